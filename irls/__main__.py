@@ -1,0 +1,5 @@
+"""Lets `python -m irls` stand for the `irls` command."""
+
+from irls.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The analyses, each written once for every language and dialect."""

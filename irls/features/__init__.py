@@ -1,0 +1,1 @@
+"""What the editor and the command line show: plain data in, plain data out."""

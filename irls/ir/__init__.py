@@ -1,0 +1,1 @@
+"""One model of regions, blocks, operations and values for both languages."""

@@ -1,0 +1,1 @@
+"""Builds the IR model from LLVM IR statements."""

@@ -1,0 +1,1 @@
+"""Builds the IR model from MLIR statements."""

@@ -1,0 +1,15 @@
+"""Declares a model's keys, so that loading, validation and the schema have one source."""
+
+from __future__ import annotations
+
+from dataclasses import field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+Operand = int | str
+"""One operand by its place in the text, counted from 0, or a group of them by name."""
+
+
+def key(default: T, description: str) -> T:
+    return field(default=default, metadata={"description": description})

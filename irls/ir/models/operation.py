@@ -1,0 +1,126 @@
+"""The model of an operation or of a declared function: an `[ops]` or `[functions]` table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from irls.ir.models.keys import Operand, key
+from irls.ir.models.liveness import LivenessModel
+from irls.ir.models.memory import MemoryModel
+from irls.ir.models.tensors import TensorModel
+
+FlowPoint = int | Literal["parent"]
+
+
+@dataclass(frozen=True)
+class FlowEdge:
+    """One way for control to pass between an operation and its regions."""
+
+    source: FlowPoint = key("parent", "The region that control leaves, or `parent` on entry.")
+    target: FlowPoint = key("parent", "The region that control enters, or `parent` on exit.")
+    operands: tuple[Operand, ...] = key((), "On entry, the operands that are passed along.")
+    skip: int = key(0, "How many leading arguments or results of the target receive nothing.")
+    each: bool = key(False, "The edge also holds for every region after the one that it names.")
+
+
+@dataclass(frozen=True, eq=False)
+class OpModel:
+    """Fields without a description are not keys."""
+
+    name: str = ""
+    known: bool = False
+
+    same_as: str | None = key(None, "Another operation, whose model this one starts from.")
+
+    # How it is written.
+    operands: tuple[str, ...] = key(
+        (), "Operand names in generic order; `name*` is variadic and `name?` optional."
+    )
+    results: tuple[str, ...] = key((), "Result names, marked like the operands.")
+    regions: tuple[str, ...] = key((), "Region names, marked like the operands.")
+    successors: tuple[str, ...] = key((), "Successor names, marked like the operands.")
+    formats: tuple[str, ...] = key((), "ODS assembly formats; the first that fits is taken.")
+    same_types: tuple[tuple[str, ...], ...] = key(
+        (), "Sets of operands, results and attributes that have one type."
+    )
+    types: Mapping[str, str] = field(
+        default_factory=dict,
+        metadata={
+            "description": "Result types that the text leaves out: a type such as `index`, or "
+            "`element(x)`, `bool(x)` or `tensor(x)` of the operand or result x."
+        },
+    )
+    default_dialect: str | None = key(None, "The dialect of unprefixed operations in its regions.")
+
+    # Structure.
+    terminator: bool = key(False, "It ends a block.")
+    isolated: bool = key(False, "Its regions cannot use values from outside.")
+    graph: bool = key(False, "In its regions a use may come before its definition.")
+    symbol: bool = key(False, "It defines a symbol.")
+    symbol_table: bool = key(False, "Its region is a scope for symbols.")
+    function: bool = key(False, "It defines or declares a function.")
+    calls: str | None = key(None, "It is a call; the attribute or operand that holds the callee.")
+    arguments: Operand | None = key(None, "The operands that a call passes. The default is all.")
+    addresses: str | None = key(None, "The attribute that names the global that its result is.")
+
+    # Control flow.
+    branch: bool = key(False, "It passes operands to the arguments of its successors.")
+    successor_operands: tuple[str, ...] = key(
+        (), "For the generic form, the operands passed to each successor; empty for none."
+    )
+    flow: tuple[FlowEdge, ...] = key((), "How control and values pass through its regions.")
+    forwards: tuple[Operand, ...] | None = key(
+        None, "The operands that a terminator hands on. The default is all."
+    )
+    returns: bool = key(False, "It is a terminator that only hands its operands to its parent.")
+    loop: bool = key(False, "Its regions may run more than once.")
+    selects: tuple[Operand, ...] = key((), "Its result is one of these operands.")
+
+    # Effects.
+    pure: bool = key(False, "It has no effect on memory, and no other side effect.")
+    constant: bool = key(False, "Its result is the constant in its `value` attribute.")
+    recursive_effects: bool = key(False, "It has the effects of the operations in its regions.")
+    views: Operand | None = key(None, "Its first result points into this operand's memory.")
+    allocates: Literal["heap", "stack"] | None = key(None, "Its first result is fresh memory.")
+    reads: tuple[Operand, ...] = key((), "The operands whose memory it reads.")
+    writes: tuple[Operand, ...] = key((), "The operands whose memory it writes.")
+    frees: tuple[Operand, ...] = key((), "The operands whose memory it frees.")
+    captures: tuple[Operand, ...] = key((), "The operands whose address it keeps or stores.")
+    other_effects: tuple[Literal["read", "write", "allocate", "free", "unknown"], ...] = key(
+        (), "Effects that it has on something other than its operands."
+    )
+    destinations: tuple[Operand, ...] = key((), "The operands that its results are built in.")
+
+    memory: MemoryModel | None = key(None, "Details of its addresses and accesses.")
+    tensors: TensorModel | None = key(None, "How it bufferizes.")
+    liveness: LivenessModel | None = key(None, "How it folds, and what can be removed from it.")
+
+    @property
+    def states_effects(self) -> bool:
+        """False if the operation may read, write, free and capture whatever it is given."""
+        if "unknown" in self.other_effects:
+            return False
+        return bool(
+            self.pure
+            or self.recursive_effects
+            or self.views is not None
+            or self.selects
+            or self.allocates
+            or self.reads
+            or self.writes
+            or self.frees
+            or self.captures
+            or self.other_effects
+        )
+
+
+class Models(Protocol):
+    """Where the builders find models. LLVM's instructions are the dialect `ll`."""
+
+    def op(self, name: str) -> OpModel:
+        """An operation that has no model gets an empty one, with `known` false."""
+
+    def function(self, name: str) -> OpModel | None:
+        """The model of a declared function, by its name without the `@`."""

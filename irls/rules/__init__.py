@@ -1,0 +1,1 @@
+"""One module per diagnostic: its documentation, message, check and fix."""

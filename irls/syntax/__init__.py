@@ -1,0 +1,1 @@
+"""Cuts text into sections, units and statements, and parses each statement's shape."""

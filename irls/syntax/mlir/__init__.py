@@ -1,0 +1,1 @@
+"""The lexical rules and the outline of MLIR."""

@@ -1,0 +1,1 @@
+"""The text store, spans, edits and position encodings."""

@@ -1,0 +1,35 @@
+"""A polled flag by which long work yields to requests, or is dropped."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+class Cancelled(BaseException):
+    """Not an `Exception`, so that code which contains failures lets it through."""
+
+
+class _Current(threading.local):
+    poll: Callable[[], None] | None = None
+
+
+_current = _Current()
+
+
+def checkpoint() -> None:
+    """Long loops call this about once a millisecond. It may pause, or raise `Cancelled`."""
+    poll = _current.poll
+    if poll is not None:
+        poll()
+
+
+@contextmanager
+def polling(poll: Callable[[], None]) -> Iterator[None]:
+    """Has this thread's checkpoints call `poll`."""
+    previous, _current.poll = _current.poll, poll
+    try:
+        yield
+    finally:
+        _current.poll = previous

@@ -1,0 +1,1 @@
+"""Documents, immutable snapshots, caches and configuration."""
