@@ -15,7 +15,7 @@ _EFFECT_KEYS = frozenset({"pure", "allocates", "reads", "writes", "frees"})
 
 
 class Catalog:
-    """Implements `Models`. Each of `ops` and `functions` holds one file's tables; later ones win."""
+    """Implements `Models`. Each of `ops` and `functions` is a list of files; later ones win."""
 
     def __init__(
         self,

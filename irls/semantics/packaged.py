@@ -1,4 +1,4 @@
-"""Reads the built-in model files, one table at a time, so that start-up pays only for ops in use."""
+"""Reads the built-in model files a table at a time, so that only the ops in use cost time."""
 
 from __future__ import annotations
 

@@ -14,6 +14,8 @@ T = TypeVar("T")
 Table = Mapping[str, Any]
 KeyPath = tuple[str | int, ...]
 
+FORMAT_VERSION = 1
+
 _SCALARS = {bool: "true or false", int: "an integer", float: "a number", str: "a string"}
 
 

@@ -1,0 +1,1 @@
+"""Makes models from ODS definitions, as `llvm-tblgen --dump-json` prints them."""
