@@ -8,7 +8,7 @@ from typing import Any
 
 from irls.ir.models.operation import OpModel
 from irls.semantics import packaged
-from irls.semantics.packaged import Kind
+from irls.semantics.packaged import KINDS, Kind
 from irls.semantics.tables import Table, TableError, suggestion, to_record
 
 _EFFECT_KEYS = frozenset({"pure", "allocates", "reads", "writes", "frees"})
@@ -96,7 +96,7 @@ class Catalog:
 
     def _find_base(self, kind: Kind, name: str) -> tuple[Kind, str, list[Table]]:
         """A model may start from one of the other kind, if none of its own kind has the name."""
-        order: tuple[Kind, ...] = ("ops", "functions") if kind == "ops" else ("functions", "ops")
+        order = KINDS if kind == "ops" else KINDS[::-1]
         for candidate in order:
             pattern = name if candidate == "ops" else self._function_pattern(name)
             if pattern and (tables := self._tables(candidate, pattern)):

@@ -11,6 +11,7 @@ from typing import Literal
 from irls.semantics.tables import Table
 
 Kind = Literal["ops", "functions"]
+KINDS: tuple[Kind, ...] = ("ops", "functions")
 
 ROOT = Path(__file__).parent / "dialects"
 LAYERS = ("generated", "external", "syntax", "traits", "memory", "tensors", "liveness")

@@ -25,6 +25,7 @@ class TableError(ValueError):
     def __init__(self, path: KeyPath, problem: str) -> None:
         super().__init__(f"`{spell_path(path)}`: {problem}")
         self.path = path
+        self.problem = problem
 
 
 class _WrongType(TableError):

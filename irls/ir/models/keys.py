@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -13,3 +13,8 @@ Operand = int | str
 
 def key(default: T, description: str) -> T:
     return field(default=default, metadata={"description": description})
+
+
+def table_key(description: str) -> Any:
+    """A key whose value is a table with keys of the user's choosing. It defaults to empty."""
+    return field(default_factory=dict, metadata={"description": description})

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from irls.ir.models.keys import Operand, key
+from irls.ir.models.keys import Operand, key, table_key
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.memory import MemoryModel
 from irls.ir.models.tensors import TensorModel
@@ -16,7 +16,11 @@ FlowPoint = int | Literal["parent"]
 
 @dataclass(frozen=True)
 class FlowEdge:
-    """One way for control to pass between an operation and its regions."""
+    """One way for control to pass between an operation and its regions.
+
+    An edge into a region that has no blocks, such as a missing `else`, goes to the parent.
+    An argument or result that no edge feeds is made by the operation itself.
+    """
 
     source: FlowPoint = key("parent", "The region that control leaves, or `parent` on entry.")
     target: FlowPoint = key("parent", "The region that control enters, or `parent` on exit.")
@@ -45,12 +49,9 @@ class OpModel:
     same_types: tuple[tuple[str, ...], ...] = key(
         (), "Sets of operands, results and attributes that have one type."
     )
-    types: Mapping[str, str] = field(
-        default_factory=dict,
-        metadata={
-            "description": "Result types that the text leaves out: a type such as `index`, or "
-            "`element(x)`, `bool(x)` or `tensor(x)` of the operand or result x."
-        },
+    types: Mapping[str, str] = table_key(
+        "Result types that the text leaves out: a type such as `index`, or "
+        "`element(x)`, `bool(x)` or `tensor(x)` of the operand or result x."
     )
     default_dialect: str | None = key(None, "The dialect of unprefixed operations in its regions.")
 

@@ -1,0 +1,62 @@
+"""Checks a user's models, so that a mistake is reported at its key and not as a wrong answer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from irls.ir.models.keys import Operand
+from irls.ir.models.operation import OpModel
+from irls.semantics.catalog import Catalog
+from irls.semantics.packaged import Kind
+from irls.semantics.tables import KeyPath, Table, TableError, keys_of, spell_string, suggestion
+
+_OPERAND_KEYS = (
+    "arguments",
+    "captures",
+    "destinations",
+    "forwards",
+    "frees",
+    "reads",
+    "selects",
+    "views",
+    "writes",
+)
+
+
+def check_quoting(kind: Kind, name: str, table: object) -> None:
+    """TOML reads `[ops.acme.load]` as a table `load` inside the model of `acme`."""
+    if "." in name or not isinstance(table, dict):
+        return
+    for key, value in table.items():
+        if isinstance(value, dict) and key not in keys_of(OpModel):
+            header = f"[{kind}.{spell_string(f'{name}.{key}')}]"
+            raise TableError((kind, name, key), f"a name with a dot needs quotes: `{header}`")
+
+
+def check_references(catalog: Catalog, kind: Kind, name: str, table: Table) -> None:
+    """Checks the names that one table mentions against the model that it is merged into."""
+    model = catalog.op(name) if kind == "ops" else catalog.function(name)
+    assert model is not None
+    names = {operand.rstrip("*?") for operand in model.operands}
+    names.update(re.findall(r"\$(\w+)", " ".join(model.formats)))
+    for path, operand in _operand_references(table, (kind, name)):
+        if isinstance(operand, int) and operand < 0:
+            raise TableError(path, "operands are counted from 0")
+        if isinstance(operand, str) and operand not in names:
+            advice = suggestion(operand, names) or "; use its number, or list `operands`"
+            raise TableError(path, f"no operand is named `{operand}`{advice}")
+    for index, edge in enumerate(table.get("flow", ())):
+        for key, value in edge.items():
+            if isinstance(value, int) and value < 0:
+                raise TableError((kind, name, "flow", index, key), "cannot be negative")
+
+
+def _operand_references(table: Table, path: KeyPath) -> Iterator[tuple[KeyPath, Operand]]:
+    for key in _OPERAND_KEYS:
+        value = table.get(key, [])
+        for operand in value if isinstance(value, list) else [value]:
+            yield (*path, key), operand
+    for index, edge in enumerate(table.get("flow", ())):
+        for operand in edge.get("operands", ()):
+            yield (*path, "flow", index, "operands"), operand
