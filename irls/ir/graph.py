@@ -1,0 +1,315 @@
+"""Regions, blocks, operations, values and uses. All compare by identity.
+
+Spans count lines from the first of the unit that the graph was built from.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from irls.ir.form import Form
+from irls.ir.models.keys import Operand
+from irls.syntax.language import Language
+from irls.syntax.masking import REGION_START
+from irls.syntax.problem import Problem
+from irls.syntax.statement import Fragment, Statement
+from irls.syntax.unit import Unit
+from irls.text.span import Span
+
+
+class ValueKind(Enum):
+    RESULT = auto()
+    ARGUMENT = auto()
+    """Of a block, so also of a function or a region, and a `phi`."""
+    GLOBAL = auto()
+    """LLVM IR's `@g` as an operand. There is one value for each global in a unit."""
+    CONSTANT = auto()
+    """An LLVM IR literal, named by its text. A constant expression has an `op`, in no block."""
+    UNDEFINED = auto()
+    """Stands in for a name that nothing defines."""
+
+
+class Value:
+    __slots__ = ("block", "index", "kind", "member", "name", "op", "slot", "statement", "type", "uses")
+
+    def __init__(
+        self,
+        kind: ValueKind,
+        name: str,
+        statement: Statement,
+        slot: int = -1,
+        op: Operation | None = None,
+        block: Block | None = None,
+        index: int = 0,
+    ) -> None:
+        self.kind = kind
+        self.name = name
+        """With its sigil, and with `#N` in a group. An unnamed LLVM value has its number."""
+        self.statement = statement
+        self.slot = slot
+        """Of its name in `statement`, or -1 if the text does not name it."""
+        self.op = op
+        """The operation that it is a result of."""
+        self.block = block
+        """The block that it is defined in."""
+        self.index = index
+        """Among the results or the arguments."""
+        self.member = 0
+        """The N of `%x#N`."""
+        self.type: str | None = None
+        """An MLIR alias is replaced by what it stands for. None means not known."""
+        self.uses: list[Use] = []
+
+    def __repr__(self) -> str:
+        return f"<Value {self.name}>"
+
+    @property
+    def span(self) -> Span:
+        """Its name where it is defined, or else the statement that it comes from."""
+        return self.statement.slot_span(self.slot) if self.slot >= 0 else self.statement.head_span
+
+
+class Use:
+    """An operand. That of a `phi` belongs to the branch that passes it, with the role `incoming`."""
+
+    __slots__ = ("index", "op", "role", "statement", "value", "where")
+
+    def __init__(
+        self,
+        op: Operation,
+        index: int,
+        value: Value,
+        role: str | None,
+        statement: Statement,
+        where: int | Fragment,
+    ) -> None:
+        self.op = op
+        self.index = index
+        """In the order of the text."""
+        self.value = value
+        self.role = role
+        """The name of its group in the model's `operands`."""
+        self.statement = statement
+        self.where = where
+        """The slot of its name, or the text of a constant."""
+
+    def __repr__(self) -> str:
+        return f"<Use of {self.value.name} by {self.op.name}>"
+
+    @property
+    def span(self) -> Span:
+        where = self.where
+        statement = self.statement
+        return statement.slot_span(where) if isinstance(where, int) else statement.span_of(where)
+
+
+@dataclass(slots=True, eq=False)
+class Successor:
+    """An edge of the control-flow graph."""
+
+    op: Operation
+    block: Block
+    operands: Sequence[Use | None]
+    """What the text passes to each of the block's arguments."""
+
+
+class Parameter(NamedTuple):
+    type: str | None
+    attributes: str
+    """As written: `noalias readonly` in LLVM IR, `{llvm.noalias}` in MLIR."""
+
+
+class Signature(NamedTuple):
+    parameters: list[Parameter]
+    results: list[Parameter]
+    variadic: bool
+
+
+class Operation:
+    __slots__ = (
+        "block",
+        "form",
+        "index",
+        "last",
+        "model",
+        "operands",
+        "regions",
+        "results",
+        "statement",
+        "successors",
+    )
+
+    def __init__(self, form: Form, statement: Statement, block: Block | None, index: int) -> None:
+        self.form = form
+        self.model = form.model
+        """One that is broken, or written in a way that its model does not explain, is unknown."""
+        self.statement = statement
+        self.block = block
+        self.index = index
+        """Its place in `Graph.operations`."""
+        self.last = index
+        """The place of the last operation inside it."""
+        self.operands: list[Use] = []
+        self.results: Sequence[Value] = ()
+        """The results that the text names, and LLVM's implicitly numbered ones."""
+        self.regions: Sequence[Region] = ()
+        self.successors: Sequence[Successor] = ()
+
+    def __repr__(self) -> str:
+        return f"<Operation {self.name} at line {self.statement.line}>"
+
+    @property
+    def name(self) -> str:
+        """With its dialect. LLVM's instructions are in the dialect `ll`."""
+        return self.model.name
+
+    @property
+    def parent(self) -> Operation | None:
+        return self.block.region.op if self.block else None
+
+    @property
+    def span(self) -> Span:
+        """From its results up to its first region."""
+        return self.statement.head_span
+
+    @property
+    def name_span(self) -> Span:
+        nodes = self.form.nodes
+        return self.statement.span_of(nodes[0]) if nodes else self.span
+
+    @property
+    def symbol(self) -> str | None:
+        """The symbol that it defines, as written, with its `@`."""
+        if self.form.symbol is None:
+            return None
+        name = self.statement.slots[self.form.symbol]
+        return name if name[0] == "@" else "@" + name
+
+    @property
+    def signature(self) -> Signature | None:
+        """Of a function or a call. In generic form, attributes are in `arg_attrs` instead."""
+        signature, slots = self.form.signature, self.statement.slots
+        if signature is None:
+            return None
+        parameters, results = (
+            [
+                Parameter(
+                    item.type.fill(slots) if item.type else None,
+                    item.attributes.fill(slots) if item.attributes else "",
+                )
+                for item in items
+            ]
+            for items in (signature.parameters, signature.results)
+        )
+        return Signature(parameters, results, signature.variadic)
+
+    def group(self, *which: Operand) -> list[Use]:
+        """The operands that a model refers to by these names or places, in the text's order."""
+        return [use for use in self.operands if use.role in which or use.index in which]
+
+    def operand(self, which: Operand) -> Use | None:
+        for use in self.operands:
+            if use.role == which or use.index == which:
+                return use
+        return None
+
+    def attribute(self, name: str) -> str | None:
+        """The text of a dictionary entry, a property or a variable of the format; "" for a unit."""
+        fragment = self.form.attributes.get(name)
+        return fragment.fill(self.statement.slots) if fragment else None
+
+    def contains(self, other: Operation) -> bool:
+        """An operation contains itself."""
+        return self.index <= other.index <= self.last
+
+    def ancestors(self) -> Iterator[Operation]:
+        op = self.parent
+        while op is not None:
+            yield op
+            op = op.parent
+
+
+class Block:
+    __slots__ = ("arguments", "index", "label", "name", "operations", "predecessors", "region")
+
+    def __init__(self, region: Region, name: str | None, label: Statement | None) -> None:
+        self.region = region
+        self.index = len(region.blocks)
+        self.name = name
+        """As a branch writes it: `^bb1` or `%entry`."""
+        self.label = label
+        self.arguments: list[Value] = []
+        self.operations: list[Operation] = []
+        self.predecessors: list[Successor] = []
+        region.blocks.append(self)
+
+    def __repr__(self) -> str:
+        return f"<Block {self.name or self.index}>"
+
+    @property
+    def terminator(self) -> Operation | None:
+        """None also where a custom form leaves an empty yield out."""
+        last = self.operations[-1] if self.operations else None
+        return last if last and (last.model.terminator or last.successors) else None
+
+    @property
+    def successors(self) -> list[Block]:
+        return [edge.block for edge in self.operations[-1].successors] if self.operations else []
+
+    @property
+    def span(self) -> Span | None:
+        """Its label's name, or else the start of its first statement."""
+        if self.label is not None:
+            return self.label.span_between(0, max(self.label.shape.partition(":")[0].find("("), 1))
+        phis = [value.statement for value in self.arguments if REGION_START not in value.statement.shape]
+        first = phis[0] if phis else self.operations[0].statement if self.operations else None
+        return first.span_between(0, 0) if first else None
+
+
+class Region:
+    __slots__ = ("blocks", "index", "op")
+
+    def __init__(self, op: Operation | None, index: int) -> None:
+        self.op = op
+        """None for a unit's top level."""
+        self.index = index
+        self.blocks: list[Block] = []
+
+
+class Mention(NamedTuple):
+    """A local name that is not an operand: a block, or a value in debug information."""
+
+    statement: Statement
+    slot: int
+    target: Value | Block
+
+
+@dataclass(eq=False)
+class Graph:
+    unit: Unit
+    top: Region
+    operations: list[Operation] = field(default_factory=list)
+    """In the order of the text, each before those in its regions."""
+    values: list[Value] = field(default_factory=list)
+    """Every result and argument."""
+    mentions: list[Mention] = field(default_factory=list)
+    type_names: list[tuple[Statement, int]] = field(default_factory=list)
+    """The statement and slot of each `%T` that names a type, in LLVM IR."""
+    block_addresses: list[tuple[Statement, int, int]] = field(default_factory=list)
+    """The slots of the function and the block in each `blockaddress`."""
+    statements: list[Statement] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    damaged: bool = False
+    """Its braces do not match, so its structure is a guess, and no rule should speak of it."""
+
+    @property
+    def language(self) -> Language:
+        return self.unit.language
+
+    @property
+    def function(self) -> Operation | None:
+        """The operation that a function's unit consists of."""
+        return self.operations[0] if self.unit.name and self.operations else None

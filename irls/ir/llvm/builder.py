@@ -1,0 +1,292 @@
+"""Builds the graph of an LLVM IR unit: numbers what is unnamed, and turns phis into arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from irls.ir.graph import Block, Graph, Mention, Operation, Region, Successor, Use, Value, ValueKind
+from irls.ir.llvm.form import Kind, LlvmForm, OperandForm, Source
+from irls.ir.llvm.forms import form_of
+from irls.ir.llvm.verifier import Verifier
+from irls.ir.models.operation import Models
+from irls.syntax.masking import NUMBER, STRING
+from irls.syntax.names import canonical
+from irls.syntax.statement import Statement
+from irls.syntax.unit import Unit
+from irls.text.cancellation import checkpoint
+
+_RESULT, _ARGUMENT = ValueKind.RESULT, ValueKind.ARGUMENT
+_LOCAL, _INSTRUCTION = Source.LOCAL, Kind.INSTRUCTION
+
+
+def build(unit: Unit, models: Models, alias: Callable[[str], str | None]) -> Graph:
+    statements = unit.statements()
+    graph = Graph(unit, Region(None, 0), statements=statements.top)
+    graph.damaged = bool(statements.problems)
+    verifier = Verifier(graph, statements.problems)
+    top = Block(graph.top, None, None)
+    builder = _Builder(graph, models, lambda type_: _resolve(type_, alias), verifier)
+    for number, statement in enumerate(statements.top):
+        if not number & 255:
+            checkpoint()
+        builder.top_level(statement, top)
+    verifier.report_nesting()
+    return graph
+
+
+def _resolve(type_: str, alias: Callable[[str], str | None]) -> str:
+    return (alias(canonical(type_)) if type_[0] == "%" else None) or type_
+
+
+class _Builder:
+    def __init__(
+        self, graph: Graph, models: Models, resolve: Callable[[str], str], verifier: Verifier
+    ) -> None:
+        self._graph = graph
+        self._models = models
+        self._resolve = resolve
+        self._verifier = verifier
+        self._globals: dict[str, Value] = {}
+        self._locals: dict[str, Value] = {}
+        self._blocks: dict[str, Block] = {}
+        self._number = 0
+        self._early: list[Use] = []
+        self._deferred: list[tuple[Statement, LlvmForm, Operation | Value | None]] = []
+
+    def top_level(self, statement: Statement, top: Block) -> None:
+        form = self._form(statement)
+        if form.kind not in (Kind.FUNCTION, Kind.GLOBAL):
+            if form.kind is not Kind.OTHER and form.error is None:
+                self._verifier.outside_function(statement)
+            return
+        op = Operation(form, statement, top, len(self._graph.operations))
+        self._graph.operations.append(op)
+        top.operations.append(op)
+        if form.kind is Kind.GLOBAL:
+            for operand in form.operands:
+                if operand.source is not _LOCAL:
+                    self._use(op, operand, statement)
+        elif statement.regions:
+            self._function(op, form)
+
+    def _form(self, statement: Statement) -> LlvmForm:
+        form = form_of(statement.shape, self._models)
+        if form.error is not None:
+            self._verifier.broken(statement, form.error)
+            return form
+        for slot in form.type_names:
+            self._graph.type_names.append((statement, slot))
+        for function, block in form.block_addresses:
+            self._graph.block_addresses.append((statement, function, block))
+        return form
+
+    def _function(self, op: Operation, form: LlvmForm) -> None:
+        self._locals, self._blocks, self._number = {}, {}, 0
+        self._early, self._deferred = [], []
+        region = Region(op, 0)
+        op.regions = [region]
+        entry = Block(region, None, None)
+        statement, signature = op.statement, op.signature
+        for index, slot in enumerate(form.parameters):
+            value = Value(_ARGUMENT, "", statement, slot, None, entry, index)
+            value.type = signature.parameters[index].type if signature else None
+            entry.arguments.append(value)
+            self._define(value)
+        self._body(statement.regions[0], entry)
+        op.last = len(self._graph.operations) - 1
+        self._settle()
+        self._verifier.check_function(region, self._early)
+
+    def _body(self, statements: list[Statement], entry: Block) -> None:
+        operations, known, resolve = self._graph.operations, self._locals, self._resolve
+        block: Block | None = None
+        for statement in statements:
+            form = form_of(statement.shape, self._models)
+            if form.error is not None or form.type_names or form.block_addresses:
+                self._form(statement)
+            if form.kind is not _INSTRUCTION and form.kind is not Kind.PHI:
+                if form.kind is Kind.LABEL:
+                    block = self._start_block(entry, statement, form)
+                elif form.mentions:
+                    self._deferred.append((statement, form, None))
+                continue
+            if block is None:
+                block = self._start_block(entry, None, form)
+            slots = statement.slots
+            if form.kind is Kind.PHI:
+                self._phi(statement, form, block)
+                continue
+            op = Operation(form, statement, block, len(operations))
+            operations.append(op)
+            block.operations.append(op)
+            if not op.index & 255:
+                checkpoint()
+            operands = op.operands
+            for operand in form.operands:
+                # Most operands are earlier locals, so this is `_use` without the call.
+                where = operand.where
+                if operand.source is _LOCAL and (value := known.get(slots[where])):  # type: ignore[call-overload]
+                    use = Use(op, len(operands), value, operand.role, statement, where)
+                    operands.append(use)
+                    value.uses.append(use)
+                else:
+                    self._use(op, operand, statement)
+            if form.result_type is not None:
+                result = Value(_RESULT, "", statement, 0 if form.named else -1, op, block)
+                result.type = form.result_type(slots, operands, resolve)
+                op.results = (result,)
+                self._define(result)
+            if form.successors or form.mentions:
+                self._deferred.append((statement, form, op))
+            if form.model.terminator:
+                block = None
+
+    def _start_block(self, entry: Block, label: Statement | None, form: LlvmForm) -> Block:
+        block = entry if entry.name is None else Block(entry.region, None, None)
+        block.label = label
+        written = None
+        if label is not None:
+            head = form.nodes[0]
+            written = "%" + (label.slots[0] if head.slot == 0 else head.text)
+        block.name = self._name(written, label)
+        earlier = self._blocks.get(block.name) or self._locals.get(block.name)
+        if earlier is None:
+            self._blocks[block.name] = block
+        else:
+            self._verifier.redefinition(block.name, block.span, earlier.span)
+        return block
+
+    def _name(self, written: str | None, statement: Statement | None) -> str:
+        """The canonical name, which is the next number if none is written."""
+        if written is None or written == '%""':
+            self._number += 1
+            return f"%{self._number - 1}"
+        digits = written[1:]
+        if not digits.isdecimal():
+            return canonical(written) if written[-1] == '"' else written
+        number = int(digits[:18])
+        if number < self._number and statement is not None:
+            if written not in self._locals and written not in self._blocks:
+                self._verifier.misnumbered(statement, written, self._number)
+            elif number + 1 < self._number:
+                return written
+        self._number = number + 1
+        return written
+
+    def _define(self, value: Value) -> None:
+        statement = value.statement
+        name = value.name = self._name(statement.slots[value.slot] if value.slot >= 0 else None, statement)
+        self._graph.values.append(value)
+        earlier = self._locals.setdefault(name, value)
+        if earlier is not value:
+            self._verifier.redefinition(name, value.span, earlier.span)
+        elif name in self._blocks:
+            self._verifier.redefinition(name, value.span, self._blocks[name].span)
+
+    def _phi(self, statement: Statement, form: LlvmForm, block: Block) -> None:
+        slot = 0 if form.named else -1
+        value = Value(_ARGUMENT, "", statement, slot, None, block, len(block.arguments))
+        assert form.result_type is not None
+        value.type = form.result_type(statement.slots, [], self._resolve)
+        block.arguments.append(value)
+        self._define(value)
+        self._deferred.append((statement, form, value))
+
+    def _use(self, op: Operation, operand: OperandForm, statement: Statement) -> Use:
+        where, slots = operand.where, statement.slots
+        value: Value | None
+        if not isinstance(where, int):
+            value = self._constant(operand, where.fill(slots), op, statement)
+        elif operand.source is _LOCAL:
+            value = self._locals.get(canonical(slots[where]))
+        else:
+            name = canonical(slots[where])
+            if (value := self._globals.get(name)) is None:
+                value = self._globals[name] = Value(ValueKind.GLOBAL, name, statement, where)
+                value.type = operand.type.fill(slots) if operand.type else "ptr"
+        stand_in = value or Value(ValueKind.UNDEFINED, "", statement)
+        use = Use(op, len(op.operands), stand_in, operand.role, statement, where)
+        op.operands.append(use)
+        (self._early if value is None else value.uses).append(use)
+        return use
+
+    def _constant(self, operand: OperandForm, text: str, user: Operation, statement: Statement) -> Value:
+        value = Value(ValueKind.CONSTANT, text, statement)
+        value.type = operand.type.fill(statement.slots) if operand.type else "ptr"
+        if operand.expression is not None:
+            op = value.op = Operation(operand.expression, statement, None, user.index)
+            op.results = (value,)
+            for inner in operand.expression.operands:
+                self._use(op, inner, statement)
+        return value
+
+    def _settle(self) -> None:
+        """Resolves what may be named before it is defined."""
+        edges: dict[tuple[Block | None, Block], list[list[Use | None]]] = {}
+        for statement, form, subject in self._deferred:
+            if isinstance(subject, Operation) and form.successors:
+                subject.successors = self._link(subject, form, edges)
+            for slot in form.mentions:
+                name = canonical(statement.slots[slot])
+                target = self._locals.get(name) or self._blocks.get(name)
+                if target is None:
+                    self._verifier.undefined("value", statement, slot)
+                else:
+                    self._graph.mentions.append(Mention(statement, slot, target))
+        for statement, form, subject in self._deferred:
+            if isinstance(subject, Value):
+                self._pass_incoming(subject, form, edges)
+        resolved = []
+        for use in self._early:
+            assert isinstance(use.where, int)
+            name = canonical(use.statement.slots[use.where])
+            if (value := self._locals.get(name)) is None:
+                self._verifier.leave_undefined(use, name)
+                self._verifier.undefined("value", use.statement, use.where)
+            else:
+                use.value = value
+                value.uses.append(use)
+                resolved.append(use)
+        self._early = resolved
+
+    def _target(self, statement: Statement, slot: int) -> Block | None:
+        block = self._blocks.get(canonical(statement.slots[slot]))
+        if block is None:
+            self._verifier.undefined("block", statement, slot)
+        else:
+            self._graph.mentions.append(Mention(statement, slot, block))
+        return block
+
+    def _link(
+        self,
+        op: Operation,
+        form: LlvmForm,
+        edges: dict[tuple[Block | None, Block], list[list[Use | None]]],
+    ) -> list[Successor]:
+        successors = []
+        for slot in form.successors:
+            if (block := self._target(op.statement, slot)) is not None:
+                passed: list[Use | None] = [None] * len(block.arguments)
+                edges.setdefault((op.block, block), []).append(passed)
+                successors.append(Successor(op, block, passed))
+                block.predecessors.append(successors[-1])
+        return successors
+
+    def _pass_incoming(
+        self,
+        phi: Value,
+        form: LlvmForm,
+        edges: dict[tuple[Block | None, Block], list[list[Use | None]]],
+    ) -> None:
+        assert phi.block is not None
+        # A switch may have several edges to one block, and the phi then lists it as often.
+        seen: dict[Block, int] = {}
+        for operand, slot in zip(form.operands, form.successors, strict=True):
+            source = self._target(phi.statement, slot)
+            owner = source.operations[-1] if source and source.operations else phi.block.region.op
+            assert owner is not None
+            use = self._use(owner, operand, phi.statement)
+            if source is not None:
+                count = seen[source] = seen.get(source, -1) + 1
+                for passed in edges.get((source, phi.block), [])[count : count + 1]:
+                    passed[phi.index] = use

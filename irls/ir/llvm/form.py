@@ -1,0 +1,52 @@
+"""The form of an LLVM IR statement."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from irls.ir.form import Form, TypeRule
+from irls.syntax.statement import Fragment
+
+
+class Source(Enum):
+    LOCAL = auto()
+    GLOBAL = auto()
+    CONSTANT = auto()
+
+
+@dataclass(slots=True, frozen=True)
+class OperandForm:
+    role: str | None
+    source: Source
+    where: int | Fragment
+    type: Fragment | None
+    expression: LlvmForm | None = None
+
+
+class Kind(Enum):
+    INSTRUCTION = auto()
+    PHI = auto()
+    LABEL = auto()
+    FUNCTION = auto()
+    GLOBAL = auto()
+    OTHER = auto()
+    """No operation: a type, metadata, a debug record, a directive."""
+
+
+@dataclass(slots=True, eq=False)
+class LlvmForm(Form):
+    kind: Kind = Kind.INSTRUCTION
+    named: bool = False
+    """Slot 0 names its result."""
+    result_type: TypeRule | None = None
+    """None if it has no result."""
+    operands: list[OperandForm] = field(default_factory=list)
+    successors: list[int] = field(default_factory=list)
+    """Of a `phi`, the block that each operand comes from."""
+    parameters: list[int] = field(default_factory=list)
+    """The slot of each parameter's name, or -1."""
+    type_names: list[int] = field(default_factory=list)
+    mentions: list[int] = field(default_factory=list)
+    """Local names that are not operands."""
+    block_addresses: list[tuple[int, int]] = field(default_factory=list)

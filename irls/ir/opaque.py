@@ -1,0 +1,22 @@
+"""What is left of a model when an operation is not written as the model says."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from irls.ir.models.operation import OpModel
+
+
+@lru_cache(4096)
+def opaque(model: OpModel) -> OpModel:
+    """Keeps the structure. What it does with its operands is unknown, as their roles are."""
+    return OpModel(
+        name=model.name,
+        default_dialect=model.default_dialect,
+        terminator=model.terminator,
+        isolated=model.isolated,
+        graph=model.graph,
+        symbol=model.symbol,
+        symbol_table=model.symbol_table,
+        function=model.function,
+    )

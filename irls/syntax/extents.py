@@ -1,0 +1,32 @@
+"""What a language's outline scan returns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Extent(NamedTuple):
+    """A function's lines. `body_line` counts from `start`, and a declaration has none."""
+
+    start: int
+    stop: int
+    name: str
+    body_line: int | None
+
+
+class Scan(NamedTuple):
+    extents: list[Extent]
+    balanced: bool = True
+    """False if braces do not match, so that a function's end was a guess."""
+
+
+@dataclass(frozen=True)
+class Outliner:
+    scan: Callable[[Sequence[str], Mapping[int, Extent]], Scan]
+    """Takes a section's lines, and the extents known to hold if a function starts there."""
+    is_structural: Callable[[str], bool]
+    """Whether the line could change an extent if it were inside a body."""
+    is_code: Callable[[str], bool]
+    """Whether the line reads as IR rather than as a log line."""

@@ -1,0 +1,169 @@
+"""Joins the pieces of a unit's lines into statements, and nests those in their regions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from irls.syntax.language import Language
+from irls.syntax.lines import Line, lexicon_of
+from irls.syntax.masking import REGION_END
+from irls.syntax.pieces import OPENER_OF, Piece, Role
+from irls.syntax.problem import Problem
+from irls.syntax.statement import Part, Statement
+from irls.text.cancellation import checkpoint
+
+MAX_REGION_DEPTH = 1000
+
+# How far back a closing bracket looks for its partner, past ones that were left open.
+_BRACKET_REACH = 8
+
+
+@dataclass(slots=True, frozen=True)
+class Statements:
+    top: list[Statement]
+    problems: list[Problem]
+    """Faults in the nesting of regions. With any, no statement's scope can be trusted."""
+
+
+def group(lines: list[Line], language: Language) -> Statements:
+    return _Grouper(lines, language).run()
+
+
+class _Grouper:
+    def __init__(self, lines: list[Line], language: Language) -> None:
+        self._lines = lines
+        self._lexicon = lexicon_of(language)
+        self._problems: list[Problem] = []
+        self._joined: list[Statement] = []
+
+    def run(self) -> Statements:
+        top: list[Statement] = []
+        body = top
+        outer: list[tuple[Statement, list[Statement], list[str]]] = []
+        current: Statement | None = None
+        brackets: list[str] = []
+        starts, opens, may_open, closes = Role.STARTS, Role.OPENS, Role.MAY_OPEN, Role.CLOSES
+        for number, line in enumerate(self._lines):
+            if not number & 1023:
+                checkpoint()
+            for piece in line[0]:
+                role = piece.role
+                part = (number, line, piece)
+                if role is starts and (current is None or not current.parts[-1][2].awaits_name):
+                    current = None
+                elif role is closes:
+                    if current is not None and "{" in brackets[-_BRACKET_REACH:]:
+                        self._extend(current, (number, line, piece.as_shape("}")))
+                        _apply(brackets, "}")
+                    elif outer:
+                        current, body, brackets = outer.pop()
+                        current.parts.append(part)
+                    else:
+                        self._report("this `}` closes nothing", part)
+                        current = None
+                    continue
+                elif role is opens or role is may_open:
+                    if current is None:
+                        current, brackets = Statement("{", [], part), []
+                        body.append(current)
+                        self._joined.append(current)
+                    elif role is may_open and not self._confirm(current, brackets, number):
+                        self._extend(current, (number, line, piece.as_shape("{")))
+                        brackets.append("{")
+                        continue
+                    else:
+                        self._extend(current, part)
+                    if len(outer) == MAX_REGION_DEPTH:
+                        self._report(f"regions nest past the limit of {MAX_REGION_DEPTH:,}", part)
+                        return Statements([], self._problems)
+                    outer.append((current, body, brackets))
+                    body, brackets = [], []
+                    if isinstance(current.regions, list):
+                        current.regions.append(body)
+                    else:
+                        current.regions = [body]
+                    current = None
+                    continue
+                elif current is not None and _starts(piece, current, brackets):
+                    current = None
+                if current is None:
+                    slots = line[1]
+                    if piece.offset or len(line[0]) > 1:
+                        slots = slots[piece.first_slot : piece.stop_slot]
+                    current = Statement(piece.shape, slots, part)
+                    body.append(current)
+                    if brackets:
+                        brackets = []
+                else:
+                    self._extend(current, part)
+                if piece.brackets:
+                    _apply(brackets, piece.brackets)
+        if outer:
+            self._report("this `{` is never closed", outer[-1][0].parts[-1])
+        for statement, _, _ in outer:
+            statement.parts.append(self._missing_brace(statement.parts[-1][2]))
+        for statement in self._joined:
+            _join(statement)
+        return Statements(top, self._problems)
+
+    def _extend(self, statement: Statement, part: Part) -> None:
+        if len(statement.parts) == 1:
+            self._joined.append(statement)
+        statement.parts.append(part)
+
+    def _confirm(self, statement: Statement, brackets: list[str], number: int) -> bool:
+        lines = self._lines
+        later = (lines[index][0] for index in range(number + 1, len(lines)))
+        following = next((pieces[0] for pieces in later if pieces), None)
+        return self._lexicon.confirms_region(statement.shape, bool(brackets), following)
+
+    def _missing_brace(self, opener: Piece) -> Part:
+        """Closes a region at the unit's end, so that its owner still parses."""
+        last = self._lines[-1]
+        _, slots, _, shape = last
+        piece = Piece(REGION_END, len(shape), len(slots), len(slots), Role.CLOSES, opener.opening)
+        return len(self._lines) - 1, last, piece
+
+    def _report(self, message: str, part: Part) -> None:
+        span = Statement(part[2].shape, [], part).span
+        self._problems.append(Problem("syntax", message, span))
+
+
+def _starts(piece: Piece, current: Statement, brackets: list[str]) -> bool:
+    role, last = piece.role, current.parts[-1][2]
+    if last.awaits_name and len(current.parts) == 1 and role is not Role.CONTINUES:
+        return not piece.opening.takes_results
+    if role is Role.STARTS:
+        return True
+    if brackets:
+        # A label alone on its line is no field of the brackets that were left open.
+        alone = piece.opening.label and piece.shape[-1] == ":"
+        return alone and not last.dangles and not last.brackets.endswith("(")
+    if current.parts[0][2].opening.label and last.shape[-1] == ":":
+        return True
+    if role is Role.STARTS_OUTSIDE_BRACKETS:
+        return True
+    if last.dangles or role is Role.CONTINUES:
+        return False
+    if role is Role.STARTS_AFTER_TYPE:
+        return last.typed or last.role is Role.CLOSES
+    return not current.shape.startswith("define") or last.role is Role.CLOSES
+
+
+def _apply(brackets: list[str], unmatched: str) -> None:
+    for bracket in unmatched:
+        opener = OPENER_OF.get(bracket)
+        if opener is None:
+            brackets.append(bracket)
+        elif opener in brackets[-1 if bracket == ">" else -_BRACKET_REACH :]:
+            while brackets.pop() != opener:
+                pass
+
+
+def _join(statement: Statement) -> None:
+    parts = statement.parts
+    statement.shape = "\n".join([piece.shape for _, _, piece in parts])
+    slots: list[str] = []
+    for _, line, piece in parts:
+        slots += line[1][piece.first_slot : piece.stop_slot]
+    statement.slots = slots

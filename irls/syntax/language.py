@@ -1,0 +1,42 @@
+"""The two languages, and how to tell which one a file is in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+from itertools import islice
+
+_LLVM_LINE = re.compile(
+    r"\s*(?:;|define\s|declare\s|target (?:datalayout|triple)|source_filename\b|attributes #"
+    r"|\*\*\* IR |[@$]\S+ = |![\w.]+ = (?:distinct )?!(?:\{|DI)|%\S+ = type\b)"
+)
+_MLIR_LINE = re.compile(
+    r'\s*(?://|module\b|func\b|[#!][\w$-]+ = |(?:%[^=]+= )?"?[a-z_]\w*\.[\w.]+(?:"\(| [%@({]))'
+)
+_LINES_TO_LOOK_AT = 2000
+
+
+class Language(StrEnum):
+    """The values are the editors' language ids."""
+
+    MLIR = "mlir"
+    LLVM = "llvm"
+
+    @property
+    def comment(self) -> str:
+        return "//" if self is Language.MLIR else ";"
+
+
+def language_of_name(name: str) -> Language | None:
+    return {"mlir": Language.MLIR, "ll": Language.LLVM}.get(name.rpartition(".")[2].lower())
+
+
+def language_of_text(lines: Iterable[str]) -> Language | None:
+    for line in islice(lines, _LINES_TO_LOOK_AT):
+        head = line[:200].lstrip("\ufeff")
+        if _LLVM_LINE.match(head):
+            return Language.LLVM
+        if _MLIR_LINE.match(head):
+            return Language.MLIR
+    return None

@@ -1,0 +1,125 @@
+"""Where a section's functions are, and what is left between them."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from irls.syntax.extents import Extent, Outliner
+from irls.syntax.language import Language
+from irls.syntax.logs import blank_logs
+from irls.syntax.unit import Unit
+from irls.text.store import LineChange
+
+
+@cache
+def _outliner(language: Language) -> Outliner:
+    if language is Language.MLIR:
+        from irls.syntax.mlir import outliner as mlir
+
+        return mlir.OUTLINER
+    from irls.syntax.llvm import outliner as llvm
+
+    return llvm.OUTLINER
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """All that an edit inside a function's body leaves as it was."""
+
+    skeleton: Unit
+    holes: list[int]
+    """For each function, how many of the skeleton's lines come before it."""
+    names: list[str]
+    balanced: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Layout:
+    """Lines count from the section's first."""
+
+    frame: Frame
+    functions: list[Unit]
+    starts: list[int]
+
+    @classmethod
+    def of(
+        cls,
+        lines: list[str],
+        language: Language,
+        previous: tuple[Layout, LineChange] | None = None,
+    ) -> Layout:
+        outliner = _outliner(language)
+        blank_logs(lines, outliner, language.comment)
+        kept = previous[0]._untouched(previous[1]) if previous else {}
+        known = {
+            start: Extent(start, start + len(unit.lines), unit.name or "@", unit.body_line)
+            for start, unit in kept.items()
+        }
+        trusted = previous is not None and previous[0].frame.balanced
+        extents, balanced = outliner.scan(lines, known if trusted else {})
+        functions, holes, rest, done = [], [], [], 0
+        for extent in extents:
+            start, stop, name, body_line = extent
+            rest += lines[done:start]
+            holes.append(len(rest))
+            same = known.get(start) == extent
+            functions.append(
+                kept[start] if same else Unit(language, tuple(lines[start:stop]), name, body_line)
+            )
+            done = stop
+        skeleton = Unit(language, (*rest, *lines[done:]))
+        if previous and previous[0].frame.skeleton == skeleton:
+            skeleton = previous[0].frame.skeleton
+        frame = Frame(skeleton, holes, [extent.name for extent in extents], balanced)
+        return cls(frame, functions, [extent.start for extent in extents])
+
+    def edited_in_body(self, change: LineChange) -> Layout | None:
+        """The layout after a change that cannot move any function's ends, else None."""
+        index = self.function_at(change.first)
+        if index is None or not self.frame.balanced:
+            return None
+        unit, start = self.functions[index], self.starts[index]
+        first, stop = change.first - start, change.stop - start
+        if unit.body_line is None or first <= unit.body_line or stop >= len(unit.lines):
+            return None
+        is_structural = _outliner(unit.language).is_structural
+        closed = is_structural(unit.lines[-1])
+        if not closed or any(map(is_structural, (*unit.lines[first:stop], *change.lines))):
+            return None
+        functions = self.functions.copy()
+        functions[index] = unit.edited(first, stop, change.lines)
+        return Layout(self.frame, functions, shifted(self.starts, index + 1, change.growth))
+
+    def function_at(self, line: int) -> int | None:
+        index = bisect_right(self.starts, line) - 1
+        return index if index >= 0 and line < self._stop(index) else None
+
+    def skeleton_line(self, line: int) -> int:
+        """The skeleton's number for a line that is in no function."""
+        index = bisect_right(self.starts, line) - 1
+        return line if index < 0 else self.frame.holes[index] + line - self._stop(index)
+
+    def section_line(self, skeleton_line: int) -> int:
+        index = bisect_right(self.frame.holes, skeleton_line) - 1
+        if index < 0:
+            return skeleton_line
+        return self._stop(index) + skeleton_line - self.frame.holes[index]
+
+    def _stop(self, index: int) -> int:
+        return self.starts[index] + len(self.functions[index].lines)
+
+    def _untouched(self, change: LineChange) -> dict[int, Unit]:
+        """By their new starts. A function's end depends on the lines after it, up to the next."""
+        before = max(bisect_right(self.starts, change.first - 1) - 1, 0)
+        after = bisect_right(self.starts, change.stop - 1)
+        starts = shifted(self.starts, after, change.growth)
+        kept = [*range(before), *range(after, len(starts))]
+        return {starts[index]: self.functions[index] for index in kept}
+
+
+def shifted(starts: list[int], first: int, growth: int) -> list[int]:
+    moved: Sequence[int] = starts[first:]
+    return starts[:first] + [start + growth for start in moved] if growth else starts

@@ -1,0 +1,62 @@
+"""Finds the function definitions in LLVM IR without parsing them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import compress, count
+
+from irls.syntax.extents import Extent, Outliner, Scan
+from irls.syntax.names import canonical
+
+NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
+_TOP_LEVEL = re.compile(
+    rf"[\s\ufeff]*+(?:(define)\b(?![:.])|declare\s|attributes\s+#|target\s+[dt]|source_filename\s"
+    rf"|module\s+asm|[@$!^]{NAME}\s*=|%{NAME}\s*=\s*type\b)",
+    re.ASCII,
+)
+_SYMBOL = re.compile(rf'(?:[^@";]++|"[^"]*+")*+(@{NAME})', re.ASCII)
+_CODE = re.compile(r'(?:[^";]++|"[^"]*+")*+')
+
+
+def _code(line: str) -> str:
+    match = _CODE.match(line) if ";" in line else None
+    return (match[0] if match else line).strip()
+
+
+def _extent(lines: Sequence[str], start: int, limit: int) -> Extent:
+    """A body ends at its last brace before the next top-level line, so it needs no counting."""
+    candidates = [index for index in range(limit - 1, start - 1, -1) if "}" in lines[index]]
+    alone = (index for index in candidates if _code(lines[index]) == "}")
+    trailing = (index for index in candidates if _closes_body(_code(lines[index])))
+    stop = next(alone, next(trailing, limit - 1)) + 1
+    opener = (index for index in range(start, stop) if _code(lines[index]).endswith("{"))
+    body_line = next(opener, stop - 1)
+    symbol = _SYMBOL.match(" ".join(map(_code, lines[start : body_line + 1])))
+    return Extent(start, stop, canonical(symbol[1]) if symbol else "@", body_line - start)
+
+
+def _closes_body(code: str) -> bool:
+    return code.endswith("}") and (code.count("}") > code.count("{") or code.startswith("define"))
+
+
+def _scan(lines: Sequence[str], known: Mapping[int, Extent]) -> Scan:
+    starts = list(compress(count(), map(_TOP_LEVEL.match, lines)))
+    extents = []
+    for start, limit in zip(starts, [*starts[1:], len(lines)], strict=False):
+        if lines[start].lstrip(" \t\ufeff").startswith("define"):
+            extents.append(known.get(start) or _extent(lines, start, limit))
+    return Scan(extents)
+
+
+def _is_structural(line: str) -> bool:
+    if _TOP_LEVEL.match(line):
+        return True
+    return ("}" in line or "{" in line) and _code(line).endswith(("{", "}"))
+
+
+def _is_code(line: str) -> bool:
+    return _TOP_LEVEL.match(line) is not None or _code(line).endswith("{")
+
+
+OUTLINER = Outliner(_scan, _is_structural, _is_code)

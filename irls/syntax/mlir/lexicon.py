@@ -1,0 +1,166 @@
+"""MLIR's slots, and the rules that find its statements and regions without knowing a dialect."""
+
+from __future__ import annotations
+
+import re
+
+from irls.syntax import masking
+from irls.syntax.masking import ALIAS, BLOCK, NUMBER, QUOTED, STRING, VALUE, Masker
+from irls.syntax.pieces import OPENERS, Lexicon, Opening, Piece, Role, Tokens
+
+SUFFIX = r"(?:\d++|[A-Za-z$._-][\w$.-]*+)"
+SYMBOL_NAME = rf"@(?:[\w$.]++|{QUOTED})"
+ALIAS_SUFFIX = r"[A-Za-z_][\w$-]*+(?![.<])"
+
+_UNPREFIXED_OPERATIONS = frozenset(
+    ("return", "call", "call_indirect", "module", "func", "yield", "unrealized_conversion_cast")
+)
+_CONTINUATIONS = frozenset(
+    ("to", "into", "in", "from", "with", "else", "do", "case", "default", "step", "attributes", "as")
+)
+_ENDS_BLOCK = re.compile(r"(?:yield|return|terminator|output|end|unreachable)$")
+_NEVER_HAS_RESULTS = re.compile(r"(?:\byield|\breturn|^cf\.\w+|\.store|\.dealloc|^memref\.copy)$")
+_MEMBER_STARTS = frozenset((STRING, NUMBER, ALIAS, masking.SYMBOL, "[", "{"))
+_LONGEST_RESULT_LIST = 4000
+
+
+def _nested(opener: str, closer: str, plain: str, depth: int) -> str:
+    """Matches what follows an opener. Deeper text stays in the shape, and its inside is masked."""
+    inside = f"(?:{plain})*+{closer}"
+    for _ in range(depth):
+        inside = f"(?:{plain}|{opener}{inside})*+{closer}"
+    return inside
+
+
+_MASKER = Masker(
+    (
+        rf"%{SUFFIX}(?:#\d+)?",
+        r"<(?<=\w<)" + _nested("<", ">", rf'[^<>"%-]++|->?|[<>]=|{QUOTED}', 10),
+        # The name of an operation in generic form belongs to the shape.
+        r'"(?![\w$.-]*+"\s*\()(?<![\w$.-]")' + QUOTED[1:],
+        SYMBOL_NAME,
+        rf"\^{SUFFIX}",
+        f"#{ALIAS_SUFFIX}",
+        f"!{ALIAS_SUFFIX}",
+        r"\((?<=\bloc\()" + _nested(r"\(", r"\)", rf'[^()"%]++|{QUOTED}', 4),
+        "//.*",
+    ),
+    {
+        "%": VALUE,
+        "<": masking.PARAMETERS,
+        '"': STRING,
+        "@": masking.SYMBOL,
+        "^": BLOCK,
+        "#": ALIAS,
+        "!": ALIAS,
+        "(": masking.LOCATION,
+        "/": masking.COMMENT,
+    },
+    number=r"[\w.]*+(?:(?<=[eE])[+-]\d+)?",
+)
+
+# An unclosed string takes the rest of its line, but for a brace that opens a region.
+_TOKEN = re.compile(
+    r'[!#]?[A-Za-z_][\w$.]*|"[^"]*"|".*[^{\s]|->|<-(?= )|::|[<>=]=| < |[^\s\x0f]', re.ASCII | re.DOTALL
+)
+
+
+def _at(tokens: Tokens, index: int) -> str:
+    return tokens[index] if index < len(tokens) else ""
+
+
+def _is_word(token: str) -> bool:
+    return token[:1].isalpha() or token[:1] == "_"
+
+
+def _is_operation_name(token: str) -> bool:
+    return token[:1] == '"' or (_is_word(token) and "." in token)
+
+
+def _after_results(tokens: Tokens, index: int) -> int | None:
+    """The index after `%a, %b:2 =`, if that is what starts here."""
+    limit = index + _LONGEST_RESULT_LIST
+    while _at(tokens, index) == VALUE and index < limit:
+        index += 3 if _at(tokens, index + 1) == ":" and _at(tokens, index + 2) == NUMBER else 1
+        if _at(tokens, index) == "=":
+            return index + 1
+        if _at(tokens, index) != ",":
+            return None
+        index += 1
+    return None
+
+
+def _classify(tokens: Tokens) -> Opening:
+    first, second = tokens[0], _at(tokens, 1)
+    if (name_index := _after_results(tokens, 0)) is not None:
+        name = _at(tokens, name_index)
+        if not name or _is_operation_name(name):
+            return Opening(Role.STARTS)
+        if _is_word(name):
+            return Opening(Role.STARTS_OUTSIDE_BRACKETS)
+        return Opening(Role.STARTS_AFTER_TYPE, in_region=name != VALUE)
+    if first == BLOCK:
+        complete = tokens[-1] == ":" and tokens[-2] in (BLOCK, ")")
+        if complete or (second == "(" and _at(tokens, 3) == ":" and tokens[-1] == ","):
+            closed = tokens.count("(") == tokens.count(")")
+            return Opening(Role.STARTS if closed else Role.STARTS_AFTER_COMPLETE, label=True)
+        return Opening(Role.STARTS_AFTER_COMPLETE, label=tokens[-1] in ("(", ":"))
+    if (first == ALIAS and second == "=") or list(tokens[:3]) == ["{", "-", "#"]:
+        return Opening(Role.STARTS_AFTER_COMPLETE, in_region=False)
+    if first in (VALUE, "%"):
+        return Opening(Role.CONTINUES if second else Role.STARTS_AFTER_TYPE, in_region=not second)
+    if second in ("=", ",") or (second == ":" and not _is_operation_name(first)):
+        return Opening(Role.CONTINUES, in_region=False)
+    if _is_operation_name(first) or first in _UNPREFIXED_OPERATIONS:
+        sure = second in (VALUE, BLOCK, masking.SYMBOL) or first[0] == '"' or first == "return"
+        return Opening(
+            Role.STARTS if sure else Role.STARTS_OUTSIDE_BRACKETS,
+            takes_results=not _NEVER_HAS_RESULTS.search(first),
+        )
+    if not _is_word(first):
+        return Opening(Role.CONTINUES, in_region=first not in _MEMBER_STARTS)
+    clause = first in _CONTINUATIONS or second in (masking.PARAMETERS, masking.LOCATION, *OPENERS)
+    return Opening(Role.CONTINUES if clause else Role.STARTS_AFTER_TYPE, takes_results=True)
+
+
+def _brace_role(tokens: Tokens, index: int) -> Role | None:
+    before = tokens[index - 1] if index else ""
+    first, second = _at(tokens, index + 1), _at(tokens, index + 2)
+    if before in ("attributes", "=", "<"):
+        return None
+    if not first:
+        return Role.MAY_OPEN
+    if first == "}":
+        opens = before == "else" or second == "else" or (before in ("(", ",") and second in ",)")
+    elif first == VALUE:
+        name_index = _after_results(tokens, index + 1)
+        name = "" if name_index is None else _at(tokens, name_index)
+        opens = _is_word(name) or _is_operation_name(name)
+    elif _is_word(first):
+        ends_block = second not in ("=", ",") and _ENDS_BLOCK.search(first) is not None
+        has_operands = second in (VALUE, BLOCK, masking.SYMBOL) or ("." in first and second == "(")
+        opens = has_operands or (ends_block and ("." in first or first in _UNPREFIXED_OPERATIONS))
+    else:
+        opens = first == BLOCK or first[0] == '"'
+    return Role.OPENS if opens else None
+
+
+def _splits(tokens: Tokens, first: int, index: int, inline: bool) -> bool:
+    token, before = tokens[index], tokens[index - 1]
+    if before == ":" and tokens[first] == BLOCK:
+        return True
+    if before in (",", "=", ":", "->"):
+        return False
+    if token == VALUE:
+        name_index = _after_results(tokens, index)
+        return name_index is not None and _is_operation_name(_at(tokens, name_index))
+    if token == BLOCK:
+        return inline and _at(tokens, index + 1) == ":"
+    return inline and (token == "return" or _is_operation_name(token))
+
+
+def _confirms_region(_head: str, _in_brackets: bool, following: Piece | None) -> bool:
+    return following is None or following.opening.in_region
+
+
+LEXICON = Lexicon(_MASKER.mask, _TOKEN, _classify, _brace_role, _splits, _confirms_region)

@@ -1,0 +1,131 @@
+"""Finds the functions in MLIR by their first lines and by counting braces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from irls.syntax.extents import Extent, Outliner, Scan
+from irls.syntax.names import canonical
+
+_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
+_FUNCTION = re.compile(
+    rf'[\s\ufeff]*+(?:"\w+\.func"\(|(?:func|\w+\.(?:func|module|named_sequence))'
+    rf"(?:\s++\w++)*+\s*+(@(?:[\w$.]++|{_QUOTED}))\s*+[(<])",
+    re.ASCII,
+)
+_GENERIC_NAME = re.compile(rf"\bsym_name\s*=\s*({_QUOTED})")
+_NOT_CODE = re.compile(rf"{_QUOTED}|//.*")
+_STATEMENT = re.compile(
+    r'[\s\ufeff]*+(?:[#!][\w$-]++\s*+=|%[-%\w$.,:\s]++=\s*+["A-Za-z_]|"[\w$.]++"\s*+\(|\{-#'
+    r"|(?:module|func|[A-Za-z_]\w*+\.[\w$.]++)(?:\s*+$|\s*+[(<{]|\s++[^\s=:]))",
+    re.ASCII,
+)
+_BODY_LINE = re.compile(r"\s*+(?:[%^]|(?:func\.)?return\b|[\w.]++\s++[%^]|[\w.]*(?:yield|return))")
+
+
+def _code(line: str) -> str:
+    return (_NOT_CODE.sub("", line) if '"' in line or "//" in line else line).strip()
+
+
+def _depth_change(line: str) -> int:
+    if '"' in line or "//" in line:
+        line = _NOT_CODE.sub("", line)
+    return line.count("{") - line.count("}")
+
+
+def _next_code(lines: Sequence[str], index: int) -> int:
+    while index < len(lines) and not _code(lines[index]):
+        index += 1
+    return index
+
+
+def _goes_on(line: str, has_body: bool) -> bool:
+    code = line.lstrip()
+    if has_body:
+        return code.startswith(("{", "attributes", "loc(", ")", ":")) and not code.startswith("{-#")
+    return not (code.startswith("}") or _STATEMENT.match(line))
+
+
+def _extent(lines: Sequence[str], start: int, recovering: bool) -> tuple[Extent, int]:
+    """The function that starts here, and the depth of braces that it leaves."""
+    depth, index = 0, start
+    body_line = last_brace = None
+    while index < len(lines):
+        line = lines[index]
+        if recovering and index > start and _FUNCTION.match(line):
+            index = last_brace + 1 if last_brace is not None else index
+            break
+        if ("{" in line or "}" in line) and (change := _depth_change(line)):
+            if depth <= 0 < change and (body_line is None or not recovering):
+                body_line = index - start
+            if change < 0:
+                last_brace = index
+            depth += change
+        index += 1
+        if depth <= 0:
+            following = _next_code(lines, index)
+            if following == len(lines):
+                break
+            has_body = body_line is not None or _code(line).endswith("}")
+            if recovering and _BODY_LINE.match(lines[following]):
+                depth = 1
+            elif _goes_on(lines[following], has_body):
+                index = following
+            else:
+                break
+    return Extent(start, index, _name(lines, start, index), body_line), depth
+
+
+def _name(lines: Sequence[str], start: int, stop: int) -> str:
+    header = _FUNCTION.match(lines[start])
+    if header and header[1]:
+        return canonical(header[1])
+    generic = _GENERIC_NAME.search(lines[start]) or _GENERIC_NAME.search(lines[stop - 1])
+    return canonical("@" + generic[1]) if generic else "@"
+
+
+def _scan_once(
+    lines: Sequence[str], known: Mapping[int, Extent], recovering: bool
+) -> tuple[list[Extent], bool]:
+    extents = []
+    # For each open brace, whether what it encloses may use values from around it.
+    around: list[bool] = []
+    balanced = True
+    index = 0
+    while index < len(lines):
+        line = lines[index]
+        if not (around and around[-1]) and _FUNCTION.match(line):
+            extent, depth = (known[index], 0) if index in known else _extent(lines, index, recovering)
+            extents.append(extent)
+            balanced &= depth == 0
+            index = extent.stop
+            continue
+        if ("{" in line or "}" in line) and (change := _depth_change(line)):
+            balanced &= len(around) + change >= 0
+            has_values = "%" in _code(line) or bool(around and around[-1])
+            if change > 0:
+                around += [has_values] * change
+            else:
+                del around[change:]
+        index += 1
+    return extents, balanced and not around
+
+
+def _scan(lines: Sequence[str], known: Mapping[int, Extent]) -> Scan:
+    extents, balanced = _scan_once(lines, known, recovering=False)
+    if balanced:
+        return Scan(extents)
+    # Only now is a function inside a function more likely a missing brace than meant.
+    return Scan(_scan_once(lines, {}, recovering=True)[0], balanced=False)
+
+
+def _is_structural(line: str) -> bool:
+    return _depth_change(line) != 0
+
+
+def _is_code(line: str) -> bool:
+    return _STATEMENT.match(line) is not None or _code(line).endswith("{")
+
+
+OUTLINER = Outliner(_scan, _is_structural, _is_code)

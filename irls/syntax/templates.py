@@ -1,0 +1,190 @@
+"""Parses a statement's shape with lark, once, into a tree of tokens that knows its slots."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pkgutil import get_data
+from typing import TYPE_CHECKING
+
+from irls.syntax import masking
+from irls.syntax.language import Language
+from irls.syntax.lines import SHAPES_KEPT, lexicon_of
+from irls.syntax.masking import REGION_START, SLOT
+from irls.syntax.pieces import OPENER_OF, OPENERS
+
+if TYPE_CHECKING:
+    from lark import Lark, Token, Tree
+
+MAX_BRACKET_DEPTH = 100
+MAX_SHAPE_LENGTH = 500_000
+
+_CLOSER_OF = {opener: closer for closer, opener in OPENER_OF.items()}
+_DESCRIPTIONS = {
+    masking.VALUE: "a name",
+    masking.BLOCK: "a label",
+    masking.SYMBOL: "a symbol",
+    masking.ALIAS: "a name",
+    masking.NUMBER: "a number",
+    masking.STRING: "a string",
+    masking.PARAMETERS: "`<`",
+    masking.LOCATION: "a location",
+    REGION_START: "`{`",
+    masking.REGION_END: "`}`",
+}
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A token, or a bracketed group, whose `text` is then its opening bracket.
+
+    `text` is from the shape: a slot is one of the masks in `masking`, and a region is
+    REGION_START. `Statement.text_of` and `Statement.span_of` give what a statement has there.
+    """
+
+    text: str
+    start: int
+    end: int
+    slot: int = -1
+    children: list[Node] = field(default_factory=list)
+
+    @property
+    def is_group(self) -> bool:
+        return self.text in OPENERS and self.end > self.start + 1
+
+
+@dataclass(slots=True, frozen=True)
+class ShapeError:
+    message: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True, frozen=True, eq=False)
+class Template:
+    kind: str
+    """The grammar's rule: `operation`, `label`, `alias` or `resources`."""
+    results: list[Node]
+    """The tokens up to and with the `=`."""
+    nodes: list[Node]
+    """The rest. With an error they are flat: no node is a group."""
+    error: ShapeError | None = None
+
+
+class _TooDeepError(Exception):
+    pass
+
+
+@cache
+def _parser(language: Language) -> Lark:
+    from lark import Lark
+
+    grammar = get_data("irls.grammar", f"{language}.lark") or b""
+    return Lark(grammar.decode(), parser="lalr", lexer="basic", keep_all_tokens=True)
+
+
+@lru_cache(SHAPES_KEPT)
+def parse(shape: str, language: Language) -> Template:
+    from lark import UnexpectedInput
+
+    slots = {match.start(): index for index, match in enumerate(SLOT.finditer(shape))}
+    if len(shape) > MAX_SHAPE_LENGTH:
+        message = f"this statement is past the limit of {MAX_SHAPE_LENGTH:,} characters of syntax"
+        return _broken(shape[:MAX_SHAPE_LENGTH], language, slots, ShapeError(message, 0, 1))
+    try:
+        tree = _parser(language).parse(shape)
+        children = list(tree.children)
+        head = children[0]
+        results = [] if isinstance(head, str) or head.data != "results" else head.children
+        nodes = _convert(children[1:] if results else children, slots, 0)
+        return Template(str(tree.data), _convert(results, slots, 0), nodes)
+    except UnexpectedInput as failure:
+        at_end = getattr(getattr(failure, "token", None), "type", "") == "$END"
+        offset = len(shape) if at_end else failure.pos_in_stream or 0
+        return _broken(shape, language, slots, _explain(shape, language, offset))
+    except _TooDeepError:
+        message = f"brackets here nest past the limit of {MAX_BRACKET_DEPTH}"
+        return _broken(shape, language, slots, ShapeError(message, 0, 1))
+
+
+def _convert(items: list[Token | Tree[Token]], slots: dict[int, int], depth: int) -> list[Node]:
+    if depth > MAX_BRACKET_DEPTH:
+        raise _TooDeepError
+    nodes = []
+    for item in items:
+        if isinstance(item, str):
+            start = item.start_pos or 0
+            nodes.append(Node(str(item), start, start + len(item), slots.get(start, -1)))
+        else:
+            opener, *inside, closer = _convert(item.children, slots, depth + 1)
+            nodes.append(Node(opener.text, opener.start, closer.end, children=inside))
+    return nodes
+
+
+def _flat(shape: str, language: Language, slots: dict[int, int]) -> list[Node]:
+    tokens = lexicon_of(language).token.finditer(shape)
+    return [Node(token[0], *token.span(), slots.get(token.start(), -1)) for token in tokens]
+
+
+def _broken(shape: str, language: Language, slots: dict[int, int], error: ShapeError) -> Template:
+    """Keeps the results and the names, so that one mistake does not undefine them."""
+    nodes = _flat(shape, language, slots)
+    head = re.match("[\x01\x03][\x01\x05,:\\s]*=|\x01(?=\\s+[a-z])", shape)
+    results = [node for node in nodes if head and node.end <= head.end()]
+    kind = {masking.BLOCK: "label", masking.ALIAS: "alias"}.get(shape[:1], "operation")
+    return Template(kind, results, nodes[len(results) :], error)
+
+
+def _explain(shape: str, language: Language, offset: int) -> ShapeError:
+    tokens = _flat(shape, language, {})
+    for token in tokens:
+        if token.text[0] == '"' and token.text.count('"') == 1:
+            return ShapeError("this string is never closed", token.start, token.start + 1)
+    unclosed: list[Node] = []
+    for token in tokens:
+        if token.start >= offset:
+            break
+        if token.text in OPENERS:
+            unclosed.append(token)
+        elif unclosed and unclosed[-1].text == OPENER_OF.get(token.text):
+            unclosed.pop()
+    found = next((token for token in tokens if token.end > offset), None)
+    if unclosed and (found is None or found.text in OPENER_OF):
+        bracket = unclosed[-1]
+        if found is None or found.text != _CLOSER_OF[bracket.text]:
+            return ShapeError(f"this `{bracket.text}` is never closed", bracket.start, bracket.end)
+    if found is None:
+        last = tokens[-1]
+        return ShapeError(f"the statement stops after {describe(last)}", last.start, last.end)
+    return ShapeError(f"did not expect {describe(found)} here", found.start, found.end)
+
+
+def describe(node: Node) -> str:
+    """Names a token in a message."""
+    if node.text in _DESCRIPTIONS:
+        return _DESCRIPTIONS[node.text]
+    printable = node.text.isascii() and node.text.isprintable() and "`" not in node.text
+    return f"`{node.text[:40]}`" if printable else "this character"
+
+
+def split_list(nodes: list[Node]) -> list[list[Node]]:
+    """The members of a comma-separated list."""
+    members: list[list[Node]] = [[]] if nodes else []
+    for node in nodes:
+        if node.text == ",":
+            members.append([])
+        else:
+            members[-1].append(node)
+    return members
+
+
+def walk(nodes: list[Node]) -> list[Node]:
+    """Every node, groups and their insides, in the order of the text."""
+    found: list[Node] = []
+    pending = nodes[::-1]
+    while pending:
+        node = pending.pop()
+        found.append(node)
+        pending += node.children[::-1]
+    return found

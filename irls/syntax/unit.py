@@ -1,0 +1,87 @@
+"""A unit: lines that can be read without the rest of the file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irls.syntax.grouping import Statements, group
+from irls.syntax.language import Language
+from irls.syntax.lines import Line, read_lines
+from irls.syntax.names import global_names
+
+# A shorter unit is read again faster than it is worth keeping.
+_LINES_WORTH_KEEPING = 1000
+
+
+class Unit:
+    """A function, or a section's skeleton: all of its lines that are in no function.
+
+    A unit does not know where it is, and equals any unit with the same lines. So it survives edits
+    elsewhere, and a function that a pass left alone shares its results between dumps.
+    """
+
+    __slots__ = ("_hash", "_names", "_read", "_statements", "body_line", "language", "lines", "name")
+
+    def __init__(
+        self,
+        language: Language,
+        lines: tuple[str, ...],
+        name: str | None = None,
+        body_line: int | None = None,
+    ) -> None:
+        self.language = language
+        self.lines = lines
+        self.name = name
+        """A function's canonical name, with its `@`. A skeleton has none."""
+        self.body_line = body_line
+        """The line whose brace opens the function's body."""
+        self._hash: int | None = None
+        self._names: frozenset[str] | None = None
+        self._read: list[Line] | None = None
+        self._statements: Statements | None = None
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(self.lines)
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Unit):
+            return NotImplemented
+        same_kind = self.name == other.name and self.language is other.language
+        return same_kind and self.lines == other.lines
+
+    @property
+    def global_names(self) -> frozenset[str]:
+        if self._names is None:
+            self._names = global_names(self.lines, self.language)
+        return self._names
+
+    @property
+    def header(self) -> Unit:
+        """The function with an empty body: all that its callers can see of its text."""
+        if self.body_line is None or self.body_line == len(self.lines) - 1:
+            return self
+        lines = (*self.lines[: self.body_line + 1], "}")
+        return Unit(self.language, lines, self.name, self.body_line)
+
+    def statements(self) -> Statements:
+        if self._statements is not None:
+            return self._statements
+        read = self._read or read_lines(self.lines, self.language)
+        statements = group(read, self.language)
+        if len(read) >= _LINES_WORTH_KEEPING:
+            self._read, self._statements = read, statements
+        return statements
+
+    def forget(self) -> None:
+        """Frees what a long unit keeps to make its edits cheap."""
+        self._read = self._statements = None
+
+    def edited(self, first: int, stop: int, lines: Sequence[str]) -> Unit:
+        """For an edit inside the body. Only the new lines are read."""
+        spliced = (*self.lines[:first], *lines, *self.lines[stop:])
+        unit = Unit(self.language, spliced, self.name, self.body_line)
+        if (read := self._read) is not None:
+            unit._read = read[:first] + read_lines(lines, self.language) + read[stop:]
+        return unit
