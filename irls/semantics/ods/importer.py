@@ -45,6 +45,7 @@ def model_table(op: Definition) -> Table:
         "types": result_types(op),
         **{key: op.has(*traits) for key, traits in _FLAGS.items()},
         **_inline_methods(op),
+        **_call(op),
         **stated,
     }
     if table.get("views") and not stated:
@@ -68,6 +69,14 @@ def _inline_methods(op: Definition) -> Table:
         destination = _returned(code, "getDpsInitsMutable", op.operands)
         keys["destinations"] = [destination] if destination else []
     return keys
+
+
+def _call(op: Definition) -> Table:
+    """A call's one symbol attribute is its callee. Its arguments must be as plain to see."""
+    symbols = [v.name for v in op.attributes if "SymbolRefAttr" in v.constraint.text("storageType")]
+    if op.has("CallOpInterface") and len(symbols) == 1 and len(op.operands) <= 1:
+        return {"calls": symbols[0]}
+    return {}
 
 
 def _returned(code: str, method: str, operands: list[Variable]) -> str | None:

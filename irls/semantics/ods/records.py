@@ -57,6 +57,7 @@ class Definition:
         self.record = record
         self.dialect = record.child("opDialect").text("name")
         self.name = ".".join(filter(None, (self.dialect, record.text("opName"))))
+        self.file_names = {place.rpartition(":")[0] for place in record.fields.get("!locs", ())}
         arguments = _variables(record, "arguments", "operand")
         self.operands = [v for v in arguments if v.constraint.is_a("TypeConstraint")]
         self.attributes = [v for v in arguments if not v.constraint.is_a("TypeConstraint")]
