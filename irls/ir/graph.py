@@ -5,6 +5,7 @@ Spans count lines from the first of the unit that the graph was built from.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -13,7 +14,6 @@ from typing import NamedTuple
 from irls.ir.form import Form
 from irls.ir.models.keys import Operand
 from irls.syntax.language import Language
-from irls.syntax.masking import REGION_START
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Fragment, Statement
 from irls.syntax.unit import Unit
@@ -189,6 +189,12 @@ class Operation:
         return name if name[0] == "@" else "@" + name
 
     @property
+    def symbol_span(self) -> Span:
+        """Where it names its symbol. MLIR points to the operation's name in generic form."""
+        slot = self.form.symbol
+        return self.name_span if slot is None or self.form.generic else self.statement.slot_span(slot)
+
+    @property
     def signature(self) -> Signature | None:
         """Of a function or a call. In generic form, attributes are in `arg_attrs` instead."""
         signature, slots = self.form.signature, self.statement.slots
@@ -263,8 +269,8 @@ class Block:
     def span(self) -> Span | None:
         """Its label's name, or else the start of its first statement."""
         if self.label is not None:
-            return self.label.span_between(0, max(self.label.shape.partition(":")[0].find("("), 1))
-        phis = [value.statement for value in self.arguments if REGION_START not in value.statement.shape]
+            return self.label.span_between(0, len(re.split("[ (:]", self.label.shape)[0]))
+        phis = [value.statement for value in self.arguments if not value.statement.regions]
         first = phis[0] if phis else self.operations[0].statement if self.operations else None
         return first.span_between(0, 0) if first else None
 

@@ -20,7 +20,7 @@ class Unit:
     elsewhere, and a function that a pass left alone shares its results between dumps.
     """
 
-    __slots__ = ("_hash", "_names", "_read", "_statements", "body_line", "language", "lines", "name")
+    __slots__ = ("__weakref__", "_hash", "_names", "_read", "_statements", "body_line", "language", "lines", "name")
 
     def __init__(
         self,
@@ -62,7 +62,9 @@ class Unit:
         """The function with an empty body: all that its callers can see of its text."""
         if self.body_line is None or self.body_line == len(self.lines) - 1:
             return self
-        lines = (*self.lines[: self.body_line + 1], "}")
+        # In generic form, the function's attributes may follow its body.
+        closer = self.lines[-1] if self.lines[-1].lstrip().startswith("})") else "}"
+        lines = (*self.lines[: self.body_line + 1], closer)
         return Unit(self.language, lines, self.name, self.body_line)
 
     def statements(self) -> Statements:

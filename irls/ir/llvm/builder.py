@@ -9,7 +9,6 @@ from irls.ir.llvm.form import Kind, LlvmForm, OperandForm, Source
 from irls.ir.llvm.forms import form_of
 from irls.ir.llvm.verifier import Verifier
 from irls.ir.models.operation import Models
-from irls.syntax.masking import NUMBER, STRING
 from irls.syntax.names import canonical
 from irls.syntax.statement import Statement
 from irls.syntax.unit import Unit

@@ -5,6 +5,7 @@ Formats may also use these directives, which say what upstream says in C++:
     arg             a name that a region's argument is defined by
     list(...)       what is inside, any number of times, with commas between
     result-types    the results' types, with or without parentheses
+    words           any number of keywords
     any             any tokens, whose names are read by the general rules
 """
 
@@ -26,6 +27,7 @@ class Step(Enum):
     TOKEN = auto()
     """Any one token or group that holds no name and no region."""
     ANYTHING = auto()
+    WORD = auto()
     OPERAND = auto()
     ARGUMENT = auto()
     TYPE = auto()
@@ -173,6 +175,7 @@ class _Compiler:
             "operands": _counted([(Step.OPERAND, None)], "*", required),
             "regions": _counted([(Step.REGION, None)], "*", required),
             "successors": _counted([(Step.SUCCESSOR, None)], "*", required),
+            "words": _repeated([(Step.WORD, None)]),
             "arg": [(Step.ARGUMENT, None)],
             "result-types": _type_list("results"),
             "any": _captured(_repeated([(Step.ANYTHING, None)], eager=False), ("custom", ())),

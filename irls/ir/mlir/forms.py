@@ -88,7 +88,7 @@ def _model(name: str, dialect: str | None, models: Models) -> OpModel:
     if "." in name and (model.known or dialect is None):
         return model
     # Old files write the operations of the former standard dialect bare, and have models so named.
-    candidates = (f"{dialect}.{name}", name, f"builtin.{name}", f"func.{name}")
+    candidates = (f"{dialect}.{name}", name, f"builtin.{name}", f"func.{name}", f"std.{name}")
     return next((found for found in map(models.op, candidates) if found.known), model)
 
 

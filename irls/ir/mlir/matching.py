@@ -115,7 +115,7 @@ def run(code: Code, tokens: Tokens) -> Match | None:
                 stop = _advance(step, index, tokens) if index < count and after[index] > 0 else -1
             if stop < 0:
                 break
-            if step not in (Step.LITERAL, Step.TOKEN, Step.ANYTHING):
+            if step not in (Step.LITERAL, Step.TOKEN, Step.ANYTHING, Step.WORD):
                 trail = (step, argument, index, stop, trail)
             counter, index = counter + 1, stop
     return None
@@ -129,6 +129,8 @@ def _advance(step: Step, index: int, tokens: Tokens) -> int:
         fits = text == VALUE
     elif step is Step.TOKEN:
         fits = tokens.is_plain(index)
+    elif step is Step.WORD:
+        fits = text[0].isalpha()
     elif step is Step.DICTIONARY:
         fits = text == "{"
     elif step is Step.REGION:

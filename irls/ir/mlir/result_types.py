@@ -27,6 +27,9 @@ def fixed(type_: str | None) -> TypeRule:
     return lambda _slots, _operands, _resolve: type_
 
 
+_UNKNOWN = fixed(None)
+
+
 def _of_operand(role: str, place: int) -> TypeRule:
     def rule(_slots: list[str], operands: list[Use], _resolve: Callable[[str], str]) -> str | None:
         group = [use for use in operands if use.role == role]
@@ -67,14 +70,14 @@ class TypeSolver:
         for marked in self._model.results:
             found = self._group(group_name(marked), seen=frozenset())
             if not found and marked[-1] not in "*?":
-                found = [fixed(None)]
+                found = [_UNKNOWN]
             rules += found if marked[-1] == "*" else found[:1]
-        return rules or None
+        return None if all(rule is _UNKNOWN for rule in rules) else rules
 
     def _written(self, name: str) -> list[TypeRule]:
         # ODS drops the name of a type that it can tell from the operation: `<f32>`.
         return [
-            fixed(None) if self._shape[start] in "<\x07" else written(Fragment(self._shape, start, end))
+            _UNKNOWN if self._shape[start] in "<\x07" else written(Fragment(self._shape, start, end))
             for start, end in self._spelled[name]
         ]
 

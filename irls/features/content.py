@@ -1,0 +1,60 @@
+"""What hovers, lenses and code actions are made of. Text is plain, and spans are the document's."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from irls.features.occurrences import Occurrence
+from irls.ir.graph import Operation, Use, Value
+from irls.semantics.body import Body
+from irls.text.span import Span
+from irls.workspace.snapshot import View
+
+
+@dataclass(frozen=True, slots=True)
+class Cursor:
+    """What is under the pointer. Its graph objects belong to `body`."""
+
+    view: View
+    body: Body
+    occurrence: Occurrence | None
+    op: Operation | None
+    """The operation whose text it is in."""
+    on_op_name: bool
+
+    @property
+    def use(self) -> Use | None:
+        return self.occurrence.use if self.occurrence else None
+
+    @property
+    def value(self) -> Value | None:
+        if self.use is not None:
+            return self.use.value
+        target = self.occurrence.target if self.occurrence else None
+        return target if isinstance(target, Value) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One line of a hover: IR, a remark on it, and a link to where it is."""
+
+    code: str = ""
+    remark: str = ""
+    """Prose, in which backticks quote IR."""
+    span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class HoverSection:
+    title: str
+    entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Lens:
+    """Made per unit and cached, so here alone spans are the unit's own."""
+
+    span: Span
+    title: str
+    places: tuple[Span | str, ...]
+    """What a click shows. A name stands for the place that defines it."""

@@ -1,0 +1,80 @@
+"""undefined-name: a name that nothing defines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from irls.rules.problems import problems_of
+from irls.rules.rule import Example, Finding, Rule
+from irls.semantics.body import Body
+from irls.semantics.calls import addressed, callee
+from irls.syntax.language import Language
+from irls.syntax.names import canonical, global_names_in
+from irls.text.span import Span
+
+_KINDS = {"@": "symbol", "%": "type", "$": "comdat", "!": "alias", "#": "alias"}
+_DIALECT_SYNTAX = re.compile(r"[!#][\w.]+\s*<")
+
+
+def check(body: Body) -> Iterator[Finding]:
+    yield from problems_of(body, "undefined-name")
+    graph = body.graph
+    found = _in_llvm(body) if graph.language is Language.LLVM else _in_mlir(body)
+    broken = {problem.span.line for problem in graph.problems if problem.rule == "syntax"}
+    for name, span in found:
+        if span.line not in broken:
+            is_metadata = graph.language is Language.LLVM and name[0] == "!"
+            kind = "metadata" if is_metadata else _KINDS[name[0]]
+            yield Finding("undefined-name", "error", f"no {kind} named `{name}` is defined", span)
+
+
+def _in_llvm(body: Body) -> Iterator[tuple[str, Span]]:
+    # LLVM declares an intrinsic on its first use, and takes a missing attribute group as empty.
+    names = body.graph.unit.global_names
+    yield from _locate(body, {name for name in names if not name.startswith(("@llvm.", "#"))})
+    for statement, slot in body.graph.type_names:
+        if body.context.is_undefined(canonical(statement.slots[slot])):
+            yield statement.slots[slot], statement.slot_span(slot)
+
+
+def _in_mlir(body: Body) -> Iterator[tuple[str, Span]]:
+    graph = body.graph
+    for name, span in _locate(body, {name for name in graph.unit.global_names if name[0] != "@"}):
+        # Inside its own types and attributes, a dialect may give these sigils any meaning.
+        if not _DIALECT_SYNTAX.search(graph.unit.lines[span.line], 0, span.column):
+            yield name, span
+    for op in graph.operations:
+        if op.model.calls or op.model.addresses:
+            name = callee(op) or next(filter(None, map(addressed, op.results)), "")
+            first = name.partition("::")[0]
+            if first in op.statement.slots and body.context.is_undefined(name, op):
+                if not any(other.symbol == first for other in graph.operations):
+                    yield name, op.statement.slot_span(op.statement.slots.index(first))
+
+
+def _locate(body: Body, names: set[str]) -> Iterator[tuple[str, Span]]:
+    missing = set(filter(body.context.is_undefined, names))
+    for number, line in enumerate(body.graph.unit.lines if missing else ()):
+        for name, column in global_names_in(line, body.graph.language):
+            if name in missing:
+                yield name, Span(number, column, number, column + len(name))
+
+
+RULE = Rule(
+    name="undefined-name",
+    severity="error",
+    summary="A value, block, symbol, type or alias is used but never defined",
+    explanation="""\
+In MLIR, a symbol is checked only where a known operation calls it or takes its address. A pass dump
+of one function gets no error for the symbols and aliases that it leaves out.
+""",
+    examples=(
+        Example(
+            Language.MLIR,
+            bad="func.func @same(%x: i32) -> i32 {\n  return %y : i32\n}\n",
+            good="func.func @same(%x: i32) -> i32 {\n  return %x : i32\n}\n",
+        ),
+    ),
+    check=check,
+)

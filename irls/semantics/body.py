@@ -1,0 +1,96 @@
+"""What an analysis is given: a unit's graph, and the only window on what lies outside it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, Protocol, TypeVar
+
+from irls.ir.graph import Graph, Operation
+from irls.ir.models.operation import Models
+from irls.text.span import Span
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A function or a global, as its users see it."""
+
+    name: str
+    op: Operation
+    """Its header, from a graph of its own. A function's body is left out; ask for a summary."""
+    has_body: bool
+    """It is a function whose body a summary can be made of."""
+
+
+@dataclass(frozen=True, slots=True)
+class Users:
+    """Where a symbol is named, other than where it is defined."""
+
+    functions: tuple[str, ...]
+    """Those in the same symbol table, itself included, in the order of the text."""
+    elsewhere: bool
+    """In a global, an attribute, another symbol table, or a part of a dump that is left out."""
+
+
+@dataclass(frozen=True, eq=False)
+class Summarizer(Generic[T]):
+    """Makes something of each function that the analysis of other functions depends on.
+
+    A summary is plain data that compares by value and holds no position and no part of a graph:
+    while it stays equal, nothing that asked for it is analysed again. It may ask for summaries of
+    its own kind only in its `direction`, and for other kinds only if those never ask for it.
+    """
+
+    compute: Callable[[Body], T]
+    seed: T
+    """Assumed of the functions in a cycle until they settle. If they do not, each gets None."""
+    direction: Literal["callees", "callers"] = "callees"
+
+
+class Context(Protocol):
+    """Every answer is recorded, and a cached result is reused for as long as they all hold."""
+
+    @property
+    def models(self) -> Models: ...
+
+    def symbol(self, reference: str, at: Operation | None = None) -> Symbol | None:
+        """`reference` is `@f` or `@m::@f`. Only in a skeleton does the place `at` matter."""
+
+    def summary(
+        self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
+    ) -> T | None:
+        """None if the symbol has no body here, or a damaged one."""
+
+    def users(self, reference: str) -> Users: ...
+
+    def alias(self, name: str) -> str | None:
+        """What follows the `=` of `!t`, `#a`, `!12`, `#0`, or the `= type` of `%T`."""
+
+    def data_layout(self) -> str:
+        """LLVM's `target datalayout` string, or the header of the nearest MLIR module."""
+
+    def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
+        """Whether a symbol, alias or type is certainly defined nowhere."""
+
+    def redefinitions(self) -> tuple[tuple[Span, str], ...]:
+        """The symbols and aliases that this unit defines a second time."""
+
+
+class Body:
+    """Confined to one thread and one version of the document, so analyses may fill it lazily."""
+
+    __slots__ = ("_analyses", "context", "graph")
+
+    def __init__(self, graph: Graph, context: Context) -> None:
+        self.graph = graph
+        self.context = context
+        self._analyses: dict[Callable[[Body], Any], Any] = {}
+
+    def analysis(self, make: Callable[[Body], T]) -> T:
+        """`make(self)`, once. It is a function, or a class whose constructor takes the body."""
+        if make not in self._analyses:
+            self._analyses[make] = make(self)
+        result: T = self._analyses[make]
+        return result

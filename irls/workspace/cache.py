@@ -1,0 +1,78 @@
+"""What one document's versions share: graphs, and results with the answers that they rest on."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from irls.ir.build import build_graph
+from irls.ir.graph import Graph
+from irls.ir.models.operation import Models
+from irls.semantics.body import Body
+from irls.syntax.layout import Frame
+from irls.syntax.unit import Unit
+from irls.workspace.recent import Recent
+from irls.workspace.skeleton import Skeleton
+from irls.workspace.symbols import Symbols
+
+if TYPE_CHECKING:
+    from irls.workspace.context import Reads
+
+# A graph takes about a kilobyte for each line, so only the last few are kept.
+_LINES_KEPT = 8000
+# The same function may have different callees in different pass dumps.
+_VERSIONS_KEPT = 4
+
+
+class Result(NamedTuple):
+    value: Any
+    reads: Reads
+
+
+class _Bodies(threading.local):
+    def __init__(self) -> None:
+        self.recent: Recent[Hashable, Body] = Recent(_LINES_KEPT)
+
+
+class Cache:
+    def __init__(self, models: Models) -> None:
+        self.models = models
+        self._graphs: Recent[Unit, tuple[Graph, dict[str, str | None]]] = Recent(_LINES_KEPT)
+        self._bodies = _Bodies()
+        self._results: WeakKeyDictionary[Unit, dict[Hashable, list[Result]]] = WeakKeyDictionary()
+        self._skeletons: WeakKeyDictionary[Unit, Skeleton] = WeakKeyDictionary()
+        self._symbols: WeakKeyDictionary[Frame, Symbols] = WeakKeyDictionary()
+
+    @property
+    def bodies(self) -> Recent[Hashable, Body]:
+        """This thread's."""
+        return self._bodies.recent
+
+    def skeleton(self, unit: Unit) -> Skeleton:
+        found = self._skeletons.get(unit)
+        return found or self._skeletons.setdefault(unit, Skeleton(unit, self.models))
+
+    def symbols(self, frame: Frame) -> Symbols:
+        found = self._symbols.get(frame)
+        return found or self._symbols.setdefault(frame, Symbols(frame, self.skeleton(frame.skeleton)))
+
+    def graph(
+        self, unit: Unit, alias: Callable[[str], str | None]
+    ) -> tuple[Graph, dict[str, str | None]]:
+        """The graph, and what it took each alias to mean."""
+        kept = self._graphs.get(unit)
+        if kept is not None and all(alias(name) == text for name, text in kept[1].items()):
+            return kept
+        aliases: dict[str, str | None] = {}
+        graph = build_graph(unit, self.models, lambda name: aliases.setdefault(name, alias(name)))
+        self._graphs.put(unit, (graph, aliases), len(unit.lines))
+        return graph, aliases
+
+    def results(self, unit: Unit, task: Hashable) -> list[Result]:
+        return self._results.get(unit, {}).get(task, [])
+
+    def remember(self, unit: Unit, task: Hashable, result: Result) -> None:
+        by_task = self._results.setdefault(unit, {})
+        by_task[task] = [result, *by_task.get(task, [])[: _VERSIONS_KEPT - 1]]

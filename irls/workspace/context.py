@@ -1,0 +1,122 @@
+"""The `Context` of one unit: answers from its module, recorded so that they can be asked again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from irls.ir.graph import Operation
+from irls.ir.models.operation import Models
+from irls.semantics.body import Summarizer, Symbol, Users
+from irls.syntax.language import Language
+from irls.text.span import Span
+from irls.workspace.symbols import Definition
+
+if TYPE_CHECKING:
+    from irls.workspace.module import Module
+
+T = TypeVar("T")
+
+Reads = dict[tuple[Any, ...], object]
+"""Each question, as a method of `Questions` and its arguments, with its answer."""
+
+
+class Questions:
+    """Answers are plain values. `at` is the index of an operation in the skeleton."""
+
+    __slots__ = ("index", "module")
+
+    def __init__(self, module: Module, index: int) -> None:
+        self.module = module
+        self.index = index
+
+    def still_hold(self, reads: Reads) -> bool:
+        return all(question[0](self, *question[1:]) == answer for question, answer in reads.items())
+
+    def definition(self, reference: str, at: int | None) -> Definition | None:
+        return self.module.resolve(reference, self.index, at)
+
+    def header(self, reference: str, at: int | None) -> object:
+        definition = self.definition(reference, at)
+        return definition and self.module.header_text(definition)
+
+    def summary(self, summarizer: Summarizer[T], reference: str, at: int | None) -> T | None:
+        definition = self.definition(reference, at)
+        if definition is None or definition.function is None:
+            return None
+        return self.module.summaries.of(summarizer, definition.function)
+
+    def users(self, reference: str) -> Users:
+        definition = self.definition(reference, None)
+        return self.module.users(definition) if definition else Users((), elsewhere=True)
+
+    def alias(self, name: str) -> str | None:
+        return self.module.alias(name)
+
+    def data_layout(self) -> str:
+        module = self.module
+        if module.language is Language.LLVM:
+            return (module.alias("target") or "").strip('"')
+        table = module.table_of(self.index)
+        while table.outer is not None and table.owner is not None:
+            header = table.owner.statement.text
+            if "dlti.dl_spec" in header or "llvm.data_layout" in header:
+                return header
+            table = table.outer
+        return ""
+
+    def is_undefined(self, reference: str, at: int | None) -> bool:
+        module = self.module
+        if self.definition(reference, at) is not None or not module.is_whole:
+            return False
+        return reference[0] != "@" or ("::" not in reference and module.table_of(self.index, at).is_strict)
+
+    def redefinitions(self) -> tuple[tuple[Span, str], ...]:
+        return self.module.redefinitions(self.index)
+
+
+class Recorder:
+    def __init__(self, module: Module, index: int) -> None:
+        self._questions = Questions(module, index)
+        self._in_skeleton = index < 0
+        self.reads: Reads = {}
+
+    def _ask(self, question: Callable[..., T], *arguments: object) -> T:
+        key = (question, *arguments)
+        if key not in self.reads:
+            self.reads[key] = question(self._questions, *arguments)
+        answer: T = self.reads[key]  # type: ignore[assignment]
+        return answer
+
+    def _place(self, at: Operation | None) -> int | None:
+        return at.index if at is not None and self._in_skeleton else None
+
+    @property
+    def models(self) -> Models:
+        return self._questions.module.cache.models
+
+    def symbol(self, reference: str, at: Operation | None = None) -> Symbol | None:
+        place = self._place(at)
+        self._ask(Questions.header, reference, place)
+        definition = self._questions.definition(reference, place)
+        return self._questions.module.symbol(definition) if definition else None
+
+    def summary(
+        self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
+    ) -> T | None:
+        return self._ask(Questions.summary, summarizer, reference, self._place(at))
+
+    def users(self, reference: str) -> Users:
+        return self._ask(Questions.users, reference)
+
+    def alias(self, name: str) -> str | None:
+        return self._ask(Questions.alias, name)
+
+    def data_layout(self) -> str:
+        return self._ask(Questions.data_layout)
+
+    def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
+        return self._ask(Questions.is_undefined, reference, self._place(at))
+
+    def redefinitions(self) -> tuple[tuple[Span, str], ...]:
+        return self._ask(Questions.redefinitions)

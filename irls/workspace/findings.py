@@ -1,0 +1,100 @@
+"""Runs the rules on a document's units, and places their findings. Editor and CLI share this."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from irls.rules import registry
+from irls.rules.registry import ERROR_RULES, HINT_RULES, RULE_NAMES
+from irls.rules.rule import Finding, Fix, Severity
+from irls.semantics.body import Body
+from irls.text.span import Edit, Span
+from irls.workspace.configuration import Configuration
+from irls.workspace.dumps import first_appearances
+from irls.workspace.report import Report
+from irls.workspace.silencing import without_silenced
+from irls.workspace.snapshot import Snapshot, View
+
+INTERNAL_ERROR = "internal-error"
+
+_log = logging.getLogger(__name__)
+
+
+def selected_rules(configuration: Configuration, hints: bool) -> tuple[str, ...]:
+    """`hints` is whether the rules that give hints are on unless a selection is made."""
+    default = [name for name in RULE_NAMES if hints or name not in HINT_RULES]
+    chosen = default if configuration.select is None else configuration.select
+    return tuple(
+        name
+        for name in RULE_NAMES
+        if name in chosen and name not in configuration.ignore and registry.is_written(name)
+    )
+
+
+@dataclass(frozen=True)
+class _Check:
+    rules: tuple[str, ...]
+
+    def __call__(self, body: Body) -> tuple[Finding, ...]:
+        found: list[Finding] = []
+        for name in self.rules:
+            if body.graph.damaged and name not in ERROR_RULES:
+                continue
+            try:
+                found += registry.rule(name).check(body)
+            except Exception as failure:
+                _log.exception("the rule %s failed on %s", name, body.graph.unit.name)
+                return (*found, _failure(failure))
+        return tuple(found)
+
+
+def _failure(failure: Exception) -> Finding:
+    message = f"irls failed here ({type(failure).__name__}), so findings may be missing"
+    return Finding(INTERNAL_ERROR, "information", message, Span(0, 0, 0, 0))
+
+
+def unit_findings(view: View, rules: tuple[str, ...]) -> tuple[Finding, ...]:
+    """Cached. A failure is itself a finding, and costs only this unit."""
+    try:
+        return view.cached(_Check(rules))
+    except Exception as failure:
+        _log.exception("reading %s failed", view.unit.name)
+        return (_failure(failure),)
+
+
+def place(view: View, findings: Iterable[Finding]) -> list[Report]:
+    return [_placed(view, finding) for finding in findings]
+
+
+def _placed(view: View, finding: Finding) -> Report:
+    related = []
+    for one in finding.related:
+        if isinstance(one.where, Span):
+            related.append((view.absolute(one.where), one.message))
+        elif (definition := view.resolve(one.where)) is not None:
+            related.append((view.place(definition), one.message))
+    fix = finding.fix and Fix(
+        finding.fix.title,
+        tuple(Edit(view.absolute(edit.span), edit.text) for edit in finding.fix.edits),
+    )
+    overrides = view.snapshot.configuration.severity
+    severity: Severity = overrides.get(finding.rule, finding.severity)  # type: ignore[assignment]
+    span = view.absolute(finding.span)
+    return Report(
+        finding.rule, severity, finding.message, span, tuple(related), fix, view.section, view.unit.name
+    )
+
+
+def finish(snapshot: Snapshot, reports: Iterable[Report]) -> list[Report]:
+    """What a user sees of the reports of all units, or of those checked so far."""
+    ordered = sorted(reports, key=lambda report: (report.span, report.rule, report.message))
+    return first_appearances(snapshot, without_silenced(snapshot, ordered))
+
+
+def document_findings(snapshot: Snapshot, rules: Sequence[str]) -> list[Report]:
+    reports: list[Report] = []
+    for view in snapshot.views(callees_first=True):
+        reports += place(view, unit_findings(view, tuple(rules)))
+    return finish(snapshot, reports)

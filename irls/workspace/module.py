@@ -1,0 +1,207 @@
+"""One version of one section: its units, their names, and the results of their analyses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from itertools import count
+from typing import Any, TypeVar
+
+from irls.analysis.cycles import components
+from irls.ir.build import build_graph
+from irls.ir.graph import Graph, Operation
+from irls.semantics.body import Body, Symbol, Users
+from irls.syntax.language import Language
+from irls.syntax.layout import Layout
+from irls.syntax.names import global_names_in
+from irls.syntax.sections import Header
+from irls.syntax.unit import Unit
+from irls.text.span import Span
+from irls.workspace.cache import Cache, Result
+from irls.workspace.context import Questions, Recorder
+from irls.workspace.summaries import Summaries
+from irls.workspace.symbols import Definition, Symbols, Table
+
+T = TypeVar("T")
+
+SKELETON = -1
+"""The index of a section's skeleton. Its functions count from 0."""
+
+_serials = count()
+
+
+class Module:
+    """It does not know where its section is, so edits in other sections leave it whole."""
+
+    def __init__(self, header: Header | None, layout: Layout, cache: Cache) -> None:
+        self.header = header
+        self.layout = layout
+        self.cache = cache
+        self.language = layout.frame.skeleton.language
+        self.summaries = Summaries(self)
+        self._serial = next(_serials)
+        self._done: dict[tuple[int, Hashable], Any] = {}
+        self._symbols: dict[Definition, Symbol | None] = {}
+        self._callees: dict[int, list[int]] = {}
+
+    def unit(self, index: int) -> Unit:
+        return self.layout.frame.skeleton if index == SKELETON else self.layout.functions[index]
+
+    @cached_property
+    def symbols(self) -> Symbols:
+        return self.cache.symbols(self.layout.frame)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """False if a name that it lacks may be defined in text that is left out or misread."""
+        if self.header is not None and self.header.dump is not None:
+            return False
+        frame = self.layout.frame
+        if self.language is Language.MLIR and self.symbols.skeleton.graph.problems:
+            return False
+        return frame.balanced and "@" not in frame.names
+
+    def alias(self, name: str) -> str | None:
+        return self.cache.skeleton(self.layout.frame.skeleton).text(name)
+
+    def table_of(self, index: int, at: int | None = None) -> Table:
+        symbols = self.symbols
+        return symbols.table_around(at) if index == SKELETON else symbols.function_tables[index]
+
+    def resolve(self, reference: str, index: int, at: int | None = None) -> Definition | None:
+        """What a name means in a unit; in the skeleton, at the operation with the index `at`."""
+        return self.symbols.resolve(reference, self.table_of(index, at))
+
+    def has_body(self, function: int) -> bool:
+        unit = self.layout.functions[function]
+        return unit.body_line is not None or unit.lines[-1].rstrip().endswith("}")
+
+    def header_text(self, definition: Definition) -> object:
+        if definition.function is not None:
+            return self.layout.functions[definition.function].header.lines
+        if (op := definition.op) is not None:
+            return self.unit(SKELETON).lines[op.statement.line : op.statement.end_line + 1]
+        return self.symbols.skeleton.lines(definition.name)
+
+    def symbol(self, definition: Definition) -> Symbol | None:
+        if definition not in self._symbols:
+            op, function = self._header(definition), definition.function
+            has_body = function is not None and op is not None and bool(op.regions)
+            self._symbols[definition] = Symbol(definition.name, op, has_body) if op else None
+        return self._symbols[definition]
+
+    def _header(self, definition: Definition) -> Operation | None:
+        if definition.function is not None:
+            unit = self.layout.functions[definition.function].header
+            return build_graph(unit, self.cache.models, self.alias).function
+        if definition.op is not None or definition.name[0] != "@":
+            return definition.op
+        return self.symbols.skeleton.operation(definition.name)
+
+    def place(self, definition: Definition) -> tuple[int, Span]:
+        """The unit that defines a name, and where in it."""
+        if definition.op is not None:
+            return SKELETON, definition.op.symbol_span
+        if definition.function is None:
+            return SKELETON, self.symbols.skeleton.span(definition.name)
+        first = self.layout.functions[definition.function].lines[0]
+        for name, column in global_names_in(first, self.language):
+            if name == definition.name and not first.lstrip().startswith('"'):
+                return definition.function, Span(0, column, 0, column + len(name))
+        symbol = self.symbol(definition)
+        return definition.function, symbol.op.symbol_span if symbol else Span(0, 0, 0, 0)
+
+    def redefinitions(self, index: int) -> tuple[tuple[Span, str], ...]:
+        if not self.is_whole:
+            return ()
+        function = None if index == SKELETON else index
+        repeated = [one for one in self.symbols.repeated if one.function == function]
+        found = [(self.place(definition)[1], definition.name) for definition in repeated]
+        return (*found, *(self.symbols.skeleton.repeats if function is None else ()))
+
+    def callees(self, function: int) -> Sequence[int]:
+        """The functions that it names, whether to call them or not."""
+        if function not in self._callees:
+            unit = self.layout.functions[function]
+            named = (self.resolve(name, function) for name in unit.global_names if name[0] == "@")
+            found = {one.function for one in named if one is not None and one.function is not None}
+            if function in found and not self._names_itself(unit):
+                found.remove(function)
+            self._callees[function] = sorted(found)
+        return self._callees[function]
+
+    def _names_itself(self, unit: Unit) -> bool:
+        name = unit.name or ""
+        if name[-1] == '"' or name not in unit.lines[0]:
+            return True
+        lines = (line for line in unit.lines if name in line)
+        names = [found for line in lines for found, _ in global_names_in(line, self.language)]
+        return names.count(name) > 1
+
+    def callers(self, function: int) -> Sequence[int]:
+        return self._callers[function]
+
+    @cached_property
+    def _callers(self) -> list[list[int]]:
+        callers: list[list[int]] = [[] for _ in self.layout.functions]
+        for caller in range(len(callers)):
+            for callee in self.callees(caller):
+                callers[callee].append(caller)
+        return callers
+
+    def callees_first(self) -> list[int]:
+        """Every function, in the order in which analysing it builds its graph only once."""
+        groups = components(range(len(self.layout.functions)), self.callees)
+        return [function for group in groups for function in group]
+
+    def users(self, definition: Definition) -> Users:
+        if definition.function is None:
+            return Users((), elsewhere=True)
+        tables, names = self.symbols.function_tables, self.layout.frame.names
+        callers = self.callers(definition.function)
+        near = tuple(names[caller] for caller in callers if tables[caller] is definition.table)
+        outside = definition.name in self.symbols.skeleton.symbols_used
+        return Users(near, elsewhere=outside or len(near) < len(callers) or not self.is_whole)
+
+    def graph(self, index: int) -> Graph:
+        return self._graph(index)[0]
+
+    def _graph(self, index: int) -> tuple[Graph, dict[str, str | None]]:
+        if index == SKELETON and self.language is Language.MLIR:
+            return self.symbols.skeleton.graph, {}
+        return self.cache.graph(self.unit(index), self.alias)
+
+    def body(self, index: int, fresh: bool = False) -> Body:
+        body = None if fresh else self.cache.bodies.get((self._serial, index))
+        if body is None:
+            graph, aliases = self._graph(index)
+            body = Body(graph, Recorder(self, index))
+            for name in aliases:
+                body.context.alias(name)
+            self.cache.bodies.put((self._serial, index), body, len(graph.unit.lines))
+        return body
+
+    def forget_body(self, index: int) -> None:
+        """For a body whose analyses may rest on what was only assumed of a cycle."""
+        self.cache.bodies.drop((self._serial, index))
+
+    def run(self, index: int, task: Hashable, compute: Callable[[Body], T], fresh: bool = False) -> T:
+        """A cached result for as long as its unit and all that it read stay the same.
+
+        A summary needs a `fresh` body, so that it rests on nothing that rests on it.
+        """
+        if not fresh and (index, task) in self._done:
+            value: T = self._done[index, task]
+            return value
+        unit, questions = self.unit(index), Questions(self, index)
+        known = (one for one in self.cache.results(unit, task) if questions.still_hold(one.reads))
+        result = next(known, None)
+        if result is None:
+            body = self.body(index, fresh)
+            assert isinstance(body.context, Recorder)
+            result = Result(compute(body), body.context.reads.copy())
+            self.cache.remember(unit, task, result)
+        if not fresh:
+            self._done[index, task] = result.value
+        value = result.value
+        return value

@@ -1,0 +1,42 @@
+"""Keeps what was used last, up to a number of lines of IR."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Hashable
+from typing import Generic, TypeVar
+
+Key = TypeVar("Key", bound=Hashable)
+Kept = TypeVar("Kept")
+
+
+class Recent(Generic[Key, Kept]):
+    def __init__(self, lines: int) -> None:
+        self._budget = lines
+        self._total = 0
+        self._entries: dict[Key, tuple[Kept, int]] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: Key) -> Kept | None:
+        with self._lock:
+            entry = self._entries.pop(key, None)
+            if entry is None:
+                return None
+            self._entries[key] = entry
+            return entry[0]
+
+    def drop(self, key: Key) -> None:
+        with self._lock:
+            self._total -= self._entries.pop(key, (None, 0))[1]
+
+    def put(self, key: Key, kept: Kept, lines: int) -> None:
+        with self._lock:
+            self._total += lines - self._entries.pop(key, (None, 0))[1]
+            self._entries[key] = (kept, lines)
+            # The oldest goes only once the others fill the budget, so that a function larger than
+            # the budget is not pushed out by a glance at a small one.
+            while True:
+                oldest = next(iter(self._entries))
+                if self._total - self._entries[oldest][1] < self._budget:
+                    return
+                self._total -= self._entries.pop(oldest)[1]

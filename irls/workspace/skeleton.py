@@ -1,0 +1,111 @@
+"""Indexes what a section defines outside its functions, without parsing what nobody asks about."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from functools import cached_property
+from itertools import compress, count
+
+from irls.ir.build import build_graph
+from irls.ir.graph import Graph, Operation
+from irls.ir.models.operation import Models
+from irls.syntax.language import Language
+from irls.syntax.names import canonical, global_names_in, split_reference
+from irls.syntax.statement import Fragment
+from irls.syntax.unit import Unit
+from irls.text.span import Span
+
+_NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
+_ENTRY = {
+    Language.MLIR: re.compile(r"[\s\ufeff]*+([#!][A-Za-z_][\w$-]*+)\s*+=(?!=)", re.ASCII),
+    Language.LLVM: re.compile(
+        rf"[\s\ufeff]*+(?:([@$!]{_NAME})\s*+=|(%{_NAME})\s*+=\s*+type\b|attributes\s++(#\d++)"
+        rf'|declare\b(?:(?:[^@";]++|"[^"]*+")*+(@{_NAME}))?|(target)\s++datalayout)',
+        re.ASCII,
+    ),
+}
+_LATE_SYMBOL = re.compile(rf"[^@;]*+(@{_NAME})", re.ASCII)
+
+
+class Skeleton:
+    """In LLVM IR every top-level name is an entry. In MLIR only aliases are; see `graph`."""
+
+    def __init__(self, unit: Unit, models: Models) -> None:
+        # A copy, so that a cache keyed weakly by the unit can let this go.
+        self._unit = Unit(unit.language, unit.lines)
+        self._models = models
+        self._texts: dict[str, str | None] = {}
+        self._operations: dict[str, Operation | None] = {}
+        self.entries: dict[str, tuple[int, int, int]] = {}
+        """The line and the columns of each name where it is first defined."""
+        self.repeats: list[tuple[Span, str]] = []
+        pattern, lines = _ENTRY[unit.language], unit.lines
+        matches = list(map(pattern.match, lines))
+        self._starts = list(compress(count(), matches))
+        for line, match in zip(self._starts, filter(None, matches), strict=True):
+            if match.lastindex is None:
+                line += 1
+                if not (late := line < len(lines) and _LATE_SYMBOL.match(lines[line])):
+                    continue
+                match = late
+            group = match.lastindex or 0
+            name, place = canonical(match[group]), (line, *match.span(group))
+            # Named metadata and attribute groups add up, and the last data layout wins.
+            if self.entries.setdefault(name, place) is not place and self._must_be_unique(name):
+                self.repeats.append((Span(line, place[1], line, place[2]), name))
+
+    def _must_be_unique(self, name: str) -> bool:
+        is_mlir = self._unit.language is Language.MLIR
+        return is_mlir or name[0] in "@%$" or (name[0] == "!" and name[1:].isdecimal())
+
+    def span(self, name: str) -> Span:
+        line, start, end = self.entries[name]
+        return Span(line, start, line, end)
+
+    def lines(self, name: str) -> tuple[str, ...]:
+        """From an entry's first line up to the next entry."""
+        index = bisect_right(self._starts, self.entries[name][0])
+        stop = self._starts[index] if index < len(self._starts) else None
+        return self._unit.lines[self._starts[index - 1] : stop]
+
+    def text(self, name: str) -> str | None:
+        """What an alias, a type, a metadata node or an attribute group stands for."""
+        if name not in self._texts:
+            self._texts[name] = self._read_text(name) if name in self.entries else None
+        return self._texts[name]
+
+    def _read_text(self, name: str) -> str | None:
+        statements = Unit(self._unit.language, self.lines(name)).statements().top
+        if not statements:
+            return None
+        shape = statements[0].shape
+        text = Fragment(shape, shape.find("=") + 1, len(shape)).fill(statements[0].slots).strip()
+        return (text.removeprefix("type").lstrip() if name[0] == "%" else text) or None
+
+    def operation(self, name: str) -> Operation | None:
+        """An LLVM global or declaration, parsed on its own."""
+        if name not in self._operations:
+            graph = build_graph(Unit(self._unit.language, self.lines(name)), self._models, self.text)
+            self._operations[name] = graph.operations[0] if graph.operations else None
+        return self._operations[name]
+
+    @cached_property
+    def symbols_used(self) -> frozenset[str]:
+        """The last part of each symbol reference, in whichever table."""
+        references = (name for name in self._unit.global_names if name[0] == "@")
+        used = {canonical(split_reference(reference)[-1]) for reference in references}
+        if self._unit.language is Language.MLIR:
+            # A comdat's selector is named after a function, but does not use it.
+            defined = Counter(op.symbol for op in self.graph.operations if op.symbol)
+            text = "\n".join(self._unit.lines)
+            named = Counter(name for name, _ in global_names_in(text, Language.MLIR))
+            nested = {split_reference(name)[-1] for name in named if "::@" in name}
+            used -= {name for name in defined if named[name] <= defined[name]} - nested
+        return frozenset(used)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """MLIR's symbols nest, and any operation may define one, so they take the whole graph."""
+        return build_graph(self._unit, self._models, self.text)

@@ -1,0 +1,130 @@
+"""An immutable version of a document, and views of its units that know where they are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from irls.ir.graph import Graph, Operation
+from irls.semantics.body import Body
+from irls.syntax.language import Language
+from irls.syntax.outline import Outline, Section
+from irls.syntax.unit import Unit
+from irls.text.span import Edit, Position, Span
+from irls.text.store import Text
+from irls.workspace.cache import Cache
+from irls.workspace.configuration import DEFAULT, Configuration
+from irls.workspace.module import SKELETON, Module
+from irls.workspace.symbols import Definition
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Any thread may read it. An edit makes a new one that shares all that it left alone."""
+
+    outline: Outline
+    configuration: Configuration
+    cache: Cache
+    modules: WeakKeyDictionary[Section, Module]
+
+    @classmethod
+    def of(cls, content: str, language: Language, configuration: Configuration = DEFAULT) -> Snapshot:
+        outline = Outline.of(Text.of(content), language)
+        return cls(outline, configuration, Cache(configuration.catalog), WeakKeyDictionary())
+
+    def edited(self, edit: Edit) -> Snapshot:
+        return Snapshot(self.outline.edited(edit), self.configuration, self.cache, self.modules)
+
+    def reconfigured(self, configuration: Configuration) -> Snapshot:
+        return Snapshot(self.outline, configuration, Cache(configuration.catalog), WeakKeyDictionary())
+
+    @property
+    def text(self) -> Text:
+        return self.outline.text
+
+    @property
+    def language(self) -> Language:
+        return self.outline.language
+
+    def module(self, section: int) -> Module:
+        key = self.outline.sections[section]
+        found = self.modules.get(key)
+        if found is None:
+            module = Module(key.header, self.outline.layout(section), self.cache)
+            found = self.modules.setdefault(key, module)
+        return found
+
+    def view(self, section: int, index: int) -> View:
+        return View(self, section, self.module(section), index)
+
+    def view_at(self, line: int) -> View:
+        section = self.outline.section_at(line)
+        index = self.module(section).layout.function_at(line - self.outline.starts[section])
+        return self.view(section, SKELETON if index is None else index)
+
+    def views(self, section: int | None = None, callees_first: bool = False) -> Iterator[View]:
+        """Each section's functions, then its skeleton. To analyse them all, take callees first."""
+        for number in range(len(self.outline.sections)) if section is None else (section,):
+            module = self.module(number)
+            order = module.callees_first() if callees_first else range(len(module.layout.functions))
+            for index in (*order, SKELETON):
+                yield View(self, number, module, index)
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A unit in a snapshot. It turns the unit's own positions into the document's, and back."""
+
+    snapshot: Snapshot
+    section: int
+    module: Module
+    index: int
+
+    @property
+    def unit(self) -> Unit:
+        return self.module.unit(self.index)
+
+    @property
+    def graph(self) -> Graph:
+        return self.module.graph(self.index)
+
+    @property
+    def body(self) -> Body:
+        """For this thread. Take graph objects from one `body`: another may have another graph."""
+        return self.module.body(self.index)
+
+    def cached(self, compute: Callable[[Body], T], key: Hashable = None) -> T:
+        """Plain data made of the body, kept under `key` or `compute` until what it read changes."""
+        return self.module.run(self.index, compute if key is None else key, compute)
+
+    def line(self, unit_line: int) -> int:
+        layout, start = self.module.layout, self.snapshot.outline.starts[self.section]
+        if self.index == SKELETON:
+            return start + layout.section_line(unit_line)
+        return start + layout.starts[self.index] + unit_line
+
+    def absolute(self, span: Span) -> Span:
+        return Span(self.line(span.line), span.column, self.line(span.end_line), span.end_column)
+
+    def relative(self, position: Position) -> Position:
+        layout = self.module.layout
+        line = position.line - self.snapshot.outline.starts[self.section]
+        if self.index == SKELETON:
+            return Position(layout.skeleton_line(line), position.column)
+        return Position(line - layout.starts[self.index], position.column)
+
+    def resolve(self, reference: str, at: Operation | None = None) -> Definition | None:
+        """A symbol, alias, type or metadata name, as this unit sees it."""
+        return self.module.resolve(reference, self.index, at.index if at else None)
+
+    def place(self, definition: Definition) -> Span:
+        """Where the document names a definition."""
+        index, span = self.module.place(definition)
+        return self.sibling(index).absolute(span)
+
+    def sibling(self, index: int) -> View:
+        return View(self.snapshot, self.section, self.module, index)

@@ -1,0 +1,105 @@
+"""A section's symbol tables. They outlast every edit that stays inside a function's body."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from irls.ir.graph import Operation
+from irls.syntax.language import Language
+from irls.syntax.layout import Frame
+from irls.syntax.names import canonical, split_reference
+from irls.workspace.skeleton import Skeleton
+
+
+@dataclass(eq=False, slots=True)
+class Table:
+    owner: Operation | None = None
+    outer: Table | None = None
+    definitions: dict[str, Definition] = field(default_factory=dict)
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether its names must differ, and must include all that is called from inside."""
+        return self.owner is None or (self.owner.model.known and self.owner.model.symbol_table)
+
+
+@dataclass(eq=False, slots=True, frozen=True)
+class Definition:
+    """A symbol, or any other name that a section defines: an alias, a type, metadata."""
+
+    name: str
+    table: Table
+    function: int | None = None
+    """Its index among the section's functions, if it is one of them."""
+    op: Operation | None = None
+    """Its operation in the graph of an MLIR skeleton."""
+
+
+class Symbols:
+    def __init__(self, frame: Frame, skeleton: Skeleton) -> None:
+        self.skeleton = skeleton
+        self.root = Table()
+        self._tables: dict[Operation | None, Table] = {None: self.root}
+        self._entries: dict[str, Definition] = {}
+        self.repeated: list[Definition] = []
+        """The symbols that an earlier one in their table has the name of."""
+        self.function_tables = [self.root] * len(frame.names)
+        found: list[tuple[float, Definition]] = []
+        if frame.skeleton.language is Language.MLIR:
+            found = self._read_tables(frame)
+        for index, (name, hole) in enumerate(zip(frame.names, frame.holes, strict=True)):
+            if name != "@":
+                found.append((hole - 0.5, Definition(name, self.function_tables[index], index)))
+            if name in skeleton.entries:
+                found.append((skeleton.entries[name][0], Definition(name, self.root)))
+        for _, definition in sorted(found, key=lambda pair: pair[0]):
+            table = definition.table
+            if table.definitions.setdefault(definition.name, definition) is not definition:
+                self.repeated += [definition] if table.is_strict else []
+
+    def _read_tables(self, frame: Frame) -> list[tuple[float, Definition]]:
+        found: list[tuple[float, Definition]] = []
+        owners = []
+        for op in self.skeleton.graph.operations:
+            table = self._tables[op.parent]
+            if (name := op.symbol) is not None:
+                found.append((op.statement.line, Definition(canonical(name), table, op=op)))
+            if op.regions:
+                self._tables[op] = Table(op, table)
+                owners.append(op)
+        around: list[Operation] = []
+        owners.reverse()
+        for index, hole in enumerate(frame.holes):
+            while owners and owners[-1].statement.line < hole:
+                around.append(owners.pop())
+            while around and around[-1].statement.end_line < hole:
+                around.pop()
+            self.function_tables[index] = self._tables[around[-1] if around else None]
+        return found
+
+    def table_around(self, skeleton_op: int | None) -> Table:
+        """For an operation of the skeleton, by its index."""
+        if skeleton_op is None or len(self._tables) == 1:
+            return self.root
+        return self._tables[self.skeleton.graph.operations[skeleton_op].parent]
+
+    def resolve(self, reference: str, table: Table) -> Definition | None:
+        """Looks in the tables around too, which MLIR does not: dialects have their own rules."""
+        if "::@" in reference:
+            return self._resolve_nested(split_reference(reference), table)
+        name = canonical(reference)
+        scope: Table | None = table
+        while scope is not None:
+            if (found := scope.definitions.get(name)) is not None:
+                return found
+            scope = scope.outer
+        if name not in self._entries and name in self.skeleton.entries:
+            self._entries.setdefault(name, Definition(name, self.root))
+        return self._entries.get(name)
+
+    def _resolve_nested(self, path: list[str], table: Table) -> Definition | None:
+        found = self.resolve(path[0], table) if path and "::@" not in path[0] else None
+        for name in path[1:]:
+            inner = self._tables.get(found.op) if found and found.op else None
+            found = inner.definitions.get(canonical(name)) if inner else None
+        return found
