@@ -1,0 +1,215 @@
+"""Finds and reads `irls.toml`, or `[tool.irls]` in `pyproject.toml`. Both hold data only."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from irls.ir.models.keys import key, table_key
+from irls.ir.models.operation import OpModel
+from irls.rules.registry import RULE_NAMES
+from irls.semantics.catalog import BUILTIN, Catalog
+from irls.semantics.packaged import KINDS
+from irls.semantics.tables import (
+    FORMAT_VERSION,
+    Table,
+    TableError,
+    spell_path,
+    suggestion,
+    to_record,
+)
+from irls.semantics.validation import check_quoting, check_references
+
+FILE_NAME = "irls.toml"
+PYPROJECT = "pyproject.toml"
+
+
+@dataclass(frozen=True)
+class DialectFile:
+    """The keys of a file that `dialects` lists."""
+
+    version: int = key(FORMAT_VERSION, "The version of this format.")
+    ops: Mapping[str, OpModel] = table_key("Models of operations, by their full names.")
+    functions: Mapping[str, OpModel] = table_key(
+        "Models of functions that are only declared. A name that ends in `*` is a prefix."
+    )
+
+
+@dataclass(frozen=True)
+class ConfigurationFile(DialectFile):
+    """The keys of `irls.toml`."""
+
+    select: frozenset[str] | None = key(None, "The only rules to run.")
+    ignore: frozenset[str] = key(frozenset(), "Rules not to run.")
+    severity: Mapping[str, Literal["error", "warning", "information", "hint"]] = table_key(
+        "The severity of a rule's findings, by the rule's name."
+    )
+    exclude: tuple[str, ...] = key(
+        (), "Files to skip, as .gitignore patterns relative to this file."
+    )
+    dialects: tuple[str, ...] = key((), "Files with more models, relative to this file.")
+
+
+File = TypeVar("File", bound=DialectFile)
+
+
+@dataclass(frozen=True)
+class Configuration:
+    path: Path | None = None
+    select: frozenset[str] | None = None
+    ignore: frozenset[str] = frozenset()
+    severity: Mapping[str, str] = field(default_factory=dict, hash=False)
+    exclude: tuple[str, ...] = ()
+    catalog: Catalog = field(default=BUILTIN, compare=False)
+    sources: tuple[Path, ...] = ()
+    digest: str = ""
+
+
+DEFAULT = Configuration()
+
+
+class ConfigurationError(Exception):
+    """`path` is the file at fault. A change to any of `sources` may mend it."""
+
+    def __init__(self, path: Path, problem: str, sources: tuple[Path, ...]) -> None:
+        super().__init__(f"{path}: {problem}")
+        self.path = path
+        self.sources = sources
+
+
+def find_configuration(path: Path) -> Configuration:
+    file = locate_configuration(path)
+    return load_configuration(file) if file else DEFAULT
+
+
+def locate_configuration(path: Path) -> Path | None:
+    """The file that governs a file or folder, which need not exist."""
+    start = Path(os.path.abspath(path))
+    for folder in (start, *start.parents):
+        if os.path.isfile(folder / FILE_NAME):
+            return folder / FILE_NAME
+        if os.path.isfile(folder / PYPROJECT) and _configures_irls(folder / PYPROJECT):
+            return folder / PYPROJECT
+    return None
+
+
+def load_configuration(file: Path) -> Configuration:
+    return _Loader(Path(os.path.abspath(file))).load()
+
+
+def _configures_irls(pyproject: Path) -> bool:
+    """A broken pyproject.toml is our concern only if it is meant for us."""
+    try:
+        text = pyproject.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError:
+        return False
+    try:
+        tools = tomllib.loads(text).get("tool") if "irls" in text else None
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return re.search(r"^[ \t\[]*tool\.irls\b", text, re.MULTILINE) is not None
+    return isinstance(tools, dict) and "irls" in tools
+
+
+class _Loader:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._sources: list[Path] = []
+        self._digest = hashlib.sha256()
+
+    def load(self) -> Configuration:
+        own_table, settings = self._read(self._file, ConfigurationFile)
+        with self._blaming(self._file):
+            _check_rules(settings)
+        tables = {}
+        for name in settings.dialects:
+            file = Path(os.path.abspath(self._file.parent / name))
+            if not os.path.isfile(file):
+                self._sources.append(file)
+                with self._blaming(self._file):
+                    raise TableError(("dialects",), f"there is no file `{file}`")
+            tables[file], _ = self._read(file, DialectFile)
+        tables[self._file] = own_table
+        return Configuration(
+            path=self._file,
+            select=settings.select,
+            ignore=settings.ignore,
+            severity=settings.severity,
+            exclude=settings.exclude,
+            catalog=self._catalog(tables),
+            sources=tuple(self._sources),
+            digest=self._digest.hexdigest(),
+        )
+
+    def _read(self, file: Path, record: type[File]) -> tuple[Table, File]:
+        self._sources.append(file)
+        with self._blaming(file):
+            content = file.read_bytes()
+            self._digest.update(hashlib.sha256(content).digest())
+            table = tomllib.loads(content.decode("utf-8-sig"))
+            for name in _prefix(file):
+                table = table.get(name, {})
+                if not isinstance(table, dict):
+                    raise TableError((), "expected a table")
+            _check_version(table)
+            for kind in KINDS:
+                models = table.get(kind)
+                for name, model in models.items() if isinstance(models, dict) else ():
+                    check_quoting(kind, name, model)
+            return table, to_record(record, table)
+
+    def _catalog(self, tables: Mapping[Path, Table]) -> Catalog:
+        ops, functions = ([t[kind] for t in tables.values() if kind in t] for kind in KINDS)
+        if not ops and not functions:
+            return BUILTIN
+        catalog = Catalog(ops, functions)
+        for file, table in tables.items():
+            with self._blaming(file):
+                for kind in KINDS:
+                    for name, model in table.get(kind, {}).items():
+                        check_references(catalog, kind, name, model)
+        return catalog
+
+    @contextmanager
+    def _blaming(self, file: Path) -> Iterator[None]:
+        try:
+            yield
+        except TableError as error:
+            problem = f"`{spell_path(_prefix(file) + error.path)}`: {error.problem}"
+        except OSError as error:
+            problem = f"cannot be read: {error.strerror}"
+        except UnicodeDecodeError:
+            problem = "is not UTF-8 text"
+        except (ValueError, RecursionError) as error:
+            problem = f"is not valid TOML: {error}"
+        else:
+            return
+        raise ConfigurationError(file, problem, tuple(self._sources))
+
+
+def _prefix(file: Path) -> tuple[str, ...]:
+    return ("tool", "irls") if file.name == PYPROJECT else ()
+
+
+def _check_version(table: Table) -> None:
+    """Comes first, because a newer file's unknown keys are not mistakes."""
+    version = table.get("version", FORMAT_VERSION)
+    if isinstance(version, int) and version != FORMAT_VERSION:
+        advice = "; upgrade irls" if version > FORMAT_VERSION else ""
+        problem = f"this irls reads version {FORMAT_VERSION}, not {version}{advice}"
+        raise TableError(("version",), problem)
+
+
+def _check_rules(settings: ConfigurationFile) -> None:
+    lists = {"select": settings.select, "ignore": settings.ignore, "severity": settings.severity}
+    for name, rules in lists.items():
+        for rule in sorted(rules or ()):
+            if rule not in RULE_NAMES:
+                problem = f"there is no rule `{rule}`{suggestion(rule, RULE_NAMES)}"
+                raise TableError((name,), problem)
