@@ -80,7 +80,7 @@ def _dump(file: str, includes: list[str], tblgen: str | None) -> bytes:
         return content
 
     source = Path(file).absolute()
-    options = ["--dump-json", *(f"-I{folder}" for folder in (*includes, source.parent)), source]
+    options = ["--dump-json", str(source), *(f"-I{path}" for path in (*includes, source.parent))]
     program = tblgen or _find_tblgen()
     try:
         done = subprocess.run([program, *options], capture_output=True, check=False)

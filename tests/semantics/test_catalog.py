@@ -5,6 +5,7 @@ import pytest
 from irls.semantics import packaged
 from irls.semantics.catalog import BUILTIN, Catalog
 from irls.semantics.tables import TableError
+from irls.semantics.validation import check_references
 
 
 def catalog(text):
@@ -93,3 +94,13 @@ def test_reading_by_table_finds_all_that_the_files_hold():
 
 def test_every_folder_of_models_is_a_layer():
     assert {file.parent.name for file in packaged.ROOT.glob("*/*.toml")} <= set(packaged.LAYERS)
+
+
+def test_built_in_models_name_only_operands_that_they_have():
+    for name in BUILTIN.op_names():
+        if BUILTIN.op(name).operands:
+            check_references(BUILTIN, "ops", name, merged_table(name))
+
+
+def merged_table(name):
+    return {key: value for table in packaged.tables("ops", name) for key, value in table.items()}

@@ -1,0 +1,95 @@
+import argparse
+import io
+import subprocess
+import tomllib
+
+import pytest
+
+from irls.cli import dialect
+from irls.workspace.configuration import load_configuration
+from tests.support.requirements import ROOT, program
+
+ACME = ROOT / "tests/semantics/ods/acme.td"
+
+
+@pytest.fixture
+def include():
+    program("llvm-tblgen-22")
+    return subprocess.check_output([program("llvm-config-22"), "--includedir"], text=True).strip()
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        parser = argparse.ArgumentParser()
+        dialect.add_arguments(parser)
+        status = dialect.run(parser.parse_args(["import", *map(str, arguments)]))
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_an_imported_dialect_loads_without_the_dialects_that_it_includes(run, include, tmp_path):
+    status, model, _ = run(ACME, "-I", include)
+    assert status == 0
+    assert {name.partition(".")[0] for name in tomllib.loads(model)["ops"]} == {"acme"}
+    (tmp_path / "acme.toml").write_text(model)
+    (tmp_path / "irls.toml").write_text('dialects = ["acme.toml"]')
+    assert load_configuration(tmp_path / "irls.toml").catalog.op("acme.move").frees == ("from",)
+
+
+def test_json_needs_no_tblgen(run, include, tmp_path, monkeypatch):
+    dump = subprocess.check_output(["llvm-tblgen-22", "--dump-json", "-I", include, ACME])
+    (tmp_path / "acme.json").write_bytes(dump)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(dump)))
+    status, model, _ = run(tmp_path / "acme.json")
+    assert (status, model) == run("-")[:2]
+    assert '[ops."acme.move"]' in model
+
+
+def test_a_missing_tblgen_is_explained(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    status, model, errors = run(ACME)
+    assert (status, model) == (2, "")
+    assert "llvm-tblgen is not on PATH" in errors
+    assert "cannot run" in run(ACME, "--tblgen", tmp_path / "absent")[2]
+
+
+@pytest.mark.parametrize(
+    ("own_build", "chosen"), [(False, "llvm-tblgen-22"), (True, "llvm-tblgen")]
+)
+def test_the_newest_release_is_run_unless_the_user_built_one(
+    run, tmp_path, monkeypatch, own_build, chosen
+):
+    for name in ("llvm-tblgen-9", "llvm-tblgen-22", "own"):
+        (tmp_path / name).write_text("#!/bin/sh\nexit 1\n")
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "llvm-tblgen").symlink_to("own" if own_build else "llvm-tblgen-9")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert f"{tmp_path / chosen} failed" in run(ACME)[2]
+
+
+def test_a_missing_include_folder_gets_advice(run, include):
+    status, _, errors = run(ACME)
+    assert status == 2
+    assert "Add its folder with -I" in errors
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "No such file"),
+        ("{", "not what `llvm-tblgen --dump-json` prints"),
+        ("[]", "not what `llvm-tblgen --dump-json` prints"),
+        ('{"!instanceof": {"Op": ["X"]}, "X": {}}', "not what `llvm-tblgen --dump-json` prints"),
+        ('{"!instanceof": {}}', "defines no operations"),
+    ],
+)
+def test_bad_input_is_refused(run, tmp_path, content, message):
+    file = tmp_path / "a.json"
+    if content is not None:
+        file.write_text(content)
+    status, model, errors = run(file)
+    assert (status, model) == (2, "")
+    assert errors.startswith(f"irls: {file}: {message}")
