@@ -1,0 +1,144 @@
+"""Keeps an LLVM function's numbered values and blocks consecutive when some go or get a name.
+
+Spans are the unit's own. A `blockaddress` in another unit is not seen from here.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Container, Iterable, Iterator, Mapping
+from itertools import accumulate
+
+from irls.ir.graph import Block, Graph, Value
+from irls.syntax.names import canonical
+from irls.text.cancellation import checkpoint
+from irls.text.span import Edit, Span
+
+Local = Value | Block
+
+_LABEL_COMMENT = re.compile(r"\s*(; <label>:(\d+):?)", re.ASCII)
+_PREDECESSORS = re.compile(r";\s*preds = ")
+_LOCAL_NAME = re.compile(r'%(?:[-\w$.\\]+|"[^"]*")', re.ASCII)
+
+
+def is_numbered(name: str | None) -> bool:
+    return name is not None and name[1:].isdecimal()
+
+
+def blocks_of(graph: Graph) -> list[Block]:
+    function = graph.function
+    return function.regions[0].blocks if function and function.regions else []
+
+
+def locals_of(graph: Graph) -> Iterator[Local]:
+    """The function's values and blocks, in the order in which LLVM numbers them."""
+    for block in blocks_of(graph):
+        yield from (*block.arguments, block) if block.index == 0 else (block, *block.arguments)
+        for op in block.operations:
+            yield from op.results
+
+
+def new_numbers(graph: Graph, removed: Container[Local] = ()) -> dict[Local, str]:
+    """The new name of each local whose number changes once `removed` no longer take one."""
+    kept = (one for one in locals_of(graph) if is_numbered(one.name) and one not in removed)
+    return {one: f"%{number}" for number, one in enumerate(kept) if one.name != f"%{number}"}
+
+
+def renumbering(
+    graph: Graph, removed: Container[Local] = (), erased: Iterable[Span] = ()
+) -> list[Edit]:
+    """The edits to make beside your own, which delete `removed` and rewrite the spans `erased`.
+
+    None of them overlaps `erased`. If your own text names a local, look it up in `new_numbers`.
+    """
+    spans = sorted(erased)
+    starts = [span.start for span in spans]
+    reach = list(accumulate((span.end for span in spans), max))
+
+    def is_erased(span: Span) -> bool:
+        index = bisect_right(starts, span.start) - 1
+        return index >= 0 and span.start < reach[index]
+
+    edits = respelling(graph, new_numbers(graph, removed))
+    return [edit for edit in edits if not is_erased(edit.span)]
+
+
+def respelling(graph: Graph, names: Mapping[Local, str]) -> list[Edit]:
+    """Writes each local's new name, with its `%`, wherever the function spells the old one."""
+    edits: list[Edit] = []
+    for count, (local, name) in enumerate(names.items()):
+        if not count & 255:
+            checkpoint()
+        if isinstance(local, Block):
+            edits += _label(graph, local, name)
+        else:
+            edits += _definition(graph, local, name)
+            edits += (Edit(use.span, name) for use in local.uses)
+    for statement, slot, target in graph.mentions:
+        if target in names:
+            edits.append(Edit(statement.slot_span(slot), names[target]))
+    blocks = {local.name: name for local, name in names.items() if isinstance(local, Block)}
+    if blocks:
+        edits += _predecessor_comments(graph, blocks)
+        for statement, function, slot in graph.block_addresses:
+            owner, label = canonical(statement.slots[function]), canonical(statement.slots[slot])
+            if owner == graph.unit.name and label in blocks:
+                edits.append(Edit(statement.slot_span(slot), blocks[label]))
+    return sorted(set(edits))
+
+
+def label_comment(graph: Graph, block: Block) -> tuple[Span, Span] | None:
+    """The `; <label>:3:` that is all an old file has for a label, and the number in it."""
+    start, lines = block.span, graph.unit.lines
+    if block.label is not None or start is None:
+        return None
+    for line in range(start.line - 1, 0, -1):
+        if match := _LABEL_COMMENT.match(lines[line]):
+            whole, number = (Span(line, match.start(g), line, match.end(g)) for g in (1, 2))
+            return whole, number
+        if lines[line].lstrip()[:1] not in ("", ";"):
+            break
+    return None
+
+
+def implicit_place(graph: Graph, value: Value) -> Span:
+    """The empty span where the name of a value that has none in the text would be written."""
+    function = graph.function
+    signature = function.form.signature if function else None
+    if signature is None or function is None or value.statement is not function.statement:
+        return value.statement.span_between(0, 0)
+    parameter = signature.parameters[value.index]
+    end = max(part.end for part in (parameter.type, parameter.attributes) if part is not None)
+    return value.statement.span_between(end, end)
+
+
+def _definition(graph: Graph, value: Value, name: str) -> Iterator[Edit]:
+    if value.slot >= 0:
+        yield Edit(value.span, name)
+    elif not is_numbered(name):
+        is_parameter = bool(value.statement.regions)
+        yield Edit(implicit_place(graph, value), f" {name}" if is_parameter else f"{name} = ")
+
+
+def _label(graph: Graph, block: Block, name: str) -> Iterator[Edit]:
+    span, label = block.span, name[1:]
+    if span is None:
+        return
+    if block.label is not None:
+        yield Edit(span, label)
+    elif comment := label_comment(graph, block):
+        yield Edit(comment[1], label) if is_numbered(name) else Edit(comment[0], f"{label}:")
+    elif not is_numbered(name):
+        if graph.unit.lines[span.line][: span.column].strip():
+            yield Edit(span, f"{label}: ")
+        else:
+            yield Edit(Span(span.line, 0, span.line, 0), f"{label}:\n")
+
+
+def _predecessor_comments(graph: Graph, names: Mapping[str | None, str]) -> Iterator[Edit]:
+    for number, line in enumerate(graph.unit.lines):
+        if "preds = " in line and (comment := _PREDECESSORS.search(line)):
+            for match in _LOCAL_NAME.finditer(line, comment.end()):
+                if (name := names.get(canonical(match[0]))) is not None:
+                    yield Edit(Span(number, match.start(), number, match.end()), name)
