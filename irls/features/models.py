@@ -39,7 +39,7 @@ class ModelStart:
     edit: Edit
 
 
-def hover(cursor: Cursor) -> list[HoverSection]:
+def sections(cursor: Cursor) -> list[HoverSection]:
     op = cursor.op
     if op is None or not cursor.on_op_name or not op.name:
         return []

@@ -10,11 +10,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from irls.ir.models.keys import key, table_key
 from irls.ir.models.operation import OpModel
 from irls.rules.registry import RULE_NAMES
+from irls.rules.rule import Severity
 from irls.semantics.catalog import BUILTIN, Catalog
 from irls.semantics.packaged import KINDS
 from irls.semantics.tables import (
@@ -48,7 +49,7 @@ class ConfigurationFile(DialectFile):
 
     select: frozenset[str] | None = key(None, "The only rules to run.")
     ignore: frozenset[str] = key(frozenset(), "Rules not to run.")
-    severity: Mapping[str, Literal["error", "warning", "information", "hint"]] = table_key(
+    severity: Mapping[str, Severity] = table_key(
         "The severity of a rule's findings, by the rule's name."
     )
     exclude: tuple[str, ...] = key(
@@ -65,7 +66,7 @@ class Configuration:
     path: Path | None = None
     select: frozenset[str] | None = None
     ignore: frozenset[str] = frozenset()
-    severity: Mapping[str, str] = field(default_factory=dict, hash=False)
+    severity: Mapping[str, Severity] = field(default_factory=dict, hash=False)
     exclude: tuple[str, ...] = ()
     catalog: Catalog = field(default=BUILTIN, compare=False)
     sources: tuple[Path, ...] = ()

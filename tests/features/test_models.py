@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from irls.features.content import Cursor
-from irls.features.models import hover, model_file, start_model
+from irls.features.models import model_file, sections, start_model
 from irls.text.store import Text
 from irls.workspace.configuration import DEFAULT, load_configuration
 from tests.support.marked import marked
@@ -27,7 +27,7 @@ def cursor_on(statement, configuration=DEFAULT, on_op_name=True, source=SOURCE):
 
 
 def hover_lines(statement, **options):
-    (section,) = hover(cursor_on(statement, **options))
+    (section,) = sections(cursor_on(statement, **options))
     return [section.title, *(f"{e.code} {e.remark}".strip() for e in section.entries)]
 
 
@@ -60,7 +60,7 @@ def test_an_op_that_does_not_fit_its_model_is_told_apart():
 
 
 def test_there_is_no_hover_away_from_the_name():
-    assert hover(cursor_on(UNKNOWN, on_op_name=False)) == []
+    assert sections(cursor_on(UNKNOWN, on_op_name=False)) == []
 
 
 @pytest.mark.parametrize(
