@@ -138,4 +138,6 @@ class Dominance:
         """Whether `op` may use `value`."""
         if value.kind is ValueKind.RESULT and value.op is not None:
             return self.precedes(value.op, op)
-        return value.block is None or op.block is None or self.block_dominates(value.block, op.block)
+        return (
+            value.block is None or op.block is None or self.block_dominates(value.block, op.block)
+        )

@@ -33,7 +33,18 @@ class ValueKind(Enum):
 
 
 class Value:
-    __slots__ = ("block", "index", "kind", "member", "name", "op", "slot", "statement", "type", "uses")
+    __slots__ = (
+        "block",
+        "index",
+        "kind",
+        "member",
+        "name",
+        "op",
+        "slot",
+        "statement",
+        "type",
+        "uses",
+    )
 
     def __init__(
         self,
@@ -192,7 +203,9 @@ class Operation:
     def symbol_span(self) -> Span:
         """Where it names its symbol. MLIR points to the operation's name in generic form."""
         slot = self.form.symbol
-        return self.name_span if slot is None or self.form.generic else self.statement.slot_span(slot)
+        return (
+            self.name_span if slot is None or self.form.generic else self.statement.slot_span(slot)
+        )
 
     @property
     def signature(self) -> Signature | None:

@@ -145,8 +145,11 @@ def _starts(piece: Piece, current: Statement, brackets: list[str]) -> bool:
         return True
     if last.dangles or role is Role.CONTINUES:
         return False
+    unprefixed = current.parts[0][2].opening.unprefixed
+    if role is Role.STARTS_AFTER_UNPREFIXED:
+        return unprefixed
     if role is Role.STARTS_AFTER_TYPE:
-        return last.typed or last.role is Role.CLOSES
+        return unprefixed or last.typed or last.role is Role.CLOSES
     return not current.shape.startswith("define") or last.role is Role.CLOSES
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from re import Pattern
 
-from irls.syntax.masking import REGION_END, REGION_START, count_slots
+from irls.syntax.masking import NUMBER, REGION_END, REGION_START, count_slots
 
 OPENER_OF = {")": "(", "]": "[", "}": "{", ">": "<"}
 OPENERS = frozenset(OPENER_OF.values())
@@ -18,8 +18,10 @@ class Role(Enum):
     """What a piece does to the statement before it."""
 
     CONTINUES = auto()
+    STARTS_AFTER_UNPREFIXED = auto()
+    """Starts a statement if the one before has no dialect's prefix, as then neither need have."""
     STARTS_AFTER_TYPE = auto()
-    """Starts a statement if the one before has given its types."""
+    """Does so too if the one before has given its types."""
     STARTS_AFTER_COMPLETE = auto()
     """Starts a statement unless the one before is inside brackets or ends in an operator."""
     STARTS_OUTSIDE_BRACKETS = auto()
@@ -39,6 +41,7 @@ class Opening:
     label: bool = False
     takes_results: bool = False
     """It starts with the name of an operation whose `%x =` may be on the line before."""
+    unprefixed: bool = False
     in_region: bool = True
     """False if it reads as a member of a dictionary or a list."""
 
@@ -112,7 +115,11 @@ class _Cutter:
                 continue
             outside = not unmatched or unmatched[-1] not in OPENERS
             inline = regions > 0
-            if outside and index > self._first and lexicon.splits(tokens, self._first, index, inline):
+            if (
+                outside
+                and index > self._first
+                and lexicon.splits(tokens, self._first, index, inline)
+            ):
                 self._flush(index)
             if token in OPENERS:
                 unmatched.append(token)
@@ -121,7 +128,7 @@ class _Cutter:
                     unmatched.pop()
                 elif token != ">" or outside:
                     unmatched.append(token)
-            elif outside and token in (":", "->"):
+            elif outside and token in (":", "->") and tokens[index + 1 : index + 2] != [NUMBER]:
                 self._typed = True
         self._flush(len(tokens))
         return tuple(self._pieces)
@@ -133,26 +140,30 @@ class _Cutter:
         return last.stop_slot + count_slots(self._shape, last.offset + len(last.shape), offset)
 
     def _brace(self, index: int, shape: str, role: Role) -> None:
-        self._flush(index)
+        self._flush(index, before_region=role is not Role.CLOSES)
         offset = self._spans[index][0]
         slot = self._slots_before(offset)
         self._pieces.append(Piece(shape, offset, slot, slot, role, Opening(role)))
         self._first = index + 1
 
-    def _flush(self, stop: int) -> None:
+    def _flush(self, stop: int, before_region: bool = False) -> None:
         tokens = self._tokens[self._first : stop]
         if not tokens:
             return
         start, end = self._spans[self._first][0], self._spans[stop - 1][1]
         first_slot = self._slots_before(start)
         opening = self._lexicon.classify(tokens)
+        role = opening.role
+        # A word that leads to a region, such as `combiner {`, is most often a clause.
+        if before_region and role is Role.STARTS_AFTER_TYPE:
+            role = Role.STARTS_AFTER_UNPREFIXED
         self._pieces.append(
             Piece(
                 self._shape[start:end],
                 start,
                 first_slot,
                 first_slot + count_slots(self._shape, start, end),
-                opening.role,
+                role,
                 opening,
                 brackets="".join(self._unmatched),
                 dangles=tokens[-1] in _DANGLING,

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 from irls.syntax.language import Language
 
-_DUMP = re.compile(r"\s*(?:// -----//|(?://|;)?\s*\*\*\*) (IR (?:Dump|Pass|Deleted) .*?) (?://-|\*\*\*)")
+_DUMP = re.compile(
+    r"\s*(?:// -----//|(?://|;)?\s*\*\*\*) (IR (?:Dump|Pass|Deleted) .*?) (?://-|\*\*\*)"
+)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,17 @@ class Unit:
     elsewhere, and a function that a pass left alone shares its results between dumps.
     """
 
-    __slots__ = ("__weakref__", "_hash", "_names", "_read", "_statements", "body_line", "language", "lines", "name")
+    __slots__ = (
+        "__weakref__",
+        "_hash",
+        "_names",
+        "_read",
+        "_statements",
+        "body_line",
+        "language",
+        "lines",
+        "name",
+    )
 
     def __init__(
         self,

@@ -56,7 +56,9 @@ class Cache:
 
     def symbols(self, frame: Frame) -> Symbols:
         found = self._symbols.get(frame)
-        return found or self._symbols.setdefault(frame, Symbols(frame, self.skeleton(frame.skeleton)))
+        return found or self._symbols.setdefault(
+            frame, Symbols(frame, self.skeleton(frame.skeleton))
+        )
 
     def graph(
         self, unit: Unit, alias: Callable[[str], str | None]

@@ -69,7 +69,9 @@ class Questions:
         module = self.module
         if self.definition(reference, at) is not None or not module.is_whole:
             return False
-        return reference[0] != "@" or ("::" not in reference and module.table_of(self.index, at).is_strict)
+        return reference[0] != "@" or (
+            "::" not in reference and module.table_of(self.index, at).is_strict
+        )
 
     def redefinitions(self) -> tuple[tuple[Span, str], ...]:
         return self.module.redefinitions(self.index)

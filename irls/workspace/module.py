@@ -185,7 +185,9 @@ class Module:
         """For a body whose analyses may rest on what was only assumed of a cycle."""
         self.cache.bodies.drop((self._serial, index))
 
-    def run(self, index: int, task: Hashable, compute: Callable[[Body], T], fresh: bool = False) -> T:
+    def run(
+        self, index: int, task: Hashable, compute: Callable[[Body], T], fresh: bool = False
+    ) -> T:
         """A cached result for as long as its unit and all that it read stay the same.
 
         A summary needs a `fresh` body, so that it rests on nothing that rests on it.

@@ -40,7 +40,7 @@ class Skeleton:
         self._operations: dict[str, Operation | None] = {}
         self.entries: dict[str, tuple[int, int, int]] = {}
         """The line and the columns of each name where it is first defined."""
-        self.repeats: list[tuple[Span, str]] = []
+        self._repeats: list[tuple[Span, str]] = []
         pattern, lines = _ENTRY[unit.language], unit.lines
         matches = list(map(pattern.match, lines))
         self._starts = list(compress(count(), matches))
@@ -54,11 +54,20 @@ class Skeleton:
             name, place = canonical(match[group]), (line, *match.span(group))
             # Named metadata and attribute groups add up, and the last data layout wins.
             if self.entries.setdefault(name, place) is not place and self._must_be_unique(name):
-                self.repeats.append((Span(line, place[1], line, place[2]), name))
+                self._repeats.append((Span(line, place[1], line, place[2]), name))
 
     def _must_be_unique(self, name: str) -> bool:
         is_mlir = self._unit.language is Language.MLIR
         return is_mlir or name[0] in "@%$" or (name[0] == "!" and name[1:].isdecimal())
+
+    @cached_property
+    def repeats(self) -> list[tuple[Span, str]]:
+        """The entries that define a name again."""
+        if self._unit.language is Language.LLVM or not self._repeats:
+            return self._repeats
+        # `#key = value` may also be a line of a dictionary.
+        starts = {statement.line for statement in self.graph.statements}
+        return [(span, name) for span, name in self._repeats if span.line in starts]
 
     def span(self, name: str) -> Span:
         line, start, end = self.entries[name]
@@ -87,7 +96,9 @@ class Skeleton:
     def operation(self, name: str) -> Operation | None:
         """An LLVM global or declaration, parsed on its own."""
         if name not in self._operations:
-            graph = build_graph(Unit(self._unit.language, self.lines(name)), self._models, self.text)
+            graph = build_graph(
+                Unit(self._unit.language, self.lines(name)), self._models, self.text
+            )
             self._operations[name] = graph.operations[0] if graph.operations else None
         return self._operations[name]
 

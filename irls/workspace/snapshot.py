@@ -32,7 +32,9 @@ class Snapshot:
     modules: WeakKeyDictionary[Section, Module]
 
     @classmethod
-    def of(cls, content: str, language: Language, configuration: Configuration = DEFAULT) -> Snapshot:
+    def of(
+        cls, content: str, language: Language, configuration: Configuration = DEFAULT
+    ) -> Snapshot:
         outline = Outline.of(Text.of(content), language)
         return cls(outline, configuration, Cache(configuration.catalog), WeakKeyDictionary())
 
@@ -40,7 +42,9 @@ class Snapshot:
         return Snapshot(self.outline.edited(edit), self.configuration, self.cache, self.modules)
 
     def reconfigured(self, configuration: Configuration) -> Snapshot:
-        return Snapshot(self.outline, configuration, Cache(configuration.catalog), WeakKeyDictionary())
+        return Snapshot(
+            self.outline, configuration, Cache(configuration.catalog), WeakKeyDictionary()
+        )
 
     @property
     def text(self) -> Text:

@@ -42,7 +42,9 @@ class Summaries:
             return assumed
         module = self._module
         needs = module.callees if summarizer.direction == "callees" else module.callers
-        for component in components([function], lambda f: [n for n in needs(f) if n not in settled]):
+        for component in components(
+            [function], lambda f: [n for n in needs(f) if n not in settled]
+        ):
             checkpoint()
             if component[0] not in settled:
                 settled.update(self._solve(summarizer, sorted(component), needs))

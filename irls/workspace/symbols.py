@@ -34,6 +34,11 @@ class Definition:
     op: Operation | None = None
     """Its operation in the graph of an MLIR skeleton."""
 
+    @property
+    def is_guess(self) -> bool:
+        """Only the general rules say that its operation defines a symbol, rather than uses one."""
+        return self.op is not None and not (self.op.model.symbol or self.op.model.function)
+
 
 class Symbols:
     def __init__(self, frame: Frame, skeleton: Skeleton) -> None:
@@ -52,10 +57,11 @@ class Symbols:
                 found.append((hole - 0.5, Definition(name, self.function_tables[index], index)))
             if name in skeleton.entries:
                 found.append((skeleton.entries[name][0], Definition(name, self.root)))
-        for _, definition in sorted(found, key=lambda pair: pair[0]):
+        for _, definition in sorted(found, key=lambda pair: (pair[1].is_guess, pair[0])):
             table = definition.table
-            if table.definitions.setdefault(definition.name, definition) is not definition:
-                self.repeated += [definition] if table.is_strict else []
+            first = table.definitions.setdefault(definition.name, definition)
+            if first is not definition and table.is_strict and not definition.is_guess:
+                self.repeated.append(definition)
 
     def _read_tables(self, frame: Frame) -> list[tuple[float, Definition]]:
         found: list[tuple[float, Definition]] = []

@@ -174,7 +174,9 @@ class _Builder:
 
     def _define(self, value: Value) -> None:
         statement = value.statement
-        name = value.name = self._name(statement.slots[value.slot] if value.slot >= 0 else None, statement)
+        name = value.name = self._name(
+            statement.slots[value.slot] if value.slot >= 0 else None, statement
+        )
         self._graph.values.append(value)
         earlier = self._locals.setdefault(name, value)
         if earlier is not value:
@@ -209,7 +211,9 @@ class _Builder:
         (self._early if value is None else value.uses).append(use)
         return use
 
-    def _constant(self, operand: OperandForm, text: str, user: Operation, statement: Statement) -> Value:
+    def _constant(
+        self, operand: OperandForm, text: str, user: Operation, statement: Statement
+    ) -> Value:
         value = Value(ValueKind.CONSTANT, text, statement)
         value.type = operand.type.fill(statement.slots) if operand.type else "ptr"
         if operand.expression is not None:

@@ -105,7 +105,12 @@ class Cursor:
         text = self.peek()
         if text in (VALUE, SYMBOL, NUMBER, masking.PARAMETERS, masking.ALIAS, "+", "asm"):
             return True
-        if text in _AGGREGATES or text in _LITERALS or text in _WRAPPERS or text in _SYMBOL_WRAPPERS:
+        if (
+            text in _AGGREGATES
+            or text in _LITERALS
+            or text in _WRAPPERS
+            or text in _SYMBOL_WRAPPERS
+        ):
             return True
         if text == "c":
             return self.peek(1) == STRING
@@ -121,7 +126,9 @@ class Cursor:
             while self.peek() not in ("", "("):
                 self.index += 1
         elif text in keywords.CONSTANT_OPCODES or text in _WRAPPERS:
-            while (node := self.take("`(`")).text != "(" or self.nodes[self.index - 2].text == "inrange":
+            while (node := self.take("`(`")).text != "(" or self.nodes[
+                self.index - 2
+            ].text == "inrange":
                 if node.text == ",":
                     raise self.expected("`(`")
         elif text in ("c", "+") or text in _SYMBOL_WRAPPERS:

@@ -138,7 +138,9 @@ def _salvage(form: LlvmForm) -> None:
         form.kind = Kind.INSTRUCTION
         form.successors = [slot for before, slot in names if before == "label"]
         form.operands = [
-            OperandForm(None, Source.LOCAL, slot, None) for before, slot in names if before != "label"
+            OperandForm(None, Source.LOCAL, slot, None)
+            for before, slot in names
+            if before != "label"
         ]
 
 

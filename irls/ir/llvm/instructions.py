@@ -61,7 +61,9 @@ class InstructionReader:
     def _gives(self, rule: TypeRule) -> None:
         self._form.result_type = rule
 
-    def operand(self, role: str | None, type_: Fragment | None, cursor: Cursor | None = None) -> None:
+    def operand(
+        self, role: str | None, type_: Fragment | None, cursor: Cursor | None = None
+    ) -> None:
         nodes = (cursor or self._cursor).value()
         first, shape = nodes[0], self._form.shape
         if first.text in (VALUE, SYMBOL):
@@ -153,7 +155,9 @@ class InstructionReader:
         nodes = self._cursor.nodes[self._cursor.index :]
         space = next((i for i, node in enumerate(nodes[:-1]) if node.text == "addrspace"), None)
         shape = self._form.shape
-        fragment = None if space is None else Fragment(shape, nodes[space].start, nodes[space + 1].end)
+        fragment = (
+            None if space is None else Fragment(shape, nodes[space].start, nodes[space + 1].end)
+        )
         self._gives(result_types.pointer_in(fragment))
 
     def load(self) -> None:
@@ -227,8 +231,13 @@ class InstructionReader:
         attributes = cursor.skip_to_type()
         first = cursor.index
         returned = cursor.type()
-        if cursor.nodes[cursor.index - 1].text == "(" and cursor.peek(-2) not in ("addrspace", "target"):
-            returned = Fragment(form.shape, cursor.nodes[first].start, cursor.nodes[cursor.index - 2].end)
+        if cursor.nodes[cursor.index - 1].text == "(" and cursor.peek(-2) not in (
+            "addrspace",
+            "target",
+        ):
+            returned = Fragment(
+                form.shape, cursor.nodes[first].start, cursor.nodes[cursor.index - 2].end
+            )
         callee = cursor.index
         self.operand("callee", None)
         form.attributes["callee"] = cursor.since(callee) or returned

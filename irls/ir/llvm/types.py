@@ -10,7 +10,9 @@ from irls.ir.mlir.types import split_commas
 
 _SEQUENCE = re.compile(r"([\[<])\s*(vscale\s+x\s+)?(\d{1,30})\s*x\s+(.*?)\s*[\]>]", re.S)
 _STRUCT = re.compile(r"(<\s*)?\{(.*)\}\s*>?", re.S)
-_POINTER = re.compile(r"(?:ptr\b\s*(addrspace\s*\([^)]*\))?|.*?(addrspace\s*\([^)]*\))?\s*\*)", re.S)
+_POINTER = re.compile(
+    r"(?:ptr\b\s*(addrspace\s*\([^)]*\))?|.*?(addrspace\s*\([^)]*\))?\s*\*)", re.S
+)
 
 
 class Sequence(NamedTuple):

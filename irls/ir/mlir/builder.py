@@ -48,7 +48,9 @@ class _Builder:
         self._verifier = Verifier(self._graph, statements.problems)
         self._visible: dict[str, Value] = {}
         self._unfinished: list[_Unfinished] = []
-        self._unresolved = Value(ValueKind.UNDEFINED, "", statements.top[0]) if statements.top else None
+        self._unresolved = (
+            Value(ValueKind.UNDEFINED, "", statements.top[0]) if statements.top else None
+        )
 
     def run(self) -> Graph:
         scope: Scope | None = Scope(self._graph.top, self._graph.statements, None)
@@ -67,7 +69,12 @@ class _Builder:
     def _advance(self, scope: Scope) -> Scope | None:
         """Builds statements until one has regions, and returns the scope of the first of those."""
         operations, values, visible = self._graph.operations, self._graph.values, self._visible
-        dialect, in_table, models, resolve = scope.dialect, scope.in_table, self._models, self._resolve_type
+        dialect, in_table, models, resolve = (
+            scope.dialect,
+            scope.in_table,
+            self._models,
+            self._resolve_type,
+        )
         for statement in scope.remaining:
             form = form_of(statement.shape, dialect, in_table, models)
             if form.error is not None:
@@ -216,8 +223,9 @@ class _Builder:
         scope = Scope(op.regions[index], statement.regions[index], outer)
         if op.model.isolated:
             scope.hidden, self._visible = self._visible, {}
-        if not op.model.known:
+        if not (op.model.regions or op.model.symbol_table):
             scope.in_table = not unfinished.arguments and outer.in_table
+        if not unfinished.form.explained:
             for value in unfinished.shared:
                 scope.shadowed.append((value.name, self._visible.get(value.name)))
                 self._visible[value.name] = value
@@ -237,7 +245,9 @@ class _Builder:
         if source is not None and op.model.known and name.default_type is not None:
             return source.value.type
         slots = op.statement.slots
-        return name.default_type(slots, op.operands, self._resolve_type) if name.default_type else None
+        return (
+            name.default_type(slots, op.operands, self._resolve_type) if name.default_type else None
+        )
 
     def _leave(self, scope: Scope) -> Scope | None:
         """Ends a region, and returns the scope to go on in."""
@@ -273,7 +283,9 @@ class _Builder:
         rest = []
         for use in pending:
             assert isinstance(use.where, int)
-            value = self._look_up(use.statement.slots[use.where]) if only in (None, use.op) else None
+            value = (
+                self._look_up(use.statement.slots[use.where]) if only in (None, use.op) else None
+            )
             if value is None:
                 rest.append(use)
                 continue

@@ -15,7 +15,8 @@ _CORE_DIALECTS = frozenset(("arith", "cf", "func", "linalg", "math", "memref", "
 def find_mistake(template: Template, model: OpModel, explained: bool) -> ShapeError | None:
     """`explained` is whether a format of the model fits. If so, little can be wrong."""
     name, last = template.nodes[0], template.nodes[-1]
-    if template.results and model.operands and not model.results:
+    core = model.name.partition(".")[0] in _CORE_DIALECTS
+    if core and template.results and model.formats and not model.results:
         return _at(name, f"`{model.name}` has no result to name")
     if explained:
         return None
@@ -28,15 +29,16 @@ def find_mistake(template: Template, model: OpModel, explained: bool) -> ShapeEr
         return _at(last, f"the operation stops after {describe(last)}")
     if last.text == "->" and template.results:
         return _at(last, "expected the result's type after `->`")
-    core = model.name.partition(".")[0] in _CORE_DIALECTS
     for first, second in _neighbours(template.nodes):
         if first.text == "," and (second.text == "," or (core and second.text in (":", ""))):
             return _at(first, "expected an operand after `,`")
         if core and first.text == second.text == VALUE:
             return _at(second, "expected `,` between the operands")
-    needs_type = bool(template.results) or (VALUE in texts and any("`:`" in f for f in model.formats))
+    needs_type = bool(template.results) or (
+        VALUE in texts and any("`:`" in f for f in model.formats)
+    )
     typed = any(node.text in (":", "->", REGION_START) for node in walk(template.nodes))
-    if (core or "." not in model.name) and needs_type and not typed:
+    if core and needs_type and not typed:
         return _at(last, "expected `:` and a type")
     return None
 

@@ -5,6 +5,7 @@ Formats may also use these directives, which say what upstream says in C++:
     arg             a name that a region's argument is defined by
     list(...)       what is inside, any number of times, with commas between
     result-types    the results' types, with or without parentheses
+    alias-dict      an alias of a dictionary of attributes, which becomes the attribute `trait`
     words           any number of keywords
     any             any tokens, whose names are read by the general rules
 """
@@ -17,6 +18,7 @@ from functools import lru_cache
 from typing import Any
 
 from irls.ir.models.operation import OpModel
+from irls.syntax.masking import ALIAS
 
 _TOKEN = re.compile(r"`[^`]*`|\$?\w[\w-]*|\"(?:[^\"\\]|\\.)*\"|\S")
 _LITERAL = re.compile(r"[A-Za-z_][\w$.]*|->|::|[<>=]=|\S")
@@ -27,6 +29,7 @@ class Step(Enum):
     TOKEN = auto()
     """Any one token or group that holds no name and no region."""
     ANYTHING = auto()
+    BRACKET = auto()
     WORD = auto()
     OPERAND = auto()
     ARGUMENT = auto()
@@ -175,6 +178,7 @@ class _Compiler:
             "operands": _counted([(Step.OPERAND, None)], "*", required),
             "regions": _counted([(Step.REGION, None)], "*", required),
             "successors": _counted([(Step.SUCCESSOR, None)], "*", required),
+            "alias-dict": _captured([(Step.LITERAL, ALIAS)], ("attribute", "trait")),
             "words": _repeated([(Step.WORD, None)]),
             "arg": [(Step.ARGUMENT, None)],
             "result-types": _type_list("results"),
@@ -226,7 +230,9 @@ class _Compiler:
         names = tuple(name for name, wrapped in self._arguments() if not wrapped)
         one: Code = [(Step.ANYTHING, None)]
         # Most directives print one token or one bracketed list, so that is tried first.
-        return _captured(_either(one, _repeated(one, eager=False)), ("custom", names))
+        # A few open a bracket that the next directive closes.
+        some = _repeated(_either(one, [(Step.BRACKET, None)]), eager=False)
+        return _captured(_either(one, some), ("custom", names))
 
 
 def _counted(one: Code, mark: str, required: bool) -> Code:

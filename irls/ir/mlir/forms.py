@@ -88,7 +88,8 @@ def _model(name: str, dialect: str | None, models: Models) -> OpModel:
     if "." in name and (model.known or dialect is None):
         return model
     # Old files write the operations of the former standard dialect bare, and have models so named.
-    candidates = (f"{dialect}.{name}", name, f"builtin.{name}", f"func.{name}", f"std.{name}")
+    candidates = [f"{dialect}.{name}", name, f"builtin.{name}", f"func.{name}"]
+    candidates += [f"std.{name}"] if dialect in (None, "func", "builtin") else []
     return next((found for found in map(models.op, candidates) if found.known), model)
 
 
@@ -159,7 +160,9 @@ def _read_generic(form: MlirForm, tokens: Tokens) -> None:
         outermost = [node for node in _outermost(inside) if node.end <= function_type.end]
         form.signature = read_signature(outermost, form.shape)
     form.explained = True
-    form.segments = next((form.attributes[key] for key in _SEGMENTS if key in form.attributes), None)
+    form.segments = next(
+        (form.attributes[key] for key in _SEGMENTS if key in form.attributes), None
+    )
     if form.segments is None and form.model.operands and not _assign_in_order(form.names, form):
         form.model = opaque(form.model)
 
@@ -200,8 +203,10 @@ def _read_custom(form: MlirForm, tokens: Tokens) -> None:
     guessed = result_types.guess_results(tokens, form.shape, trust_colon)
     form.result_types = guessed if guessed and (solved is None or match is None) else solved or []
     for name in form.names:
-        if name.binding is not Binding.USE and name.annotation and name.slot not in (
-            match.arguments if match else ()
+        if (
+            name.binding is not Binding.USE
+            and name.annotation
+            and name.slot not in (match.arguments if match else ())
         ):
             name.type = Fragment(form.shape, *name.annotation)
     if model.calls and (colon := [i for i, node in enumerate(form.nodes) if node.text == ":"]):

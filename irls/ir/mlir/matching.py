@@ -109,6 +109,8 @@ def run(code: Code, tokens: Tokens) -> Match | None:
                 break
             if step is Step.LITERAL:
                 stop = index + 1 if texts[index] == argument else -1
+            elif step is Step.BRACKET:
+                stop = index + 1 if texts[index] in ("(", ")") else -1
             elif step is Step.BEGIN or step is Step.CAPTURE:
                 stop = index
             else:

@@ -59,11 +59,11 @@ def read_names(tokens: Tokens, has_parameters: bool) -> tuple[list[Name], list[i
             if texts[index + 1] == ":" and (end := tokens.type_end(index + 2)) > 0:
                 name.annotation = tokens.range(index + 2, end)
             if regions < total or has_parameters:
-                _bind(name, tokens, index)
+                _bind(name, tokens, index, has_parameters)
     return names, successors
 
 
-def _bind(name: Name, tokens: Tokens, index: int) -> None:
+def _bind(name: Name, tokens: Tokens, index: int, declares: bool) -> None:
     texts = tokens.texts
     before = texts[index - 1] if index else ""
     if texts[index + 1] == "=":
@@ -72,5 +72,5 @@ def _bind(name: Name, tokens: Tokens, index: int) -> None:
     elif before == "as":
         name.binding = Binding.DEFINITION
         name.source = tokens.nodes[index - 2].slot if texts[index - 2] == VALUE else None
-    elif before != "=" and texts[index + 1] != "as":
+    elif texts[index + 1] != "as" and (before != "=" or (declares and name.annotation)):
         name.binding = Binding.EITHER

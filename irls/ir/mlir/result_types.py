@@ -16,7 +16,9 @@ from irls.syntax.statement import Fragment
 
 _TRANSFORMS = {"element": types.element_type, "bool": types.bool_like, "tensor": types.tensor_like}
 _TRANSFORM = re.compile(r"(element|bool|tensor)\((\w+)\)")
-_TYPE_WORD = re.compile(r"[su]?i\d+|index|b?f\d+\w*|tf32|tensor|memref|vector|complex|tuple|!.*|\x04")
+_TYPE_WORD = re.compile(
+    r"[su]?i\d+|index|b?f\d+\w*|tf32|tensor|memref|vector|complex|tuple|!.*|\x04"
+)
 
 
 def written(fragment: Fragment) -> TypeRule:
@@ -77,7 +79,9 @@ class TypeSolver:
     def _written(self, name: str) -> list[TypeRule]:
         # ODS drops the name of a type that it can tell from the operation: `<f32>`.
         return [
-            _UNKNOWN if self._shape[start] in "<\x07" else written(Fragment(self._shape, start, end))
+            _UNKNOWN
+            if self._shape[start] in "<\x07"
+            else written(Fragment(self._shape, start, end))
             for start, end in self._spelled[name]
         ]
 
@@ -101,7 +105,9 @@ class TypeSolver:
                 if found := self._group(peer, seen):
                     return found
         role = next((peer for peer in (name, *peers) if peer in self._roles), None)
-        return [_of_operand(role, place) for place in range(self._roles.count(role))] if role else []
+        return (
+            [_of_operand(role, place) for place in range(self._roles.count(role))] if role else []
+        )
 
     def _of_attribute(self, attribute: Fragment) -> list[TypeRule]:
         text = self._shape[attribute.start : attribute.end]
@@ -112,7 +118,9 @@ class TypeSolver:
         if text in ("true", "false"):
             return [fixed("i1")]
         if text.lstrip("-") == NUMBER:
-            return [lambda slots, _operands, _resolve: "f64" if "." in attribute.fill(slots) else "i64"]
+            return [
+                lambda slots, _operands, _resolve: "f64" if "." in attribute.fill(slots) else "i64"
+            ]
         return []
 
 

@@ -23,4 +23,6 @@ def roles_in_order(groups: tuple[str, ...], count: int, segments: str | None) ->
         return None
     if len(sizes) != len(groups) or sum(sizes) != count or min(sizes, default=0) < 0:
         return None
-    return [group_name(group) for group, size in zip(groups, sizes, strict=True) for _ in range(size)]
+    return [
+        group_name(group) for group, size in zip(groups, sizes, strict=True) for _ in range(size)
+    ]

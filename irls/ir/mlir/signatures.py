@@ -23,7 +23,9 @@ def read_signature(nodes: list[Node], shape: str) -> SignatureForm | None:
         if rest[1].text == "(":
             results = split_list(rest[1].children)
         else:
-            has_parameters = rest[1].text != ALIAS and rest[2:3] and rest[2].text in (PARAMETERS, "<")
+            has_parameters = (
+                rest[1].text != ALIAS and rest[2:3] and rest[2].text in (PARAMETERS, "<")
+            )
             results = [rest[1 : 3 if has_parameters else 2]]
     return SignatureForm(parameters, [_parameter(member, shape) for member in results], variadic)
 
@@ -36,4 +38,6 @@ def _parameter(nodes: list[Node], shape: str) -> ParameterForm:
     if nodes and nodes[-1].text == "{":
         last = nodes.pop()
         attributes = Fragment(shape, last.start, last.end)
-    return ParameterForm(Fragment(shape, nodes[0].start, nodes[-1].end) if nodes else None, attributes)
+    return ParameterForm(
+        Fragment(shape, nodes[0].start, nodes[-1].end) if nodes else None, attributes
+    )

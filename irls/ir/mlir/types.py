@@ -45,7 +45,9 @@ def shaped(type_: str | None) -> Shaped | None:
     sizes = [size.strip() for size in match[2].split("x")[:-1]]
     dimensions = tuple(int(size) if size.isdecimal() and len(size) < 30 else None for size in sizes)
     prefix = "".join(size + "x" for size in sizes)
-    return Shaped(match[1], None if "*" in sizes else dimensions, parts[0], tuple(parts[1:]), prefix)
+    return Shaped(
+        match[1], None if "*" in sizes else dimensions, parts[0], tuple(parts[1:]), prefix
+    )
 
 
 def element_type(type_: str) -> str | None:

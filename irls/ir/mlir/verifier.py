@@ -6,7 +6,7 @@ from irls.ir.dominance import Dominance
 from irls.ir.graph import Graph, Operation, Region, Use, Value
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.reporting import Reporter
-from irls.syntax.masking import REGION_START
+from irls.syntax.masking import REGION_START, SLOT
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Statement
 from irls.syntax.templates import ShapeError
@@ -19,6 +19,10 @@ def _is_ordered(region: Region) -> bool:
         return False
     # A user's model that says nothing of regions leaves their kind unknown.
     return model.function or bool(model.known and (model.regions or model.flow))
+
+
+def _is_explained(op: Operation) -> bool:
+    return isinstance(op.form, MlirForm) and op.form.explained
 
 
 class Verifier(Reporter):
@@ -54,13 +58,19 @@ class Verifier(Reporter):
         """A stray word is a mistake only where no dialect of ours could have meant it."""
         parent, block = op.parent, op.block
         before = block.operations[-1] if block and block.operations else None
-        if op.form.error or op.form.generic or ":" in op.form.shape or REGION_START in op.form.shape:
+        if (
+            op.form.error
+            or op.form.generic
+            or ":" in op.form.shape
+            or REGION_START in op.form.shape
+        ):
             return
-        if before and not (isinstance(before.form, MlirForm) and before.form.explained):
-            if not before.model.function:
-                return
+        if before and not (_is_explained(before) or before.model.function):
+            return
         owners = [parent, *parent.ancestors()] if parent else []
-        if all(o.model.known and o.model.default_dialect in (None, "func", "builtin") for o in owners):
+        if all(
+            o.model.known and o.model.default_dialect in (None, "func", "builtin") for o in owners
+        ):
             name = op.form.nodes[0]
             message = f"expected an operation, which is written `dialect.{name.text[:40]}`"
             self.broken(op.statement, ShapeError(message, name.start, name.end))
@@ -82,7 +92,7 @@ class Verifier(Reporter):
                 value.uses.append(use)
                 continue
             self.leave_undefined(use, name)
-            if not self.graph.damaged or self.graph.unit.name:
+            if (not self.graph.damaged or self.graph.unit.name) and not _is_tied_result(use):
                 self.undefined("value", use.statement, use.where)
 
     def _check_dominance(self) -> None:
@@ -101,8 +111,17 @@ class Verifier(Reporter):
             if dominance.available(value, use.op) or not _is_reachable(use.op, dominance):
                 continue
             # Operations without a prefix can be mistaken for more regions of the one before them.
-            if not (value.op is not None and value.op.contains(use.op) and not value.op.model.known):
+            definer = value.op
+            if not (definer and definer.contains(use.op) and not _is_explained(definer)):
                 self.not_dominated(use)
+
+
+def _is_tied_result(use: Use) -> bool:
+    """`-> %operand as type` ties a result to an operand, and dialects do not resolve that name."""
+    assert isinstance(use.where, int)
+    shape = use.statement.shape
+    offset = [match.start() for match in SLOT.finditer(shape)][use.where]
+    return shape[:offset].rstrip().endswith("->") and shape[offset + 1 :].lstrip().startswith("as")
 
 
 def _is_reachable(op: Operation, dominance: Dominance) -> bool:

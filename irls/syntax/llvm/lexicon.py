@@ -120,7 +120,9 @@ def _splits(tokens: Tokens, first: int, index: int, _inline: bool) -> bool:
         return False
     if token in ("define", "declare") or (token in _STATEMENT_WORDS and before != "("):
         return token in keywords.TOP_LEVEL or _is_instruction(tokens, index)
-    return tokens[first] != BLOCK and _is_label(tokens, index) and _is_instruction(tokens, index + 2)
+    return (
+        tokens[first] != BLOCK and _is_label(tokens, index) and _is_instruction(tokens, index + 2)
+    )
 
 
 def _confirms_region(head: str, in_brackets: bool, following: Piece | None) -> bool:

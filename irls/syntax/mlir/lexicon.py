@@ -16,12 +16,26 @@ _UNPREFIXED_OPERATIONS = frozenset(
     ("return", "call", "call_indirect", "module", "func", "yield", "unrealized_conversion_cast")
 )
 _CONTINUATIONS = frozenset(
-    ("to", "into", "in", "from", "with", "else", "do", "case", "default", "step", "attributes", "as")
+    (
+        "to",
+        "into",
+        "in",
+        "from",
+        "with",
+        "else",
+        "do",
+        "case",
+        "default",
+        "step",
+        "attributes",
+        "as",
+    )
 )
 _ENDS_BLOCK = re.compile(r"(?:yield|return|terminator|output|end|unreachable)$")
 _NEVER_HAS_RESULTS = re.compile(r"(?:\byield|\breturn|^cf\.\w+|\.store|\.dealloc|^memref\.copy)$")
 _MEMBER_STARTS = frozenset((STRING, NUMBER, ALIAS, masking.SYMBOL, "[", "{"))
 _LONGEST_RESULT_LIST = 4000
+_LONGEST_LOOK_AHEAD = 200
 
 
 def _nested(opener: str, closer: str, plain: str, depth: int) -> str:
@@ -61,7 +75,8 @@ _MASKER = Masker(
 
 # An unclosed string takes the rest of its line, but for a brace that opens a region.
 _TOKEN = re.compile(
-    r'[!#]?[A-Za-z_][\w$.]*|"[^"]*"|".*[^{\s]|->|<-(?= )|::|[<>=]=| < |[^\s\x0f]', re.ASCII | re.DOTALL
+    r'[!#]?[A-Za-z_][\w$.]*|"[^"]*"|".*[^{\s]|->|<-(?= )|::|[<>=]=| < |[^\s\x0f]',
+    re.ASCII | re.DOTALL,
 )
 
 
@@ -97,21 +112,20 @@ def _classify(tokens: Tokens) -> Opening:
         if not name or _is_operation_name(name):
             return Opening(Role.STARTS)
         if _is_word(name):
-            return Opening(Role.STARTS_OUTSIDE_BRACKETS)
+            return Opening(Role.STARTS_OUTSIDE_BRACKETS, unprefixed=True)
         return Opening(Role.STARTS_AFTER_TYPE, in_region=name != VALUE)
     if first == BLOCK:
         complete = tokens[-1] == ":" and tokens[-2] in (BLOCK, ")")
-        if complete or (second == "(" and _at(tokens, 3) == ":" and tokens[-1] == ","):
-            closed = tokens.count("(") == tokens.count(")")
-            return Opening(Role.STARTS if closed else Role.STARTS_AFTER_COMPLETE, label=True)
-        return Opening(Role.STARTS_AFTER_COMPLETE, label=tokens[-1] in ("(", ":"))
+        unclosed = tokens.count("(") > tokens.count(")")
+        role = Role.STARTS if complete else Role.STARTS_AFTER_COMPLETE
+        return Opening(role, label=complete or unclosed)
     if (first == ALIAS and second == "=") or list(tokens[:3]) == ["{", "-", "#"]:
         return Opening(Role.STARTS_AFTER_COMPLETE, in_region=False)
     if first in (VALUE, "%"):
         return Opening(Role.CONTINUES if second else Role.STARTS_AFTER_TYPE, in_region=not second)
     if second in ("=", ",") or (second == ":" and not _is_operation_name(first)):
         return Opening(Role.CONTINUES, in_region=False)
-    if _is_operation_name(first) or first in _UNPREFIXED_OPERATIONS:
+    if _is_operation_name(first) or (first in _UNPREFIXED_OPERATIONS and second != "("):
         sure = second in (VALUE, BLOCK, masking.SYMBOL) or first[0] == '"' or first == "return"
         return Opening(
             Role.STARTS if sure else Role.STARTS_OUTSIDE_BRACKETS,
@@ -120,7 +134,8 @@ def _classify(tokens: Tokens) -> Opening:
     if not _is_word(first):
         return Opening(Role.CONTINUES, in_region=first not in _MEMBER_STARTS)
     clause = first in _CONTINUATIONS or second in (masking.PARAMETERS, masking.LOCATION, *OPENERS)
-    return Opening(Role.CONTINUES if clause else Role.STARTS_AFTER_TYPE, takes_results=True)
+    role = Role.CONTINUES if clause else Role.STARTS_AFTER_TYPE
+    return Opening(role, takes_results=True, unprefixed=True)
 
 
 def _brace_role(tokens: Tokens, index: int) -> Role | None:
@@ -138,11 +153,22 @@ def _brace_role(tokens: Tokens, index: int) -> Role | None:
         opens = _is_word(name) or _is_operation_name(name)
     elif _is_word(first):
         ends_block = second not in ("=", ",") and _ENDS_BLOCK.search(first) is not None
-        has_operands = second in (VALUE, BLOCK, masking.SYMBOL) or ("." in first and second == "(")
+        has_operands = second in (VALUE, BLOCK, masking.SYMBOL) or (
+            "." in first and second not in "=," and _encloses_value(tokens, index)
+        )
         opens = has_operands or (ends_block and ("." in first or first in _UNPREFIXED_OPERATIONS))
     else:
         opens = first == BLOCK or first[0] == '"'
     return Role.OPENS if opens else None
+
+
+def _encloses_value(tokens: Tokens, brace: int) -> bool:
+    depth = 0
+    for token in tokens[brace : brace + _LONGEST_LOOK_AHEAD]:
+        depth += (token == "{") - (token == "}")
+        if token == VALUE or depth == 0:
+            return token == VALUE
+    return False
 
 
 def _splits(tokens: Tokens, first: int, index: int, inline: bool) -> bool:

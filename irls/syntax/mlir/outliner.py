@@ -10,7 +10,8 @@ from irls.syntax.names import canonical
 
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 _FUNCTION = re.compile(
-    rf'[\s\ufeff]*+(?:"\w+\.func"\(|(?:func|\w+\.(?:func|module|named_sequence))'
+    rf'[\s\ufeff]*+(?:"(?:func|llvm|gpu|builtin)\.func"\(|"\w+\.func"\((?=.*sym_name)'
+    r"|(?:func|\w+\.(?:func|module|named_sequence))"
     rf"(?:\s++\w++)*+\s*+(@(?:[\w$.]++|{_QUOTED}))\s*+[(<])",
     re.ASCII,
 )
@@ -49,7 +50,7 @@ def _goes_on(line: str, has_body: bool) -> bool:
 
 def _extent(lines: Sequence[str], start: int, recovering: bool) -> tuple[Extent, int]:
     """The function that starts here, and the depth of braces that it leaves."""
-    depth, index = 0, start
+    depth, index, parentheses = 0, start, 0
     body_line = last_brace = None
     while index < len(lines):
         line = lines[index]
@@ -62,13 +63,17 @@ def _extent(lines: Sequence[str], start: int, recovering: bool) -> tuple[Extent,
             if change < 0:
                 last_brace = index
             depth += change
+        if index == start or parentheses > 0:
+            code = _code(line)
+            parentheses += code.count("(") - code.count(")")
         index += 1
         if depth <= 0:
             following = _next_code(lines, index)
             if following == len(lines):
                 break
-            has_body = body_line is not None or _code(line).endswith("}")
-            if recovering and _BODY_LINE.match(lines[following]):
+            closes = _code(line).endswith("}")
+            has_body = (body_line is not None or closes) and parentheses <= 0
+            if recovering and has_body and _BODY_LINE.match(lines[following]):
                 depth = 1
             elif _goes_on(lines[following], has_body):
                 index = following
@@ -96,7 +101,9 @@ def _scan_once(
     while index < len(lines):
         line = lines[index]
         if not (around and around[-1]) and _FUNCTION.match(line):
-            extent, depth = (known[index], 0) if index in known else _extent(lines, index, recovering)
+            extent, depth = (
+                (known[index], 0) if index in known else _extent(lines, index, recovering)
+            )
             extents.append(extent)
             balanced &= depth == 0
             index = extent.stop
