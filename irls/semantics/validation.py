@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from irls.ir.models.keys import Operand
@@ -39,7 +38,6 @@ def check_references(catalog: Catalog, kind: Kind, name: str, table: Table) -> N
     model = catalog.op(name) if kind == "ops" else catalog.function(name)
     assert model is not None
     names = {operand.rstrip("*?") for operand in model.operands}
-    names.update(re.findall(r"\$(\w+)", " ".join(model.formats)))
     for path, operand in _operand_references(table, (kind, name)):
         if isinstance(operand, int) and operand < 0:
             raise TableError(path, "operands are counted from 0")
@@ -50,6 +48,18 @@ def check_references(catalog: Catalog, kind: Kind, name: str, table: Table) -> N
         for key, value in edge.items():
             if isinstance(value, int) and value < 0:
                 raise TableError((kind, name, "flow", index, key), "cannot be negative")
+
+
+def check_formats(catalog: Catalog, name: str, table: Table) -> None:
+    """The reader passes over a format that it cannot compile, which would hide a typing mistake."""
+    for index, text in enumerate(table.get("formats", ())):
+        # Few configurations have formats, and a run over LLVM IR needs no MLIR reader.
+        from irls.ir.mlir.formats import FormatError, compile_format
+
+        try:
+            compile_format(text, catalog.op(name))
+        except (FormatError, RecursionError) as error:
+            raise TableError(("ops", name, "formats", index), str(error)) from error
 
 
 def _operand_references(table: Table, path: KeyPath) -> Iterator[tuple[KeyPath, Operand]]:

@@ -26,7 +26,7 @@ from irls.semantics.tables import (
     suggestion,
     to_record,
 )
-from irls.semantics.validation import check_quoting, check_references
+from irls.semantics.validation import check_formats, check_quoting, check_references
 
 FILE_NAME = "irls.toml"
 PYPROJECT = "pyproject.toml"
@@ -175,6 +175,10 @@ class _Loader:
                 for kind in KINDS:
                     for name, model in table.get(kind, {}).items():
                         check_references(catalog, kind, name, model)
+        # Not in the dialect files: one imported from a later MLIR may have new directives.
+        with self._blaming(self._file):
+            for name, model in tables[self._file].get("ops", {}).items():
+                check_formats(catalog, name, model)
         return catalog
 
     @contextmanager

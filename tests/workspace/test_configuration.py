@@ -97,6 +97,7 @@ MISTAKES = {
     'ops."a.b".flow = [{ sorce = 0 }]': "flow[0].sorce`: unknown key; did you mean `source`?",
     'ops."a.b".flow = [{ target = -1 }]': "flow[0].target`: cannot be negative",
     'ops."a.b".same_as = "memref.aloc"': "has no model; did you mean `memref.alloc`?",
+    'ops."a.b".formats = ["attr-dict typ($x)"]': "formats[0]`: unknown directive `typ`",
     'ops."a.b" = 3': "expected a table",
     "ops = 3": "`ops`: expected a table",
     "[ops.acme.peek]\nreads = [0]": 'needs quotes: `[ops."acme.peek"]`',
