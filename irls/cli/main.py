@@ -1,39 +1,88 @@
-"""The `irls` command."""
+"""The `irls` command. A command is a module here with `add_arguments(parser)` and `run(arguments)`."""
 
 from __future__ import annotations
 
 import argparse
 import gc
-import json
+import io
+import os
 import sys
-from pathlib import Path
+from collections.abc import Sequence
+from importlib import import_module
 
-from irls.features.facts import KINDS, facts
-from irls.syntax.language import Language, language_of_name
-from irls.text.source import decode
-from irls.workspace.configuration import DEFAULT
-from irls.workspace.findings import document_findings, selected_rules
-from irls.workspace.snapshot import Snapshot
+from irls import __version__
+from irls.cli.terminal import FAILED, CommandError, complain
+
+COMMANDS = {
+    "check": "report the faults in files and folders",
+    "explain": "show what a hover at a place shows",
+    "slice": "show what a value depends on, or what depends on it",
+    "facts": "print the analyses' results as JSON Lines",
+    "rules": "list the rules, or document one",
+    "dialect": "make a model of your own dialect",
+    "serve": "run the language server",
+}
+# What a shell reports for a program that SIGINT or SIGPIPE ended.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main() -> None:
+    # Analyses allocate far more than they free, so frequent collections find nothing.
     gc.set_threshold(50_000, 20, 100)
-    parser = argparse.ArgumentParser(prog="irls")
-    parser.add_argument("command", choices=["check", "facts"])
-    parser.add_argument("--format", default="text")
-    parser.add_argument("--kinds", default=",".join(KINDS))
-    parser.add_argument("paths", nargs="+")
-    options = parser.parse_args()
-    found = []
-    for path in options.paths:
-        snapshot = Snapshot.of(decode(Path(path).read_bytes()), language_of_name(path) or Language.MLIR)
-        if options.command == "facts":
-            for record in [{"kind": "file", "path": path}, *facts(snapshot, options.kinds.split(","))]:
-                print(json.dumps(record))
-            continue
-        for report in document_findings(snapshot, selected_rules(DEFAULT, hints=False)):
-            line, rule, message = report.span.line + 1, report.rule, report.message
-            found.append(dict(path=path, line=line, rule=rule, severity=report.severity, message=message))
-    if options.command == "check":
-        print(json.dumps(found) if options.format == "json" else "\n".join(map(str, found)))
-    sys.exit(bool(found))
+    for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors)
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = _PIPE_CLOSED
+    # Spares the last collection, which would walk every graph just to free it.
+    gc.freeze()
+    sys.exit(status)
+
+
+def run(words: Sequence[str]) -> int:
+    arguments = _parser(words[0] if words else None).parse_args(words)
+    try:
+        status: int = arguments.run_command(arguments)
+    except CommandError as error:
+        complain(str(error))
+        return FAILED
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        complain(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+        return FAILED
+    except Exception:
+        # Python's own status for this is 1, which scripts would take for findings.
+        import traceback
+
+        traceback.print_exc()
+        complain("this is a bug in irls; please report it, with the input if you can")
+        return FAILED
+    return status
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    """Only the chosen command's module is imported."""
+    parser = argparse.ArgumentParser(
+        prog="irls",
+        description="Traces pointers and tensors in MLIR and LLVM IR, in your editor and in CI.",
+        epilog="Start with `irls check .`. `irls COMMAND --help` lists a command's options.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("-V", "--version", action="version", version=f"irls {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        own = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
+        if name == chosen:
+            command = import_module(f"irls.cli.{name}")
+            command.add_arguments(own)
+            own.set_defaults(run_command=command.run)
+    return parser
