@@ -55,6 +55,9 @@ class Context(Protocol):
     @property
     def models(self) -> Models: ...
 
+    def in_dump(self) -> bool:
+        """Whether the unit is part of a pass dump."""
+
     def symbol(self, reference: str, at: Operation | None = None) -> Symbol | None:
         """`reference` is `@f` or `@m::@f`. Only in a skeleton does the place `at` matter."""
 

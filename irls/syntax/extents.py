@@ -7,6 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
+LOOP = "loop"
+"""The name of a unit that is the bare blocks of a loop, as LLVM dumps one."""
+
+
 class Extent(NamedTuple):
     """A function's lines. `body_line` counts from `start`, and a declaration has none."""
 
@@ -30,3 +34,5 @@ class Outliner:
     """Whether the line could change an extent if it were inside a body."""
     is_code: Callable[[str], bool]
     """Whether the line reads as IR rather than as a log line."""
+    is_printed: Callable[[str], bool]
+    """Whether a printer of IR could have written the line outside a function."""

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from irls.syntax.extents import Extent, Outliner
 from irls.syntax.language import Language
-from irls.syntax.logs import blank_logs
+from irls.syntax.logs import blank_leading_logs, blank_quoted_code, is_caret, without_logs
 from irls.syntax.unit import Unit
 from irls.text.store import LineChange
 
@@ -49,10 +48,14 @@ class Layout:
         cls,
         lines: list[str],
         language: Language,
+        is_dump: bool = False,
         previous: tuple[Layout, LineChange] | None = None,
     ) -> Layout:
         outliner = _outliner(language)
-        blank_logs(lines, outliner, language.comment)
+        if is_dump:
+            blank_quoted_code(lines)
+        else:
+            blank_leading_logs(lines, outliner, language.comment)
         kept = previous[0]._untouched(previous[1]) if previous else {}
         known = {
             start: Extent(start, start + len(unit.lines), unit.name or "@", unit.body_line)
@@ -65,12 +68,15 @@ class Layout:
             start, stop, name, body_line = extent
             rest += lines[done:start]
             holes.append(len(rest))
-            same = known.get(start) == extent
+            same = known.get(start) == extent and kept[start].lines[0] is lines[start]
             functions.append(
                 kept[start] if same else Unit(language, tuple(lines[start:stop]), name, body_line)
             )
             done = stop
-        skeleton = Unit(language, (*rest, *lines[done:]))
+        rest += lines[done:]
+        if is_dump:
+            rest = without_logs(rest, outliner, language.comment)
+        skeleton = Unit(language, tuple(rest))
         if previous and previous[0].frame.skeleton == skeleton:
             skeleton = previous[0].frame.skeleton
         frame = Frame(skeleton, holes, [extent.name for extent in extents], balanced)
@@ -86,8 +92,10 @@ class Layout:
         if unit.body_line is None or first <= unit.body_line or stop >= len(unit.lines):
             return None
         is_structural = _outliner(unit.language).is_structural
-        closed = is_structural(unit.lines[-1])
-        if not closed or any(map(is_structural, (*unit.lines[first:stop], *change.lines))):
+        touched = (*unit.lines[first:stop], *change.lines)
+        closed = unit.lines[-1].strip()[:1] == "}"
+        # A caret turns the line above it into a log line.
+        if not closed or any(map(is_structural, touched)) or any(map(is_caret, touched)):
             return None
         functions = self.functions.copy()
         functions[index] = unit.edited(first, stop, change.lines)
@@ -121,5 +129,4 @@ class Layout:
 
 
 def shifted(starts: list[int], first: int, growth: int) -> list[int]:
-    moved: Sequence[int] = starts[first:]
-    return starts[:first] + [start + growth for start in moved] if growth else starts
+    return starts[:first] + [start + growth for start in starts[first:]] if growth else starts

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from irls.syntax.language import Language
 from irls.syntax.layout import Layout, shifted
-from irls.syntax.sections import Header, find_headers
+from irls.syntax.sections import Header, find_headers, may_be_header
 from irls.text.span import Edit
 from irls.text.store import LineChange, Text
 
@@ -17,10 +17,9 @@ class Section:
 
     __slots__ = ("__weakref__", "header", "layout")
 
-    def __init__(self, header: Header | None, layout: Layout | None = None) -> None:
+    def __init__(self, header: Header) -> None:
         self.header = header
-        """The header is the section's first line. The top of a file needs none."""
-        self.layout = layout
+        self.layout: Layout | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,7 +31,7 @@ class Outline:
 
     @classmethod
     def of(cls, text: Text, language: Language) -> Outline:
-        headers: dict[int, Header | None] = {0: None, **dict(find_headers(text, language))}
+        headers = find_headers(text, language)
         return cls(language, text, list(map(Section, headers.values())), list(headers))
 
     def section_at(self, line: int) -> int:
@@ -44,13 +43,14 @@ class Outline:
     def layout(self, index: int) -> Layout:
         section = self.sections[index]
         if section.layout is None:
-            section.layout = Layout.of(self._lines(index), self.language)
+            section.layout = self._lay_out(index)
         return section.layout
 
     def edited(self, edit: Edit) -> Outline:
         text, change = self.text.edited(edit)
-        touched = [*self.text.lines(change.first, change.stop), *change.lines]
-        if any(find_headers(touched, self.language)):
+        # The line after the change counts, as the line above it may decide whether it is a header.
+        touched = [*self.text.lines(change.first, change.stop + 1), *change.lines]
+        if any(map(may_be_header, touched)):
             return self._resectioned(text, change)
         index = self.section_at(change.first)
         old, start = self.sections[index], self.starts[index]
@@ -60,22 +60,30 @@ class Outline:
         outline = Outline(self.language, text, sections, starts)
         if old.layout is not None:
             within = LineChange(change.first - start, change.stop - start, change.lines)
-            new.layout = old.layout.edited_in_body(within) or Layout.of(
-                outline._lines(index), self.language, (old.layout, within)
+            new.layout = old.layout.edited_in_body(within) or outline._lay_out(
+                index, (old.layout, within)
             )
         return outline
 
-    def _lines(self, index: int) -> list[str]:
+    def _lay_out(self, index: int, previous: tuple[Layout, LineChange] | None = None) -> Layout:
+        header = self.sections[index].header
         lines = self.text.lines(self.starts[index], self.stop(index))
-        if self.sections[index].header is not None:
+        if header.dump is not None and header.dump.when == "log":
+            lines = [""] * len(lines)
+        elif header.written:
             lines[0] = ""
-        return lines
+        return Layout.of(lines, self.language, header.dump is not None, previous)
 
     def _resectioned(self, text: Text, change: LineChange) -> Outline:
+        kept = {}
+        for index, section in enumerate(self.sections):
+            start, stop = self.starts[index], self.stop(index)
+            if stop <= change.first:
+                kept[start, stop, section.header] = section
+            elif start >= change.stop:
+                kept[start + change.growth, stop + change.growth, section.header] = section
         outline = Outline.of(text, self.language)
-        before = self.section_at(change.first - 1) if change.first else 0
-        after = len(self.sections) - 1 - self.section_at(change.stop - 1)
-        outline.sections[:before] = self.sections[:before]
-        if after:
-            outline.sections[-after:] = self.sections[-after:]
+        for index, section in enumerate(outline.sections):
+            place = (outline.starts[index], outline.stop(index), section.header)
+            outline.sections[index] = kept.get(place, section)
         return outline

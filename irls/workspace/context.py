@@ -73,6 +73,9 @@ class Questions:
             "::" not in reference and module.table_of(self.index, at).is_strict
         )
 
+    def in_dump(self) -> bool:
+        return self.module.header.dump is not None
+
     def redefinitions(self) -> tuple[tuple[Span, str], ...]:
         return self.module.redefinitions(self.index)
 
@@ -113,6 +116,9 @@ class Recorder:
 
     def alias(self, name: str) -> str | None:
         return self._ask(Questions.alias, name)
+
+    def in_dump(self) -> bool:
+        return self._ask(Questions.in_dump)
 
     def data_layout(self) -> str:
         return self._ask(Questions.data_layout)

@@ -33,7 +33,7 @@ _serials = count()
 class Module:
     """It does not know where its section is, so edits in other sections leave it whole."""
 
-    def __init__(self, header: Header | None, layout: Layout, cache: Cache) -> None:
+    def __init__(self, header: Header, layout: Layout, cache: Cache) -> None:
         self.header = header
         self.layout = layout
         self.cache = cache
@@ -54,7 +54,7 @@ class Module:
     @cached_property
     def is_whole(self) -> bool:
         """False if a name that it lacks may be defined in text that is left out or misread."""
-        if self.header is not None and self.header.dump is not None:
+        if self.header.dump is not None:
             return False
         frame = self.layout.frame
         if self.language is Language.MLIR and self.symbols.skeleton.graph.problems:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from irls.ir.graph import Operation
+from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
 from irls.syntax.layout import Frame
 from irls.syntax.names import canonical, split_reference
@@ -53,7 +54,7 @@ class Symbols:
         if frame.skeleton.language is Language.MLIR:
             found = self._read_tables(frame)
         for index, (name, hole) in enumerate(zip(frame.names, frame.holes, strict=True)):
-            if name != "@":
+            if name not in ("@", LOOP):
                 found.append((hole - 0.5, Definition(name, self.function_tables[index], index)))
             if name in skeleton.entries:
                 found.append((skeleton.entries[name][0], Definition(name, self.root)))

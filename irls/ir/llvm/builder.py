@@ -9,6 +9,7 @@ from irls.ir.llvm.form import Kind, LlvmForm, OperandForm, Source
 from irls.ir.llvm.forms import form_of
 from irls.ir.llvm.verifier import Verifier
 from irls.ir.models.operation import Models
+from irls.syntax.extents import LOOP
 from irls.syntax.names import canonical
 from irls.syntax.statement import Statement
 from irls.syntax.unit import Unit
@@ -25,6 +26,9 @@ def build(unit: Unit, models: Models, alias: Callable[[str], str | None]) -> Gra
     verifier = Verifier(graph, statements.problems)
     top = Block(graph.top, None, None)
     builder = _Builder(graph, models, lambda type_: _resolve(type_, alias), verifier)
+    if unit.name == LOOP:
+        builder.loop(statements.top, top)
+        return graph
     for number, statement in enumerate(statements.top):
         if not number & 255:
             checkpoint()
@@ -66,7 +70,18 @@ class _Builder:
                 if operand.source is not _LOCAL:
                     self._use(op, operand, statement)
         elif statement.regions:
-            self._function(op, form)
+            self._function(op, form, statement.regions[0])
+
+    def loop(self, statements: list[Statement], top: Block) -> None:
+        """Bare blocks get a function around them, so that their names can be followed."""
+        if statements:
+            form = LlvmForm(self._models.op("ll.define"), "", [])
+            op = Operation(form, statements[0], top, 0)
+            self._graph.operations.append(op)
+            top.operations.append(op)
+            self._graph.damaged = True
+            self._function(op, form, statements)
+            self._graph.problems.clear()
 
     def _form(self, statement: Statement) -> LlvmForm:
         form = form_of(statement.shape, self._models)
@@ -79,7 +94,7 @@ class _Builder:
             self._graph.block_addresses.append((statement, function, block))
         return form
 
-    def _function(self, op: Operation, form: LlvmForm) -> None:
+    def _function(self, op: Operation, form: LlvmForm, body: list[Statement]) -> None:
         self._locals, self._blocks, self._number = {}, {}, 0
         self._early, self._deferred = [], []
         region = Region(op, 0)
@@ -91,7 +106,7 @@ class _Builder:
             value.type = signature.parameters[index].type if signature else None
             entry.arguments.append(value)
             self._define(value)
-        self._body(statement.regions[0], entry)
+        self._body(body, entry)
         op.last = len(self._graph.operations) - 1
         self._settle()
         self._verifier.check_function(region, self._early)

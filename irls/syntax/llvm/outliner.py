@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import compress, count
 
-from irls.syntax.extents import Extent, Outliner, Scan
+from irls.syntax.extents import LOOP, Extent, Outliner, Scan
 from irls.syntax.names import canonical
 
 NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
@@ -16,6 +16,8 @@ _TOP_LEVEL = re.compile(
     re.ASCII,
 )
 _SYMBOL = re.compile(rf'(?:[^@";]++|"[^"]*+")*+(@{NAME})', re.ASCII)
+_LOOP_MARKS = ("; Preheader:", "; Loop:")
+_TERMINATOR = re.compile(r"\s*+(?:(?:br|ret|resume|to|indirectbr) |unreachable\b|\])")
 _CODE = re.compile(r'(?:[^";]++|"[^"]*+")*+')
 
 
@@ -42,11 +44,22 @@ def _closes_body(code: str) -> bool:
 
 def _scan(lines: Sequence[str], known: Mapping[int, Extent]) -> Scan:
     starts = list(compress(count(), map(_TOP_LEVEL.match, lines)))
+    if not starts and (loop := _loop(lines)):
+        return Scan([loop], balanced=False)
     extents = []
     for start, limit in zip(starts, [*starts[1:], len(lines)], strict=False):
         if lines[start].lstrip(" \t\ufeff").startswith("define"):
             extents.append(known.get(start) or _extent(lines, start, limit))
     return Scan(extents)
+
+
+def _loop(lines: Sequence[str]) -> Extent | None:
+    marks = (index for index, line in enumerate(lines) if line.strip() in _LOOP_MARKS)
+    start = next(marks, None)
+    if start is None:
+        return None
+    ends = (index for index in range(len(lines) - 1, start, -1) if _TERMINATOR.match(lines[index]))
+    return Extent(start, next(ends, len(lines) - 1) + 1, LOOP, None)
 
 
 def _is_structural(line: str) -> bool:
@@ -59,4 +72,8 @@ def _is_code(line: str) -> bool:
     return _TOP_LEVEL.match(line) is not None or _code(line).endswith("{")
 
 
-OUTLINER = Outliner(_scan, _is_structural, _is_code)
+def _is_printed(line: str) -> bool:
+    return _TOP_LEVEL.match(line) is not None
+
+
+OUTLINER = Outliner(_scan, _is_structural, _is_code, _is_printed)

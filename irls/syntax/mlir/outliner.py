@@ -23,6 +23,8 @@ _STATEMENT = re.compile(
     re.ASCII,
 )
 _BODY_LINE = re.compile(r"\s*+(?:[%^]|(?:func\.)?return\b|[\w.]++\s++[%^]|[\w.]*(?:yield|return))")
+_CLAUSE = re.compile(r"->|[{(:,]|[a-z_]++\s*+(?:[({]|$)")
+_PRINTED = re.compile(r"\s*+(?:[}^]|#-\}|return\b|\w++: (?:\{$|\"0x))")
 
 
 def _code(line: str) -> str:
@@ -41,11 +43,13 @@ def _next_code(lines: Sequence[str], index: int) -> int:
     return index
 
 
-def _goes_on(line: str, has_body: bool) -> bool:
+def _goes_on(line: str, has_body: bool, is_open: bool) -> bool:
     code = line.lstrip()
     if has_body:
         return code.startswith(("{", "attributes", "loc(", ")", ":")) and not code.startswith("{-#")
-    return not (code.startswith("}") or _STATEMENT.match(line))
+    if code.startswith("}") or _STATEMENT.match(line):
+        return False
+    return is_open or _CLAUSE.match(code) is not None
 
 
 def _extent(lines: Sequence[str], start: int, recovering: bool) -> tuple[Extent, int]:
@@ -71,11 +75,12 @@ def _extent(lines: Sequence[str], start: int, recovering: bool) -> tuple[Extent,
             following = _next_code(lines, index)
             if following == len(lines):
                 break
-            closes = _code(line).endswith("}")
+            code = _code(line)
+            closes, dangles = code.endswith("}"), code.endswith(("->", ",", ":"))
             has_body = (body_line is not None or closes) and parentheses <= 0
             if recovering and has_body and _BODY_LINE.match(lines[following]):
                 depth = 1
-            elif _goes_on(lines[following], has_body):
+            elif _goes_on(lines[following], has_body, parentheses > 0 or dangles):
                 index = following
             else:
                 break
@@ -135,4 +140,8 @@ def _is_code(line: str) -> bool:
     return _STATEMENT.match(line) is not None or _code(line).endswith("{")
 
 
-OUTLINER = Outliner(_scan, _is_structural, _is_code)
+def _is_printed(line: str) -> bool:
+    return _STATEMENT.match(line) is not None or _PRINTED.match(line) is not None
+
+
+OUTLINER = Outliner(_scan, _is_structural, _is_code, _is_printed)
