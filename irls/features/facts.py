@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
+from functools import cache
 from importlib import import_module
 
 from irls.features.occurrences import defining_span, occurrences
@@ -13,6 +14,7 @@ from irls.text.span import Span
 from irls.workspace.snapshot import Snapshot, View
 
 Record = dict[str, object]
+Producer = Callable[["Places", Body], Iterator[Record]]
 
 # Each kind's records come from the function `<kind>_facts` of a module in this package.
 _PRODUCERS = {
@@ -50,15 +52,23 @@ class Places:
 
 
 def facts(snapshot: Snapshot, kinds: Collection[str] = KINDS) -> Iterator[Record]:
-    producers: list[Callable[[Places, Body], Iterator[Record]]] = [
-        getattr(import_module(f"irls.features.{module}"), f"{kind}_facts")
-        for kind, module in _PRODUCERS.items()
-        if kind in kinds
-    ]
     for view in snapshot.views():
-        places, body = Places(view), view.body
-        for produce in producers:
-            yield from produce(places, body)
+        yield from unit_facts(view, kinds)
+
+
+def unit_facts(view: View, kinds: Collection[str] = KINDS) -> Iterator[Record]:
+    places, body = Places(view), view.body
+    for kind in KINDS:
+        if kind in kinds:
+            yield from _producer(kind)(places, body)
+
+
+@cache
+def _producer(kind: str) -> Producer:
+    producer: Producer = getattr(
+        import_module(f"irls.features.{_PRODUCERS[kind]}"), f"{kind}_facts"
+    )
+    return producer
 
 
 def value_facts(places: Places, body: Body) -> Iterator[Record]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-
 LOOP = "loop"
 """The name of a unit that is the bare blocks of a loop, as LLVM dumps one."""
 

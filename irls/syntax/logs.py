@@ -41,6 +41,4 @@ def blank_quoted_code(lines: list[str]) -> None:
 
 def without_logs(lines: Sequence[str], outliner: Outliner, comment: str) -> list[str]:
     """For what a dump has between its functions, where a printer wrote one statement a line."""
-    return [
-        line if outliner.is_printed(line) else _only_comment(line, comment) for line in lines
-    ]
+    return [line if outliner.is_printed(line) else _only_comment(line, comment) for line in lines]

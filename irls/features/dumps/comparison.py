@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher, unified_diff
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from textwrap import dedent
 
 from irls.syntax.language import Language
@@ -17,7 +17,7 @@ _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 _LOCAL = re.compile(rf"({_QUOTED})|([%^][-\w$.]++|^[-\w$.]++(?=:))")
 # What depends on how much was printed with a function, rather than on the function.
 _INCIDENTAL = {
-    Language.LLVM: re.compile(rf"({_QUOTED})|(?<=[!#])\d++|(?<!\s)\s*+;.*"),
+    Language.LLVM: re.compile(rf"({_QUOTED})|(?<!\s)\s*+;.*|([!#]\d++)"),
     Language.MLIR: re.compile(rf"({_QUOTED})|(?<!\s)\s*+//.*|([#!][A-Za-z_][\w$-]*+(?![.<]))"),
 }
 # Aligning lines is quadratic at worst, so a longer stretch of changes is shown as replaced.
@@ -36,6 +36,8 @@ class Comparison:
 
 
 def is_same(first: View, second: View) -> bool:
+    if _attributes(first) != _attributes(second):
+        return False
     if first.unit == second.unit:
         return True
     for one, other in zip_longest(_code(first), _code(second)):
@@ -44,6 +46,12 @@ def is_same(first: View, second: View) -> bool:
         if one != other and _plain(first, one) != _plain(second, other):
             return False
     return True
+
+
+def _attributes(view: View) -> str:
+    """The dump of one LLVM function has its attributes only in the comment above it."""
+    above = view.snapshot.text.line(view.line(0) - 1) if view.unit.name else ""
+    return above if above.startswith("; Function Attrs:") else ""
 
 
 def _code(view: View) -> Iterator[str]:
@@ -59,6 +67,8 @@ def _plain(view: View, line: str) -> str:
         alias = match[2] if match.lastindex == 2 else None
         if alias is None:
             return match[1] or ""
+        if alias[1].isdecimal():
+            return alias[0] + "_"
         return "#loc" if alias.startswith("#loc") else view.module.alias(alias) or alias
 
     return _INCIDENTAL[view.snapshot.language].sub(replacement, line)
@@ -69,7 +79,7 @@ def compare(earlier: View, later: View) -> Comparison:
         [_plain(view, line) for line in dedent("\n".join(view.unit.lines)).split("\n")]
         for view in (earlier, later)
     )
-    partners = dict(_aligned(list(map(_nameless, before)), list(map(_nameless, after))))
+    partners = _partners(before, after)
     taken = {_key(name) for line in after for name in _names(line)}
     renamed: dict[str, str] = {}
     # Labels and LLVM's phis name what comes later, so every definition is learned first. MLIR's
@@ -79,13 +89,27 @@ def compare(earlier: View, later: View) -> Comparison:
         for index, line in enumerate(before):
             checkpoint()
             defined = _defined(line)
-            twins = _names(after[partners[index]]) if index in partners else None
-            for place, name in enumerate(_names(line)):
-                if place in defined:
-                    gone = f"{_key(name)}.old" if _key(name) in taken else _key(name)
-                    renamed[_key(name)] = _key(twins[place]) if twins else gone
+            twins = _defined(after[partners[index]]) if index in partners else []
+            for name, twin in zip_longest(defined, twins[: len(defined)]):
+                renamed[name] = twin or (f"{name}.old" if name in taken else name)
             respelled.append(_LOCAL.sub(lambda match: _respell(match[0], renamed), line))
     return Comparison(respelled, after)
+
+
+def _partners(before: list[str], after: list[str]) -> dict[int, int]:
+    """Lines pair up if they differ only in names, or else if they are the same operation."""
+    partners = dict(_aligned(list(map(_nameless, before)), list(map(_nameless, after))))
+    bounds = [(-1, -1), *sorted(partners.items()), (len(before), len(after))]
+    for (old_start, new_start), (old_stop, new_stop) in pairwise(bounds):
+        old = list(map(_operation, before[old_start + 1 : old_stop]))
+        new = list(map(_operation, after[new_start + 1 : new_stop]))
+        if old and new:
+            partners |= {old_start + 1 + i: new_start + 1 + j for i, j in _aligned(old, new)}
+    return partners
+
+
+def _operation(line: str) -> str:
+    return re.split(r"(?<=[A-Za-z])[ (]", _nameless(line), maxsplit=1)[0]
 
 
 def _names(line: str) -> list[str]:
@@ -108,19 +132,19 @@ def _nameless(line: str) -> str:
     return _LOCAL.sub(lambda match: match[1] or "%", line.strip())
 
 
-def _defined(line: str) -> set[int]:
-    """Which of a printed line's names it defines."""
+def _defined(line: str) -> list[str]:
+    """The names that a printed line defines."""
     shape = _nameless(line)
     places = [match.start() for match in re.finditer("%", re.sub(_QUOTED, _blank, shape))]
     results = re.match(r"[%\d:, ]+=", shape)
     is_header = shape.startswith("define") or line.lstrip()[:1] == "^" or shape == "%:"
-    return {
-        index
-        for index, place in enumerate(places)
+    return [
+        _key(name)
+        for name, place in zip(_names(line), places, strict=False)
         if is_header
         or (results and place < results.end())
         or (shape.endswith("{") and shape.startswith(("%:", "% ="), place))
-    }
+    ]
 
 
 def _blank(match: re.Match[str]) -> str:

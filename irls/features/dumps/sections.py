@@ -48,7 +48,9 @@ def changed_nothing(snapshot: Snapshot, section: int) -> bool:
     if not _has_code(snapshot, section):
         return bool(functions)
     others = range(section + step, -1 if step < 0 else len(snapshot.outline.sections), step)
-    whole = next((other for other in others[:_SECTIONS_TO_SEARCH] if _has_code(snapshot, other)), None)
+    whole = next(
+        (other for other in others[:_SECTIONS_TO_SEARCH] if _has_code(snapshot, other)), None
+    )
     if whole is None:
         return False
     same_names = snapshot.module(whole).layout.frame.names == skeleton.module.layout.frame.names

@@ -131,8 +131,6 @@ class Cursor:
             ].text == "inrange":
                 if node.text == ",":
                     raise self.expected("`(`")
-        elif text in ("c", "+") or text in _SYMBOL_WRAPPERS:
-            self.take()
-        elif text[0] == "!" and self.peek() in ("(", "{", STRING):
+        elif text in ("c", "+") or text in _SYMBOL_WRAPPERS or (text[0] == "!" and self.peek() in ("(", "{", STRING)):
             self.take()
         return self.nodes[first : self.index]

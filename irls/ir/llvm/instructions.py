@@ -12,9 +12,8 @@ from irls.ir.llvm import result_types
 from irls.ir.llvm.cursor import Cursor, starts_type
 from irls.ir.llvm.form import Kind, LlvmForm, OperandForm, Source
 from irls.ir.models.operation import Models
-from irls.syntax import masking
 from irls.syntax.llvm import keywords
-from irls.syntax.masking import NUMBER, STRING, SYMBOL, VALUE
+from irls.syntax.masking import NUMBER, SYMBOL, VALUE
 from irls.syntax.statement import Fragment
 from irls.syntax.templates import Node
 
