@@ -1,0 +1,60 @@
+"""What the server does by the clock: reloads configuration, frees memory, and minds its client."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import os
+import threading
+import time
+
+from irls.server.session import Session
+
+_PERIOD_SECONDS = 1.0
+_QUIET_SECONDS = 3.0
+
+_log = logging.getLogger(__name__)
+
+
+class Housekeeper:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._last_activity: float | None = None
+
+    def note_activity(self) -> None:
+        self._last_activity = time.monotonic()
+
+    def start(self, client_process: int | None) -> None:
+        # A client in another container names a process that this one never sees.
+        watched = client_process if client_process and _is_running(client_process) else None
+        threading.Thread(target=self._work, args=(watched,), name="clock", daemon=True).start()
+
+    def _work(self, client_process: int | None) -> None:
+        while client_process is None or _is_running(client_process):
+            time.sleep(_PERIOD_SECONDS)
+            try:
+                # Not every client watches files, and none watches above its workspace.
+                with self._session.lock:
+                    self._session.reload_configurations()
+            except Exception:
+                _log.exception("reloading the configuration failed")
+            self._collect_when_quiet()
+        os._exit(1)
+
+    def _collect_when_quiet(self) -> None:
+        """Graphs are cyclic, and a full collection stops every thread."""
+        last = self._last_activity
+        if last and time.monotonic() - last > _QUIET_SECONDS and self._session.checker.is_idle:
+            self._last_activity = None
+            gc.collect()
+
+
+def _is_running(process: int) -> bool:
+    """False on Windows, where any signal ends the process, and the closed pipe has to do."""
+    if os.name != "posix" or process < 0:
+        return False
+    try:
+        os.kill(process, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True

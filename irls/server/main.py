@@ -1,0 +1,55 @@
+"""`irls serve`: the language server on standard input and output."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import os
+import sys
+import threading
+from typing import NoReturn
+
+from pygls import io_
+
+from irls.server.dispatch import Dispatcher
+from irls.server.protocol import Server
+
+# A thread that wakes up waits this long for its turn, several times for each message.
+_SWITCH_SECONDS = 0.0005
+
+
+class _Output(io_.StdoutWriter):
+    """Threads may share it, since a buffered stream takes each message under its own lock."""
+
+    def write(self, data: bytes) -> None:
+        try:
+            super().write(data)
+        except OSError:
+            os._exit(1)
+
+    def close(self) -> None:
+        """Another thread may be writing."""
+
+
+def serve() -> NoReturn:
+    """This thread reads messages and applies edits. All else happens on other threads."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    # It logs a traceback for each error reply, such as a refused rename.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    server = Server()
+    server.protocol.set_writer(_Output(sys.stdout.buffer))
+    Dispatcher(server).start()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 10)
+    status = 1
+    try:
+        io_.run(
+            threading.Event(), sys.stdin.buffer, server.protocol, None, server.report_server_error
+        )
+    except SystemExit as request:
+        status = int(request.code or 0)
+    except KeyboardInterrupt:
+        status = 130
+    # Nothing needs saving, and tearing down a large document's graphs takes seconds.
+    os._exit(status)

@@ -1,0 +1,179 @@
+"""One pass over one version of a document: which units are checked when, and when that is told.
+
+Every finding that is told was found in this version. So that findings do not blink, the units that
+had any are checked before the rest, and only a change in the errors is told sooner than that.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from irls.rules.registry import ERROR_RULES
+from irls.server.scheduler import Gate, Lane
+from irls.text.cancellation import Cancelled, polling
+from irls.text.span import Edit
+from irls.text.store import split_lines
+from irls.workspace.findings import finish, place, unit_findings
+from irls.workspace.report import Report
+from irls.workspace.snapshot import Snapshot, View
+
+_LINES_CHECKED_AT_ONCE = 500
+_EDITS_REMEMBERED = 8
+_RECHECK_SECONDS = 0.04
+_SECONDS_BETWEEN_UPDATES = 0.5
+
+
+class Mark(NamedTuple):
+    line: int
+    rule: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Trail:
+    """Where a document was edited, latest first, and what its client shows. Lines follow edits."""
+
+    edited: tuple[int, ...] = ()
+    shown: tuple[Mark, ...] = ()
+
+    def after(self, edit: Edit) -> Trail:
+        first, last = edit.span.line, edit.span.end_line
+        added = len(split_lines(edit.text)) - 1
+        growth = added - (last - first)
+
+        def moved(line: int) -> int:
+            return line if line < first else max(line + growth, first)
+
+        edited = dict.fromkeys([first, first + added, *map(moved, self.edited)])
+        shown = self.shown
+        if growth:
+            shown = tuple([Mark(moved(line), rule, message) for line, rule, message in shown])
+        return Trail(tuple(edited)[:_EDITS_REMEMBERED], shown)
+
+    def showing(self, reports: Iterable[Report]) -> Trail:
+        return replace(self, shown=tuple(map(_mark, reports)))
+
+
+def _mark(report: Report) -> Mark:
+    return Mark(report.span.line, report.rule, report.message)
+
+
+class _OutOfTime(Cancelled):
+    pass
+
+
+@dataclass
+class Pass:
+    snapshot: Snapshot
+    rules: tuple[str, ...]
+    trail: Trail
+    gate: Gate
+    poll: Callable[[], None]
+    """Raises `Cancelled` once this version is out of date."""
+    tell: Callable[[list[Report]], None]
+    """Gets what has been found so far."""
+    advance: Callable[[int], None]
+    """Gets the percentage that is done."""
+
+    def __post_init__(self) -> None:
+        self._errors = tuple(rule for rule in self.rules if rule in ERROR_RULES)
+        self._others = tuple(rule for rule in self.rules if rule not in ERROR_RULES)
+        self._checked: set[tuple[int, int, tuple[str, ...]]] = set()
+        self._found: dict[Report, None] = {}
+        self._count_told = 0
+        self._next_update = 0.0
+        self._pause: Callable[[], None] = self.poll
+
+    def run(self) -> list[Report]:
+        """All the findings."""
+        if len(self.snapshot.text) <= _LINES_CHECKED_AT_ONCE:
+            with self.gate.holding(Lane.ERRORS), self._in(Lane.ERRORS):
+                for view in self.snapshot.views(callees_first=True):
+                    self._check(view, self._errors, self._others)
+                return self._reports()
+        with self.gate.holding(Lane.ERRORS):
+            self._check_edits()
+        with self._in(Lane.BACKGROUND):
+            self._check_known()
+            self._tell()
+            self._sweep(self.snapshot.views(), self._errors, 0, 30)
+            self._tell()
+            self._sweep(self.snapshot.views(callees_first=True), self._others, 30, 70)
+            return self._reports()
+
+    def _check_edits(self) -> None:
+        with self._in(Lane.ERRORS):
+            edited = list(self._views_at(self.trail.edited))
+            for view in edited:
+                self._check(view, self._errors)
+            units = {(view.section, view.index) for view in edited}
+            errors = [mark for mark in self.trail.shown if mark.rule in ERROR_RULES]
+            before = {mark for mark in errors if self._unit_at(mark.line) in units}
+            if before == set(map(_mark, self._reports())):
+                return
+            with suppress(_OutOfTime), self._in(Lane.ERRORS, time.monotonic() + _RECHECK_SECONDS):
+                self._check_known()
+            self._tell()
+
+    def _check_known(self) -> None:
+        """Nearest to the edit first, so that what there is no time for is off the screen."""
+        edited = self.trail.edited
+        here = edited[0] if edited else 0
+        marks = sorted(self.trail.shown, key=lambda mark: abs(mark.line - here))
+        for view in self._views_at(mark.line for mark in marks if mark.rule in ERROR_RULES):
+            self._check(view, self._errors)
+        for view in self._views_at([*edited, *(mark.line for mark in marks)]):
+            self._check(view, self._errors, self._others)
+
+    def _sweep(self, views: Iterable[View], rules: tuple[str, ...], start: int, share: int) -> None:
+        lines, total = 0, len(self.snapshot.text)
+        for view in views if rules else ():
+            self._check(view, rules)
+            lines += len(view.unit.lines)
+            self.advance(start + share * lines // total)
+            if len(self._found) > self._count_told and time.monotonic() >= self._next_update:
+                self._tell()
+
+    def _check(self, view: View, *groups: tuple[str, ...]) -> None:
+        for rules in groups:
+            self._pause()
+            if rules and (key := (view.section, view.index, rules)) not in self._checked:
+                self._found.update(dict.fromkeys(place(view, unit_findings(view, rules))))
+                self._checked.add(key)
+
+    def _tell(self) -> None:
+        start = time.monotonic()
+        self.tell(self._reports())
+        self._count_told = len(self._found)
+        end = time.monotonic()
+        self._next_update = end + max(_SECONDS_BETWEEN_UPDATES, 10 * (end - start))
+
+    def _reports(self) -> list[Report]:
+        return finish(self.snapshot, self._found) if self._found else []
+
+    def _views_at(self, lines: Iterable[int]) -> Iterator[View]:
+        last = len(self.snapshot.text) - 1
+        return (self.snapshot.view_at(min(line, last)) for line in lines)
+
+    def _unit_at(self, line: int) -> tuple[int, int]:
+        view = next(self._views_at([line]))
+        return view.section, view.index
+
+    @contextmanager
+    def _in(self, lane: Lane, deadline: float | None = None) -> Iterator[None]:
+        def pause() -> None:
+            self.gate.give_way(lane)
+            self.poll()
+            if deadline is not None and time.monotonic() > deadline:
+                raise _OutOfTime
+
+        outer, self._pause = self._pause, pause
+        try:
+            with polling(pause):
+                yield
+        finally:
+            self._pause = outer

@@ -1,0 +1,167 @@
+"""The open documents and the settings, as the client's notifications change them."""
+
+from __future__ import annotations
+
+import threading
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from irls.semantics.tables import TableError
+from irls.server.checker import Checker
+from irls.server.client import Client
+from irls.server.configurations import Configurations
+from irls.server.document import Document, path_of
+from irls.server.handlers import Request
+from irls.server.scheduler import Gate
+from irls.server.settings import SECTION, Settings, read_settings
+from irls.server.viewport import Viewport
+from irls.text.source import RefusedInputError
+from irls.text.span import Edit, Position, Span
+from irls.workspace.configuration import Configuration
+
+
+class Session:
+    """Whoever changes it holds `lock`. Nothing here analyses, so that is never for long."""
+
+    def __init__(self, client: Client, gate: Gate) -> None:
+        self.client = client
+        self.lock = threading.RLock()
+        self.checker = Checker(client, gate)
+        self.documents: dict[str, Document] = {}
+        self._viewports: dict[str, Viewport] = {}
+        self._settings = Settings()
+        self._initial_settings: object = None
+        self._complaint = ""
+        self._configurations = Configurations(lambda text: client.tell(text, lsp.MessageType.Error))
+
+    def request(self, params: object) -> Request:
+        uri = getattr(getattr(params, "text_document", None), "uri", None)
+        viewport = self._viewports.get(uri or "") or Viewport()
+        if (line := _line_of(params)) is not None and viewport.move(line):
+            self._refresh_lenses()
+        documents = self.documents.copy()
+        return Request(self.client, self._settings, documents, self._folders(), uri, viewport)
+
+    def initialize(self, params: lsp.InitializeParams) -> None:
+        self._initial_settings = params.initialization_options
+        self._apply_settings(None)
+
+    def initialized(self, _: object) -> None:
+        self._ask_for_settings()
+
+    def open(self, params: lsp.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        if item.uri in self.documents:
+            self._close(item.uri)
+        try:
+            document = Document.opened(item, self.client.encoding, self._configuration(item.uri))
+        except RefusedInputError as error:
+            self.client.tell(f"{item.uri} {error}", lsp.MessageType.Error)
+            return
+        if reason := document.refusal:
+            self.client.tell(f"{document.name} {reason}", lsp.MessageType.Error)
+        self._viewports[item.uri] = Viewport()
+        self._store(document)
+
+    def change(self, params: lsp.DidChangeTextDocumentParams) -> None:
+        if (document := self.documents.get(params.text_document.uri)) is None:
+            return
+        version, edits = params.text_document.version, []
+        for change in params.content_changes:
+            if isinstance(change, lsp.TextDocumentContentChangePartial):
+                span = document.span(change.range)
+                self._viewports[document.uri].line = span.line
+            else:
+                text = document.snapshot.text
+                span = Span(0, 0, *text.clamp(Position(len(text), 0)))
+            edits.append(Edit(span, change.text))
+            document = document.edited(edits[-1], version)
+        self._store(replace(document, version=version), *edits)
+
+    def close(self, params: lsp.DidCloseTextDocumentParams) -> None:
+        if params.text_document.uri in self.documents:
+            self._close(params.text_document.uri)
+
+    def reload_configurations(self, _: object = None) -> None:
+        changed = False
+        for document in list(self.documents.values()):
+            configuration = self._configuration(document.uri)
+            if configuration is not document.snapshot.configuration:
+                changed = True
+                self._store(replace(document, snapshot=document.snapshot.reconfigured(configuration)))
+        if changed:
+            self._refresh()
+
+    def change_settings(self, params: lsp.DidChangeConfigurationParams) -> None:
+        """Some clients send every section, some only ours, and some only a nudge to ask."""
+        pushed = params.settings if isinstance(params.settings, dict) else {}
+        if pushed.keys() & {SECTION, *vars(self._settings)}:
+            self._apply_settings(pushed)
+        else:
+            self._ask_for_settings()
+
+    def _ask_for_settings(self) -> None:
+        def receive(answer: Future[Any]) -> None:
+            if not answer.cancelled() and not answer.exception() and answer.result():
+                with self.lock:
+                    if answer.result()[0] is not None:
+                        self._apply_settings(answer.result()[0])
+
+        if self.client.capability("workspace.configuration"):
+            params = lsp.ConfigurationParams([lsp.ConfigurationItem(section=SECTION)])
+            self.client.server.workspace_configuration(params).add_done_callback(receive)
+
+    def _apply_settings(self, given: object) -> None:
+        try:
+            settings = read_settings(self._initial_settings, given)
+        except TableError as error:
+            if str(error) != self._complaint:
+                self._complaint = str(error)
+                self.client.tell(f"the settings were not applied: {error}", lsp.MessageType.Error)
+            return
+        old, self._settings, self._complaint = self._settings, settings, ""
+        if settings.rules != old.rules:
+            for document in list(self.documents.values()):
+                self._store(document)
+        if settings != old and self.documents:
+            self._refresh()
+
+    def _store(self, document: Document, *edits: Edit) -> None:
+        self.documents[document.uri] = document
+        rules = self._settings.rules_for(document.snapshot.configuration)
+        self.checker.check(document, rules, self._viewports[document.uri], edits)
+
+    def _close(self, uri: str) -> None:
+        del self.documents[uri], self._viewports[uri]
+        self.checker.forget(uri)
+
+    def _configuration(self, uri: str) -> Configuration:
+        path = path_of(uri)
+        folder = path.parent if path else next(iter(self._folders()), None)
+        return self._configurations.governing(folder)
+
+    def _folders(self) -> tuple[Path, ...]:
+        workspace = self.client.server.workspace
+        uris = [folder.uri for folder in list(workspace.folders.values())] or [workspace.root_uri]
+        return tuple(filter(None, (path_of(uri) for uri in uris if uri)))
+
+    def _refresh(self) -> None:
+        self._refresh_lenses()
+        self.client.refresh(lsp.WORKSPACE_INLAY_HINT_REFRESH, "inlay_hint")
+
+    def _refresh_lenses(self) -> None:
+        self.client.refresh(lsp.WORKSPACE_CODE_LENS_REFRESH, "code_lens")
+
+
+def _line_of(params: object) -> int | None:
+    """Ranges are asked for around the screen, but some clients ask for the whole document."""
+    if isinstance(position := getattr(params, "position", None), lsp.Position):
+        return position.line
+    span = getattr(params, "range", None)
+    if isinstance(span, lsp.Range) and span.end.line - span.start.line < 500:
+        return (span.start.line + span.end.line) // 2
+    return None

@@ -1,0 +1,81 @@
+"""The settings that a client may give, in its section `irls`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from irls.ir.models.keys import key
+from irls.rules.registry import RULE_NAMES
+from irls.semantics.tables import TableError, suggestion, to_record
+from irls.workspace.configuration import Configuration
+from irls.workspace.findings import selected_rules
+
+SECTION = "irls"
+
+# An editor's plug-in keeps its own settings in the same section.
+_PLUGIN_KEYS = ("path", "trace", "editor")
+
+
+@dataclass(frozen=True)
+class RuleSettings:
+    select: frozenset[str] = key(frozenset(), "If not empty, the only rules to show.")
+    ignore: frozenset[str] = key(frozenset(), "Rules not to show.")
+    hints: bool = key(True, "Whether to run the rules that give hints.")
+
+
+@dataclass(frozen=True)
+class LensSettings:
+    show: Literal["default", "all", "none"] = key("default", "Which lenses to show.")
+    limit: int = key(1000, "The most lenses in one document.")
+
+
+@dataclass(frozen=True)
+class InlayHintSettings:
+    types: bool = key(True, "Whether to show the types that the text leaves out.")
+    numbers: bool = key(True, "Whether to show LLVM's implicit numbers.")
+
+
+@dataclass(frozen=True)
+class Settings:
+    rules: RuleSettings = key(RuleSettings(), "Narrows the rules that `irls.toml` selects.")
+    lenses: LensSettings = key(LensSettings(), "Code lenses.")
+    inlayHints: InlayHintSettings = key(InlayHintSettings(), "Inlay hints.")
+
+    def rules_for(self, configuration: Configuration) -> tuple[str, ...]:
+        select, ignore = self.rules.select, self.rules.ignore
+        rules = selected_rules(configuration, self.rules.hints)
+        return tuple(rule for rule in rules if rule not in ignore and rule in (select or rules))
+
+
+def read_settings(*layers: object) -> Settings:
+    """Later layers win. Each is the section, or an object that holds it. Raises `TableError`."""
+    groups: dict[str, Any] = {}
+    for layer in layers:
+        for name, group in _section(layer).items():
+            if isinstance(group, dict):
+                given = {key: value for key, value in group.items() if value is not None}
+                earlier = groups.get(name)
+                groups[name] = {**earlier, **given} if isinstance(earlier, dict) else given
+            # Lua has one empty table for both `{}` and `[]`.
+            elif group not in (None, []):
+                groups[name] = group
+    own = {name: group for name, group in groups.items() if name not in _PLUGIN_KEYS}
+    settings = to_record(Settings, own, (SECTION,))
+    for name, rules in {"select": settings.rules.select, "ignore": settings.rules.ignore}.items():
+        for rule in sorted(rules.difference(RULE_NAMES)):
+            problem = f"there is no rule `{rule}`{suggestion(rule, RULE_NAMES)}"
+            raise TableError((SECTION, "rules", name), problem)
+    if settings.lenses.limit < 1:
+        raise TableError((SECTION, "lenses", "limit"), "expected at least 1")
+    return settings
+
+
+def _section(layer: object) -> Mapping[str, Any]:
+    section = layer.get(SECTION, layer) if isinstance(layer, dict) else layer
+    if not section:
+        return {}
+    if not isinstance(section, dict):
+        raise TableError((SECTION,), "expected an object")
+    return section
