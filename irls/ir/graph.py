@@ -84,7 +84,7 @@ class Value:
 
 
 class Use:
-    """An operand. That of a `phi` belongs to the branch that passes it, with the role `incoming`."""
+    """An operand. A `phi`'s belongs to the branch that passes it, with the role `incoming`."""
 
     __slots__ = ("index", "op", "role", "statement", "value", "where")
 

@@ -48,9 +48,13 @@ def _in_mlir(body: Body) -> Iterator[tuple[str, Span]]:
         if op.model.calls or op.model.addresses:
             name = callee(op) or next(filter(None, map(addressed, op.results)), "")
             first = name.partition("::")[0]
-            if first in op.statement.slots and body.context.is_undefined(name, op):
-                if not any(other.symbol == first for other in graph.operations):
-                    yield name, op.statement.slot_span(op.statement.slots.index(first))
+            missing = first in op.statement.slots and body.context.is_undefined(name, op)
+            if missing and first not in body.analysis(_symbols_inside):
+                yield name, op.statement.slot_span(op.statement.slots.index(first))
+
+
+def _symbols_inside(body: Body) -> set[str | None]:
+    return {op.symbol for op in body.graph.operations} if body.graph.unit.name else set()
 
 
 def _locate(body: Body, names: set[str]) -> Iterator[tuple[str, Span]]:

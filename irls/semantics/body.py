@@ -46,7 +46,7 @@ class Summarizer(Generic[T]):
     compute: Callable[[Body], T]
     seed: T
     """Assumed of the functions in a cycle until they settle. If they do not, each gets None."""
-    direction: Literal["callees", "callers"] = "callees"
+    direction: Literal["callees", "callers", "none"] = "callees"
 
 
 class Context(Protocol):

@@ -32,7 +32,7 @@ def constant_integer(value: Value) -> int | None:
 
 
 def mixed_list(op: Operation, attribute: str, role: str) -> list[int | Value] | None:
-    """A list such as `[%i, 4]`, from the attribute with its numbers and the group of its operands."""
+    """A list such as `[%i, 4]`, from the attribute of its numbers and its group of operands."""
     text = op.attribute(attribute)
     if text is None:
         return None

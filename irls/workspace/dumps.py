@@ -55,7 +55,7 @@ def neighbour(view: View, step: int) -> View | None:
 
 
 def first_appearances(snapshot: Snapshot, reports: list[Report]) -> list[Report]:
-    """Keeps each finding of a dump only where it first appears. `reports` are in the text's order."""
+    """Keeps each finding of a dump only where it first appears. `reports` are in order."""
     seen: dict[tuple[str | None, str], Counter[str]] = defaultdict(Counter)
     kept: list[Report] = []
     for section, group in groupby(reports, key=lambda report: report.section):

@@ -193,8 +193,8 @@ class Module:
         A summary needs a `fresh` body, so that it rests on nothing that rests on it.
         """
         if not fresh and (index, task) in self._done:
-            value: T = self._done[index, task]
-            return value
+            done: T = self._done[index, task]
+            return done
         unit, questions = self.unit(index), Questions(self, index)
         known = (one for one in self.cache.results(unit, task) if questions.still_hold(one.reads))
         result = next(known, None)
@@ -203,7 +203,7 @@ class Module:
             assert isinstance(body.context, Recorder)
             result = Result(compute(body), body.context.reads.copy())
             self.cache.remember(unit, task, result)
+        value: T = result.value
         if not fresh:
-            self._done[index, task] = result.value
-        value = result.value
+            self._done[index, task] = value
         return value

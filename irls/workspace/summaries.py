@@ -22,6 +22,10 @@ _ROUNDS_IN_A_CYCLE = 8
 _log = logging.getLogger(__name__)
 
 
+def _nothing(_function: int) -> Sequence[int]:
+    return ()
+
+
 class _Assumptions(threading.local):
     def __init__(self) -> None:
         self.values: dict[tuple[Summarizer[Any], int], Any] = {}
@@ -41,7 +45,8 @@ class Summaries:
             assumed: T | None = self._assumed.values[summarizer, function]
             return assumed
         module = self._module
-        needs = module.callees if summarizer.direction == "callees" else module.callers
+        directions = {"callees": module.callees, "callers": module.callers}
+        needs = directions.get(summarizer.direction, _nothing)
         for component in components(
             [function], lambda f: [n for n in needs(f) if n not in settled]
         ):

@@ -139,7 +139,7 @@ class _Builder:
             for operand in form.operands:
                 # Most operands are earlier locals, so this is `_use` without the call.
                 where = operand.where
-                if operand.source is _LOCAL and (value := known.get(slots[where])):  # type: ignore[call-overload]
+                if isinstance(where, int) and (value := known.get(slots[where])):
                     use = Use(op, len(operands), value, operand.role, statement, where)
                     operands.append(use)
                     value.uses.append(use)
@@ -251,7 +251,7 @@ class _Builder:
                     self._verifier.undefined("value", statement, slot)
                 else:
                     self._graph.mentions.append(Mention(statement, slot, target))
-        for statement, form, subject in self._deferred:
+        for _, form, subject in self._deferred:
             if isinstance(subject, Value):
                 self._pass_incoming(subject, form, edges)
         resolved = []

@@ -116,6 +116,11 @@ class Cursor:
             return self.peek(1) == STRING
         return text in keywords.CONSTANT_OPCODES or text[1:3] == "0x" or text[0] == "!"
 
+    def _skip_flags(self) -> None:
+        while self.peek()[:1].isalpha():
+            has_range = self.peek() == "inrange" and self.peek(1) == "("
+            self.index += 2 if has_range else 1
+
     def value(self) -> list[Node]:
         """The nodes of one value."""
         if not (self.peek() and self._at_value()):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import pairwise
 
 from irls.ir.form import ParameterForm, SignatureForm
 from irls.ir.llvm import result_types
@@ -130,7 +131,7 @@ def _salvage(form: LlvmForm) -> None:
     form.operands, form.successors, form.signature = [], [], None
     form.result_type = result_types.unknown if form.named else None
     flat = walk(form.nodes)
-    after = [(before.text, node) for before, node in zip(flat, flat[1:], strict=False)]
+    after = [(before.text, node) for before, node in pairwise(flat)]
     names = [(before, node.slot) for before, node in after if node.text == VALUE]
     if form.kind is Kind.FUNCTION:
         form.parameters = [slot for before, slot in names if before not in ("(", ",")]

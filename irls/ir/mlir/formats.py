@@ -213,7 +213,7 @@ class _Compiler:
         return [name for name, _ in self._arguments()]
 
     def _arguments(self) -> list[tuple[str, bool]]:
-        """The variables in a directive's parentheses, each with whether `type` or `ref` wraps it."""
+        """A directive's variables, each with whether `type` or `ref` wraps it."""
         self._take("(")
         found, depth = [], 1
         while depth:

@@ -229,6 +229,8 @@ def _apply(match: Match, form: MlirForm) -> None:
     operands = {group_name(name) for name in form.model.operands}
     for attribute, span in match.attributes.items():
         form.attributes[attribute] = Fragment(form.shape, *span)
+    if form.symbol is None and (span := match.attributes.get("sym_name", (0, 0)))[1]:
+        form.symbol = next((node.slot for node in form.nodes if node.start == span[0]), None)
     for variables, span in match.customs:
         if span[1] > span[0]:
             fragment = Fragment(form.shape, *span)
@@ -271,10 +273,11 @@ def _read_parameters(form: MlirForm) -> None:
     after = [node for node in form.nodes if node.slot == form.symbol]
     rest = [node for node in form.nodes if after and node.start > after[0].start]
     form.signature = read_signature(rest, form.shape)
+    function_like = form.model.name.endswith(("func", "module"))
     for name in form.names:
-        if form.model.function or (name.annotation and name.binding is Binding.EITHER):
-            if form.model.function or form.model.name.endswith(("func", "module")):
-                name.binding = Binding.DEFINITION
+        is_port = function_like and name.annotation and name.binding is Binding.EITHER
+        if form.model.function or is_port:
+            name.binding = Binding.DEFINITION
         if name.annotation and name.binding is not Binding.USE:
             name.type = Fragment(form.shape, *name.annotation)
 

@@ -10,7 +10,7 @@ from irls.ir.mlir.formats import Code, Step
 from irls.syntax import masking
 from irls.syntax.masking import REGION_START, VALUE
 from irls.syntax.pieces import OPENER_OF
-from irls.syntax.templates import Node
+from irls.syntax.templates import Node, walk
 
 Range = tuple[int, int]
 
@@ -77,7 +77,8 @@ class Tokens:
 def without_locations(nodes: list[Node]) -> list[Node]:
     kept: list[Node] = []
     for node in nodes:
-        if node.text in (masking.LOCATION, "(") and kept and kept[-1].text == "loc":
+        is_location = node.text in (masking.LOCATION, "(") and kept and kept[-1].text == "loc"
+        if is_location and all(inner.text != VALUE for inner in walk(node.children)):
             kept.pop()
         else:
             kept.append(node)

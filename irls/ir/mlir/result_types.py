@@ -101,9 +101,9 @@ class TypeSolver:
             return [_transformed(source, _TRANSFORMS[transform[1]]) for source in sources]
         peers = [peer for same in self._model.same_types if name in same for peer in same]
         for peer in sorted(peers, key=lambda peer: peer not in self._spelled):
-            if peer not in self._roles or peer in self._spelled:
-                if found := self._group(peer, seen):
-                    return found
+            is_told = peer not in self._roles or peer in self._spelled
+            if is_told and (found := self._group(peer, seen)):
+                return found
         role = next((peer for peer in (name, *peers) if peer in self._roles), None)
         return (
             [_of_operand(role, place) for place in range(self._roles.count(role))] if role else []
@@ -111,7 +111,7 @@ class TypeSolver:
 
     def _of_attribute(self, attribute: Fragment) -> list[TypeRule]:
         text = self._shape[attribute.start : attribute.end]
-        value, colon, type_ = text.rpartition(":")
+        _, colon, type_ = text.rpartition(":")
         if colon:
             start = attribute.end - len(type_.lstrip())
             return [written(Fragment(self._shape, start, attribute.end))]
