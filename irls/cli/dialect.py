@@ -11,12 +11,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from irls.cli.terminal import CLEAN, CommandError, printable
 from irls.semantics.ods.importer import to_toml
 from irls.semantics.ods.records import Definition, definitions
 
-
-class ImportFailure(Exception):
-    pass
+_INCLUDE_ADVICE = '; add the missing folder with -I, such as -I "$(llvm-config --includedir)"'
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,13 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        model = _import(arguments.file, arguments.includes, arguments.tblgen)
-    except ImportFailure as failure:
-        print(f"irls: {failure}", file=sys.stderr)
-        return 2
-    sys.stdout.write(model)
-    return 0
+    sys.stdout.write(_import(arguments.file, arguments.includes, arguments.tblgen))
+    return CLEAN
 
 
 def _import(file: str, includes: list[str], tblgen: str | None) -> str:
@@ -57,9 +51,9 @@ def _import(file: str, includes: list[str], tblgen: str | None) -> str:
         ops = _own_dialects(definitions(json.loads(dump)), Path(file).name)
         model = to_toml(ops)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise ImportFailure(f"{file}: not what `llvm-tblgen --dump-json` prints for ODS") from error
+        raise CommandError(f"{file}: not what `llvm-tblgen --dump-json` prints for ODS") from error
     if not ops:
-        raise ImportFailure(f"{file}: defines no operations; name the file that has the `Op` defs")
+        raise CommandError(f"{file}: defines no operations; name the file that has the `Op` defs")
     return model
 
 
@@ -75,7 +69,7 @@ def _dump(file: str, includes: list[str], tblgen: str | None) -> bytes:
     try:
         content = Path(file).read_bytes()
     except OSError as error:
-        raise ImportFailure(f"{file}: {error.strerror}") from error
+        raise CommandError(f"{file}: {error.strerror}") from error
     if file.endswith(".json"):
         return content
 
@@ -85,14 +79,12 @@ def _dump(file: str, includes: list[str], tblgen: str | None) -> bytes:
     try:
         done = subprocess.run([program, *options], capture_output=True, check=False)
     except OSError as error:
-        raise ImportFailure(f"cannot run {program}: {error.strerror}") from error
+        raise CommandError(f"cannot run {program}: {error.strerror}") from error
     if done.returncode != 0:
-        errors = done.stderr.decode(errors="replace").rstrip()
-        if "could not find include file" in errors.lower():
-            errors += (
-                '\nAdd its folder with -I; for MLIR\'s files, -I "$(llvm-config --includedir)".'
-            )
-        raise ImportFailure(f"{program} failed:\n{errors}")
+        errors = done.stderr.decode(errors="replace")
+        sys.stderr.writelines(f"{printable(line)}\n" for line in errors.splitlines())
+        advice = _INCLUDE_ADVICE if "could not find include file" in errors.lower() else ""
+        raise CommandError(f"{file}: {program} failed{advice}")
     return done.stdout
 
 
@@ -109,7 +101,7 @@ def _find_tblgen() -> str:
         return plain
     if releases:
         return releases[max(releases)]
-    raise ImportFailure(
+    raise CommandError(
         "llvm-tblgen is not on PATH. Install LLVM, name the program with --tblgen, or import "
         "a .json file made elsewhere with `llvm-tblgen --dump-json`."
     )

@@ -1,11 +1,9 @@
-import argparse
-import io
 import subprocess
+import sys
 import tomllib
 
 import pytest
 
-from irls.cli import dialect
 from irls.workspace.configuration import load_configuration
 from tests.support.requirements import ROOT, program
 
@@ -18,18 +16,13 @@ def include():
     return subprocess.check_output([program("llvm-config-22"), "--includedir"], text=True).strip()
 
 
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        parser = argparse.ArgumentParser()
-        dialect.add_arguments(parser)
-        status = dialect.run(parser.parse_args(["import", *map(str, arguments)]))
-        return status, *capsys.readouterr()
-
-    return run
+def run(*arguments, stdin=None):
+    command = [sys.executable, "-m", "irls", "dialect", "import", *arguments]
+    done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+    return done.returncode, done.stdout, done.stderr
 
 
-def test_an_imported_dialect_loads_without_the_dialects_that_it_includes(run, include, tmp_path):
+def test_an_imported_dialect_loads_without_the_dialects_that_it_includes(include, tmp_path):
     status, model, _ = run(ACME, "-I", include)
     assert status == 0
     assert {name.partition(".")[0] for name in tomllib.loads(model)["ops"]} == {"acme"}
@@ -38,17 +31,16 @@ def test_an_imported_dialect_loads_without_the_dialects_that_it_includes(run, in
     assert load_configuration(tmp_path / "irls.toml").catalog.op("acme.move").frees == ("from",)
 
 
-def test_json_needs_no_tblgen(run, include, tmp_path, monkeypatch):
+def test_json_needs_no_tblgen(include, tmp_path, monkeypatch):
     dump = subprocess.check_output(["llvm-tblgen-22", "--dump-json", "-I", include, ACME])
     (tmp_path / "acme.json").write_bytes(dump)
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(dump)))
     status, model, _ = run(tmp_path / "acme.json")
-    assert (status, model) == run("-")[:2]
+    assert (status, model) == run("-", stdin=dump.decode())[:2]
     assert '[ops."acme.move"]' in model
 
 
-def test_a_missing_tblgen_is_explained(run, tmp_path, monkeypatch):
+def test_a_missing_tblgen_is_explained(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     status, model, errors = run(ACME)
     assert (status, model) == (2, "")
@@ -60,7 +52,7 @@ def test_a_missing_tblgen_is_explained(run, tmp_path, monkeypatch):
     ("own_build", "chosen"), [(False, "llvm-tblgen-22"), (True, "llvm-tblgen")]
 )
 def test_the_newest_release_is_run_unless_the_user_built_one(
-    run, tmp_path, monkeypatch, own_build, chosen
+    tmp_path, monkeypatch, own_build, chosen
 ):
     for name in ("llvm-tblgen-9", "llvm-tblgen-22", "own"):
         (tmp_path / name).write_text("#!/bin/sh\nexit 1\n")
@@ -70,10 +62,10 @@ def test_the_newest_release_is_run_unless_the_user_built_one(
     assert f"{tmp_path / chosen} failed" in run(ACME)[2]
 
 
-def test_a_missing_include_folder_gets_advice(run, include):
+def test_a_missing_include_folder_gets_advice(include):
     status, _, errors = run(ACME)
     assert status == 2
-    assert "Add its folder with -I" in errors
+    assert "add the missing folder with -I" in errors
 
 
 @pytest.mark.parametrize(
@@ -86,7 +78,7 @@ def test_a_missing_include_folder_gets_advice(run, include):
         ('{"!instanceof": {}}', "defines no operations"),
     ],
 )
-def test_bad_input_is_refused(run, tmp_path, content, message):
+def test_bad_input_is_refused(tmp_path, content, message):
     file = tmp_path / "a.json"
     if content is not None:
         file.write_text(content)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -117,7 +117,7 @@ class OpModel:
         )
 
 
-class Models(Protocol):
+class Models(Hashable, Protocol):
     """Where the builders find models. LLVM's instructions are the dialect `ll`."""
 
     def op(self, name: str) -> OpModel:
