@@ -6,11 +6,29 @@ from collections.abc import Iterator
 
 from irls.features.facts import Places, Record
 from irls.semantics.body import Body
+from irls.semantics.tensors import has_tensors
 
 
 def definitions_facts(places: Places, body: Body) -> Iterator[Record]:
-    yield from ()
+    if not has_tensors(body):
+        return
+    from irls.analysis.tensors.aliasing import Aliasing
+    from irls.analysis.tensors.definitions import Definitions
+
+    definitions = body.analysis(Definitions)
+    for use in body.analysis(Aliasing).accesses:
+        found = definitions.of(use.value)
+        spelled = None if found is None else [places.of_value(value) for value in found]
+        yield {"kind": "definitions", "use": places.of_span(use.span), "definitions": spelled}
 
 
 def inplace_facts(places: Places, body: Body) -> Iterator[Record]:
-    yield from ()
+    if not has_tensors(body):
+        return
+    from irls.analysis.tensors.aliasing import Aliasing
+    from irls.analysis.tensors.inplace import InPlace
+
+    decisions = body.analysis(InPlace)
+    for use in body.analysis(Aliasing).accesses:
+        place = places.of_span(use.span)
+        yield {"kind": "inplace", "use": place, "inplace": decisions.is_in_place(use)}

@@ -1,0 +1,31 @@
+"""What a call may assume of the function that it calls."""
+
+from __future__ import annotations
+
+from irls.ir.graph import Operation
+from irls.semantics.body import Body, Context, Summarizer
+from irls.semantics.calls import callee
+from irls.semantics.tensors.functions import Boundary, Parameter, declared_accesses
+
+
+def _summarize(body: Body) -> Boundary:
+    # A summary rests on the analyses, which rest on summaries.
+    from irls.analysis.tensors.summary import summarize
+
+    return summarize(body)
+
+
+_SUMMARY = Summarizer(_summarize, seed=Boundary(analysed=False))
+
+
+def boundary_of(call: Operation, context: Context) -> Boundary | None:
+    """None if the callee is missing or damaged."""
+    name = callee(call)
+    symbol = context.symbol(name, call) if name else None
+    if name is None or symbol is None:
+        return None
+    if symbol.has_body:
+        return context.summary(_SUMMARY, name, call)
+    declared = declared_accesses(symbol.op)
+    places = range(max(declared, default=-1) + 1)
+    return Boundary(tuple(Parameter(*declared.get(place, (True, True))) for place in places))

@@ -1,0 +1,105 @@
+"""The reverse use-def walk, after MLIR's `findValueInReverseUseDefChain`."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from irls.analysis.tensors.aliasing import Aliasing
+from irls.ir.graph import Use, Value
+from irls.semantics.tensors.accesses import Alias
+from irls.semantics.tensors.tables import is_bufferizable, owner_of, table_of
+from irls.text.cancellation import checkpoint
+
+_MOST_REVISITS = 100_000
+
+
+class Decisions(Protocol):
+    def is_in_place(self, use: Use) -> bool | None: ...
+    def are_equivalent(self, first: Value, second: Value) -> bool: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """An alias that any option rejects is not followed, whatever the others say."""
+
+    include_leaves: bool = True
+    """Values at which the walk cannot go on are found too."""
+    equivalent_only: bool = False
+    in_place_only: bool = False
+    same_type_or_casts_only: bool = False
+    follow_unknown: bool = False
+    revisit: bool = False
+
+
+@dataclass(slots=True)
+class Chain:
+    found: dict[Value, None] = field(default_factory=dict)
+    visited: dict[Use, Value | None] = field(default_factory=dict)
+    """Each use that was passed, with the value that led to it. The first has none."""
+    reached_by: dict[Value, Use] = field(default_factory=dict)
+    complete: bool = True
+
+    def path_to(self, value: Value) -> list[Use]:
+        """The uses from the first to one of `value`."""
+        path = [self.reached_by[value]]
+        while (previous := self.visited[path[-1]]) is not None:
+            path.append(self.reached_by[previous])
+        return path[::-1]
+
+
+def is_equivalent(alias: Alias, decisions: Decisions | None) -> bool:
+    if not alias.carried:
+        return alias.equivalent
+    same = decisions.are_equivalent if decisions else operator.is_
+    return all(same(argument, yielded) for argument, yielded in alias.carried)
+
+
+def walk_back(
+    aliasing: Aliasing,
+    start: Use,
+    condition: Callable[[Value], bool],
+    options: Options,
+    decisions: Decisions | None = None,
+) -> Chain:
+    """Finds the nearest values that meet the condition. Without `decisions`, none is in place."""
+    chain = Chain(visited={start: None}, reached_by={start.value: start})
+    pending = {start.value: None}
+    seen: set[Value] = set()
+    steps = 0
+    while pending:
+        value, _ = pending.popitem()
+        steps += 1
+        if not steps & 255:
+            checkpoint()
+        if value in seen and options.revisit and steps - len(seen) > _MOST_REVISITS:
+            chain.complete = False
+            break
+        stops = value in seen and not options.revisit
+        seen.add(value)
+        if not stops and condition(value):
+            chain.found[value] = None
+            continue
+        stops = stops or not (options.follow_unknown or is_bufferizable(owner_of(value)))
+        sources = () if stops else aliasing.sources(value)
+        followed = [alias.use for alias in sources if _follows(alias, options, decisions)]
+        if options.include_leaves and (not sources or len(followed) < len(sources)):
+            chain.found[value] = None
+        for use in followed:
+            pending[use.value] = None
+            chain.visited.setdefault(use, value)
+            chain.reached_by.setdefault(use.value, use)
+    return chain
+
+
+def _follows(alias: Alias, options: Options, decisions: Decisions | None) -> bool:
+    if options.equivalent_only and not is_equivalent(alias, decisions):
+        return False
+    if options.in_place_only and not (decisions and decisions.is_in_place(alias.use)):
+        return False
+    if options.same_type_or_casts_only and alias.use.value.type != alias.value.type:
+        table = table_of(alias.value.op.model) if alias.value.op else None
+        return table is not None and table.cast
+    return True
