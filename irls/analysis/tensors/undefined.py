@@ -24,8 +24,11 @@ class UndefinedRead(NamedTuple):
     empty: Value
     entries: tuple[Use, ...]
     """The operands by which it enters the loops around the read, the innermost first."""
-    always: bool
-    """False if it is undefined only on some paths, or only in a loop's first iteration."""
+    on_every_path: bool
+
+    @property
+    def in_every_iteration(self) -> bool:
+        return all(is_like(entry.op, "parallel-loop") for entry in self.entries)
 
 
 def undefined_reads(body: Body) -> Iterator[UndefinedRead]:
@@ -51,9 +54,7 @@ def undefined_reads(body: Body) -> Iterator[UndefinedRead]:
         # An empty sparse tensor holds zeros.
         empty = [one for one in origins if is_undefined(one) and _holds_garbage(one)]
         if empty and _computes(use, aliasing):
-            every_time = all(is_like(entry.op, "parallel-loop") for entry in entries)
-            always = every_time and len(empty) == len(origins)
-            yield UndefinedRead(use, empty[0], tuple(entries), always)
+            yield UndefinedRead(use, empty[0], tuple(entries), len(empty) == len(origins))
 
 
 def _holds_garbage(value: Value) -> bool:

@@ -57,9 +57,8 @@ def _resolved(text: str, context: Context) -> str:
 
 def _listed(op: Operation, name: str, context: Context) -> list[str] | None:
     text = op.attribute(name)
-    if text is None and len(op.form.nodes) > 1:
-        # The whole dictionary may be an alias: `linalg.generic #trait ins(...)`.
-        dictionary = _resolved(op.statement.text_of(op.form.nodes[1]), context)
+    if text is None and (trait := op.attribute("trait")):
+        dictionary = _resolved(trait, context)
         entries = (entry.partition("=") for entry in split_commas(dictionary[1:-1]))
         text = next((value.strip() for key, _, value in entries if key.strip() == name), None)
     return None if text is None else split_commas(_resolved(text, context)[1:-1])
