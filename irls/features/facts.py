@@ -82,7 +82,8 @@ def use_facts(places: Places, body: Body) -> Iterator[Record]:
     for occurrence in sorted(occurrences(places.view, body), key=lambda one: one.span):
         target = occurrence.target
         span = None if occurrence.defines else defining_span(places.view, target)
-        if span is not None:
+        # A block that the text leaves unlabelled has no place of its own.
+        if span is not None and span.start != span.end:
             member = f"#{target.member}" if isinstance(target, Value) and target.member else ""
             defined = places.of_document(span) + member
             yield {"kind": "use", "use": places.of_span(occurrence.span), "def": defined}

@@ -14,11 +14,16 @@ class Reporter:
         self.graph = graph
         self._nesting = nesting
         self.broken_statements: set[Statement] = set()
+        self.explains_nesting = False
+        """Whether an error that is reported already is why the braces do not match."""
         self._doubtful: set[str] = set()
         self._reported: set[str] = set()
+        self._undefined_values = 0
 
     def broken(self, statement: Statement, error: ShapeError) -> None:
         self.broken_statements.add(statement)
+        # An unclosed string or bracket may have hidden a brace.
+        self.explains_nesting |= error.unclosed
         # It may have been meant to define any of its names.
         self._doubtful.update(slot.partition("#")[0].lstrip("%^") for slot in statement.slots)
         self.graph.problems.append(Problem("syntax", error.message, statement.span_of(error)))
@@ -28,6 +33,10 @@ class Reporter:
         name = statement.slots[slot]
         if statement in self.broken_statements or name.partition("#")[0][1:] in self._doubtful:
             return
+        if name in self._reported:
+            return
+        self._reported.add(name)
+        self._undefined_values += kind == "value"
         message = f"no {kind} named `{name}` is defined here"
         self.graph.problems.append(Problem("undefined-name", message, statement.slot_span(slot)))
 
@@ -56,13 +65,9 @@ class Reporter:
     @property
     def flow_is_certain(self) -> bool:
         """False if another mistake may have cost the control-flow graph an edge or a value."""
-        return not self.graph.damaged and not any(
-            problem.rule != "dominance" and "no value named" not in problem.message
-            for problem in self.graph.problems
-        )
+        return not self.graph.damaged and len(self.graph.problems) == self._undefined_values
 
     def report_nesting(self) -> None:
-        # An unclosed string or bracket may have hidden a brace, and is then the one mistake.
-        if not any("never closed" in problem.message for problem in self.graph.problems):
+        if not self.explains_nesting:
             self.graph.problems += self._nesting
         self.graph.problems.sort(key=lambda problem: problem.span)

@@ -22,8 +22,10 @@ def check(body: Body) -> Iterator[Finding]:
     graph = body.graph
     found = _in_llvm(body) if graph.language is Language.LLVM else _in_mlir(body)
     broken = {problem.span.line for problem in graph.problems if problem.rule == "syntax"}
+    reported = set()
     for name, span in found:
-        if span.line not in broken:
+        if span.line not in broken and name not in reported:
+            reported.add(name)
             is_metadata = graph.language is Language.LLVM and name[0] == "!"
             kind = "metadata" if is_metadata else _KINDS[name[0]]
             yield Finding("undefined-name", "error", f"no {kind} named `{name}` is defined", span)
@@ -70,8 +72,9 @@ RULE = Rule(
     severity="error",
     summary="A value, block, symbol, type or alias is used but never defined",
     explanation="""\
-In MLIR, a symbol is checked only where a known operation calls it or takes its address. A pass dump
-of one function gets no error for the symbols and aliases that it leaves out.
+A name is reported once in each function, at its first use. In MLIR, a symbol is checked only
+where a known operation calls it or takes its address. A pass dump gets no error for the symbols
+and aliases that it leaves out.
 """,
     examples=(
         Example(

@@ -59,6 +59,7 @@ class ShapeError:
     message: str
     start: int
     end: int
+    unclosed: bool = False
 
 
 @dataclass(slots=True, frozen=True, eq=False)
@@ -140,7 +141,7 @@ def _explain(shape: str, language: Language, offset: int) -> ShapeError:
     tokens = _flat(shape, language, {})
     for token in tokens:
         if token.text[0] == '"' and token.text.count('"') == 1:
-            return ShapeError("this string is never closed", token.start, token.start + 1)
+            return ShapeError("this string is never closed", token.start, token.start + 1, True)
     unclosed: list[Node] = []
     for token in tokens:
         if token.start >= offset:
@@ -153,7 +154,8 @@ def _explain(shape: str, language: Language, offset: int) -> ShapeError:
     if unclosed and (found is None or found.text in OPENER_OF):
         bracket = unclosed[-1]
         if found is None or found.text != _CLOSER_OF[bracket.text]:
-            return ShapeError(f"this `{bracket.text}` is never closed", bracket.start, bracket.end)
+            message = f"this `{bracket.text}` is never closed"
+            return ShapeError(message, bracket.start, bracket.end, unclosed=True)
     if found is None:
         last = tokens[-1]
         return ShapeError(f"the statement stops after {describe(last)}", last.start, last.end)

@@ -57,7 +57,7 @@ class Module:
         if self.header.dump is not None:
             return False
         frame = self.layout.frame
-        if self.language is Language.MLIR and self.symbols.skeleton.graph.problems:
+        if self.symbols.skeleton.may_hide_names:
             return False
         return frame.balanced and "@" not in frame.names
 
@@ -112,7 +112,7 @@ class Module:
         return definition.function, symbol.op.symbol_span if symbol else Span(0, 0, 0, 0)
 
     def redefinitions(self, index: int) -> tuple[tuple[Span, str], ...]:
-        if not self.is_whole:
+        if self.header.dump is not None or not self.layout.frame.balanced:
             return ()
         function = None if index == SKELETON else index
         repeated = [one for one in self.symbols.repeated if one.function == function]

@@ -69,6 +69,14 @@ class Skeleton:
         starts = {statement.line for statement in self.graph.statements}
         return [(span, name) for span, name in self._repeats if span.line in starts]
 
+    @cached_property
+    def may_hide_names(self) -> bool:
+        """Whether a mistake in it may be why a name is missing."""
+        if self._unit.language is Language.MLIR:
+            return any(problem.rule == "syntax" for problem in self.graph.problems)
+        # The end of a function whose first line was misread.
+        return "}" in map(str.strip, self._unit.lines) and bool(self.graph.problems)
+
     def span(self, name: str) -> Span:
         line, start, end = self.entries[name]
         return Span(line, start, line, end)
@@ -118,5 +126,5 @@ class Skeleton:
 
     @cached_property
     def graph(self) -> Graph:
-        """MLIR's symbols nest, and any operation may define one, so they take the whole graph."""
+        """MLIR's symbols nest, and any operation may define one, so they take all of this."""
         return build_graph(self._unit, self._models, self.text)

@@ -1,7 +1,7 @@
 """Tiny sources with a cursor, `$0`, and expected ranges underlined in comments.
 
-    %a = memref.alloc() : memref<4xf32>
- // ^^ object
+   %a = memref.alloc() : memref<4xf32>
+// ^^ object
 """
 
 import re

@@ -29,10 +29,15 @@ def build(unit: Unit, models: Models, alias: Callable[[str], str | None]) -> Gra
     if unit.name == LOOP:
         builder.loop(statements.top, top)
         return graph
-    for number, statement in enumerate(statements.top):
-        if not number & 255:
-            checkpoint()
-        builder.top_level(statement, top)
+    if unit.name and statements.top:
+        # With a brace too few or too many, part of the body seems to follow the function.
+        header, *strays = statements.top
+        builder.top_level(header, top, strays)
+    else:
+        for number, statement in enumerate(statements.top):
+            if not number & 255:
+                checkpoint()
+            builder.top_level(statement, top, [])
     verifier.report_nesting()
     return graph
 
@@ -56,7 +61,7 @@ class _Builder:
         self._early: list[Use] = []
         self._deferred: list[tuple[Statement, LlvmForm, Operation | Value | None]] = []
 
-    def top_level(self, statement: Statement, top: Block) -> None:
+    def top_level(self, statement: Statement, top: Block, strays: list[Statement]) -> None:
         form = self._form(statement)
         if form.kind not in (Kind.FUNCTION, Kind.GLOBAL):
             if form.kind is not Kind.OTHER and form.error is None:
@@ -69,8 +74,12 @@ class _Builder:
             for operand in form.operands:
                 if operand.source is not _LOCAL:
                     self._use(op, operand, statement)
-        elif statement.regions:
-            self._function(op, form, statement.regions[0])
+        elif statement.regions or strays:
+            body = statement.regions[0] if statement.regions else []
+            if strays and not self._graph.damaged:
+                self._verifier.outside_function(strays[0])
+            self._verifier.explains_nesting |= not statement.regions
+            self._function(op, form, body + strays)
 
     def loop(self, statements: list[Statement], top: Block) -> None:
         """Bare blocks get a function around them, so that their names can be followed."""

@@ -127,15 +127,13 @@ class Cursor:
             raise self.expected("a value")
         first = self.index
         text = self.take().text
+        has_contents = self.peek() in ("(", "{", STRING)
         if text == "asm":
             while self.peek() not in ("", "("):
                 self.index += 1
         elif text in keywords.CONSTANT_OPCODES or text in _WRAPPERS:
-            while (node := self.take("`(`")).text != "(" or self.nodes[
-                self.index - 2
-            ].text == "inrange":
-                if node.text == ",":
-                    raise self.expected("`(`")
-        elif text in ("c", "+") or text in _SYMBOL_WRAPPERS or (text[0] == "!" and self.peek() in ("(", "{", STRING)):
+            self._skip_flags()
+            self.expect("(")
+        elif text in ("c", "+") or text in _SYMBOL_WRAPPERS or (text[0] == "!" and has_contents):
             self.take()
         return self.nodes[first : self.index]

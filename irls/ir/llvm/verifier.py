@@ -12,10 +12,10 @@ from irls.syntax.statement import Statement
 class Verifier(Reporter):
     def outside_function(self, statement: Statement) -> None:
         # A function that lost its first line is one mistake, however long its body.
-        if not self.graph.damaged:
+        if not (self.explains_nesting or self.broken_statements):
             message = "this belongs in a function, but is outside any"
             self.graph.problems.append(Problem("syntax", message, statement.head_span))
-            self.graph.damaged = True
+        self.graph.damaged = self.explains_nesting = True
 
     def misnumbered(self, statement: Statement, name: str, expected: int) -> None:
         if not self.broken_statements:

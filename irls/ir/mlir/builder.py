@@ -61,7 +61,7 @@ class _Builder:
 
     def _resolve_type(self, type_: str) -> str:
         for _ in range(20):
-            if type_[0] != "!" or "." in type_ or (meaning := self._alias(type_)) is None:
+            if type_[:1] != "!" or "." in type_ or (meaning := self._alias(type_)) is None:
                 break
             type_ = meaning
         return type_

@@ -18,7 +18,7 @@ def find_mistake(template: Template, model: OpModel, explained: bool) -> ShapeEr
     core = model.name.partition(".")[0] in _CORE_DIALECTS
     if core and template.results and model.formats and not model.results:
         return _at(name, f"`{model.name}` has no result to name")
-    if explained:
+    if explained and not (template.results and last.text == ":"):
         return None
     if name.text.endswith("."):
         return _at(name, "expected the name of an operation after its dialect")
@@ -30,6 +30,8 @@ def find_mistake(template: Template, model: OpModel, explained: bool) -> ShapeEr
     if last.text == "->" and template.results:
         return _at(last, "expected the result's type after `->`")
     for first, second in _neighbours(template.nodes):
+        if core and first.text == "->" and second.text == REGION_START:
+            return _at(first, "expected a type after `->`")
         if first.text == "," and (second.text == "," or (core and second.text in (":", ""))):
             return _at(first, "expected an operand after `,`")
         if core and first.text == second.text == VALUE:

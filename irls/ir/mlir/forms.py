@@ -142,7 +142,7 @@ def _symbol_slot(form: MlirForm, in_table: bool) -> int | None:
 def _read_generic(form: MlirForm, tokens: Tokens) -> None:
     nodes = form.nodes
     colon = next((index for index, node in enumerate(nodes) if node.text == ":"), None)
-    if len(nodes) < 2 or nodes[1].text != "(" or colon is None or colon + 1 == len(nodes):
+    if len(nodes) < 2 or nodes[1].text != "(" or colon is None or nodes[-1].text in (":", "->"):
         message = "expected the operation's type, such as `: (i32) -> i32`"
         form.error = ShapeError(message, nodes[-1].start, nodes[-1].end)
         return

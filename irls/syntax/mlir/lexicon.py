@@ -121,6 +121,8 @@ def _classify(tokens: Tokens) -> Opening:
         return Opening(role, label=complete or unclosed)
     if (first == ALIAS and second == "=") or list(tokens[:3]) == ["{", "-", "#"]:
         return Opening(Role.STARTS_AFTER_COMPLETE, in_region=False)
+    if first in (VALUE, "=") and _is_operation_name(second):
+        return Opening(Role.STARTS_AFTER_COMPLETE)
     if first in (VALUE, "%"):
         return Opening(Role.CONTINUES if second else Role.STARTS_AFTER_TYPE, in_region=not second)
     if second in ("=", ",") or (second == ":" and not _is_operation_name(first)):

@@ -78,7 +78,7 @@ def _extent(lines: Sequence[str], start: int, recovering: bool) -> tuple[Extent,
             code = _code(line)
             closes, dangles = code.endswith("}"), code.endswith(("->", ",", ":"))
             has_body = (body_line is not None or closes) and parentheses <= 0
-            if recovering and has_body and _BODY_LINE.match(lines[following]):
+            if recovering and parentheses <= 0 and _BODY_LINE.match(lines[following]):
                 depth = 1
             elif _goes_on(lines[following], has_body, parentheses > 0 or dangles):
                 index = following

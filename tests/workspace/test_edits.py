@@ -1,0 +1,80 @@
+"""Any sequence of edits gives what opening the final text gives."""
+
+import random
+
+import pytest
+
+from irls.features.facts import facts
+from irls.syntax import unit
+from irls.syntax.language import Language
+from irls.text.span import Edit, Span
+from irls.workspace.findings import INTERNAL_ERROR, document_findings, selected_rules
+from irls.workspace.snapshot import Snapshot
+from tests.support import programs
+
+SOURCES = {Language.MLIR: programs.MLIR, Language.LLVM: programs.LLVM}
+SNIPPETS = [
+    *'{}()[]<>"%^@#!,:=\n',
+    "\n}\n",
+    "// -----\n",
+    "\n// -----// IR Dump After CSE (cse) //----- //\n",
+    "\n; *** IR Dump After LICMPass on walk ***\n",
+    "\n; ModuleID = 'm'\n",
+    "\n  ^\n",
+    "\n; Loop:\n",
+]
+
+
+def results(snapshot):
+    reports = document_findings(snapshot, selected_rules(snapshot.configuration, hints=True))
+    assert INTERNAL_ERROR not in [report.rule for report in reports], str(snapshot.text)
+    return reports, list(facts(snapshot))
+
+
+def random_edit(chance, text, source):
+    line = chance.randrange(len(text))
+    column = chance.randint(0, len(text.line(line)))
+    other = chance.choice(source.split("\n")) + "\n"
+    return chance.choice(
+        [
+            Edit(Span(line, 0, line + chance.choice((1, 1, 3)), 0), ""),
+            Edit(Span(line, 0, line, 0), other),
+            Edit(Span(line, 0, line + 1, 0), other),
+            Edit(Span(line, column, line, column + chance.randint(1, 8)), ""),
+            Edit(Span(line, column, line, column), chance.choice(SNIPPETS)),
+        ]
+    )
+
+
+def undoing(edit, text):
+    start = text.clamp(edit.span.start)
+    *whole, last = edit.text.split("\n")
+    end = (start.line + len(whole), len(last) + (0 if whole else start.column))
+    return Edit(Span(*start, *end), text.slice(Span(*start, *text.clamp(edit.span.end))))
+
+
+@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("seed", range(20))
+def test_edits_give_the_results_of_the_final_text(language, seed, monkeypatch):
+    # Makes every function take the path of a long one, which reads only its new lines.
+    monkeypatch.setattr(unit, "_LINES_WORTH_KEEPING", 1 if seed % 2 else 1000)
+    chance = random.Random(seed)
+    snapshot = Snapshot.of(SOURCES[language], language)
+    results(snapshot)
+    undos = []
+    for _ in range(12):
+        if undos and chance.random() < 0.45:
+            edit = undos.pop()
+        else:
+            edit = random_edit(chance, snapshot.text, SOURCES[language])
+            undos.append(undoing(edit, snapshot.text))
+        snapshot = snapshot.edited(edit)
+        assert results(snapshot) == results(Snapshot.of(str(snapshot.text), language))
+
+
+@pytest.mark.parametrize("language", Language)
+def test_a_file_cut_short_anywhere_is_read(language):
+    source = SOURCES[language]
+    whole = len(results(Snapshot.of(source, language))[1])
+    for length in range(0, len(source), 3):
+        assert len(results(Snapshot.of(source[:length], language))[1]) <= whole + 10
