@@ -13,11 +13,10 @@ from irls.semantics.body import Body
 from irls.text.span import Edit, Span
 from irls.workspace.configuration import Configuration
 from irls.workspace.dumps import first_appearances
+from irls.workspace.report import INTERNAL_ERROR as INTERNAL_ERROR
 from irls.workspace.report import Report
 from irls.workspace.silencing import without_silenced
 from irls.workspace.snapshot import Snapshot, View
-
-INTERNAL_ERROR = "internal-error"
 
 _log = logging.getLogger(__name__)
 
@@ -46,12 +45,12 @@ class _Check:
                 found += registry.rule(name).check(body)
             except Exception as failure:
                 _log.exception("the rule %s failed on %s", name, body.graph.unit.name)
-                return (*found, _failure(failure))
+                found.append(_failure(failure, f"irls failed in `{name}`"))
         return tuple(found)
 
 
-def _failure(failure: Exception) -> Finding:
-    message = f"irls failed here ({type(failure).__name__}), so findings may be missing"
+def _failure(failure: Exception, what: str) -> Finding:
+    message = f"{what} ({type(failure).__name__}), so findings may be missing here"
     return Finding(INTERNAL_ERROR, "information", message, Span(0, 0, 0, 0))
 
 
@@ -61,7 +60,7 @@ def unit_findings(view: View, rules: tuple[str, ...]) -> tuple[Finding, ...]:
         return view.cached(_Check(rules))
     except Exception as failure:
         _log.exception("reading %s failed", view.unit.name)
-        return (_failure(failure),)
+        return (_failure(failure, "irls failed to read this"),)
 
 
 def place(view: View, findings: Iterable[Finding]) -> list[Report]:
@@ -80,7 +79,7 @@ def _placed(view: View, finding: Finding) -> Report:
         tuple(Edit(view.absolute(edit.span), edit.text) for edit in finding.fix.edits),
     )
     overrides = view.snapshot.configuration.severity
-    severity: Severity = overrides.get(finding.rule, finding.severity)  # type: ignore[assignment]
+    severity: Severity = overrides.get(finding.rule, finding.severity)
     span = view.absolute(finding.span)
     return Report(
         finding.rule, severity, finding.message, span, tuple(related), fix, view.section, view.unit.name
@@ -93,8 +92,10 @@ def finish(snapshot: Snapshot, reports: Iterable[Report]) -> list[Report]:
     return first_appearances(snapshot, without_silenced(snapshot, ordered))
 
 
+def view_reports(view: View, rules: Sequence[str]) -> list[Report]:
+    return place(view, unit_findings(view, tuple(rules)))
+
+
 def document_findings(snapshot: Snapshot, rules: Sequence[str]) -> list[Report]:
-    reports: list[Report] = []
-    for view in snapshot.views(callees_first=True):
-        reports += place(view, unit_findings(view, tuple(rules)))
-    return finish(snapshot, reports)
+    views = snapshot.views(callees_first=True)
+    return finish(snapshot, (report for view in views for report in view_reports(view, rules)))

@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from irls.rules.rule import Fix, Severity
 from irls.text.span import Span
+
+if TYPE_CHECKING:
+    from irls.rules.rule import Fix, Severity
+
+# Reports that no rule makes.
+INTERNAL_ERROR = "internal-error"
+UNUSED_IGNORE = "unused-ignore"
 
 
 @dataclass(frozen=True, slots=True)

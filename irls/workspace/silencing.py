@@ -1,10 +1,149 @@
-"""Comments that silence findings."""
+"""Applies the comments that silence findings: `irls: ignore[...]` and lit's `expected-error`."""
 
 from __future__ import annotations
 
-from irls.workspace.report import Report
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from irls.rules.registry import ERROR_RULES, RULE_NAMES
+from irls.rules.rule import Fix
+from irls.semantics.tables import suggestion
+from irls.syntax.statement import Statement, path_to
+from irls.syntax.unit import Unit
+from irls.text.span import Edit, Position, Span
+from irls.workspace.comments import Ignore, expected_errors, ignores, spell_ignore
+from irls.workspace.report import UNUSED_IGNORE, Report
 from irls.workspace.snapshot import Snapshot
+
+# Comments are sought only this near to a finding or to the top, so that what an edit costs does
+# not grow with the file.
+_REACH = 1000
+
+
+class Silencer:
+    """Knows the comments that can bear on the given lines."""
+
+    def __init__(self, snapshot: Snapshot, lines: Iterable[int]) -> None:
+        self._snapshot = snapshot
+        blocks = {line // _REACH for line in lines}
+        near = {0, *(block + step for block in blocks for step in (-1, 0, 1))} - {-1}
+        self._stretches = [range(block * _REACH, (block + 1) * _REACH) for block in sorted(near)]
+        self._ignores: dict[tuple[str, int | None], list[Ignore]] = defaultdict(list)
+        for ignore in ignores(snapshot, self._stretches):
+            for rule in ignore.rules if _is_in_reach(ignore) else ():
+                self._ignores[rule, ignore.target].append(ignore)
+        self._rules = {rule for rule, _ in self._ignores}
+        self._announced: tuple[set[int], set[int]] | None = None
+        self._statements: dict[Unit, list[Statement]] = {}
+
+    def ignores_of(self, rule: str, at: Position) -> list[Ignore]:
+        """The comments on the line, on the first line of its statement, and for the file."""
+        if rule not in self._rules:
+            return []
+        targets = {None, at.line, self._statement_lines(at)[0]}
+        return [ignore for line in targets for ignore in self._ignores.get((rule, line), ())]
+
+    def is_announced(self, report: Report) -> bool:
+        """The compiler may blame another line of the statement, or the other party."""
+        if report.rule not in ERROR_RULES:
+            return False
+        lines, sections = self._announcements()
+        if report.section in sections:
+            return True
+        places = (report.span, *(span for span, _ in report.related)) if lines else ()
+        return any(not lines.isdisjoint(self._statement_lines(span.start)) for span in places)
+
+    def _announcements(self) -> tuple[set[int], set[int]]:
+        if self._announced is None:
+            expected = list(expected_errors(self._snapshot, self._stretches))
+            section_at = self._snapshot.outline.section_at
+            self._announced = (
+                {one.target for one in expected if one.target is not None},
+                {section_at(one.line) for one in expected if one.target is None},
+            )
+        return self._announced
+
+    def _statement_lines(self, at: Position) -> list[int]:
+        """Those of the statement at a place, without the lines inside its regions."""
+        view = self._snapshot.view_at(at.line)
+        if view.unit not in self._statements:
+            self._statements[view.unit] = view.unit.statements().top
+        path = path_to(self._statements[view.unit], view.relative(at))
+        own = [view.line(part[0]) for part in path[-1][0][path[-1][1]].parts] if path else []
+        return own if at.line in own else [at.line]
+
+
+def _is_in_reach(ignore: Ignore) -> bool:
+    return ignore.target is not None or ignore.span.line < _REACH
 
 
 def without_silenced(snapshot: Snapshot, reports: list[Report]) -> list[Report]:
-    return reports
+    if not reports:
+        return reports
+    silencer = Silencer(snapshot, (report.span.line for report in reports))
+    return [
+        report
+        for report in reports
+        if not silencer.ignores_of(report.rule, report.span.start)
+        and not silencer.is_announced(report)
+    ]
+
+
+def ignore_edit(snapshot: Snapshot, report: Report) -> Edit:
+    """Silences a report: by the comment that its line already has, or by a new one above."""
+    number = report.span.line
+    for ignore in ignores(snapshot, [range(max(number - _REACH, 0), number + 1)]):
+        if ignore.target == number:
+            rules = dict.fromkeys((*ignore.rules, report.rule))
+            return Edit(ignore.span, spell_ignore(snapshot.language, rules))
+    line = snapshot.text.line(number)
+    start = int(line.startswith("\ufeff"))
+    indentation = line[start : len(line) - len(line[start:].lstrip(" \t"))]
+    comment = spell_ignore(snapshot.language, [report.rule])
+    return Edit(Span(number, start, number, start), f"{indentation}{comment}\n")
+
+
+def unused_ignores(
+    snapshot: Snapshot, reports: Sequence[Report], rules: Collection[str]
+) -> Iterator[Report]:
+    """`reports` is all that `rules` found, silenced or not. Other rules' comments are let be."""
+    silencer = Silencer(snapshot, (report.span.line for report in reports))
+    used = {
+        (ignore.span, report.rule)
+        for report in reports
+        for ignore in silencer.ignores_of(report.rule, report.span.start)
+    }
+    for ignore in ignores(snapshot, [range(len(snapshot.text))]):
+        judged = [rule for rule in ignore.rules if rule in rules or rule not in RULE_NAMES]
+        unused = [rule for rule in judged if (ignore.span, rule) not in used]
+        if unused or not ignore.rules:
+            view = snapshot.view_at(ignore.span.line)
+            message, fix = _why_unused(ignore, unused), _removal(snapshot, ignore, unused)
+            place = (view.section, view.unit.name)
+            yield Report(UNUSED_IGNORE, "warning", message, ignore.span, (), fix, *place)
+
+
+def _why_unused(ignore: Ignore, unused: list[str]) -> str:
+    if not ignore.rules:
+        return "this comment names no rule; write `ignore[rule]`"
+    if unknown := [rule for rule in unused if rule not in RULE_NAMES]:
+        return f"there is no rule `{unknown[0]}`{suggestion(unknown[0], RULE_NAMES)}"
+    if not _is_in_reach(ignore):
+        return f"`ignore-file` works only in the first {_REACH:,} lines"
+    return f"there is no {' or '.join(f'`{rule}`' for rule in unused)} finding to silence"
+
+
+def _removal(snapshot: Snapshot, ignore: Ignore, unused: list[str]) -> Fix:
+    number, language = ignore.span.line, snapshot.language
+    if kept := [rule for rule in ignore.rules if rule not in unused]:
+        edit = Edit(ignore.span, spell_ignore(language, kept, whole_file=ignore.target is None))
+        return Fix("Remove the unused rule from the comment", (edit,))
+    line = snapshot.text.line(number)
+    before, after = line[: ignore.span.column], line[ignore.span.end_column :]
+    if after.strip():
+        edit = Edit(ignore.span, language.comment)
+    elif before.strip():
+        edit = Edit(Span(number, len(before.rstrip()), number, len(line)), "")
+    else:
+        edit = Edit(Span(number, 0, *snapshot.text.clamp(Position(number + 1, 0))), "")
+    return Fix("Remove the unused comment", (edit,))

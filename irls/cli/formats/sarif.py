@@ -1,0 +1,103 @@
+"""SARIF 2.1.0, for code scanning."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from irls import __version__
+from irls.cli.diagnostic import Diagnostic, Location
+from irls.cli.documentation import documentation
+from irls.cli.formats import Run
+from irls.cli.formats.encoding import fingerprint, portable_path, to_json
+from irls.workspace.report import INTERNAL_ERROR
+
+Object = dict[str, object]
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_LEVELS = {"error": "error", "warning": "warning", "information": "note", "hint": "note"}
+
+
+def render(run: Run) -> str:
+    rules = sorted({diagnostic.rule for diagnostic in run.diagnostics})
+    invocation = {
+        "executionSuccessful": not run.failures and INTERNAL_ERROR not in rules,
+        "toolExecutionNotifications": [
+            {"level": "error", "message": _message(failure)} for failure in run.failures
+        ],
+    }
+    driver = {"name": "irls", "version": __version__, "rules": list(map(_rule, rules))}
+    one_run = {
+        "tool": {"driver": driver},
+        "invocations": [invocation],
+        "columnKind": "utf16CodeUnits",
+        "newlineSequences": ["\r\n", "\n", "\r"],
+        "results": [_result(one, rules.index(one.rule)) for one in run.diagnostics],
+    }
+    return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [one_run]})
+
+
+def _rule(name: str) -> Object:
+    page = documentation(name)
+    return {
+        "id": name,
+        "shortDescription": {"text": page.summary},
+        "fullDescription": {"text": " ".join(page.explanation.split("\n\n")[0].split())},
+        "help": {"text": page.explanation, "markdown": page.markdown},
+        "defaultConfiguration": {"level": _LEVELS[page.severity]},
+    }
+
+
+def _result(diagnostic: Diagnostic, rule_index: int) -> Object:
+    path = portable_path(diagnostic.path)
+    uri = Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(path))
+    artifact = {"artifactLocation": {"uri": uri}}
+    place: Object = {"physicalLocation": {**artifact, "region": _region(diagnostic.location)}}
+    if diagnostic.function:
+        place["logicalLocations"] = [{"name": diagnostic.function, "kind": "function"}]
+    result: Object = {
+        "ruleId": diagnostic.rule,
+        "ruleIndex": rule_index,
+        "level": _LEVELS[diagnostic.severity],
+        "message": _message(diagnostic.message),
+        "locations": [place],
+        "relatedLocations": [
+            {
+                "id": number,
+                "physicalLocation": {**artifact, "region": _region(label.location)},
+                "message": _message(label.message),
+            }
+            for number, label in enumerate(diagnostic.related, 1)
+        ],
+        "partialFingerprints": {"irls/v1": fingerprint(diagnostic, path)},
+    }
+    if diagnostic.fix_title and diagnostic.edits:
+        replacements = [
+            {"deletedRegion": _region(location), "insertedContent": {"text": text}}
+            for location, text in diagnostic.edits
+        ]
+        change = {**artifact, "replacements": replacements}
+        result["fixes"] = [
+            {"description": _message(diagnostic.fix_title), "artifactChanges": [change]}
+        ]
+    return result
+
+
+def _message(text: str) -> Object:
+    """In SARIF's plain text, `[a](b)` is a link and `{0}` a placeholder. IR must be neither."""
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": re.sub(r"\{\d+\}", r"{\g<0>}", text)}
+
+
+def _region(location: Location) -> Object:
+    return {
+        "startLine": location.line,
+        "startColumn": location.utf16_column,
+        "endLine": location.end_line,
+        "endColumn": location.utf16_end_column,
+    }

@@ -1,0 +1,17 @@
+"""The options of `irls check` that bear on the result for one file."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from irls.syntax.language import Language
+
+
+class Settings(NamedTuple):
+    select: tuple[str, ...] | None = None
+    extend_select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    unused_ignores: bool = False
+    language: Language | None = None
+    fix: Literal["write", "diff"] | None = None
+    cache: bool = True

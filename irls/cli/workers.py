@@ -1,0 +1,53 @@
+"""A pool of processes that leaves none behind, however the command ends."""
+
+from __future__ import annotations
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from irls.cli.terminal import CommandError
+
+
+@contextmanager
+def worker_pool(
+    jobs: int, prepare: Callable[[], None] | None = None
+) -> Iterator[ProcessPoolExecutor]:
+    # A forked worker starts with all that is imported and parsed. Only Linux forks safely.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    # A collection in a worker would write to every object, and so copy every shared page.
+    gc.freeze()
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (gc.get_threshold(), prepare))
+    try:
+        yield pool
+    except BrokenProcessPool as error:
+        raise CommandError("a worker was killed, perhaps for memory; try --jobs 1") from error
+    except BaseException:
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
+
+
+def _start_worker(thresholds: tuple[int, int, int], prepare: Callable[[], None] | None) -> None:
+    # Ctrl-C reaches the whole group, and the command answers it for all.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    gc.set_threshold(*thresholds)
+    if prepare is not None:
+        prepare()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

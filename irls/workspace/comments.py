@@ -1,0 +1,100 @@
+"""Reads the comments that are addressed to irls, and lit's `expected-error`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from irls.syntax.language import Language
+from irls.text.span import Span
+from irls.workspace.snapshot import Snapshot
+
+_UP_TO_COMMENT = {
+    Language.MLIR: re.compile(r'(?:[^"/]++|"(?:[^"\\]++|\\.)*+"|/(?!/))*+(?=//)'),
+    Language.LLVM: re.compile(r'(?:[^";]++|"[^"]*+")*+(?=;)'),
+}
+_IGNORE = re.compile(r"(?://|;)[ \t]*+irls:[ \t]*+ignore(-file)?(?:[ \t]*+\[([^\]]*+)\]|\b)")
+_EXPECTED = re.compile(
+    r"expected-error(?:-re)?\s*+(?:@\s*+([+-]\d{1,9}|above|below|unknown))?\s*+\{\{"
+)
+
+
+class Ignore(NamedTuple):
+    span: Span
+    """From the comment's mark to the closing bracket."""
+    rules: tuple[str, ...]
+    target: int | None
+    """The line that it silences. None is the whole file."""
+
+
+class ExpectedError(NamedTuple):
+    line: int
+    target: int | None
+    """None is anywhere in the section."""
+
+
+def ignores(snapshot: Snapshot, stretches: Iterable[range]) -> Iterator[Ignore]:
+    code = _Code(snapshot)
+    for number, match, alone in _comments(snapshot, stretches, "irls:", _IGNORE):
+        rules = tuple(dict.fromkeys((match[2] or "").replace(",", " ").split()))
+        target = None if match[1] else code.nearest(number, 1) if alone else number
+        yield Ignore(Span(number, match.start(), number, match.end()), rules, target)
+
+
+def expected_errors(snapshot: Snapshot, stretches: Iterable[range]) -> Iterator[ExpectedError]:
+    code = _Code(snapshot)
+    for number, match, _ in _comments(snapshot, stretches, "expected-error", _EXPECTED):
+        if match[1] == "unknown":
+            yield ExpectedError(number, None)
+        elif match[1] in ("above", "below"):
+            yield ExpectedError(number, code.nearest(number, 1 if match[1] == "below" else -1))
+        else:
+            yield ExpectedError(number, number + int(match[1] or 0))
+
+
+def spell_ignore(language: Language, rules: Iterable[str], whole_file: bool = False) -> str:
+    return f"{language.comment} irls: ignore{'-file' if whole_file else ''}[{', '.join(rules)}]"
+
+
+def comment_start(line: str, language: Language) -> int:
+    """The length of the line, if it has no comment."""
+    before = _UP_TO_COMMENT[language].match(line)
+    return before.end() if before else len(line)
+
+
+def _comments(
+    snapshot: Snapshot, stretches: Iterable[range], word: str, pattern: re.Pattern[str]
+) -> Iterator[tuple[int, re.Match[str], bool]]:
+    for stretch in stretches:
+        for number, line in enumerate(snapshot.text.lines(stretch.start, stretch.stop)):
+            if word in line:
+                start = comment_start(line, snapshot.language)
+                alone = not line[:start].strip(" \t\ufeff")
+                for match in pattern.finditer(line, start):
+                    yield stretch.start + number, match, alone
+
+
+class _Code:
+    """Finds the line of IR beside a comment, and crosses each run of comments only once."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._nearest: dict[tuple[int, int], int] = {}
+
+    def nearest(self, number: int, step: int) -> int:
+        crossed = [number]
+        number += step
+        while (number, step) not in self._nearest and self._lacks_code(number):
+            crossed.append(number)
+            number += step
+        if (number, step) in self._nearest and self._lacks_code(number):
+            number = self._nearest[number, step]
+        self._nearest.update({(line, step): number for line in crossed})
+        return number
+
+    def _lacks_code(self, number: int) -> bool:
+        text = self._snapshot.text
+        line = text.line(number).lstrip(" \t\ufeff")
+        is_comment = line.startswith(self._snapshot.language.comment)
+        return 0 <= number < len(text) and (not line or is_comment)
