@@ -6,12 +6,13 @@ import argparse
 import json
 import logging
 import sys
+from collections.abc import Collection
 
 from irls.cli.discovery import find_files
 from irls.cli.options import names_among
 from irls.cli.sources import Source, add_language_argument, read_source, shown
 from irls.cli.terminal import CLEAN, FAILED, CommandError, complain
-from irls.features.facts import KINDS, facts
+from irls.features.facts import KINDS, unit_facts
 
 _log = logging.getLogger(__name__)
 
@@ -44,14 +45,20 @@ def run(arguments: argparse.Namespace) -> int:
     return FAILED if failures else CLEAN
 
 
-def _print_facts(source: Source, kinds: list[str]) -> list[str]:
+def _print_facts(source: Source, kinds: Collection[str]) -> list[str]:
+    """Returns a message for each function that failed, which costs only that function."""
     snapshot, path = source.snapshot, shown(source.path)
-    records = [{"kind": "file", "path": path}]
+    print(json.dumps({"kind": "file", "path": path}))
     failures = []
-    try:
-        records += facts(snapshot, kinds)
-    except Exception:
-        _log.exception("the facts of %s failed", path)
-        failures.append(f"{path}: irls failed here, so facts are missing")
-    sys.stdout.write("".join(json.dumps(record) + "\n" for record in records))
+    for view in snapshot.views():
+        lines: list[str] = []
+        try:
+            lines.extend(f"{json.dumps(record)}\n" for record in unit_facts(view, kinds))
+        except Exception as failure:
+            _log.exception("the facts of %s failed", view.unit.name)
+            failures.append(
+                f"{path}:{view.line(0) + 1}: irls failed here ({type(failure).__name__}), "
+                "so facts are missing"
+            )
+        sys.stdout.write("".join(lines))
     return failures

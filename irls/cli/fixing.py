@@ -50,7 +50,9 @@ def fix_source(source: Source, rules: Sequence[str], mode: str) -> tuple[Source,
 
 def _errors(source: Source) -> list[Report]:
     """Whatever is selected or silenced: a fix rests on having read the file right."""
-    return [report for view in source.snapshot.views() for report in view_reports(view, ERROR_RULES)]
+    return [
+        report for view in source.snapshot.views() for report in view_reports(view, ERROR_RULES)
+    ]
 
 
 def apply_edits(content: bytes, edits: Iterable[Edit]) -> bytes:

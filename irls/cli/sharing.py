@@ -17,7 +17,7 @@ from irls.analysis.cycles import components
 from irls.cli.sources import Source
 from irls.cli.workers import worker_pool
 from irls.semantics.body import Summarizer
-from irls.workspace.findings import view_reports
+from irls.workspace.findings import view_reports, views_to_check
 from irls.workspace.module import SKELETON, Module
 from irls.workspace.report import Report
 
@@ -147,12 +147,8 @@ class _Worker:
 
     @classmethod
     def check_sections(cls, sections: list[int]) -> list[Report]:
-        return [
-            report
-            for section in sections
-            for view in cls.source.snapshot.views(section, callees_first=True)
-            for report in view_reports(view, cls.rules)
-        ]
+        views = views_to_check(cls.source.snapshot, sections)
+        return [report for view in views for report in view_reports(view, cls.rules)]
 
     @classmethod
     def check_functions(
@@ -160,7 +156,7 @@ class _Worker:
     ) -> tuple[list[Report], Summaries]:
         snapshot = cls.source.snapshot
         summaries = snapshot.module(section).summaries
-        settled = summaries.settled
+        settled = summaries._settled
         for (module, name), values in given.items():
             settled.setdefault(getattr(import_module(module), name), {}).update(values)
         reports: list[Report] = []

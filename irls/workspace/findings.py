@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from irls.rules import registry
@@ -82,7 +82,14 @@ def _placed(view: View, finding: Finding) -> Report:
     severity: Severity = overrides.get(finding.rule, finding.severity)
     span = view.absolute(finding.span)
     return Report(
-        finding.rule, severity, finding.message, span, tuple(related), fix, view.section, view.unit.name
+        finding.rule,
+        severity,
+        finding.message,
+        span,
+        tuple(related),
+        fix,
+        view.section,
+        view.unit.name,
     )
 
 
@@ -96,6 +103,17 @@ def view_reports(view: View, rules: Sequence[str]) -> list[Report]:
     return place(view, unit_findings(view, tuple(rules)))
 
 
+def views_to_check(snapshot: Snapshot, sections: Iterable[int] | None = None) -> Iterator[View]:
+    """Callees first. A failure to order them costs only that section's units, which report it."""
+    for section in range(len(snapshot.outline.sections)) if sections is None else sections:
+        try:
+            views = list(snapshot.views(section, callees_first=True))
+        except Exception:
+            _log.exception("ordering the functions of section %d failed", section)
+            views = list(snapshot.views(section))
+        yield from views
+
+
 def document_findings(snapshot: Snapshot, rules: Sequence[str]) -> list[Report]:
-    views = snapshot.views(callees_first=True)
+    views = views_to_check(snapshot)
     return finish(snapshot, (report for view in views for report in view_reports(view, rules)))
