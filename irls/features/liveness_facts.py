@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from irls.analysis.liveness.marking import UpstreamLiveness
 from irls.features.facts import Places, Record
 from irls.semantics.body import Body
 
 
 def live_facts(places: Places, body: Body) -> Iterator[Record]:
-    yield from ()
+    marks = body.analysis(UpstreamLiveness).marks
+    for value in body.graph.values:
+        if value.slot >= 0:
+            is_live = value in marks or body.graph.damaged
+            yield {"kind": "live", "value": places.of_value(value), "live": is_live}

@@ -1,0 +1,1 @@
+"""Which values and operations an effect depends on."""

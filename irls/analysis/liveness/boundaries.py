@@ -1,0 +1,174 @@
+"""Which parameters and results of a function nothing needs, and whether it is ever called.
+
+Need flows both ways along calls, so no order of the functions settles it. Each function is instead
+summarized on its own, as conditions between ports, and a search over those answers for one port.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from irls.analysis.liveness.dependencies import Dependencies, Marks, Port
+from irls.semantics.body import Body, Context, Summarizer
+from irls.syntax.names import canonical, global_names_in, split_reference
+from irls.text.cancellation import checkpoint
+
+# Past these limits a function counts as called, and a port as needed.
+_FUNCTIONS_SEARCHED = 64
+_SUMMARIES_READ = 5000
+_VISITS_PER_OPERATION = 16
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """When a function needs its own parameters, and the results of those that it calls."""
+
+    is_followed: bool = False
+    """Its own ports stand for all that passes into and out of it."""
+    always: frozenset[Port] = frozenset()
+    needed_with: Mapping[Port, frozenset[Port]] = field(default_factory=dict)
+    """A port is also needed if any of these is."""
+    escaping: frozenset[str] = frozenset()
+    """The symbols that it names in any way but a call whose ports are followed."""
+
+
+class Boundaries:
+    def __init__(self, dependencies: type[Dependencies]) -> None:
+        self.dependencies = dependencies
+        self.conditions = Summarizer(self._conditions, Conditions(), "none")
+        self._unneeded: Summarizer[frozenset[Port]] = Summarizer(self._search, frozenset(), "none")
+
+    def unneeded(self, function: str, context: Context) -> frozenset[Port]:
+        return context.summary(self._unneeded, function) or frozenset()
+
+    def is_visible(self, function: str, context: Context) -> bool:
+        """Whether anything but this symbol table's functions can name it."""
+        symbol = context.symbol(function)
+        if symbol is None or not self.dependencies.is_private(symbol.op):
+            return True
+        return context.users(function).elsewhere
+
+    def is_called(self, function: str, context: Context) -> bool:
+        """Whether a chain of mentions leads to it from something that is visible."""
+        queue, seen = [function], {function}
+        for name in queue:
+            if self.is_visible(name, context):
+                return True
+            for user in context.users(name).functions:
+                if user not in seen:
+                    if len(seen) == _FUNCTIONS_SEARCHED:
+                        return True
+                    seen.add(user)
+                    queue.append(user)
+        return False
+
+    def _conditions(self, body: Body) -> Conditions:
+        graph = body.analysis(self.dependencies)
+        marks: Marks = {}
+        graph.spread(graph.roots, marks)
+        always = {port for port in graph.outputs if port in marks}
+        needed_with: dict[Port, set[Port]] = defaultdict(set)
+        visits = _VISITS_PER_OPERATION * len(body.graph.operations) + 1000
+        for port in graph.inputs:
+            reached = graph.spread([port], marks)
+            for node in reached:
+                del marks[node]
+                if type(node) is Port and node != port:
+                    needed_with[node].add(port)
+            visits -= len(reached)
+            if visits < 0:
+                always, needed_with = set(graph.outputs), {}
+                break
+        return Conditions(
+            graph.returns is not None,
+            frozenset(always),
+            {port: frozenset(others) for port, others in needed_with.items()},
+            _escaping(body, graph),
+        )
+
+    def _search(self, body: Body) -> frozenset[Port]:
+        function, name = body.graph.function, body.graph.unit.name
+        signature = function.form.signature if function else None
+        if signature is None or name is None:
+            return frozenset()
+        ports = [Port(name, "parameter", place) for place in range(len(signature.parameters))]
+        ports += (Port(name, "result", place) for place in range(len(signature.results)))
+        search = _Search(self, body.context)
+        return frozenset(port for port in ports if not search.is_needed(port))
+
+
+def _escaping(body: Body, graph: Dependencies) -> frozenset[str]:
+    unit, function = body.graph.unit, body.graph.function
+    mentions = Counter(
+        canonical(split_reference(name)[-1])
+        for name, _ in global_names_in("\n".join(unit.lines), unit.language)
+        if name[0] == "@"
+    )
+    mentions.subtract(name for _, name in graph.calls)
+    if function is not None and unit.name is not None and not function.form.generic:
+        mentions[unit.name] -= 1
+    return frozenset(name for name, count in mentions.items() if count > 0)
+
+
+class _Search:
+    def __init__(self, boundaries: Boundaries, context: Context) -> None:
+        self._boundaries = boundaries
+        self._context = context
+        self._is_for_removal = boundaries.dependencies.is_for_removal
+        self._unneeded: set[Port] = set()
+        self._fixed: dict[str, bool] = {}
+
+    def is_needed(self, start: Port) -> bool:
+        queue, seen = [start], {start}
+        functions: set[str] = set()
+        reads = 0
+        for port in queue:
+            checkpoint()
+            name = port.function
+            functions.add(name)
+            is_result = port.kind == "result"
+            if is_result and self._boundaries.is_visible(name, self._context):
+                return True
+            for owner in self._context.users(name).functions if is_result else (name,):
+                reads += 1
+                if reads > _SUMMARIES_READ or len(functions) > _FUNCTIONS_SEARCHED:
+                    return True
+                conditions = self._conditions(owner)
+                if conditions is None or (port in conditions.always and self._counts(owner)):
+                    return True
+                for other in sorted(conditions.needed_with.get(port, ())):
+                    if other not in seen and other not in self._unneeded and self._counts(owner):
+                        seen.add(other)
+                        queue.append(other)
+        # This reads every caller, so it waits until all else has failed.
+        if any(self._is_fixed(port) for port in queue):
+            return True
+        self._unneeded |= seen
+        return False
+
+    def _conditions(self, function: str) -> Conditions | None:
+        return self._context.summary(self._boundaries.conditions, function)
+
+    def _counts(self, function: str) -> bool:
+        """An uncalled function needs nothing, but has to stay valid until it is removed."""
+        return self._is_for_removal or self._boundaries.is_called(function, self._context)
+
+    def _is_fixed(self, port: Port) -> bool:
+        """Whether calls that are not seen, or not followed, may pass a value through the port."""
+        name = port.function
+        own = self._conditions(name)
+        if own is None or not own.is_followed:
+            return True
+        if port.kind == "parameter" and not self._is_for_removal:
+            return False
+        if name not in self._fixed:
+            boundaries, context = self._boundaries, self._context
+            users = map(self._conditions, context.users(name).functions)
+            self._fixed[name] = (
+                boundaries.is_visible(name, context)
+                or (self._is_for_removal and not boundaries.is_called(name, context))
+                or any(user is None or name in user.escaping for user in users)
+            )
+        return self._fixed[name]

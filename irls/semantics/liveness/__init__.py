@@ -1,0 +1,1 @@
+"""What decides liveness: effects, and who can call a function."""

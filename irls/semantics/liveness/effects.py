@@ -1,0 +1,80 @@
+"""Whether an operation does anything beyond computing its results."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from irls.ir.graph import Operation
+from irls.ir.mlir.types import is_tensor
+from irls.ir.models.liveness import LivenessModel
+from irls.ir.models.operation import OpModel
+from irls.semantics.body import Context
+from irls.semantics.calls import callee, plain_name
+
+_SILENT = LivenessModel()
+_GROUP = re.compile(r"#\d+")
+_STRING = re.compile(r'"[^"]*"')
+_MEMORY = re.compile(r"\bmemory\(([^)]*)\)")
+
+
+def liveness_model(op: Operation) -> LivenessModel:
+    return op.model.liveness or _SILENT
+
+
+def has_effect(op: Operation) -> bool:
+    """Leaves out the operations in its regions. Reading and allocating are not effects."""
+    settled = _effect_of_model(op.model)
+    if settled is not None:
+        return settled
+    if any(not is_tensor(use.value.type) for use in op.group(*op.model.writes)):
+        return True
+    return any(_is_set(op, word) for word in liveness_model(op).effect_with)
+
+
+@lru_cache(4096)
+def _effect_of_model(model: OpModel) -> bool | None:
+    """None if it depends on how the operation is written."""
+    if not model.states_effects or model.symbol or model.calls or model.frees or model.captures:
+        return True
+    if any(effect != "read" for effect in model.other_effects):
+        return True
+    return None if model.writes or (model.liveness and model.liveness.effect_with) else False
+
+
+def _is_set(op: Operation, word: str) -> bool:
+    # The generic form spells out defaults, as in `ordering = 0 : i64`.
+    value = op.attribute(word)
+    return word in op.form.words or (value is not None and not value.startswith(("0", "false")))
+
+
+def function_attributes(op: Operation, context: Context) -> str:
+    """Those of an LLVM function or call, with its groups written out and its strings left out."""
+    written = op.attribute("function_attributes") or ""
+    return _STRING.sub("", _GROUP.sub(lambda group: context.alias(group[0]) or "", written))
+
+
+def is_effectless_call(call: Operation, context: Context) -> bool:
+    """Whether the call certainly returns, and writes nothing."""
+    name = callee(call)
+    if not call.results or call.successors or name is None or "musttail" in call.form.words:
+        return False
+    if len(call.operands) > 1 and call.operands[-1].role == "bundles":
+        return False
+    symbol = context.symbol(name, call)
+    model = None if symbol and symbol.has_body else context.models.function(plain_name(name))
+    if model is not None and model.pure:
+        return True
+    attributes = function_attributes(call, context)
+    if symbol is not None:
+        attributes += " " + function_attributes(symbol.op, context)
+    return _promises_no_effect(attributes)
+
+
+@lru_cache(1024)
+def _promises_no_effect(attributes: str) -> bool:
+    words = set(re.findall(r"\w+", attributes))
+    if not words >= {"nounwind", "willreturn"} or words & {"convergent", "noreturn"}:
+        return False
+    unwritten = any("write" not in access for access in _MEMORY.findall(attributes))
+    return unwritten or not words.isdisjoint(("readnone", "readonly"))

@@ -1,0 +1,68 @@
+"""Who can call a function, and whether its signature is its own business."""
+
+from __future__ import annotations
+
+import re
+
+from irls.ir.graph import Operation, Signature
+from irls.semantics.body import Context
+from irls.semantics.calls import arguments
+from irls.semantics.flow import exits
+from irls.semantics.liveness.effects import function_attributes
+
+_LOCAL_LINKAGES = ("private", "internal")
+# A launcher or the hardware calls these, whatever their linkage.
+_ENTRY_POINT = re.compile(r"\bkernel\b|_kernel(?:cc)?\b|_intrcc\b|\bamdgpu_[a-z]s\b")
+# These tie the place of a parameter, or the result, to something that the body does not show.
+_TIES = re.compile(
+    r"\b(?:musttail|naked|returned|inalloca|preallocated|swifterror|swiftasync|allocsize|allockind"
+    r"|presplitcoroutine|callback)\b"
+)
+
+
+def has_private_visibility(function: Operation) -> bool:
+    """In MLIR this is all that upstream goes by; an `llvm.func`'s linkage is something else."""
+    if function.name.startswith("ll."):
+        return not function.form.words.isdisjoint(_LOCAL_LINKAGES)
+    visibility = function.attribute("sym_visibility")
+    if visibility is not None:
+        return visibility in ('"private"', '"nested"')
+    is_linkage = function.name.startswith("llvm.")
+    return not is_linkage and not function.form.words.isdisjoint(("private", "nested"))
+
+
+def is_private(function: Operation) -> bool:
+    """Whether only this file can call it."""
+    visibility = function.attribute("sym_visibility")
+    is_local = visibility == '"private"' or not function.form.words.isdisjoint(_LOCAL_LINKAGES)
+    return is_local and function.model.function and not _ENTRY_POINT.search(function.form.shape)
+
+
+def is_tied(op: Operation, context: Context) -> bool:
+    """Whether a function or a call has an attribute that depends on the signature as it is."""
+    return bool(_TIES.search(op.form.shape) or _TIES.search(function_attributes(op, context)))
+
+
+def fits(call: Operation, signature: Signature) -> bool:
+    """LLVM IR may call a function with another type than its own."""
+    if len(arguments(call)) != len(signature.parameters):
+        return False
+    written = call.signature
+    if written is None or not call.name.startswith("ll."):
+        return len(call.results) in (0, len(signature.results))
+    return all(
+        [one.type for one in ours] == [one.type for one in theirs]
+        for ours, theirs in zip(written[:2], signature[:2], strict=True)  # type: ignore[call-overload]
+    )
+
+
+def returns_of(function: Operation) -> list[Operation] | None:
+    """The operations that give its results. None if they do not line up with its signature."""
+    signature = function.form.signature
+    if signature is None or not function.regions:
+        return None
+    ends = exits(function.regions[0])
+    found = [op for op in ends if op.model.returns]
+    if any(len(op.operands) != len(signature.results) for op in found):
+        return None
+    return None if any(not op.model.known for op in ends) else found
