@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from irls.features.occurrences import Occurrence
+from irls.features.occurrences import Occurrence, occurrence_at, operation_at
 from irls.ir.graph import Operation, Use, Value
 from irls.semantics.body import Body
-from irls.text.span import Span
-from irls.workspace.snapshot import View
+from irls.text.span import Position, Span
+from irls.workspace.snapshot import Snapshot, View
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,14 @@ class Cursor:
             return self.use.value
         target = self.occurrence.target if self.occurrence else None
         return target if isinstance(target, Value) else None
+
+
+def cursor_at(snapshot: Snapshot, position: Position) -> Cursor:
+    view = snapshot.view_at(position.line)
+    body, relative = view.body, view.relative(position)
+    occurrence, op = occurrence_at(view, body, relative), operation_at(body, relative)
+    on_op_name = occurrence is None and op is not None and op.name_span.touches(relative)
+    return Cursor(view, body, occurrence, op, on_op_name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,3 +66,11 @@ class Lens:
     title: str
     places: tuple[Span | str, ...]
     """What a click shows. A name stands for the place that defines it."""
+
+
+def clipped(text: str, length: int) -> str:
+    """On one line, with nothing in it that a terminal or an editor would act on."""
+    shown = text if len(text) <= length else text[: length - 1] + "…"
+    if shown.isprintable():
+        return shown
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in shown)

@@ -9,7 +9,6 @@ from typing import Any
 from lsprotocol import types as lsp
 from pygls.capabilities import get_capability
 
-
 from irls.server.document import Document
 from irls.server.protocol import Server
 from irls.text.encoding import Encoding

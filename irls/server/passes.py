@@ -17,7 +17,7 @@ from irls.server.scheduler import Gate, Lane
 from irls.text.cancellation import Cancelled, polling
 from irls.text.span import Edit
 from irls.text.store import split_lines
-from irls.workspace.findings import finish, place, unit_findings
+from irls.workspace.findings import finish, view_reports, views_to_check
 from irls.workspace.report import Report
 from irls.workspace.snapshot import Snapshot, View
 
@@ -25,6 +25,12 @@ _LINES_CHECKED_AT_ONCE = 500
 _EDITS_REMEMBERED = 8
 _RECHECK_SECONDS = 0.04
 _SECONDS_BETWEEN_UPDATES = 0.5
+
+
+def rule_groups(rules: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The rules for errors, which are quick, and the others. Results are cached by these groups."""
+    errors = tuple(rule for rule in rules if rule in ERROR_RULES)
+    return errors, tuple(rule for rule in rules if rule not in errors)
 
 
 class Mark(NamedTuple):
@@ -80,8 +86,7 @@ class Pass:
     """Gets the percentage that is done."""
 
     def __post_init__(self) -> None:
-        self._errors = tuple(rule for rule in self.rules if rule in ERROR_RULES)
-        self._others = tuple(rule for rule in self.rules if rule not in ERROR_RULES)
+        self._errors, self._others = rule_groups(self.rules)
         self._checked: set[tuple[int, int, tuple[str, ...]]] = set()
         self._found: dict[Report, None] = {}
         self._count_told = 0
@@ -92,7 +97,7 @@ class Pass:
         """All the findings."""
         if len(self.snapshot.text) <= _LINES_CHECKED_AT_ONCE:
             with self.gate.holding(Lane.ERRORS), self._in(Lane.ERRORS):
-                for view in self.snapshot.views(callees_first=True):
+                for view in views_to_check(self.snapshot):
                     self._check(view, self._errors, self._others)
                 return self._reports()
         with self.gate.holding(Lane.ERRORS):
@@ -102,7 +107,7 @@ class Pass:
             self._tell()
             self._sweep(self.snapshot.views(), self._errors, 0, 30)
             self._tell()
-            self._sweep(self.snapshot.views(callees_first=True), self._others, 30, 70)
+            self._sweep(views_to_check(self.snapshot), self._others, 30, 70)
             return self._reports()
 
     def _check_edits(self) -> None:
@@ -142,7 +147,7 @@ class Pass:
         for rules in groups:
             self._pause()
             if rules and (key := (view.section, view.index, rules)) not in self._checked:
-                self._found.update(dict.fromkeys(place(view, unit_findings(view, rules))))
+                self._found.update(dict.fromkeys(view_reports(view, rules)))
                 self._checked.add(key)
 
     def _tell(self) -> None:

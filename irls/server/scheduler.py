@@ -100,7 +100,9 @@ class Worker:
             self._jobs.get()()
             self._gate.leave(self._lane)
 
-    def _run(self, job: Callable[[], object], future: Future[Any], progress: Progress | None) -> None:
+    def _run(
+        self, job: Callable[[], object], future: Future[Any], progress: Progress | None
+    ) -> None:
         def poll() -> None:
             self._gate.give_way(self._lane)
             if future.done():

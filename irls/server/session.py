@@ -92,7 +92,9 @@ class Session:
             configuration = self._configuration(document.uri)
             if configuration is not document.snapshot.configuration:
                 changed = True
-                self._store(replace(document, snapshot=document.snapshot.reconfigured(configuration)))
+                self._store(
+                    replace(document, snapshot=document.snapshot.reconfigured(configuration))
+                )
         if changed:
             self._refresh()
 

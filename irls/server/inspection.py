@@ -1,0 +1,41 @@
+"""Hover, and the jumps from a value to where it comes from."""
+
+from __future__ import annotations
+
+from lsprotocol import types as lsp
+
+from irls.features.definition import definition
+from irls.features.hover import hover, implementations, plain_text
+from irls.server.handlers import Handlers, Lane, Request
+from irls.server.markup import markdown
+
+HANDLERS = Handlers()
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_DEFINITION, Lane.QUICK)
+def go_to_definition(request: Request, params: lsp.DefinitionParams) -> lsp.Location | None:
+    document = request.document
+    span = definition(document.snapshot, document.position(params.position))
+    return document.location(span) if span else None
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_HOVER, Lane.HOVER)
+def show_hover(request: Request, params: lsp.HoverParams) -> lsp.Hover | None:
+    document = request.document
+    found = hover(document.snapshot, document.position(params.position))
+    if found is None:
+        return None
+    formats = request.client.capability("text_document.hover.content_format")
+    if formats and formats[0] == lsp.MarkupKind.Markdown:
+        text = markdown(found, document.uri, document.snapshot.language)
+        contents = lsp.MarkupContent(lsp.MarkupKind.Markdown, text)
+    else:
+        contents = lsp.MarkupContent(lsp.MarkupKind.PlainText, plain_text(found))
+    return lsp.Hover(contents, document.range(found.span))
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_IMPLEMENTATION, Lane.HOVER)
+def go_to_implementation(request: Request, params: lsp.ImplementationParams) -> list[lsp.Location]:
+    document = request.document
+    spans = implementations(document.snapshot, document.position(params.position))
+    return [document.location(span) for span in spans]
