@@ -82,7 +82,7 @@ def _parser(language: Language) -> Lark:
     from lark import Lark
 
     grammar = get_data("irls.grammar", f"{language}.lark") or b""
-    return Lark(grammar.decode(), parser="lalr", lexer="basic", keep_all_tokens=True)
+    return Lark(grammar.decode(), parser="lalr", keep_all_tokens=True)
 
 
 @lru_cache(SHAPES_KEPT)
@@ -98,8 +98,9 @@ def parse(shape: str, language: Language) -> Template:
         children = list(tree.children)
         head = children[0]
         results = [] if isinstance(head, str) or head.data != "results" else head.children
-        nodes = _convert(children[1:] if results else children, slots, 0)
-        return Template(str(tree.data), _convert(results, slots, 0), nodes)
+        convert = _Converter(shape, language, slots).nodes
+        nodes = convert(children[1:] if results else children, 0)
+        return Template(str(tree.data), convert(results, 0), nodes)
     except UnexpectedInput as failure:
         at_end = getattr(getattr(failure, "token", None), "type", "") == "$END"
         offset = len(shape) if at_end else failure.pos_in_stream or 0
@@ -109,23 +110,33 @@ def parse(shape: str, language: Language) -> Template:
         return _broken(shape, language, slots, ShapeError(message, 0, 1))
 
 
-def _convert(items: list[Token | Tree[Token]], slots: dict[int, int], depth: int) -> list[Node]:
-    if depth > MAX_BRACKET_DEPTH:
-        raise _TooDeepError
-    nodes = []
-    for item in items:
-        if isinstance(item, str):
-            start = item.start_pos or 0
-            nodes.append(Node(str(item), start, start + len(item), slots.get(start, -1)))
-        else:
-            opener, *inside, closer = _convert(item.children, slots, depth + 1)
-            nodes.append(Node(opener.text, opener.start, closer.end, children=inside))
-    return nodes
+class _Converter:
+    def __init__(self, shape: str, language: Language, slots: dict[int, int]) -> None:
+        self._shape = shape
+        self._find_tokens = lexicon_of(language).token.finditer
+        self._slots = slots
+
+    def tokens(self, start: int, end: int) -> list[Node]:
+        slot = self._slots.get
+        found = self._find_tokens(self._shape, start, end)
+        return [Node(token[0], *token.span(), slot(token.start(), -1)) for token in found]
+
+    def nodes(self, items: list[Token | Tree[Token]], depth: int) -> list[Node]:
+        if depth > MAX_BRACKET_DEPTH:
+            raise _TooDeepError
+        nodes: list[Node] = []
+        for item in items:
+            if isinstance(item, str):
+                start = item.start_pos or 0
+                nodes += self.tokens(start, start + len(item))
+            else:
+                opener, *inside, closer = self.nodes(item.children, depth + 1)
+                nodes.append(Node(opener.text, opener.start, closer.end, children=inside))
+        return nodes
 
 
 def _flat(shape: str, language: Language, slots: dict[int, int]) -> list[Node]:
-    tokens = lexicon_of(language).token.finditer(shape)
-    return [Node(token[0], *token.span(), slots.get(token.start(), -1)) for token in tokens]
+    return _Converter(shape, language, slots).tokens(0, len(shape))
 
 
 def _broken(shape: str, language: Language, slots: dict[int, int], error: ShapeError) -> Template:

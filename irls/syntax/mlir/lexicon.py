@@ -75,7 +75,7 @@ _MASKER = Masker(
 
 # An unclosed string takes the rest of its line, but for a brace that opens a region.
 _TOKEN = re.compile(
-    r'[!#]?[A-Za-z_][\w$.]*|"[^"]*"|".*[^{\s]|->|<-(?= )|::|[<>=]=| < |[^\s\x0f]',
+    r'[!#]?[A-Za-z_][\w$.]*|"[^"]*"|".*[^{\s]|->|<-(?= )|::|[<>=]=|(?<= )< |[^\s\x0f]',
     re.ASCII | re.DOTALL,
 )
 
