@@ -37,17 +37,9 @@ class Options:
 @dataclass(slots=True)
 class Chain:
     found: dict[Value, None] = field(default_factory=dict)
-    visited: dict[Use, Value | None] = field(default_factory=dict)
-    """Each use that was passed, with the value that led to it. The first has none."""
-    reached_by: dict[Value, Use] = field(default_factory=dict)
+    visited: dict[Use, None] = field(default_factory=dict)
+    """Each use that was passed, the first included."""
     complete: bool = True
-
-    def path_to(self, value: Value) -> list[Use]:
-        """The uses from the first to one of `value`."""
-        path = [self.reached_by[value]]
-        while (previous := self.visited[path[-1]]) is not None:
-            path.append(self.reached_by[previous])
-        return path[::-1]
 
 
 def is_equivalent(alias: Alias, decisions: Decisions | None) -> bool:
@@ -65,7 +57,7 @@ def walk_back(
     decisions: Decisions | None = None,
 ) -> Chain:
     """Finds the nearest values that meet the condition. Without `decisions`, none is in place."""
-    chain = Chain(visited={start: None}, reached_by={start.value: start})
+    chain = Chain(visited={start: None})
     pending = {start.value: None}
     seen: set[Value] = set()
     steps = 0
@@ -89,8 +81,7 @@ def walk_back(
             chain.found[value] = None
         for use in followed:
             pending[use.value] = None
-            chain.visited.setdefault(use, value)
-            chain.reached_by.setdefault(use.value, use)
+            chain.visited[use] = None
     return chain
 
 

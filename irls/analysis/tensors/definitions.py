@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from irls.analysis.tensors.aliasing import Aliasing
-from irls.analysis.tensors.chain import Chain, Options, walk_back
-from irls.ir.graph import Use, Value
+from irls.ir.graph import Value
 from irls.semantics.body import Body
+from irls.semantics.tensors.accesses import Alias
 from irls.semantics.tensors.tables import is_undefined, owner_of
 from irls.text.cancellation import checkpoint
 
@@ -13,7 +13,7 @@ _MOST_ORIGINS = 256
 
 
 class Definitions:
-    """Gives what `trace` would, for all values together in linear time."""
+    """Gives what a walk back from each use would, for all values together in linear time."""
 
     def __init__(self, body: Body) -> None:
         self._aliasing = body.analysis(Aliasing)
@@ -33,10 +33,14 @@ class Definitions:
         """Whether it bufferizes to a write."""
         return self.origins(value) == (value,) and not is_undefined(value)
 
-    def trace(self, use: Use) -> Chain:
-        """The walk to its origins, with the uses on the way."""
-        options = Options(include_leaves=False)
-        return walk_back(self._aliasing, use, lambda v: self.origins(v) == (v,), options)
+    def steps(self, value: Value, origin: Value, limit: int) -> list[Alias]:
+        """The first aliases on a path back from the value to one of its origins."""
+        found: list[Alias] = []
+        while value is not origin and len(found) < limit:
+            sources = self._aliasing.sources(value)
+            found.append(next(a for a in sources if origin in (self.origins(a.use.value) or ())))
+            value = found[-1].use.value
+        return found
 
     def _solve(self, root: Value) -> None:
         origins, pending = self._origins, [(root, False)]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from irls.analysis.tensors.aliasing import Aliasing
 from irls.analysis.tensors.alias_set import AliasSet
+from irls.analysis.tensors.aliasing import Aliasing
 from irls.analysis.tensors.inplace import InPlace
 from irls.analysis.tensors.undefined import computed_parameters
 from irls.ir.graph import Value

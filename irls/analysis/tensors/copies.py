@@ -1,0 +1,73 @@
+"""The copies that bufferization makes of operands that are out of place."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from irls.analysis.cycles import components
+from irls.analysis.tensors.aliasing import Aliasing
+from irls.analysis.tensors.conflicts import Obstacle, ReadOnly
+from irls.analysis.tensors.definitions import Definitions
+from irls.analysis.tensors.inplace import InPlace
+from irls.ir.graph import Block, Graph, Use, Value
+from irls.semantics.body import Body
+from irls.semantics.tensors.sizes import size_in_bytes
+from irls.semantics.tensors.tables import has_flag, is_bufferizable, is_like, owner_of
+
+
+class Copy(NamedTuple):
+    use: Use
+    obstacle: Obstacle
+    copied: Value
+    """The operand, or the result of an operation that only takes a view of it."""
+    in_loop: bool
+    certain: bool
+    """False if it rests on what has to be assumed of something unknown."""
+
+    @property
+    def size(self) -> int | None:
+        return size_in_bytes(self.copied.type)
+
+
+def copies(body: Body) -> dict[Use, Copy]:
+    """In the order of the text. An operand that gets an empty buffer of its own is left out."""
+    aliasing, decisions = body.analysis(Aliasing), body.analysis(InPlace)
+    definitions = body.analysis(Definitions)
+    looping = _blocks_in_loops(body.graph) if decisions.obstacles else set()
+    found = {}
+    for use in sorted(decisions.obstacles, key=lambda use: (use.op.index, use.index)):
+        access, obstacle = aliasing.accesses[use], decisions.obstacles[use]
+        if not aliasing.needs_contents(use) or definitions.of(use.value) == []:
+            continue
+        copied = use.value
+        if len(access.aliases) == 1 and not access.writes:
+            view = access.aliases[0].value
+            if view.op is not None and len(aliasing.sources(view)) == 1:
+                copied = view if "<*" not in (view.type or "") else copied
+        certain = decisions.complete and access.known and _is_certain(obstacle, aliasing)
+        found[use] = Copy(use, obstacle, copied, use.op.block in looping, certain)
+    return found
+
+
+def _is_certain(obstacle: Obstacle, aliasing: Aliasing) -> bool:
+    if isinstance(obstacle, ReadOnly):
+        owner = owner_of(obstacle.value)
+        if owner is None or not is_bufferizable(owner):
+            return False
+        # Upstream refuses such a tensor outright.
+        if is_like(owner, "from-buffer") and not has_flag(owner, "restrict"):
+            return False
+    return aliasing.accesses[obstacle.write].known
+
+
+def _blocks_in_loops(graph: Graph) -> set[Block]:
+    looping: set[Block] = set()
+    for op in graph.operations:
+        for region in op.regions:
+            if op.model.loop or op.block in looping:
+                looping.update(region.blocks)
+            elif len(region.blocks) > 1:
+                for cycle in components(region.blocks, lambda block: block.successors):
+                    if len(cycle) > 1 or cycle[0] in cycle[0].successors:
+                        looping.update(cycle)
+    return looping

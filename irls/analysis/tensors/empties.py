@@ -1,0 +1,48 @@
+"""Empty tensors that could be the part of a destination which their contents end up in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from irls.analysis.tensors.aliasing import Aliasing
+from irls.analysis.tensors.budget import Budget, Exhausted
+from irls.analysis.tensors.chain import walk_back
+from irls.analysis.tensors.conflicts import SAME_INDEXING
+from irls.analysis.tensors.inplace import InPlace
+from irls.ir.dominance import Dominance
+from irls.ir.graph import Use
+from irls.ir.mlir.types import element_type, is_tensor
+from irls.semantics.body import Body
+from irls.semantics.tensors.subsets import Insertion, insertion
+from irls.semantics.tensors.tables import is_placeholder, restricted_buffer
+
+
+class Avoidable(NamedTuple):
+    use: Use
+    """Of the empty tensor. A part of the destination could take its place here."""
+    inserted: Insertion
+
+
+def avoidable_allocations(body: Body) -> Iterator[Avoidable]:
+    """After upstream's empty-tensor elimination."""
+    aliasing, dominance = body.analysis(Aliasing), Dominance()
+    budget = Budget(len(aliasing.accesses))
+    with suppress(Exhausted):
+        for inserted in filter(None, map(insertion, aliasing.operands)):
+            source, destination = inserted.source, inserted.destination
+            if not is_tensor(destination.value.type) and not restricted_buffer(source.op):
+                continue
+            decisions = body.analysis(InPlace)
+            if not decisions.is_in_place(source):
+                continue
+            chain = walk_back(aliasing, source, is_placeholder, SAME_INDEXING, decisions)
+            budget.spend(len(chain.visited))
+            needed = [use.value for use in source.op.operands if use is not source]
+            for use in (use for use in chain.visited if use.value in chain.found):
+                empty = use.value
+                fits = element_type(empty.type or "!") == element_type(source.value.type or "!")
+                if fits and empty not in needed:
+                    if all(dominance.available(value, use.op) for value in needed):
+                        yield Avoidable(use, inserted)

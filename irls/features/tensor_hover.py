@@ -1,0 +1,30 @@
+"""The part of a hover about a tensor. Other values never import the analyses behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from irls.features.content import Cursor, HoverSection
+from irls.ir.mlir.types import is_tensor
+from irls.text.span import Span
+
+
+def sections(cursor: Cursor) -> Iterable[HoverSection]:
+    value = cursor.value
+    if value is None or not is_tensor(value.type):
+        return ()
+    from irls.features.tensor_sections import tensor_sections
+
+    return tensor_sections(cursor, value)
+
+
+def definition_spans(cursor: Cursor) -> list[Span]:
+    """Where there is no definition, the tensors that leave the contents undefined."""
+    value = cursor.value
+    if value is None or not is_tensor(value.type):
+        return []
+    from irls.analysis.tensors.definitions import Definitions
+
+    definitions = cursor.body.analysis(Definitions)
+    found = definitions.of(value) or definitions.origins(value) or ()
+    return sorted(cursor.view.absolute(one.span) for one in found)
