@@ -38,7 +38,8 @@ class Hover:
 def hover(snapshot: Snapshot, position: Position) -> Hover | None:
     cursor = cursor_at(snapshot, position)
     view, occurrence = cursor.view, cursor.occurrence
-    heading, sections = "", []
+    heading = ""
+    sections: list[HoverSection] = []
     if occurrence is not None:
         span, target = occurrence.span, occurrence.target
         if isinstance(target, Definition):

@@ -101,7 +101,7 @@ class Checker:
     def _next_job(self) -> tuple[_Job, Trail]:
         with self._changed:
             while (job := self._current) is None or job.due > time.monotonic():
-                self._changed.wait(job and job.due - time.monotonic())
+                self._changed.wait(job.due - time.monotonic() if job else None)
             return job, self._trails[job.document.uri]
 
     def _attempt(self, job: _Job, trail: Trail) -> None:

@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from typing import Any
 
 from lsprotocol import types as lsp
-from pygls.capabilities import get_capability
 
 from irls.server.document import Document
 from irls.server.protocol import Server
@@ -28,7 +27,10 @@ class Client:
 
     def capability(self, path: str, default: Any = None) -> Any:
         """`path` is dotted, in snake case: `window.show_document.support`."""
-        return get_capability(self.server.client_capabilities, path, default)
+        found: object = self.server.client_capabilities
+        for name in path.split("."):
+            found = getattr(found, name, None)
+        return default if found is None else found
 
     def runs(self, command: str) -> bool:
         """Whether an irls plug-in has announced that it runs this command itself."""
