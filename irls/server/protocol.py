@@ -54,7 +54,8 @@ class Protocol(LanguageServerProtocol):
         identifier = message.get("id") if isinstance(message, dict) else None
         identifier = identifier if isinstance(identifier, int | str) else None
         if is_valid and "method" not in message and ("result" in message or "error" in message):
-            self._receive_reply(message)
+            if identifier in self._request_futures:
+                self._receive_reply(message)
         elif not is_valid or not isinstance(message.get("method"), str):
             self.reject(identifier, exceptions.JsonRpcInvalidRequest())
         elif "id" not in message:
