@@ -156,7 +156,7 @@ class _Worker:
     ) -> tuple[list[Report], Summaries]:
         snapshot = cls.source.snapshot
         summaries = snapshot.module(section).summaries
-        settled = summaries._settled
+        settled = summaries.settled
         for (module, name), values in given.items():
             settled.setdefault(getattr(import_module(module), name), {}).update(values)
         reports: list[Report] = []

@@ -34,11 +34,11 @@ class _Assumptions(threading.local):
 class Summaries:
     def __init__(self, module: Module) -> None:
         self._module = module
-        self._settled: dict[Summarizer[Any], dict[int, Any]] = {}
+        self.settled: dict[Summarizer[Any], dict[int, Any]] = {}
         self._assumed = _Assumptions()
 
     def of(self, summarizer: Summarizer[T], function: int) -> T | None:
-        settled: dict[int, T | None] = self._settled.setdefault(summarizer, {})
+        settled: dict[int, T | None] = self.settled.setdefault(summarizer, {})
         if function in settled:
             return settled[function]
         if (summarizer, function) in self._assumed.values:

@@ -153,7 +153,9 @@ class _Compiler:
             absent = self.sequence(until=(")",))
             self._take(")")
         self._take("?")
-        return _either(present, absent)
+        # An attribute fits any token, so it is taken only where nothing else explains that.
+        leads_with_attribute = present[1:2] == [(Step.TOKEN, None)]
+        return _either(absent, present) if leads_with_attribute else _either(present, absent)
 
     def _variable(self, name: str, anchor: bool, required: bool) -> Code:
         for step, marks in (

@@ -230,7 +230,8 @@ def _apply(match: Match, form: MlirForm) -> None:
     for attribute, span in match.attributes.items():
         form.attributes[attribute] = Fragment(form.shape, *span)
     if form.symbol is None and (span := match.attributes.get("sym_name", (0, 0)))[1]:
-        form.symbol = next((node.slot for node in form.nodes if node.start == span[0]), None)
+        symbols = (node for node in form.nodes if node.text == SYMBOL)
+        form.symbol = next((node.slot for node in symbols if node.start == span[0]), None)
     for variables, span in match.customs:
         if span[1] > span[0]:
             fragment = Fragment(form.shape, *span)
