@@ -2,42 +2,63 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from irls.ir.graph import Block, Operation, Use, Value, ValueKind
+from irls.features.navigation.inner_symbols import InnerSymbols, may_define_symbols
+from irls.ir.graph import Block, Graph, Operation, Use, Value, ValueKind
+from irls.ir.llvm.renumbering import blocks_of, label_comment, predecessors_in
 from irls.semantics.body import Body
 from irls.syntax.language import Language
+from irls.syntax.masking import QUOTED
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.syntax.statement import Statement, path_to
+from irls.text.cancellation import checkpoint
 from irls.text.span import Position, Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import View
 from irls.workspace.symbols import Definition
 
+Target = Value | Block | Definition | Operation
+"""An `Operation` stands for the symbol that it defines inside a function."""
+
 _Local = tuple[int, Value | Block, bool, Use | None]
+
+_SYMBOL_STRING = re.compile(rf"\bsym_name\s*=\s*({QUOTED})|{QUOTED}|//.*")
+_NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
+_PERCENT_NAME = re.compile(
+    rf"(?:blockaddress\s*\(|uselistorder_bb)\s*(?P<function>@{_NAME})\s*,\s*(?P<block>%{_NAME})"
+    rf'|(?P<type>%{_NAME})|"[^"]*+"|;.*',
+    re.ASCII,
+)
+_NAMED_METADATA = re.compile(r"[\s\ufeff]*(![-A-Za-z$._\\][-\w$.\\]*)\s*=", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
 class Occurrence:
     span: Span
     """The name as written, with a `#N` that follows it."""
-    target: Value | Block | Definition
+    target: Target
     defines: bool = False
     use: Use | None = None
     """The operand that it is. An LLVM global is both an operand and a `Definition`."""
 
 
-class NameIndex:
-    """The local names of each statement, and its operation."""
+class LocalIndex:
+    """The values, blocks and named types in each statement of a graph."""
 
-    def __init__(self, body: Body) -> None:
-        graph = body.graph
-        self.operations: dict[Statement, Operation] = {}
+    def __init__(self, graph: Graph) -> None:
         self.locals: dict[Statement, list[_Local]] = defaultdict(list)
+        self.labels: dict[Statement, Block] = {}
         self.global_uses: dict[Statement, list[Use]] = defaultdict(list)
-        for value in graph.values:
+        self.types: dict[Statement, list[int]] = defaultdict(list)
+        for count, value in enumerate(graph.values):
+            if not count & 1023:
+                checkpoint()
             if value.slot >= 0 and not value.member:
                 self.locals[value.statement].append((value.slot, value, True, None))
             for use in value.uses:
@@ -45,9 +66,9 @@ class NameIndex:
                     self.locals[use.statement].append((use.where, value, False, use))
         for statement, slot, target in graph.mentions:
             self.locals[statement].append((slot, target, False, None))
-        self.labels: dict[Statement, Block] = {}
+        for statement, slot in graph.type_names:
+            self.types[statement].append(slot)
         for op in graph.operations:
-            self.operations[op.statement] = op
             for region in op.regions:
                 self.labels.update({block.label: block for block in region.blocks if block.label})
             for use in op.operands:
@@ -55,20 +76,185 @@ class NameIndex:
                     self.global_uses[use.statement].append(use)
 
     def occurrences(self, statement: Statement) -> Iterator[Occurrence]:
+        """Of values and blocks."""
         if (block := self.labels.get(statement)) is not None and (span := block.span):
             yield Occurrence(span, block, defines=True)
         for slot, target, defines, use in self.locals.get(statement, ()):
             yield Occurrence(statement.slot_span(slot), target, defines, use)
 
 
+def local_index(body: Body) -> LocalIndex:
+    return LocalIndex(body.graph)
+
+
+class Names:
+    """Resolves the names in one unit. It builds the unit's graph only for those that need it."""
+
+    def __init__(self, view: View, body: Body | None = None) -> None:
+        self.view = view
+        self._body = body
+        self._language = view.module.language
+        self._lines = view.unit.lines
+        self._in_llvm_skeleton = view.index == SKELETON and self._language is Language.LLVM
+
+    @cached_property
+    def body(self) -> Body:
+        return self._body or self.view.body
+
+    @property
+    def index(self) -> LocalIndex:
+        return self.body.analysis(local_index)
+
+    @cached_property
+    def _has_inner_symbols(self) -> bool:
+        return may_define_symbols(self.view)
+
+    def at(self, position: Position) -> Occurrence | None:
+        return self.outer_at(position) or self.local_at(position)
+
+    def outer_at(self, position: Position) -> Occurrence | None:
+        """A name that reaches outside the unit, if the text alone shows that it is one."""
+        if not 0 <= position.line < len(self._lines):
+            return None
+        return under(position, self.outer_on(position.line))
+
+    def local_at(self, position: Position) -> Occurrence | None:
+        if self._in_llvm_skeleton or not 0 <= position.line < len(self._lines):
+            return None
+        statement = statement_at(self.body, position)
+        found = under(position, self.in_statement(statement)) if statement else None
+        if found is None and self._language is Language.LLVM:
+            return under(position, self._in_comment(position.line))
+        return found
+
+    def all(self) -> Iterator[Occurrence]:
+        for number in range(len(self._lines)):
+            yield from self.outer_on(number)
+        if not self._in_llvm_skeleton:
+            index = self.index
+            for statement in {**index.labels, **index.locals, **index.types}:
+                yield from self.in_statement(statement)
+
+    def in_statement(self, statement: Statement) -> Iterator[Occurrence]:
+        """The names that only the graph explains."""
+        index = self.index
+        yield from index.occurrences(statement)
+        for slot in index.types.get(statement, ()):
+            if definition := self.view.resolve(statement.slots[slot]):
+                yield Occurrence(statement.slot_span(slot), definition)
+
+    def outer_on(self, number: int) -> Iterator[Occurrence]:
+        for reference, span in self.references_on(number):
+            if (target := self.resolve(reference, span.start)) is not None:
+                yield Occurrence(span, target, self.defines(target, span))
+        line = self._lines[number]
+        if "blockaddress" in line or (self._in_llvm_skeleton and "%" in line):
+            yield from self._addressed_blocks(number)
+
+    def references_on(self, number: int) -> Iterator[tuple[str, Span]]:
+        """Each outer name, defined or not. `@a::@b` gives `@a`, then `@a::@b` at `@b`."""
+        line = self._lines[number]
+        for reference, column in global_names_in(line, self._language):
+            written = ""
+            for part in split_reference(reference):
+                written += f"::{part}" if written else part
+                end = column + len(written)
+                yield written, Span(number, end - len(part), number, end)
+        if self._in_llvm_skeleton:
+            if "%" in line:
+                yield from percent_names(line, number)
+            if match := _NAMED_METADATA.match(line):
+                yield match[1], _span(number, match, 1)
+        elif "sym_name" in line and self._language is Language.MLIR:
+            for match in _SYMBOL_STRING.finditer(line):
+                if match[1]:
+                    yield "@" + match[1], _span(number, match, 1)
+
+    def resolve(self, reference: str, position: Position) -> Definition | Operation | None:
+        if reference[0] != "@" or self._language is Language.LLVM:
+            return self.view.resolve(reference)
+        if self.view.index == SKELETON:
+            return self.view.resolve(reference, operation_at(self.body, position))
+        if self._has_inner_symbols:
+            at = operation_at(self.body, position)
+            if inner := self.body.analysis(InnerSymbols).resolve(reference, at):
+                return inner
+        return self.view.resolve(reference)
+
+    def defines(self, target: Definition | Operation, span: Span) -> bool:
+        if self._lines[span.line][span.column] == '"':
+            return True
+        if isinstance(target, Operation):
+            return target.symbol_span == span
+        home = SKELETON if target.function is None else target.function
+        return home == self.view.index and self.view.module.place(target)[1] == span
+
+    def _addressed_blocks(self, number: int) -> Iterator[Occurrence]:
+        view = self.view
+        for function, name, span in block_addresses(self._lines[number], number):
+            owner = view.resolve(function)
+            if owner is not None and owner.function is not None:
+                body = (
+                    self.body if owner.function == view.index else view.module.body(owner.function)
+                )
+                if block := body.analysis(blocks_by_name).get(name):
+                    yield Occurrence(span, block)
+
+    def _in_comment(self, number: int) -> Iterator[Occurrence]:
+        line, blocks = self._lines[number], self.body.analysis(blocks_by_name)
+        for name, span in predecessors_in(line, number):
+            if name in blocks:
+                yield Occurrence(span, blocks[name])
+        if "<label>" in line:
+            for block in blocks.values():
+                if (comment := label_comment(self._lines, block)) and comment[1].line == number:
+                    yield Occurrence(comment[1], block, defines=True)
+
+
+def blocks_by_name(body: Body) -> dict[str | None, Block]:
+    """Of an LLVM function. The first with a name is the one that branches reach."""
+    return {block.name: block for block in reversed(blocks_of(body.graph))}
+
+
+def percent_names(line: str, number: int) -> Iterator[tuple[str, Span]]:
+    """Each `%name` on a line of LLVM IR, but for the blocks that are named from outside."""
+    for match in _PERCENT_NAME.finditer(line):
+        if match["type"]:
+            yield match["type"], _span(number, match, "type")
+
+
+def block_addresses(line: str, number: int) -> Iterator[tuple[str, str, Span]]:
+    """The function and the block that each `blockaddress` names, and where it names the block."""
+    for match in _PERCENT_NAME.finditer(line):
+        if match["block"]:
+            span = _span(number, match, "block")
+            yield canonical(match["function"]), canonical(match["block"]), span
+
+
+def _span(number: int, match: re.Match[str], group: int | str) -> Span:
+    return Span(number, match.start(group), number, match.end(group))
+
+
+def under(position: Position, candidates: Iterable[Occurrence]) -> Occurrence | None:
+    """Between two names that touch, the later one."""
+    touched = (one for one in candidates if one.span.touches(position))
+    return max(touched, key=lambda one: one.span.column, default=None)
+
+
 def occurrences(view: View, body: Body) -> Iterator[Occurrence]:
     """All that resolve, in no order."""
-    index = body.analysis(NameIndex)
-    for statement in {**index.labels, **index.locals}:
-        yield from index.occurrences(statement)
-    for number in range(len(view.unit.lines)):
-        yield from _globals_on(view, body, number)
-    yield from _llvm_names(view, body, None)
+    return Names(view, body).all()
+
+
+def occurrence_at(view: View, body: Body, position: Position) -> Occurrence | None:
+    """`position` is the unit's own. A global that is an operand comes with its `use`."""
+    names = Names(view, body)
+    found = names.at(position)
+    if found is None or found.use is not None or view.module.language is Language.MLIR:
+        return found
+    statement = statement_at(body, position)
+    uses = names.index.global_uses.get(statement, ()) if statement else ()
+    return replace(found, use=next((use for use in uses if use.span == found.span), None))
 
 
 def statement_at(body: Body, position: Position) -> Statement | None:
@@ -77,77 +263,37 @@ def statement_at(body: Body, position: Position) -> Statement | None:
 
 
 def operation_at(body: Body, position: Position) -> Operation | None:
-    statement = statement_at(body, position)
-    return body.analysis(NameIndex).operations.get(statement) if statement else None
-
-
-def occurrence_at(view: View, body: Body, position: Position) -> Occurrence | None:
-    """`position` is the unit's own."""
-    if not 0 <= position.line < len(view.unit.lines):
+    statement, operations = statement_at(body, position), body.graph.operations
+    if statement is None:
         return None
-    statement, index = statement_at(body, position), body.analysis(NameIndex)
-    candidates = list(_globals_on(view, body, position.line))
-    if statement is not None:
-        candidates += [*index.occurrences(statement), *_llvm_names(view, body, statement)]
-    touched = [one for one in candidates if one.span.touches(position)]
-    found = max(touched, key=lambda one: one.span.column, default=None)
-    if found is not None and statement is not None:
-        for use in index.global_uses.get(statement, ()):
-            if use.span == found.span:
-                return Occurrence(found.span, found.target, use=use)
-    return found
+    first = bisect_left(operations, statement.line, key=lambda op: op.statement.line)
+    for index in range(first, len(operations)):
+        op = operations[index]
+        if op.statement is statement or op.statement.line > statement.line:
+            return op if op.statement is statement else None
+    return None
 
 
-def _globals_on(view: View, body: Body, number: int) -> Iterator[Occurrence]:
-    module = view.module
-    scoped = view.index == SKELETON and module.language is Language.MLIR
-    for reference, column in global_names_in(view.unit.lines[number], module.language):
-        at = operation_at(body, Position(number, column)) if scoped and reference[0] == "@" else None
-        written = ""
-        for part in split_reference(reference):
-            written += f"::{part}" if written else part
-            end = column + len(written)
-            span = Span(number, end - len(part), number, end)
-            if (definition := view.resolve(written, at)) is not None:
-                yield _named(view, definition, span)
-
-
-def _named(view: View, definition: Definition, span: Span) -> Occurrence:
-    in_this_unit = definition.function == (None if view.index == SKELETON else view.index)
-    return Occurrence(span, definition, in_this_unit and view.module.place(definition)[1] == span)
-
-
-def _llvm_names(view: View, body: Body, only: Statement | None) -> Iterator[Occurrence]:
-    """Named types, and the blocks that `blockaddress` names from outside."""
-    for statement, slot in body.graph.type_names:
-        if only in (None, statement) and (definition := view.resolve(statement.slots[slot])):
-            yield Occurrence(statement.slot_span(slot), definition)
-    if view.index == SKELETON and view.module.language is Language.LLVM:
-        skeleton = view.module.symbols.skeleton
-        for name, (line, _, _) in skeleton.entries.items():
-            if name[0] in "%!" and not name[1:].isdecimal() or name[0] == "%":
-                if (only is None or only.line == line) and (definition := view.resolve(name)):
-                    yield Occurrence(skeleton.span(name), definition, defines=True)
-    for statement, function, slot in body.graph.block_addresses:
-        owner = view.resolve(statement.slots[function]) if only in (None, statement) else None
-        if owner is not None and owner.function is not None:
-            graph = body.graph if owner.function == view.index else view.module.graph(owner.function)
-            blocks = [b for op in graph.operations[:1] for r in op.regions for b in r.blocks]
-            for block in blocks:
-                if block.name == canonical(statement.slots[slot]):
-                    yield Occurrence(statement.slot_span(slot), block)
-
-
-def defining_span(view: View, target: Value | Block | Definition) -> Span | None:
-    """Where the document defines what an occurrence in this view stands for."""
-    if isinstance(target, Definition):
-        return view.place(target)
-    if isinstance(target, Value):
-        named = view.resolve(target.name) if target.kind is ValueKind.GLOBAL else None
-        return view.place(named) if named else view.absolute(target.span)
-    owner = target.region.op
+def home_of(view: View, block: Block) -> View:
+    """The unit that holds a block, which `blockaddress` may name from another."""
+    owner = block.region.op
     if view.module.language is Language.LLVM and owner is not None and owner.symbol:
         function = view.resolve(owner.symbol)
         if function and function.function is not None and function.name != view.unit.name:
-            view = view.sibling(function.function)
-    return view.absolute(target.span) if target.span else None
+            return view.sibling(function.function)
+    return view
+
+
+def defining_span(view: View, target: Target) -> Span | None:
+    """Where the document defines what an occurrence in this view stands for."""
+    if isinstance(target, Value):
+        named = view.resolve(target.name) if target.kind is ValueKind.GLOBAL else None
+        return view.place(named) if named else view.absolute(target.span)
+    if isinstance(target, Definition):
+        return view.place(target)
+    if isinstance(target, Operation):
+        return view.absolute(target.symbol_span)
+    view = home_of(view, target)
+    comment = label_comment(view.unit.lines, target)
+    span = comment[1] if comment else target.span
+    return view.absolute(span) if span else None

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from irls.ir.graph import Block, Graph, Value
@@ -34,7 +34,12 @@ def blocks_of(graph: Graph) -> list[Block]:
 def locals_of(graph: Graph) -> Iterator[Local]:
     """The function's values and blocks, in the order in which LLVM numbers them."""
     for block in blocks_of(graph):
-        yield from (*block.arguments, block) if block.index == 0 else (block, *block.arguments)
+        if block.index == 0:
+            yield from block.arguments
+            yield block
+        else:
+            yield block
+            yield from block.arguments
         for op in block.operations:
             yield from op.results
 
@@ -88,9 +93,9 @@ def respelling(graph: Graph, names: Mapping[Local, str]) -> list[Edit]:
     return sorted(set(edits))
 
 
-def label_comment(graph: Graph, block: Block) -> tuple[Span, Span] | None:
+def label_comment(lines: Sequence[str], block: Block) -> tuple[Span, Span] | None:
     """The `; <label>:3:` that is all an old file has for a label, and the number in it."""
-    start, lines = block.span, graph.unit.lines
+    start = block.span
     if block.label is not None or start is None:
         return None
     for line in range(start.line - 1, 0, -1):
@@ -100,6 +105,13 @@ def label_comment(graph: Graph, block: Block) -> tuple[Span, Span] | None:
         if lines[line].lstrip()[:1] not in ("", ";"):
             break
     return None
+
+
+def predecessors_in(line: str, number: int) -> Iterator[tuple[str, Span]]:
+    """The blocks that a line's `; preds =` comment names."""
+    if "preds = " in line and (comment := _PREDECESSORS.search(line)):
+        for match in _LOCAL_NAME.finditer(line, comment.end()):
+            yield canonical(match[0]), Span(number, match.start(), number, match.end())
 
 
 def implicit_place(graph: Graph, value: Value) -> Span:
@@ -127,7 +139,7 @@ def _label(graph: Graph, block: Block, name: str) -> Iterator[Edit]:
         return
     if block.label is not None:
         yield Edit(span, label)
-    elif comment := label_comment(graph, block):
+    elif comment := label_comment(graph.unit.lines, block):
         yield Edit(comment[1], label) if is_numbered(name) else Edit(comment[0], f"{label}:")
     elif not is_numbered(name):
         if graph.unit.lines[span.line][: span.column].strip():
@@ -138,7 +150,6 @@ def _label(graph: Graph, block: Block, name: str) -> Iterator[Edit]:
 
 def _predecessor_comments(graph: Graph, names: Mapping[str | None, str]) -> Iterator[Edit]:
     for number, line in enumerate(graph.unit.lines):
-        if "preds = " in line and (comment := _PREDECESSORS.search(line)):
-            for match in _LOCAL_NAME.finditer(line, comment.end()):
-                if (name := names.get(canonical(match[0]))) is not None:
-                    yield Edit(Span(number, match.start(), number, match.end()), name)
+        for old, span in predecessors_in(line, number):
+            if old in names:
+                yield Edit(span, names[old])

@@ -1,0 +1,155 @@
+"""Completes names and operations from the text before the cursor, which need not parse."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from irls.features.navigation.inner_symbols import InnerSymbols, may_define_symbols
+from irls.features.navigation.items import Kind, brief, describe, entry_item
+from irls.features.navigation.scopes import regions_around, values_at
+from irls.features.occurrences import operation_at
+from irls.ir.graph import Operation, Region
+from irls.syntax.language import Language
+from irls.syntax.llvm import keywords
+from irls.syntax.names import canonical
+from irls.text.span import Position, Span
+from irls.workspace.module import SKELETON
+from irls.workspace.snapshot import Snapshot, View
+from irls.workspace.symbols import Definition, Symbols, Table
+
+MAX_CANDIDATES = 300
+
+_LONGEST_PREFIX = 1000
+_WORD = re.compile(r'(?:((?:@[\w$.]+::)*)(@"[^"]*|[%^@!#][-\w$.#]*|(?<![\w.])[\w.$]*))\Z', re.ASCII)
+_STATEMENT_START = re.compile(r'\s*(?:%[^=;/]*=\s*)?(?:(?:must|no)?tail\s+)?"?\Z')
+_SIGILS = frozenset("%^@!#")
+_CODE = {
+    Language.MLIR: re.compile(r'(?:[^"/]++|/(?!/)|"(?:[^"\\]++|\\.)*+")*+'),
+    Language.LLVM: re.compile(r'(?:[^";]++|"[^"]*+")*+'),
+}
+_PHI = re.compile(r"\bphi\b")
+_PHI_LABEL = re.compile(r"\bphi\b.*\[[^][]*,\s*\Z")
+
+
+class Candidate(NamedTuple):
+    text: str
+    kind: Kind | Literal["value", "operation"]
+    detail: str = ""
+
+
+class Completions(NamedTuple):
+    span: Span
+    """What a candidate replaces."""
+    candidates: list[Candidate]
+    """The likeliest first."""
+    cut: bool
+
+
+def completions(snapshot: Snapshot, position: Position, limit: int = MAX_CANDIDATES) -> Completions:
+    line = snapshot.text.line(position.line)[: position.column]
+    match = _WORD.search(line, max(len(line) - _LONGEST_PREFIX, 0))
+    assert match is not None
+    path, word, before = match[1], match[2], line[: match.start()]
+    span = Span(position.line, match.start(2), *position)
+    view = snapshot.view_at(position.line)
+    here = view.relative(span.start)
+    found: Iterator[Candidate] = iter(())
+    # Nothing is completed in a comment or a string, but for an operation's name in generic form.
+    if word[:1] in _SIGILS and _CODE[snapshot.language].fullmatch(before):
+        found = _names(view, here, word[0], path, before)
+    elif word[:1] not in _SIGILS and _STATEMENT_START.match(before):
+        found = _operations(view, here)
+    wanted = word.lstrip('%^@!#"').lower()
+    matching = (one for one in _first_of_each(found) if wanted in one.text.lower())
+    candidates = list(islice(matching, limit + 1))
+    return Completions(span, candidates[:limit], len(candidates) > limit)
+
+
+def _first_of_each(candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+    seen: set[str] = set()
+    for candidate in candidates:
+        if candidate.text not in seen:
+            seen.add(candidate.text)
+            yield candidate
+
+
+def _names(view: View, here: Position, sigil: str, path: str, before: str) -> Iterator[Candidate]:
+    is_llvm = view.module.language is Language.LLVM
+    has_locals = view.index != SKELETON or not is_llvm
+    if sigil == "@" and not is_llvm:
+        yield from _mlir_symbols(view, here, path.removesuffix("::"))
+        return
+    if sigil == "^" or (is_llvm and sigil == "%" and _wants_label(before)):
+        yield from _blocks(regions_around(view.graph, here)[0]) if has_locals else ()
+        return
+    if sigil == "%" and has_locals:
+        for value in values_at(view.graph, here, anywhere=is_llvm and bool(_PHI.search(before))):
+            yield Candidate(value.name, "value", brief(value.type or ""))
+    if sigil == "@":
+        yield from (_symbol(view, one) for one in view.module.symbols.root.definitions.values())
+    skeleton = view.sibling(SKELETON)
+    for name in view.module.symbols.skeleton.entries:
+        if name[0] == sigil:
+            item = entry_item(skeleton, name)
+            yield Candidate(name, item.kind, item.detail)
+
+
+def _wants_label(before: str) -> bool:
+    return before.rstrip().endswith("label") or _PHI_LABEL.search(before) is not None
+
+
+def _blocks(region: Region) -> Iterator[Candidate]:
+    # No branch may go to an entry block, but a `phi` may name it.
+    for block in (*region.blocks[1:], *region.blocks[:1]):
+        if block.name and (block.index or block.name[0] == "%"):
+            types = ", ".join(value.type or "?" for value in block.arguments)
+            yield Candidate(block.name, Kind.BLOCK, brief(types) if block.name[0] == "^" else "")
+
+
+def _mlir_symbols(view: View, here: Position, path: str) -> Iterator[Candidate]:
+    module, at = view.module, None
+    if view.index == SKELETON or may_define_symbols(view):
+        at = operation_at(view.body, here)
+    if at is not None and view.index != SKELETON:
+        inner = view.body.analysis(InnerSymbols)
+        for owner in [inner.resolve(path, at)] if path else at.ancestors():
+            yield from (_symbol(view, op) for op in inner.tables.get(owner, {}).values())
+    table: Table | None = module.table_of(view.index, at.index if at else None)
+    if path:
+        outer = view.resolve(path, at)
+        table = _table_inside(module.symbols, outer.op) if outer and outer.op else None
+    while table is not None:
+        yield from (_symbol(view, one) for one in table.definitions.values())
+        table = None if path else table.outer
+
+
+def _table_inside(symbols: Symbols, op: Operation) -> Table | None:
+    if op.last > op.index and (table := symbols.table_around(op.index + 1)).owner is op:
+        return table
+    return next((table for table in symbols.function_tables if table.owner is op), None)
+
+
+def _symbol(view: View, target: Definition | Operation) -> Candidate:
+    item = describe(view, target)
+    return Candidate(canonical(item.name), item.kind, item.detail)
+
+
+def _operations(view: View, here: Position) -> Iterator[Candidate]:
+    """The dialects that this unit uses come first, with its operations that have no model."""
+    if view.module.language is Language.LLVM:
+        words = keywords.TOP_LEVEL if view.index == SKELETON else keywords.OPCODES
+        yield from (Candidate(word, "operation") for word in sorted(words - {"deplibs"}))
+        return
+    operations = view.graph.operations
+    used = {op.name for op in operations if op.statement.line != here.line and "." in op.name}
+    dialects = {name.partition(".")[0] for name in used}
+    known = view.snapshot.configuration.catalog.op_names()
+    names = {
+        *used,
+        *(name for name in known if "." in name and not name.startswith(("ll.", "std."))),
+    }
+    for name in sorted(names, key=lambda name: (name.partition(".")[0] not in dialects, name)):
+        yield Candidate(name, "operation")

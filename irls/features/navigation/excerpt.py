@@ -1,0 +1,111 @@
+"""Resolves one local name in a huge unit without the unit's graph. Spans are the unit's own.
+
+The usual builder reads an excerpt: the statements around the name, and those that could define it.
+So the rules of scope are stated once, and the answer is the graph's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+
+from irls.features.occurrences import LocalIndex, under
+from irls.ir.build import build_graph
+from irls.ir.graph import Block, Value
+from irls.ir.llvm.renumbering import is_numbered
+from irls.ir.mlir.scope import result_slots
+from irls.ir.models.operation import Models
+from irls.syntax.grouping import Statements
+from irls.syntax.language import Language
+from irls.syntax.masking import BLOCK, VALUE
+from irls.syntax.statement import Statement, path_to
+from irls.syntax.unit import Unit
+from irls.text.span import Position, Span
+
+
+class _Excerpt(Unit):
+    __slots__ = ("_kept",)
+
+    def __init__(self, unit: Unit, kept: Statements) -> None:
+        super().__init__(unit.language, unit.lines, unit.name, unit.body_line)
+        self._kept = kept
+
+    def statements(self) -> Statements:
+        return self._kept
+
+
+def local_definition(unit: Unit, models: Models, position: Position) -> Span | None:
+    """None means "ask the graph"."""
+    statements = unit.statements()
+    path = path_to(statements.top, position)
+    name = _name_at(path[-1][0][path[-1][1]], position) if path else None
+    if name is None:
+        return None
+    is_llvm = unit.language is Language.LLVM
+    kept: list[Statement] = []
+    subject: Statement | None = None
+    inner: list[Statement] | None = None
+    in_header = False
+    for siblings, index in reversed(path):
+        around = siblings[index]
+        definers = _definers(siblings, name, is_llvm)
+        in_header |= bool(around.regions) and name in around.slots[len(result_slots(around)) :]
+        if in_header and not is_llvm and any(place >= index for place in definers):
+            # Whether an unknown operation's header defines the name then hangs on all the rest.
+            return None
+        shell = _with_regions(
+            around, [kept if region is inner else [] for region in around.regions]
+        )
+        subject = subject or shell
+        shells = {place: _emptied(siblings[place]) for place in definers} | {index: shell}
+        kept = [shells[place] for place in sorted(shells)]
+        inner = siblings
+    assert subject is not None
+    graph = build_graph(
+        _Excerpt(unit, Statements(kept, statements.problems)), models, lambda _: None
+    )
+    found = under(position, LocalIndex(graph).occurrences(subject))
+    target = found.target if found else None
+    # What is numbered implicitly may have another number in the excerpt.
+    if isinstance(target, Value) and target.slot >= 0:
+        return target.span
+    return target.span if isinstance(target, Block) and target.label else None
+
+
+def _name_at(statement: Statement, position: Position) -> str | None:
+    for slot, kind in reversed(list(enumerate(statement.slot_kinds()))):
+        if kind in (VALUE, BLOCK) and statement.slot_span(slot).touches(position):
+            name = statement.slots[slot]
+            return name if name[-1] == '"' else name.partition("#")[0]
+    return None
+
+
+def _definers(siblings: list[Statement], name: str, is_llvm: bool) -> list[int]:
+    label = name[1:] if is_llvm else name
+    places = [
+        place
+        for place, one in enumerate(siblings)
+        if (name in one.slots and (one.shape[0] == BLOCK or name in result_slots(one)))
+        or (is_llvm and one.shape[0] == BLOCK and one.slots[0] == label)
+    ]
+    if places and is_llvm and is_numbered(name):
+        # An unnamed value since the last written number may have taken this one.
+        first = places[0] - 1
+        while first > 0 and not _writes_number(siblings[first]):
+            first -= 1
+        places += range(max(first, 0), places[0])
+    return places
+
+
+def _writes_number(statement: Statement) -> bool:
+    return statement.shape[0] in (VALUE, BLOCK) and statement.slots[0].lstrip("%").isdecimal()
+
+
+def _emptied(statement: Statement) -> Statement:
+    return _with_regions(statement, [[] for _ in statement.regions])
+
+
+def _with_regions(statement: Statement, regions: Sequence[list[Statement]]) -> Statement:
+    shell = copy(statement)
+    shell.regions = regions
+    return shell

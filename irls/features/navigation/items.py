@@ -1,0 +1,123 @@
+"""Describes a symbol, a type or an alias for the lists that editors show."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from irls.ir.graph import Operation
+from irls.syntax.language import Language
+from irls.syntax.masking import INDENTATION
+from irls.syntax.names import canonical
+from irls.text.span import Span
+from irls.workspace.module import SKELETON
+from irls.workspace.snapshot import View
+from irls.workspace.symbols import Definition
+
+_LONGEST_DETAIL = 120
+_CONSTANT = re.compile(r'[^"\[{]*\bconstant\b')
+_FUNCTION_TYPE = re.compile(r"function_type = (.*?)(?:, \w+ = |\}>)")
+
+
+class Kind(Enum):
+    SECTION = auto()
+    MODULE = auto()
+    FUNCTION = auto()
+    VARIABLE = auto()
+    CONSTANT = auto()
+    TYPE = auto()
+    ALIAS = auto()
+    BLOCK = auto()
+    NOTICE = auto()
+    """Stands for what a list leaves out."""
+
+
+_KIND_OF_SIGIL = {"%": Kind.TYPE, "!": Kind.ALIAS, "#": Kind.ALIAS, "$": Kind.ALIAS}
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    name: str
+    kind: Kind
+    detail: str
+    span: Span
+    """All of its text."""
+    name_span: Span
+    children: list[Item] = field(default_factory=list)
+
+
+def describe(view: View, target: Definition | Operation) -> Item:
+    """An operation belongs to the graph of `view`."""
+    if isinstance(target, Operation):
+        return _operation(view, target)
+    if target.function is not None:
+        return function_item(view.sibling(target.function))
+    if target.op is not None:
+        return _operation(view.sibling(SKELETON), target.op)
+    return entry_item(view.sibling(SKELETON), target.name)
+
+
+def function_item(view: View) -> Item:
+    """From the text alone: an outline of thousands of functions parses none."""
+    lines, name = view.unit.lines, view.unit.name or "@"
+    whole = Span(0, _indentation(lines[0]), len(lines) - 1, len(lines[-1]))
+    place = Span(0, whole.column, 0, whole.column)
+    for number in (*range((view.unit.body_line or 0) + 1), len(lines) - 1):
+        if span := _find_name(lines[number], number, name):
+            place = span
+            break
+    if typed := _FUNCTION_TYPE.search(lines[place.line]):
+        detail = typed[1]
+    else:
+        detail = lines[place.line][place.end_column :].rstrip("{ \t")
+    return Item(name, Kind.FUNCTION, brief(detail), view.absolute(whole), view.absolute(place))
+
+
+def entry_item(view: View, name: str) -> Item:
+    """For a name that the skeleton's index holds."""
+    place = view.module.symbols.skeleton.span(name)
+    line = view.unit.lines[place.line]
+    detail = line[place.end_column : place.end_column + 2 * _LONGEST_DETAIL].lstrip("= \t")
+    if name[0] == "!" and view.module.language is Language.MLIR:
+        kind = Kind.TYPE
+    elif name[0] != "@":
+        kind = _KIND_OF_SIGIL[name[0]]
+    elif detail.startswith("("):
+        kind = Kind.FUNCTION
+    else:
+        kind = Kind.CONSTANT if _CONSTANT.match(detail) else Kind.VARIABLE
+    whole = Span(place.line, _indentation(line), place.line, len(line))
+    return Item(name, kind, brief(detail), view.absolute(whole), view.absolute(place))
+
+
+def brief(text: str) -> str:
+    text = " ".join(text[: 2 * _LONGEST_DETAIL].split())
+    return text if len(text) <= _LONGEST_DETAIL else text[: _LONGEST_DETAIL - 1] + "…"
+
+
+def _operation(view: View, op: Operation) -> Item:
+    statement, slot = op.statement, op.form.symbol
+    assert slot is not None
+    if op.model.function or op.form.signature is not None:
+        kind = Kind.FUNCTION
+    elif op.model.symbol_table or (op.regions and not op.model.known):
+        kind = Kind.MODULE
+    else:
+        kind = Kind.CONSTANT if "constant" in op.form.words else Kind.VARIABLE
+    whole, place = view.absolute(statement.span), view.absolute(statement.slot_span(slot))
+    name = op.symbol or "@"
+    return Item(canonical(name), kind, op.name, whole, place)
+
+
+def _find_name(line: str, number: int, name: str) -> Span | None:
+    quoted = name[1:] if name[-1] == '"' else f'"{name[1:]}"'
+    for before, text in (("sym_name = ", quoted), ("", name), ("", "@" + quoted)):
+        if (column := line.find(before + text)) >= 0:
+            column += len(before)
+            return Span(number, column, number, column + len(text))
+    return None
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip(INDENTATION))

@@ -1,0 +1,123 @@
+"""Finds symbols in other files, and in the other dumps of this one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from irls.features.navigation.items import Item
+from irls.features.navigation.outline import MAX_LINES_LAID_OUT, symbols_of
+from irls.features.occurrences import Names
+from irls.ir.graph import Operation
+from irls.syntax.language import Language
+from irls.syntax.names import canonical
+from irls.text.cancellation import checkpoint
+from irls.text.span import Position, Span
+from irls.workspace.module import SKELETON
+from irls.workspace.snapshot import Snapshot, View
+from irls.workspace.symbols import Definition
+
+_LOCAL_LINKAGE = frozenset(("private", "internal"))
+_EXTERNAL = frozenset(("declare", "external", "extern_weak"))
+
+
+def symbol_without_body(snapshot: Snapshot, position: Position) -> str | None:
+    """The symbol under the cursor, if this section at most declares it."""
+    view = snapshot.view_at(position.line)
+    relative, names = view.relative(position), Names(view)
+    if not 0 <= relative.line < len(view.unit.lines):
+        return None
+    for reference, span in names.references_on(relative.line):
+        if reference[0] == "@" and "::@" not in reference and span.touches(relative):
+            target = names.resolve(reference, span.start)
+            if target is None or (isinstance(target, Definition) and _is_declaration(view, target)):
+                name = canonical(reference)
+                # Nothing defines an intrinsic, and a number means nothing in another file.
+                return None if name.startswith("@llvm.") or name[1:].isdecimal() else name
+    return None
+
+
+def exported_definitions(snapshot: Snapshot, name: str) -> Iterator[Span]:
+    """Where a file defines a symbol that another file could link to."""
+    for section, start in enumerate(snapshot.outline.starts):
+        if start < MAX_LINES_LAID_OUT:
+            view = snapshot.view(section, SKELETON)
+            for definition in _definitions(view, name):
+                symbol = view.module.symbol(definition)
+                if symbol is not None and not _is_private(symbol.op):
+                    yield view.place(definition)
+
+
+def in_nearest_dump(snapshot: Snapshot, line: int, name: str) -> Span | None:
+    """A dump of one function leaves its callees out. The last dump of each is how it stands."""
+    outline = snapshot.outline
+    here = outline.section_at(line)
+    header = outline.sections[here].header
+    if header is None or header.dump is None:
+        return None
+    for section in (*range(here - 1, -1, -1), *range(here + 1, len(outline.sections))):
+        if abs(outline.starts[section] - line) < MAX_LINES_LAID_OUT:
+            view = snapshot.view(section, SKELETON)
+            for definition in _definitions(view, name):
+                return view.place(definition)
+    return None
+
+
+def matching_symbols(snapshot: Snapshot, query: str) -> Iterator[Item]:
+    """Those whose names contain the query, in any case."""
+    wanted = query.lower()
+    for section, start in enumerate(snapshot.outline.starts):
+        if start < MAX_LINES_LAID_OUT:
+            yield from (one for one in symbols_of(snapshot, section) if wanted in one.name.lower())
+
+
+def _definitions(view: View, name: str) -> Iterator[Definition]:
+    """In whichever table: a file's symbols are often inside a module or two."""
+    checkpoint()
+    module = view.module
+    symbols, names = module.symbols, module.layout.frame.names
+    tables = [symbols.function_tables[index] for index, one in enumerate(names) if one == name]
+    if module.language is Language.MLIR:
+        named = (op for op in view.graph.operations if op.symbol and canonical(op.symbol) == name)
+        tables += [symbols.table_around(op.index) for op in named]
+    for table in dict.fromkeys(tables or [symbols.root]):
+        found = symbols.resolve(name, table)
+        if found is not None and not _is_declaration(view, found):
+            yield found
+
+
+def _is_private(op: Operation) -> bool:
+    is_hidden = op.attribute("sym_visibility") == '"private"'
+    return is_hidden or not op.form.words.isdisjoint(_LOCAL_LINKAGE)
+
+
+def _is_declaration(view: View, definition: Definition) -> bool:
+    module = view.module
+    if definition.function is not None:
+        if not module.has_body(definition.function):
+            return True
+        lines = module.unit(definition.function).lines
+        # In generic form, a declaration has an empty region.
+        if module.language is Language.LLVM or len(lines) > 2:
+            return False
+        function = module.graph(definition.function).function
+        return function is not None and not any(region.blocks for region in function.regions)
+    symbol = module.symbol(definition)
+    if symbol is None:
+        return False
+    op = symbol.op
+    if module.language is Language.LLVM:
+        return not op.form.words.isdisjoint(_EXTERNAL)
+    if any(region.blocks for region in op.regions):
+        return False
+    if op.form.signature is not None:
+        return True
+    return "global" in op.name and _has_no_initializer(op)
+
+
+def _has_no_initializer(op: Operation) -> bool:
+    text = op.statement.text
+    if any(key.endswith("value") for key in op.form.attributes):
+        return False
+    if f"{op.symbol}(" in text:
+        return f"{op.symbol}()" in text
+    return op.form.generic or all(node.text != "=" for node in op.form.nodes)

@@ -1,0 +1,179 @@
+"""Renames within a section, and refuses where the result could mean something else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from irls.features.navigation.inner_symbols import InnerSymbols
+from irls.features.navigation.references import (
+    Reference,
+    Subject,
+    addresses_of,
+    bare_comdats,
+    references_to,
+    subject_at,
+    unexplained_mention,
+    units_of,
+)
+from irls.features.navigation.scopes import reserved_span
+from irls.features.navigation.spelling import RenameError, spell
+from irls.features.occurrences import Names, Target, defining_span
+from irls.ir.graph import Block, Operation, Value
+from irls.ir.llvm.renumbering import is_numbered, locals_of, new_numbers, respelling
+from irls.syntax.language import Language
+from irls.syntax.names import canonical
+from irls.text.span import Edit, Position, Span
+from irls.workspace.snapshot import Snapshot, View
+from irls.workspace.symbols import Definition
+
+__all__ = ["RenameError", "prepare_rename", "rename"]
+
+
+def prepare_rename(snapshot: Snapshot, position: Position) -> Span | None:
+    """The text that the user is to replace: the name without its sigil or its `#N`."""
+    subject = _renamable(snapshot, position)
+    if subject is None:
+        return None
+    span = _without_member(subject, subject.span)
+    first = snapshot.text.line(span.line)[span.column]
+    is_label = snapshot.language is Language.LLVM and isinstance(subject.target, Block)
+    has_sigil = first == "%" if is_label else first != '"'
+    return span._replace(column=span.column + has_sigil)
+
+
+def rename(snapshot: Snapshot, position: Position, typed: str) -> list[Edit]:
+    """Edits that do not overlap, in the order of the text."""
+    subject = _renamable(snapshot, position)
+    if subject is None:
+        raise RenameError("There is no defined name here to rename.")
+    target, old = subject.target, _name_of(subject.target)
+    if typed.strip().removeprefix(old[0]) == old[1:]:
+        return []
+    new = spell(snapshot.language, old, typed)
+    if canonical(new) == old:
+        return []
+    if snapshot.language is Language.LLVM and isinstance(target, Value | Block):
+        return sorted(set(_llvm_local(subject, target, new)))
+    found = references_to(subject)
+    _refuse_clash(subject, _rival(subject, canonical(new), found), new)
+    edits = [_respelled(subject, reference.span, new) for reference in found]
+    if isinstance(target, Definition | Operation) and old[0] == "@":
+        edits += _for_symbol(subject, old, new)
+    return sorted(edits)
+
+
+def _renamable(snapshot: Snapshot, position: Position) -> Subject | None:
+    subject = subject_at(snapshot, position)
+    if subject is None:
+        return None
+    if isinstance(subject.target, Value | Block) and subject.names.body.graph.damaged:
+        raise RenameError("The braces here do not match, so some uses could be missed.")
+    _refuse_reserved(snapshot.language, _name_of(subject.target))
+    return subject
+
+
+def _refuse_reserved(language: Language, name: str) -> None:
+    if language is Language.LLVM and name[0] in "@!" and name[1:].lstrip('"').startswith("llvm."):
+        raise RenameError(f"`{name}` starts with `llvm.`, which LLVM keeps for its own names.")
+
+
+def _name_of(target: Target) -> str:
+    name = (target.symbol if isinstance(target, Operation) else target.name) or "%"
+    return canonical(name) if name[-1] == '"' else name[0] + name[1:].partition("#")[0]
+
+
+def _without_member(subject: Subject, span: Span) -> Span:
+    if subject.view.module.language is Language.LLVM or not isinstance(subject.target, Value):
+        return span
+    name = subject.view.snapshot.text.slice(span).partition("#")[0]
+    return span._replace(end_column=span.column + len(name))
+
+
+def _respelled(subject: Subject, span: Span, new: str) -> Edit:
+    written = subject.view.snapshot.text.slice(span)
+    if written == "comdat":
+        return Edit(span, f"comdat({new})")
+    if written[0] == '"':
+        return Edit(span, new[1:] if new[1] == '"' else f'"{new[1:]}"')
+    return Edit(_without_member(subject, span), new)
+
+
+def _refuse_clash(subject: Subject, rival: Target | None, new: str) -> None:
+    if rival is not None:
+        span = defining_span(subject.view, rival)
+        where = f" on line {span.line + 1}" if span else ""
+        raise RenameError(f"`{new}` is already defined{where}.")
+
+
+def _rival(subject: Subject, new: str, found: list[Reference]) -> Target | None:
+    """What has the new name already, where that would matter."""
+    target, view = subject.target, subject.view
+    if isinstance(target, Block):
+        return next((block for block in target.region.blocks if block.name == new), None)
+    if isinstance(target, Value):
+        graph = subject.names.body.graph
+        own = reserved_span(graph, target)
+        namesakes = (one for one in graph.values if one.name in (new, f"{new}#0"))
+        spans = ((one, reserved_span(graph, one)) for one in namesakes)
+        return next((one for one, s in spans if s.start <= own.end and own.start <= s.end), None)
+    if isinstance(target, Operation):
+        tables = subject.names.body.analysis(InnerSymbols).tables
+        return tables[target.parent].get(new) or view.resolve(new)
+    if new[0] != "@" or view.module.language is Language.LLVM:
+        return view.resolve(new)
+    return target.table.definitions.get(new) or _captor(view, target, new, found)
+
+
+def _captor(view: View, target: Definition, new: str, found: list[Reference]) -> Target | None:
+    """A symbol in a nested table that a renamed reference would find first."""
+    outer = view.module.symbols.resolve(new, target.table)
+    names = Names(view)
+    for span, _ in found:
+        unit = view.snapshot.view_at(span.line)
+        names = names if names.view.index == unit.index else Names(unit)
+        is_nested = view.snapshot.text.line(span.line).endswith("::", 0, span.column)
+        nearer = None if is_nested else names.resolve(new, unit.relative(span.start))
+        if nearer is not None and nearer is not outer:
+            return nearer
+    return None
+
+
+def _for_symbol(subject: Subject, old: str, new: str) -> Iterator[Edit]:
+    view, target = subject.view, subject.target
+    _refuse_reserved(view.module.language, new)
+    if view.module.language is Language.MLIR:
+        if span := unexplained_mention(view, old):
+            raise RenameError(
+                f"Line {span.line + 1} also names `{old}`, and may or may not mean this symbol."
+            )
+    elif isinstance(target, Definition):
+        for span in bare_comdats(view, target):
+            yield Edit(span, f"comdat(${old[1:]})")
+        if is_numbered(old):
+            yield from _later_globals(view, int(old[1:]))
+
+
+def _later_globals(view: View, gone: int) -> Iterator[Edit]:
+    for unit in units_of(view):
+        names = Names(unit)
+        for number in (n for n, line in enumerate(unit.unit.lines) if "@" in line):
+            for name, span in names.references_on(number):
+                if name[0] == "@" and is_numbered(name) and int(name[1:]) > gone:
+                    yield Edit(unit.absolute(span), f"@{int(name[1:]) - 1}")
+
+
+def _llvm_local(subject: Subject, target: Value | Block, new: str) -> Iterator[Edit]:
+    view, graph = subject.view, subject.names.body.graph
+    rivals = (one for one in locals_of(graph) if one.name == canonical(new))
+    _refuse_clash(subject, next(rivals, None), new)
+    names: dict[Value | Block, str] = {target: new}
+    if is_numbered(target.name):
+        if broken := next((one for one in graph.problems if one.rule == "syntax"), None):
+            line = view.line(broken.span.line) + 1
+            raise RenameError(f"Fix the error on line {line} first: it leaves the numbers unsure.")
+        names |= new_numbers(graph, {target})
+    for span, text in respelling(graph, names):
+        yield Edit(view.absolute(span), text)
+    blocks = {one.name: name for one, name in names.items() if isinstance(one, Block)}
+    for old, span in addresses_of(view, blocks) if blocks else ():
+        yield Edit(span, blocks[old])

@@ -1,0 +1,87 @@
+"""What an editor asks for as the user types and scrolls: completion, inlay hints and tokens."""
+
+from __future__ import annotations
+
+from lsprotocol import types as lsp
+
+from irls.features.navigation.completion import completions
+from irls.features.navigation.hints import hints
+from irls.features.navigation.items import Kind
+from irls.features.navigation.tokens import TokenKind, tokens
+from irls.server.handlers import Handlers, Lane, Request
+from irls.server.navigation.limits import log_cut
+from irls.text.span import Position
+
+HANDLERS = Handlers()
+
+_COMPLETION_KINDS: dict[object, lsp.CompletionItemKind] = {
+    "value": lsp.CompletionItemKind.Variable,
+    "operation": lsp.CompletionItemKind.Keyword,
+    Kind.MODULE: lsp.CompletionItemKind.Module,
+    Kind.FUNCTION: lsp.CompletionItemKind.Function,
+    Kind.VARIABLE: lsp.CompletionItemKind.Variable,
+    Kind.TYPE: lsp.CompletionItemKind.Class,
+    Kind.BLOCK: lsp.CompletionItemKind.Reference,
+}
+_TRIGGERS = lsp.CompletionOptions(trigger_characters=list("%^@!#."))
+_TOKEN_NUMBERS = {kind: number for number, kind in enumerate(TokenKind)}
+_LEGEND = lsp.SemanticTokensLegend([kind.value for kind in TokenKind], ["definition"])
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_COMPLETION, Lane.HOVER, _TRIGGERS)
+def complete(request: Request, params: lsp.CompletionParams) -> lsp.CompletionList:
+    document = request.document
+    span, candidates, cut = completions(document.snapshot, document.position(params.position))
+    replaced = document.range(span)
+    items = [
+        lsp.CompletionItem(
+            label=text,
+            kind=_COMPLETION_KINDS.get(kind, lsp.CompletionItemKind.Value),
+            detail=detail or None,
+            sort_text=f"{number:04}",
+            text_edit=lsp.TextEdit(replaced, text),
+        )
+        for number, (text, kind, detail) in enumerate(candidates)
+    ]
+    return lsp.CompletionList(items=items, is_incomplete=cut)
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_INLAY_HINT, Lane.LENSES)
+def inlay_hints(request: Request, params: lsp.InlayHintParams) -> list[lsp.InlayHint]:
+    document, settings = request.document, request.settings.inlayHints
+    wanted = {"type": settings.types, "number": settings.numbers}
+    if not any(wanted.values()):
+        return []
+    span = document.span(params.range)
+    found, cut = hints(document.snapshot, span.line, span.end_line + 1)
+    if cut:
+        log_cut(request, "the inlay hints")
+    return [
+        lsp.InlayHint(
+            position=document.lsp_position(position),
+            label=text.strip(),
+            kind=lsp.InlayHintKind.Type if kind == "type" else None,
+            padding_left=text.startswith(" "),
+            padding_right=text.endswith(" "),
+        )
+        for position, text, kind in found
+        if wanted[kind] and span.touches(position)
+    ]
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, Lane.HOVER, _LEGEND)
+def semantic_tokens(request: Request, params: lsp.SemanticTokensRangeParams) -> lsp.SemanticTokens:
+    document = request.document
+    span = document.span(params.range)
+    found, cut = tokens(document.snapshot, span.line, span.end_line + 1)
+    if cut:
+        log_cut(request, "the semantic tokens")
+    data: list[int] = []
+    last = Position(0, 0)
+    for line, column, end_column, kind, defines in found:
+        text = document.snapshot.text.line(line)
+        start, end = (document.encoding.to_units(text, at) for at in (column, end_column))
+        step = start - last.column if line == last.line else start
+        data += (line - last.line, step, end - start, _TOKEN_NUMBERS[kind], int(defines))
+        last = Position(line, start)
+    return lsp.SemanticTokens(data)

@@ -1,0 +1,133 @@
+"""Definition, declaration, references, highlight and rename."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from lsprotocol import types as lsp
+
+from irls.features.definition import definition
+from irls.features.navigation import linking, rename
+from irls.features.navigation.references import references
+from irls.features.navigation.sources import SourcePlace, source_places
+from irls.server.handlers import Handlers, Lane, RefusedError, Request
+from irls.server.navigation.files import Search
+from irls.server.navigation.limits import first, log_cut
+from irls.text.span import Position
+
+HANDLERS = Handlers()
+
+MAX_DEFINITIONS = 20
+MAX_REFERENCES = 10_000
+MAX_HIGHLIGHTS = 1_000
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_DEFINITION, Lane.QUICK)
+def go_to_definition(request: Request, params: lsp.DefinitionParams) -> list[lsp.Location] | None:
+    document = request.document
+    snapshot, position = document.snapshot, document.position(params.position)
+    name = linking.symbol_without_body(snapshot, position)
+    if name is not None and (elsewhere := _linked(request, position, name)):
+        return elsewhere
+    if (span := definition(snapshot, position)) is not None:
+        return [document.location(span)]
+    return _sources(request, source_places(snapshot, position)) or None
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_DECLARATION, Lane.QUICK)
+def go_to_declaration(request: Request, params: lsp.DeclarationParams) -> list[lsp.Location] | None:
+    """Where this file introduces the name, even if another defines it."""
+    document = request.document
+    span = definition(document.snapshot, document.position(params.position))
+    return [document.location(span)] if span else None
+
+
+def _linked(request: Request, position: Position, name: str) -> list[lsp.Location]:
+    document = request.document
+    if span := linking.in_nearest_dump(document.snapshot, position.line, name):
+        return [document.location(span)]
+    search = Search(request, name[1:].strip('"'), document.path)
+    found = (
+        other.location(span)
+        for other in search
+        if other is not document
+        for span in linking.exported_definitions(other.snapshot, name)
+    )
+    kept = list(islice(found, MAX_DEFINITIONS))
+    if search.cut or len(kept) == MAX_DEFINITIONS:
+        log_cut(request, "the definitions in other files")
+    return kept
+
+
+def _sources(request: Request, places: list[SourcePlace]) -> list[lsp.Location]:
+    """Those that exist. If none does, the editor's error shows which file the IR names."""
+    located = [(place, list(_paths(request, place))) for place in places]
+    existing = [(place, next(filter(os.path.isfile, paths), None)) for place, paths in located]
+    chosen = [(place, path) for place, path in existing if path is not None]
+    chosen = chosen or [(place, paths[0]) for place, paths in located if paths][:1]
+    locations = []
+    for place, path in chosen:
+        start = lsp.Position(place.line - 1, max(place.column - 1, 0))
+        locations.append(lsp.Location(path.as_uri(), lsp.Range(start, start)))
+    return locations
+
+
+def _paths(request: Request, place: SourcePlace) -> Iterator[Path]:
+    """Where the compiler saw the file, then where it may be in a checkout that has moved."""
+    if place.path == "-" or place.path.startswith("<") or "\0" in place.directory + place.path:
+        return
+    own = request.document.path
+    roots = [*([own.parent] if own else []), *request.folders]
+    stated = Path(place.directory, place.path)
+    moved = (root / tail for tail in (stated, place.path, stated.name) for root in roots)
+    for path in dict.fromkeys([stated, *moved]):
+        # Even looking for a file on a network share would contact its host.
+        if path.is_absolute() and not str(path).startswith(("//", "\\\\")):
+            yield Path(os.path.normpath(path))
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_REFERENCES, Lane.SLOW)
+def find_references(request: Request, params: lsp.ReferenceParams) -> list[lsp.Location]:
+    document = request.document
+    found = references(document.snapshot, document.position(params.position))
+    wanted = (span for span, defines in found if params.context.include_declaration or not defines)
+    return list(map(document.location, first(request, MAX_REFERENCES, "references", wanted)))
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, Lane.HOVER)
+def highlight(request: Request, params: lsp.DocumentHighlightParams) -> list[lsp.DocumentHighlight]:
+    document = request.document
+    position = document.position(params.position)
+    found = references(document.snapshot, position)
+    if len(found) > MAX_HIGHLIGHTS:
+        log_cut(request, "the highlights around the cursor")
+        middle = bisect_left(found, position, key=lambda one: one.span.start)
+        found = found[max(middle - MAX_HIGHLIGHTS // 2, 0) :][:MAX_HIGHLIGHTS]
+    kinds = (lsp.DocumentHighlightKind.Read, lsp.DocumentHighlightKind.Write)
+    return [lsp.DocumentHighlight(document.range(span), kinds[defines]) for span, defines in found]
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_PREPARE_RENAME, Lane.HOVER)
+def prepare_rename(request: Request, params: lsp.PrepareRenameParams) -> lsp.Range | None:
+    document = request.document
+    try:
+        span = rename.prepare_rename(document.snapshot, document.position(params.position))
+    except rename.RenameError as error:
+        raise RefusedError(str(error)) from error
+    return document.range(span) if span else None
+
+
+@HANDLERS.request(lsp.TEXT_DOCUMENT_RENAME, Lane.SLOW, lsp.RenameOptions(prepare_provider=True))
+def rename_name(request: Request, params: lsp.RenameParams) -> lsp.WorkspaceEdit:
+    document = request.document
+    try:
+        edits = rename.rename(
+            document.snapshot, document.position(params.position), params.new_name
+        )
+    except rename.RenameError as error:
+        raise RefusedError(str(error)) from error
+    return request.client.workspace_edit({document: edits})
