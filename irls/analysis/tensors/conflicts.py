@@ -58,10 +58,9 @@ class Conflicts:
         if definition is None:
             return None
         if not any(order.may_alternate(reader, writer, one) for one in definitions):
-            if reader is writer:
-                if read is write or self._is_elementwise(read, write):
-                    return None
-            elif order.happens_before(reader, writer) or order.are_exclusive(reader, writer):
+            if read is write or order.happens_before(reader, writer):
+                return None
+            if order.are_exclusive(reader, writer) or self._is_elementwise(read, write):
                 return None
         return None if self._are_apart(read, write) else Conflict(definition, write, read)
 
@@ -81,16 +80,17 @@ class Conflicts:
             inside = block.operations if block else []
             if not inside or not inside[0].index <= writer.index <= inside[-1].last:
                 return False
-        elif maker is not writer:
-            if maker.contains(writer) or self._order.happens_before(writer, maker):
-                return False
+        elif maker is not writer and (
+            maker.contains(writer) or self._order.happens_before(writer, maker)
+        ):
+            return False
         aliases = self._aliasing.accesses[write].aliases
         return len(aliases) != 1 or aliases[0].value is not definition
 
     def _is_elementwise(self, read: Use, write: Use) -> bool:
-        return is_elementwise(read, write, self._context) and (
-            self._leads_to(read, write.value) or self._leads_to(write, read.value)
-        )
+        if read.op is not write.op or not is_elementwise(read, write, self._context):
+            return False
+        return self._leads_to(read, write.value) or self._leads_to(write, read.value)
 
     def _leads_to(self, use: Use, other: Value) -> bool:
         return bool(self._walk(use, lambda value: value is other, SAME_INDEXING))

@@ -43,6 +43,6 @@ def avoidable_allocations(body: Body) -> Iterator[Avoidable]:
             for use in (use for use in chain.visited if use.value in chain.found):
                 empty = use.value
                 fits = element_type(empty.type or "!") == element_type(source.value.type or "!")
-                if fits and empty not in needed:
-                    if all(dominance.available(value, use.op) for value in needed):
-                        yield Avoidable(use, inserted)
+                ready = all(dominance.available(value, use.op) for value in needed)
+                if fits and ready and empty not in needed:
+                    yield Avoidable(use, inserted)

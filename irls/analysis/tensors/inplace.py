@@ -123,9 +123,9 @@ class InPlace:
             return race
         for read, write in self._new_pairs(use if writes else None, sets):
             self._budget.spend(1)
-            if read.first <= write.op.index <= read.last:
-                if conflict := self._conflicts.between(read.use, read.definitions, write):
-                    return conflict
+            near = read.first <= write.op.index <= read.last
+            if near and (conflict := self._conflicts.between(read.use, read.definitions, write)):
+                return conflict
         return None
 
     def _new_pairs(self, own: Use | None, sets: list[AliasSet]) -> Iterator[tuple[Read, Use]]:

@@ -69,6 +69,9 @@ class Order:
         """Whether `first`, or an operation around it, has ended whenever `second` starts."""
         if first.block is not second.block:
             first, second = self._meet(first, second)
+        elif (parent := first.parent) is not None and parent.model.terminator:
+            # Parallel insertions have no order, which upstream takes for each coming first.
+            return parent.model.graph or first.index < second.index
         above, below = first.block, second.block
         if above is below or above is None or below is None:
             return first.index < second.index
@@ -127,10 +130,10 @@ class Order:
             last = home.operations[place - 1].last
         found = [(min(_start(first), read.index), last)]
         around = self._around[home.region]
-        if outer := [op.index for op in (around.tangle, around.writer) if op is not None]:
-            if any(one.op is not None for one in definitions):
-                found.append((min(outer), start - 1))
-                found += [(end + 1, around.tangle.last)] if around.tangle else []
+        outer = [op.index for op in (around.tangle, around.writer) if op is not None]
+        if outer and any(one.op is not None for one in definitions):
+            found.append((min(outer), start - 1))
+            found += [(end + 1, around.tangle.last)] if around.tangle else []
         return found
 
 

@@ -38,7 +38,8 @@ def undefined_reads(body: Body) -> Iterator[UndefinedRead]:
         checkpoint()
         if not access.reads:
             continue
-        at, entries = use, []
+        at = use
+        entries: list[Use] = []
         origins = definitions.origins(use.value) or ()
         while len(origins) == 1 and len(entries) < _MOST_LOOPS:
             loop = _loop_entered(origins[0], at.op)
