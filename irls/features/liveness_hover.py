@@ -10,6 +10,7 @@ from irls.features.content import Cursor, Entry, HoverSection
 from irls.ir.graph import Operation, Use, Value
 from irls.semantics.calls import callee
 from irls.semantics.liveness.effects import has_effect
+from irls.semantics.liveness.phis import is_phi
 
 _FIRST_STEPS, _LAST_STEPS = 3, 2
 _LONGEST_CODE = 100
@@ -39,7 +40,7 @@ def _entries(cursor: Cursor, path: list[Node]) -> Iterator[Entry]:
             # A phi's operands belong to the branches, but the phi is what a reader sees.
             if node.statement is node.op.statement:
                 steps.append(node.op)
-        elif isinstance(node, Operation) or (isinstance(node, Value) and _is_phi(node)):
+        elif isinstance(node, Operation) or (isinstance(node, Value) and is_phi(node)):
             steps.append(node)
     *between, last = steps
     left_out = len(between) - _FIRST_STEPS - _LAST_STEPS
@@ -49,11 +50,6 @@ def _entries(cursor: Cursor, path: list[Node]) -> Iterator[Entry]:
         between = between[-_LAST_STEPS:]
     yield from (_entry(cursor, step) for step in between)
     yield _entry(cursor, last, _reason(path[-1]))
-
-
-def _is_phi(value: Value) -> bool:
-    block = value.block
-    return not value.op and bool(block and block.index and value.statement is not block.label)
 
 
 def _entry(cursor: Cursor, step: Operation | Value, remark: str = "") -> Entry:

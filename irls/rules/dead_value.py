@@ -10,6 +10,7 @@ from irls.analysis.liveness.removals import Removal, Removals
 from irls.ir.graph import Operation, Value
 from irls.rules.rule import Example, Finding, Rule
 from irls.semantics.body import Body
+from irls.semantics.liveness.phis import is_phi
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
@@ -76,7 +77,7 @@ def _channel(removal: Removal) -> Hint:
         owner = value.block.region.op
         kind = "loop-carried value" if owner and owner.model.loop else "argument"
     else:
-        kind = "block argument" if value.block and value.statement is value.block.label else "phi"
+        kind = "phi" if is_phi(value) else "block argument"
     subject = f"{kind} `{value.name}`"
     return Hint(value.span, f"{subject} {_fate(value)}", subject, removal)
 

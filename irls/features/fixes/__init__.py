@@ -3,18 +3,78 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from irls.features.fixes.planning import Planner
+from irls.features.fixes.revision import Revision
+from irls.rules import dead_value
+from irls.rules.registry import ERROR_RULES, HINT_RULES
 from irls.rules.rule import Fix
+from irls.syntax.outline import Outline
 from irls.text.span import Edit
+from irls.workspace.findings import place, unit_findings
 from irls.workspace.report import Report
-from irls.workspace.snapshot import Snapshot
+from irls.workspace.silencing import without_silenced
+from irls.workspace.snapshot import Snapshot, View
 
 
 def fixes_at(snapshot: Snapshot, report: Report) -> list[Fix]:
     """The narrowest first."""
-    return [report.fix] if report.fix else []
+    if report.rule != dead_value.NAME:
+        return [report.fix] if report.fix else []
+    planner, view = Planner(snapshot), snapshot.view_at(report.span.line)
+    unit, fixes = planner.unit(view), []
+    own: list[Edit] = []
+    for hint in unit.hints:
+        if hint.removal and hint.message == report.message and view.absolute(hint.span) == report.span:
+            own = planner.edits([(unit, hint.removal)])
+            fixes += [Fix(f"Remove {hint.subject}", tuple(own))] if own else []
+    every = planner.edits((unit, removal) for removal in unit.hinted)
+    if every and every != own:
+        where = f"in `{view.unit.name}`" if view.unit.name else "outside functions"
+        fixes.append(Fix(f"Remove all dead values {where}", tuple(every)))
+    return fixes
 
 
 def fix_all(snapshot: Snapshot, rules: Sequence[str]) -> list[Edit]:
-    """Edits in the order of the text, none overlapping, after which nothing is left to fix."""
-    return []
+    """Edits in the order of the text, none overlapping, after which nothing is left to fix.
+
+    Only hints are fixed: the fix of a fault changes what the program does, so it is for a person
+    to choose. A section that has errors is left alone.
+    """
+    chosen = tuple(rule for rule in HINT_RULES if rule in rules)
+    revision = Revision(snapshot.text)
+    while chosen and (edits := _round(snapshot, chosen)):
+        snapshot = replace(snapshot, outline=Outline.of(revision.apply(edits), snapshot.language))
+    return revision.edits()
+
+
+def _round(snapshot: Snapshot, rules: tuple[str, ...]) -> list[Edit]:
+    """Dead values go first, so that no other fix is spent on them."""
+    hinted: list[tuple[View, list[Report]]] = []
+    broken = set()
+    for view in snapshot.views(callees_first=True):
+        findings = unit_findings(view, (*ERROR_RULES, *rules))
+        if any(finding.rule not in rules for finding in findings):
+            broken.add(view.section)
+        elif findings:
+            hinted.append((view, place(view, findings)))
+    hinted = [(view, reports) for view, reports in hinted if view.section not in broken]
+    planner = Planner(snapshot)
+    dead = [
+        planner.unit(view)
+        for view, reports in hinted
+        if any(report.rule == dead_value.NAME for report in reports)
+    ]
+    edits = planner.edits((unit, removal) for unit in dead for removal in unit.hinted)
+    fixable = [report for _, reports in hinted for report in reports if report.fix]
+    return edits or _independent_edits(without_silenced(snapshot, fixable))
+
+
+def _independent_edits(reports: list[Report]) -> list[Edit]:
+    """Of fixes whose stretches of lines meet, the first is taken and the others wait a round."""
+    edits: list[Edit] = []
+    for fix in sorted(sorted(report.fix.edits) for report in reports if report.fix):
+        if fix and (not edits or edits[-1].span.end_line < fix[0].span.line):
+            edits += fix
+    return edits

@@ -1,0 +1,55 @@
+"""Decides when removing LLVM's numbered values means that the others need new numbers.
+
+Since LLVM 18 the numbers may have gaps, so mostly they stay as they are.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+
+from irls.ir.graph import Block, Graph
+from irls.ir.llvm.renumbering import Local, blocks_of, is_numbered, locals_of
+from irls.syntax.names import canonical
+
+_SIGNS_OF_AGE = (
+    re.compile(r"\*(?<=\w\*)[ ,)*]"),
+    re.compile(r"; <label>:"),
+    re.compile(r"clang version (?:\d|1[0-7])\."),
+)
+_ADDRESSED = re.compile(r'blockaddress\(\s*(@(?:"[^"]*"|[^\s,]+))')
+_USE_ORDER = re.compile(r"\n\s*uselistorder")
+
+
+class Numbering:
+    """What the whole of a file means for the numbers in each of its functions."""
+
+    def __init__(self, content: str) -> None:
+        self._is_old = any(sign.search(content) for sign in _SIGNS_OF_AGE)
+        self._addressed = {canonical(name) for name in _ADDRESSED.findall(content)}
+        self._orders_uses = "uselistorder" in content and bool(_USE_ORDER.search(content))
+
+    def forbids_edits(self, graph: Graph) -> bool:
+        """Text elsewhere may list a value's uses, or name a block by its number."""
+        if self._orders_uses:
+            return True
+        blocks = blocks_of(graph)[1:] if graph.unit.name in self._addressed else []
+        return any(is_numbered(block.name) for block in blocks)
+
+    def must_close_gaps(self, graph: Graph, removed: Container[Local]) -> bool:
+        mentioned = {mention.target for mention in graph.mentions}
+        shifted = False
+        for local in locals_of(graph):
+            if not is_numbered(local.name):
+                continue
+            is_block = isinstance(local, Block)
+            if local in removed:
+                shifted = True
+            elif shifted and self._is_old:
+                return True
+            elif local.label is not None if isinstance(local, Block) else local.slot >= 0:
+                shifted = False
+            elif shifted and (local in mentioned or (not is_block and local.uses)):  # type: ignore[union-attr]
+                # It has no number in the text, so it takes the one after the last that stays.
+                return True
+        return False

@@ -1,0 +1,141 @@
+"""Chooses dead values that can go together, so that nothing that stays still names one."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from irls.analysis.cycles import components
+from irls.analysis.liveness.dependencies import Port
+from irls.analysis.liveness.removals import Removal, Removals
+from irls.features.fixes.erasing import tidied
+from irls.features.fixes.numbering import Numbering
+from irls.features.fixes.rewriting import Rewriter
+from irls.rules import dead_value
+from irls.syntax.language import Language
+from irls.text.cancellation import checkpoint
+from irls.text.span import Edit
+from irls.workspace.silencing import Silencer
+from irls.workspace.snapshot import Snapshot, View
+
+
+class DeadUnit:
+    """All that is dead in a unit. It keeps the unit's graph, which the removals point into."""
+
+    def __init__(self, view: View, numbering: Numbering | None, silencer: Silencer) -> None:
+        body = view.body
+        self.view = view
+        self.hints = list(dead_value.hints(body))
+        self.removals = body.analysis(Removals)
+        self.rewriter = Rewriter(view, body.graph, numbering)
+        self.hinted = list(dict.fromkeys(hint.removal for hint in self.hints if hint.removal))
+        function = body.graph.function
+        self.whole = next((one for one in self.hinted if function and one.op is function), None)
+        """The removal of the function itself, if nothing calls it."""
+        self.silenced = {
+            hint.removal
+            for hint in self.hints
+            if silencer.ignores_of(dead_value.NAME, view.absolute(hint.span).start)
+        }
+        partial = (*self.removals.channels, *self.removals.ports.values())
+        self.by_use = {use: removal for removal in partial for use in removal.uses}
+
+
+class _Signature(NamedTuple):
+    """A change to a function's signature, which joins the shares of all the units."""
+
+    unit: DeadUnit
+    port: Port
+
+
+class _Share(NamedTuple):
+    unit: DeadUnit
+    removal: Removal
+
+
+_Step = _Share | _Signature
+
+
+class Planner:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._units: dict[tuple[int, int], DeadUnit] = {}
+
+    @cached_property
+    def _numbering(self) -> Numbering | None:
+        is_llvm = self._snapshot.language is Language.LLVM
+        return Numbering(str(self._snapshot.text)) if is_llvm else None
+
+    @cached_property
+    def _silencer(self) -> Silencer:
+        return Silencer(self._snapshot, range(len(self._snapshot.text)))
+
+    def unit(self, view: View) -> DeadUnit:
+        key = (view.section, view.index)
+        if key not in self._units:
+            self._units[key] = DeadUnit(view, self._numbering, self._silencer)
+        return self._units[key]
+
+    def edits(self, wanted: Iterable[tuple[DeadUnit, Removal]]) -> list[Edit]:
+        """Removes as many of them as can go, each with the dead code that names it."""
+        by_unit: dict[DeadUnit, list[Removal]] = defaultdict(list)
+        for step in self._choose([_Share(*pair) for pair in wanted]):
+            if isinstance(step, _Share):
+                by_unit[step.unit].append(step.removal)
+        edits = [edit for unit, gone in by_unit.items() for edit in unit.rewriter.edits(gone)]
+        return tidied(self._snapshot.text, edits)
+
+    def _choose(self, wanted: Sequence[_Step]) -> list[_Step]:
+        requires: dict[_Step, Sequence[_Step]] = {}
+        required_by: dict[_Step, list[_Step]] = defaultdict(list)
+        blocked, pending = [], list(wanted)
+        while pending:
+            step = pending.pop()
+            if step not in requires:
+                checkpoint()
+                others = self._requirements(step)
+                if others is None:
+                    blocked.append(step)
+                requires[step] = others or ()
+                for other in requires[step]:
+                    required_by[other].append(step)
+                    pending.append(other)
+        staying = set(_reachable(blocked, required_by))
+        return _reachable([step for step in wanted if step not in staying], requires)
+
+    def _requirements(self, step: _Step) -> list[_Step] | None:
+        """What must go for this to go. None if it cannot."""
+        unit = step.unit
+        if isinstance(step, _Signature):
+            return _shares([(one, one.removals.ports.get(step.port)) for one in self._with_users(unit)])
+        removal = step.removal
+        if removal in unit.silenced or not unit.rewriter.can_remove(removal):
+            return None
+        if removal is unit.whole:
+            return _shares([(user, user.whole) for user in self._with_users(unit)])
+        uses = (use for value in removal.values for use in value.uses)
+        around = unit.removals.around
+        steps = _shares([(unit, around.get(use.op) or unit.by_use.get(use)) for use in uses])
+        if steps is not None and removal.port is not None:
+            steps.append(_Signature(self._function(unit, removal.port.function), removal.port))
+        return steps
+
+    def _function(self, near: DeadUnit, name: str) -> DeadUnit:
+        definition = near.view.resolve(name)
+        assert definition is not None and definition.function is not None
+        return self.unit(near.view.sibling(definition.function))
+
+    def _with_users(self, unit: DeadUnit) -> list[DeadUnit]:
+        view = unit.view
+        return [unit, *(self.unit(view.sibling(user)) for user in view.module.callers(view.index))]
+
+
+def _shares(found: list[tuple[DeadUnit, Removal | None]]) -> list[_Step] | None:
+    steps: list[_Step] = [_Share(unit, removal) for unit, removal in found if removal is not None]
+    return steps if len(steps) == len(found) else None
+
+
+def _reachable(starts: Iterable[_Step], edges: Mapping[_Step, Sequence[_Step]]) -> list[_Step]:
+    return [step for group in components(starts, lambda one: edges.get(one, ())) for step in group]
