@@ -1,0 +1,97 @@
+"""What a pass over a long document tells, and in which order."""
+
+import pytest
+
+from irls.server import passes
+from irls.server.passes import Pass, Trail
+from irls.server.scheduler import Gate
+from irls.syntax.language import Language
+from irls.text.cancellation import Cancelled
+from irls.text.span import Edit, Span
+from irls.workspace.findings import document_findings
+from irls.workspace.snapshot import Snapshot
+
+RULES = ("syntax", "undefined-name", "dead-value")
+FUNCTIONS, LINES = 200, 4
+GOOD, DEAD, WRONG = "  ; nothing", "  %dead = add i32 %a, 1", "  call void @f0(i32 %nowhere)"
+
+
+class Checked:
+    """A long document whose functions each have one line to vary."""
+
+    def __init__(self, **lines):
+        text = "".join(
+            f"define i32 @f{n}(i32 %a) {{\n{lines.get(f'f{n}', GOOD)}\n  ret i32 %a\n}}\n"
+            for n in range(FUNCTIONS)
+        )
+        self.snapshot, self.trail = Snapshot.of(text, Language.LLVM), Trail()
+
+    def replace(self, function, text):
+        line = LINES * function + 1
+        edit = Edit(Span(line, 0, line + 1, 0), text + "\n")
+        self.snapshot, self.trail = self.snapshot.edited(edit), self.trail.after(edit)
+
+    def run(self, poll=lambda: None):
+        """Each list that is told, as `function:rule` words."""
+        told = []
+        check = Pass(self.snapshot, RULES, self.trail, Gate(), poll, told.append, lambda _: None)
+        told.append(check.run())
+        assert told[-1] == document_findings(self.snapshot, RULES)
+        assert all(set(earlier) <= set(told[-1]) for earlier in told)
+        self.trail = self.trail.showing(told[-1])
+        return [" ".join(f"{one.function}:{one.rule}" for one in reports) for reports in told]
+
+
+@pytest.fixture(autouse=True)
+def _ample_time(monkeypatch):
+    monkeypatch.setattr(passes, "_RECHECK_SECONDS", 1000)
+
+
+def test_errors_are_told_before_other_findings():
+    told = [one for one in Checked(f3=DEAD, f190=WRONG).run() if one]
+    assert told[0] == "@f190:undefined-name"
+    assert told[-1] == "@f3:dead-value @f190:undefined-name"
+
+
+def test_an_error_in_the_edited_function_is_told_before_the_rest_is_read():
+    document = Checked(f3=WRONG)
+    document.replace(100, WRONG)
+    assert document.run()[0] == "@f100:undefined-name"
+
+
+def test_findings_elsewhere_do_not_blink_although_their_lines_move():
+    document = Checked(f3=DEAD, f150=DEAD, f190=WRONG)
+    document.run()
+    document.replace(100, WRONG + "\n" * 9)
+    assert set(document.run()) == {
+        "@f3:dead-value @f100:undefined-name @f150:dead-value @f190:undefined-name"
+    }
+
+
+def test_a_finding_that_an_edit_elsewhere_mends_is_never_told_again():
+    document = Checked(f3="  call void @late()")
+    assert document.run()[-1] == "@f3:undefined-name"
+    document.replace(100, "  ret i32 %a\n}\ndeclare void @late()\ndefine i32 @g(i32 %a) {")
+    assert set(document.run()) == {""}
+
+
+def test_without_time_to_recheck_a_new_error_is_told_alone(monkeypatch):
+    document = Checked(f3=DEAD)
+    document.run()
+    monkeypatch.setattr(passes, "_RECHECK_SECONDS", -1)
+    document.replace(100, WRONG)
+    assert document.run()[:2] == ["@f100:undefined-name", "@f3:dead-value @f100:undefined-name"]
+
+
+def test_a_pass_may_be_dropped_at_any_point_and_run_again():
+    document = Checked(f3=DEAD, f190=WRONG)
+    for allowed in 1, 10, 100, 300:
+        turns = iter(range(allowed))
+
+        def poll(turns=turns):
+            if next(turns, None) is None:
+                raise Cancelled
+
+        with pytest.raises(Cancelled):
+            document.run(poll)
+    assert document.run()[-1] == "@f3:dead-value @f190:undefined-name"
