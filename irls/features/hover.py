@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irls.features import liveness_hover, models
+from irls.features import liveness_hover, models, tensor_hover
 from irls.features.content import Cursor, Entry, HoverSection, clipped, cursor_at
 from irls.ir.graph import Value, ValueKind
 from irls.syntax.names import global_names_in
@@ -20,7 +20,7 @@ _CODE_LENGTH = 160
 _REMARK_LENGTH = 400
 _ENTRIES_SHOWN = 16
 _EMPTIED_BODY = re.compile(r" ?\{ *\}$")
-_ANALYSES = (liveness_hover, models)
+_ANALYSES = (tensor_hover, liveness_hover, models)
 
 _log = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ def implementations(snapshot: Snapshot, position: Position) -> list[Span]:
     cursor = cursor_at(snapshot, position)
     if cursor.value is None:
         return []
-    spans: list[Span] = []
+    spans = tensor_hover.definition_spans(cursor)
     return list(dict.fromkeys(spans))
 
 

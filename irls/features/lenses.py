@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from irls.features import tensor_lenses
 from irls.features.content import Lens, clipped
 from irls.semantics.body import Body
 from irls.syntax.language import Language
@@ -26,7 +27,7 @@ class _Gather:
     def __call__(self, body: Body) -> tuple[Lens, ...]:
         if body.graph.damaged:
             return ()
-        return ()
+        return tuple(tensor_lenses.lenses(body))
 
 
 def unit_lenses(view: View, show_all: bool) -> tuple[Lens, ...]:
