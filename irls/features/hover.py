@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from irls.features import liveness_hover, models, tensor_hover
-from irls.features.content import Cursor, Entry, HoverSection, clipped, cursor_at
-from irls.ir.graph import Value, ValueKind
+from irls.features.content import Cursor, Entry, HoverSection, clipped, cursor_at, has_values
+from irls.features.occurrences import Names, Occurrence
+from irls.ir.graph import Operation, Value, ValueKind
 from irls.syntax.names import global_names_in
 from irls.text.span import Position, Span
 from irls.workspace.snapshot import Snapshot, View
@@ -36,27 +37,18 @@ class Hover:
 
 
 def hover(snapshot: Snapshot, position: Position) -> Hover | None:
-    cursor = cursor_at(snapshot, position)
-    view, occurrence = cursor.view, cursor.occurrence
-    heading = ""
-    sections: list[HoverSection] = []
+    view = snapshot.view_at(position.line)
+    cursor = cursor_at(snapshot, position) if has_values(view) else None
+    occurrence = cursor.occurrence if cursor else Names(view).outer_at(view.relative(position))
     if occurrence is not None:
-        span, target = occurrence.span, occurrence.target
-        if isinstance(target, Definition):
-            heading, sections = _definition(view, target)
-        elif isinstance(target, Value):
-            value = cursor.value or target
-            heading = f"{value.name} : {value.type}" if value.type else value.name
-            sections = [HoverSection("Defined by", (_origin(view, value),))]
-        else:
-            edges = {edge.op: None for edge in target.predecessors}
-            entries = [Entry(op.statement.text, span=view.absolute(op.span)) for op in edges]
-            heading, sections = target.name or "", [HoverSection("Reached from", tuple(entries))]
-    elif cursor.op is not None and cursor.on_op_name:
-        span = cursor.op.name_span
+        span = occurrence.span
+        heading, sections = _named(view, occurrence)
+    elif cursor is not None and cursor.op is not None and cursor.on_op_name:
+        span, heading, sections = cursor.op.name_span, "", []
     else:
         return None
-    shown = tuple(_bounded(one) for one in (*sections, *_analysed(cursor)) if one.entries)
+    sections += _analysed(cursor) if cursor else ()
+    shown = tuple(_bounded(one) for one in sections if one.entries)
     if not heading and not shown:
         return None
     return Hover(view.absolute(span), clipped(heading, _HEADING_LENGTH), shown)
@@ -64,6 +56,8 @@ def hover(snapshot: Snapshot, position: Position) -> Hover | None:
 
 def implementations(snapshot: Snapshot, position: Position) -> list[Span]:
     """The definitions of a tensor, or the objects of a pointer."""
+    if not has_values(snapshot.view_at(position.line)):
+        return []
     cursor = cursor_at(snapshot, position)
     if cursor.value is None:
         return []
@@ -90,6 +84,25 @@ def _analysed(cursor: Cursor) -> Iterator[HoverSection]:
             _log.exception("%s failed", analysis.__name__)
             remark = f"irls failed here ({type(failure).__name__}), so part of this is missing"
             yield HoverSection("Internal error", (Entry(remark=remark),))
+
+
+def _named(view: View, occurrence: Occurrence) -> tuple[str, list[HoverSection]]:
+    target = occurrence.target
+    if isinstance(target, Definition):
+        return _definition(view, target)
+    if isinstance(target, Operation):
+        entry = Entry(target.symbol or "", span=view.absolute(target.symbol_span))
+        return _without_body(target.statement.text), [HoverSection("Defined at", (entry,))]
+    if isinstance(target, Value):
+        value = occurrence.use.value if occurrence.use else target
+        heading = f"{value.name} : {value.type}" if value.type else value.name
+        return heading, [HoverSection("Defined by", (_origin(view, value),))]
+    # The block of a `blockaddress` is in another unit, which its spans count from.
+    if "blockaddress" in view.unit.lines[occurrence.span.line]:
+        return target.name or "", []
+    branches = dict.fromkeys(edge.op for edge in target.predecessors)
+    entries = tuple(Entry(op.statement.text, span=view.absolute(op.span)) for op in branches)
+    return target.name or "", [HoverSection("Reached from", entries)]
 
 
 def _origin(view: View, value: Value) -> Entry:

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from irls.features import tensor_lenses
-from irls.features.content import Lens, clipped
+from irls.features.content import Lens, clipped, has_values
 from irls.semantics.body import Body
-from irls.syntax.language import Language
 from irls.text.span import Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
@@ -64,6 +63,5 @@ def views_within(snapshot: Snapshot, lines: range) -> Iterator[View]:
         for index in range(first, bisect_right(layout.starts, lines[-1] - start)):
             if start + layout.starts[index] + len(layout.functions[index].lines) > lines[0]:
                 yield snapshot.view(section, index)
-        # In LLVM IR only functions have values, and the rest can be most of the file.
-        if snapshot.language is Language.MLIR or not layout.functions:
-            yield snapshot.view(section, SKELETON)
+        if has_values(skeleton := snapshot.view(section, SKELETON)):
+            yield skeleton

@@ -1,22 +1,14 @@
-"""Hover, and the jumps from a value to where it comes from."""
+"""Hover, and the jump from a value to where it comes from."""
 
 from __future__ import annotations
 
 from lsprotocol import types as lsp
 
-from irls.features.definition import definition
 from irls.features.hover import hover, implementations, plain_text
 from irls.server.handlers import Handlers, Lane, Request
 from irls.server.markup import markdown
 
 HANDLERS = Handlers()
-
-
-@HANDLERS.request(lsp.TEXT_DOCUMENT_DEFINITION, Lane.QUICK)
-def go_to_definition(request: Request, params: lsp.DefinitionParams) -> lsp.Location | None:
-    document = request.document
-    span = definition(document.snapshot, document.position(params.position))
-    return document.location(span) if span else None
 
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_HOVER, Lane.HOVER)

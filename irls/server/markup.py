@@ -9,7 +9,7 @@ from irls.features.content import Entry
 from irls.features.hover import Hover
 from irls.syntax.language import Language
 
-_ACTIVE = re.compile(r"[\\`*_\[\]<>&~|$]|^[-+#=]|(?<=\d)[.)](?= )|:(?=//)|(?<=www)\.")
+_ACTIVE = re.compile(r"[\\`*_\[\]<>&~|$]|^[-+#=]|(?<=\d)[.)](?= |$)|:(?=//)|(?<=www)\.")
 
 
 def escape(text: str) -> str:

@@ -19,7 +19,7 @@ from irls.text.cancellation import Cancelled, polling
 
 _NAP_SECONDS = 0.01
 _BUSY_SECONDS = 0.0005
-_TURN_SECONDS = 0.02
+_TURN_SECONDS = 0.1
 
 _log = logging.getLogger(__name__)
 
@@ -50,6 +50,7 @@ class Gate:
     def enter(self, lane: Lane) -> None:
         with self._changed:
             self._pending[lane] += 1
+            self._turn_ends = [0.0] * len(Lane)
 
     def leave(self, lane: Lane) -> None:
         with self._changed:

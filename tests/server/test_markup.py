@@ -13,6 +13,8 @@ from irls.text.span import Span
 PIECES = [*"`*_[]()<>!&#\\~|- \n\x1b", "```", "a", "1.", "<b>", "](command:x)", "&amp;", "http://a"]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=10).map(lambda parts: clipped("".join(parts), 99))
 SPAN = Span(6, 0, 6, 1)
+PARSER = MarkdownIt("commonmark").enable("strikethrough")
+PARSER.validateLink = lambda url: True
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
@@ -21,7 +23,7 @@ def test_users_text_stays_text(heading, code, remark):
     heading = "%" + heading
     hover = Hover(SPAN, heading, (HoverSection("Title", (Entry(code.strip(), remark, SPAN),)),))
     text = markdown(hover, "file:///a b (1)/<é>.ll", Language.LLVM)
-    fence, *blocks = MarkdownIt("commonmark").enable("strikethrough").parse(text)
+    fence, *blocks = PARSER.parse(text)
     assert (fence.info, fence.content) == ("llvm", heading + "\n")
     assert [one.tag for one in blocks if one.nesting > 0] == ["p", "ul", "li", "p"]
     inline = [one for one in blocks if one.children][-1].children
@@ -31,4 +33,6 @@ def test_users_text_stays_text(heading, code, remark):
     if code.strip():
         assert inline[0].content == code.strip()
     shown = "".join(one.content for one in inline)
-    assert remark.strip().replace("`", "").replace(" ", "") in shown.replace("`", "").replace(" ", "")
+    assert remark.strip().replace("`", "").replace(" ", "") in shown.replace("`", "").replace(
+        " ", ""
+    )
