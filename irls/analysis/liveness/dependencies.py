@@ -139,6 +139,13 @@ class Dependencies:
                     self._link_block(block)
         if op.model.flow:
             self._link_flow(op)
+        elif not op.model.symbol_table:
+            # Custom syntax may leave out a terminator that yields the last operation's results.
+            for region in op.regions:
+                for block in region.blocks:
+                    if block.operations and block.terminator is None:
+                        last = block.operations[-1]
+                        self.needs[op] += (*last.results, last) if self.is_for_removal or op.results else ()
 
     def _link_block(self, block: Block) -> None:
         edges = block.predecessors

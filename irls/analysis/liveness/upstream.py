@@ -77,6 +77,11 @@ class UpstreamDependencies(Dependencies):
                 fed.add(value)
             if not op.results and edge.target is None:
                 self.passed.update(edge.operands)
+        # The last arguments stand for the destinations, though no edge passes those.
+        destinations = reversed(op.group(*op.model.destinations))
+        for block in op.regions[0].blocks[:1]:
+            for use, value in zip(destinations, reversed(block.arguments), strict=False):
+                self.needs[value].append(use)
         # Induction variables live as long as their loop.
         entries = (region.blocks[0] for region in op.regions if region.blocks)
         self.needs[op] += (one for block in entries for one in block.arguments if one not in fed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,10 +13,13 @@ from irls.analysis.liveness.removals import Removal, Removals
 from irls.features.fixes.erasing import tidied
 from irls.features.fixes.numbering import Numbering
 from irls.features.fixes.rewriting import Rewriter
+from irls.ir.graph import Operation
 from irls.rules import dead_value
 from irls.syntax.language import Language
+from irls.syntax.masking import REGION_START
 from irls.text.cancellation import checkpoint
 from irls.text.span import Edit
+from irls.workspace.module import SKELETON
 from irls.workspace.silencing import Silencer
 from irls.workspace.snapshot import Snapshot, View
 
@@ -85,6 +88,8 @@ class Planner:
             if isinstance(step, _Share):
                 by_unit[step.unit].append(step.removal)
         edits = [edit for unit, gone in by_unit.items() for edit in unit.rewriter.edits(gone)]
+        if self._snapshot.language is Language.MLIR:
+            edits += _labels_for_emptied_modules(by_unit)
         return tidied(self._snapshot.text, edits)
 
     def _choose(self, wanted: Sequence[_Step]) -> list[_Step]:
@@ -130,6 +135,28 @@ class Planner:
     def _with_users(self, unit: DeadUnit) -> list[DeadUnit]:
         view = unit.view
         return [unit, *(self.unit(view.sibling(user)) for user in view.module.callers(view.index))]
+
+
+def _labels_for_emptied_modules(chosen: Mapping[DeadUnit, list[Removal]]) -> Iterator[Edit]:
+    """In generic form, a region with no operation and no label has no block, which is invalid."""
+    erased = {
+        (unit.view.section, unit.view.index, removal.op.index)
+        for unit, removals in chosen.items()
+        for removal in removals
+        if removal.op
+    }
+    for view in {unit.view.section: unit.view.sibling(SKELETON) for unit in chosen}.values():
+        contents: dict[Operation | None, list[tuple[int, int, int]]] = defaultdict(list)
+        for index, table in enumerate(view.module.symbols.function_tables):
+            contents[table.owner].append((view.section, index, 0))
+        for op in view.graph.operations:
+            contents[op.parent].append((view.section, SKELETON, op.index))
+        for owner, inside in contents.items():
+            if owner is not None and owner.form.generic and erased.issuperset(inside):
+                blocks = owner.regions[0].blocks
+                if not blocks or blocks[0].label is None:
+                    brace = owner.statement.shape.index(REGION_START) + 1
+                    yield Edit(view.absolute(owner.statement.span_between(brace, brace)), "^bb0:")
 
 
 def _shares(found: list[tuple[DeadUnit, Removal | None]]) -> list[_Step] | None:
