@@ -1,4 +1,4 @@
-"""The `irls` command. A command is a module here with `add_arguments(parser)` and `run(arguments)`."""
+"""The `irls` command. A subcommand is a module here, with `add_arguments` and `run`."""
 
 from __future__ import annotations
 

@@ -14,17 +14,21 @@ from contextlib import contextmanager
 
 from irls.cli.terminal import CommandError
 
+# A forked worker starts with all that is imported and parsed. Only Linux forks safely.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+
 
 @contextmanager
 def worker_pool(
     jobs: int, prepare: Callable[[], None] | None = None
 ) -> Iterator[ProcessPoolExecutor]:
-    # A forked worker starts with all that is imported and parsed. Only Linux forks safely.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context = multiprocessing.get_context(_START_METHOD)
     # A collection in a worker would write to every object, and so copy every shared page.
     gc.freeze()
     pool = ProcessPoolExecutor(jobs, context, _start_worker, (gc.get_threshold(), prepare))
     try:
+        if _START_METHOD == "fork":
+            _fork_workers(pool)
         yield pool
     except BrokenProcessPool as error:
         raise CommandError("a worker was killed, perhaps for memory; try --jobs 1") from error
@@ -35,6 +39,15 @@ def worker_pool(
     finally:
         pool.shutdown(cancel_futures=True)
         gc.unfreeze()
+
+
+def _fork_workers(pool: ProcessPoolExecutor) -> None:
+    """Ctrl-C waits meanwhile: Python would lose it in a fork, or it would end a new worker."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        pool.submit(os.getpid)  # The first task starts them all.
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _start_worker(thresholds: tuple[int, int, int], prepare: Callable[[], None] | None) -> None:

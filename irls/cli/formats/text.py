@@ -43,7 +43,8 @@ def _lines(diagnostic: Diagnostic, paint: Paint) -> Iterator[str]:
             start, end = (_width(_visible(text[:offset])) for offset in label.excerpt[1:])
             marks = ("^" if label is own else "-") * max(end - start, 1)
             remark = printable(f"{marks} {label.message}".rstrip())
-            yield f"{margin} {'':{start}}{paint(remark, colour if label is own else _MARGIN_COLOUR)}"
+            painted = paint(remark, colour if label is own else _MARGIN_COLOUR)
+            yield f"{margin} {' ' * start}{painted}"
     if diagnostic.fix_title:
         sign = paint(f"{'':{width}} =", _MARGIN_COLOUR)
         yield f"{sign} fix: {printable(diagnostic.fix_title)}"

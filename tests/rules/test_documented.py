@@ -1,0 +1,45 @@
+"""Every rule is documented, and its examples do what the documentation says."""
+
+import pytest
+
+from irls.rules import registry
+from irls.rules.registry import HINT_RULES, RULE_NAMES
+from irls.workspace.findings import document_findings
+from irls.workspace.report import INTERNAL_ERROR
+from irls.workspace.snapshot import Snapshot
+from tests.support.requirements import ROOT
+
+each_rule = pytest.mark.parametrize("name", RULE_NAMES)
+
+
+def reports(text, language):
+    found = document_findings(Snapshot.of(text, language), RULE_NAMES)
+    assert INTERNAL_ERROR not in {report.rule for report in found}
+    return found
+
+
+@each_rule
+def test_it_is_documented(name):
+    rule = registry.rule(name)
+    assert rule.name == name
+    assert (rule.severity == "hint") == (name in HINT_RULES)
+    assert len(rule.summary.splitlines()) == 1
+    assert len(rule.explanation) > len(rule.summary)
+    assert rule.examples
+    assert f"| `{name}` | {rule.severity} |" in (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+
+
+@each_rule
+def test_its_bad_examples_are_reported(name):
+    for example in registry.rule(name).examples:
+        assert name in {report.rule for report in reports(example.bad, example.language)}, (
+            example.bad
+        )
+
+
+@each_rule
+def test_its_good_examples_are_not(name):
+    for example in registry.rule(name).examples:
+        for report in reports(example.good, example.language):
+            assert report.rule != name, example.good
+            assert report.severity not in ("error", "warning"), example.good
