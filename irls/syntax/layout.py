@@ -8,6 +8,7 @@ from functools import cache
 
 from irls.syntax.extents import Extent, Outliner
 from irls.syntax.language import Language
+from irls.syntax.llvm.comments import blank_block_comments
 from irls.syntax.logs import blank_leading_logs, blank_quoted_code, is_caret, without_logs
 from irls.syntax.unit import Unit
 from irls.text.store import LineChange
@@ -33,6 +34,9 @@ class Frame:
     """For each function, how many of the skeleton's lines come before it."""
     names: list[str]
     balanced: bool
+    """False if braces do not match, so that a function's end was a guess."""
+    local: bool
+    """Whether each function's ends follow from its own lines, so an edit moves no other's."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,6 +56,7 @@ class Layout:
         previous: tuple[Layout, LineChange] | None = None,
     ) -> Layout:
         outliner = _outliner(language)
+        commented = language is Language.LLVM and blank_block_comments(lines)
         if is_dump:
             blank_quoted_code(lines)
         else:
@@ -61,17 +66,16 @@ class Layout:
             start: Extent(start, start + len(unit.lines), unit.name or "@", unit.body_line)
             for start, unit in kept.items()
         }
-        trusted = previous is not None and previous[0].frame.balanced
+        trusted = previous is not None and previous[0].frame.local and not commented
         extents, balanced = outliner.scan(lines, known if trusted else {})
         functions, holes, rest, done = [], [], [], 0
         for extent in extents:
             start, stop, name, body_line = extent
             rest += lines[done:start]
             holes.append(len(rest))
-            same = known.get(start) == extent and kept[start].lines[0] is lines[start]
-            functions.append(
-                kept[start] if same else Unit(language, tuple(lines[start:stop]), name, body_line)
-            )
+            text = tuple(lines[start:stop])
+            same = known.get(start) == extent and kept[start].lines == text
+            functions.append(kept[start] if same else Unit(language, text, name, body_line))
             done = stop
         rest += lines[done:]
         if is_dump:
@@ -79,13 +83,14 @@ class Layout:
         skeleton = Unit(language, tuple(rest))
         if previous and previous[0].frame.skeleton == skeleton:
             skeleton = previous[0].frame.skeleton
-        frame = Frame(skeleton, holes, [extent.name for extent in extents], balanced)
+        names = [extent.name for extent in extents]
+        frame = Frame(skeleton, holes, names, balanced, local=balanced and not commented)
         return cls(frame, functions, [extent.start for extent in extents])
 
     def edited_in_body(self, change: LineChange) -> Layout | None:
         """The layout after a change that cannot move any function's ends, else None."""
         index = self.function_at(change.first)
-        if index is None or not self.frame.balanced:
+        if index is None or not self.frame.local:
             return None
         unit, start = self.functions[index], self.starts[index]
         first, stop = change.first - start, change.stop - start

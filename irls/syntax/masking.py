@@ -7,7 +7,9 @@ shape, so everything that can be is worked out on shapes.
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 VALUE = "\x01"
 BLOCK = "\x02"
@@ -26,8 +28,19 @@ SLOT = re.compile(f"[{SLOTS}]")
 REGION_START = "\x11"
 REGION_END = "\x12"
 
+_SHORT_SHAPE = 500
+
 INDENTATION = " \t\f\v\ufeff"
-QUOTED = r'"(?:[^"\\]++|\\.)*+"'
+# An escaped quote starts no string, or a line of them would be scanned once for each.
+QUOTED = r'"(?<!\\")(?:[^"\\\n]++|\\.)*+"'
+
+
+def nested(opener: str, closer: str, plain: str, depth: int) -> str:
+    """A pattern for what follows an opener, up to its closer, with brackets nested this deep."""
+    inside = f"(?:{plain})*+{closer}"
+    for _ in range(depth):
+        inside = f"(?:{plain}|{opener}{inside})*+{closer}"
+    return inside
 
 
 class Masker:
@@ -52,4 +65,12 @@ class Masker:
 
 
 def count_slots(shape: str, start: int, end: int) -> int:
-    return len(SLOT.findall(shape, start, end))
+    if start or end < _SHORT_SHAPE:
+        return len(SLOT.findall(shape, start, end))
+    # The fragments of a 10,000-way switch each ask how many slots come before them.
+    return bisect_left(_slot_offsets(shape), end)
+
+
+@lru_cache(4)
+def _slot_offsets(shape: str) -> list[int]:
+    return [match.start() for match in SLOT.finditer(shape)]

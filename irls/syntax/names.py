@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from irls.syntax.language import Language
+from irls.syntax.masking import QUOTED
 
 _PLAIN = re.compile(r"[A-Za-z$._-][\w$.-]*", re.ASCII)
 _ESCAPE = re.compile(r"\\([0-9A-Fa-f]{2})")
@@ -19,7 +20,7 @@ _ESCAPE = re.compile(r"\\([0-9A-Fa-f]{2})")
 def _pattern(language: Language) -> re.Pattern[str]:
     # Strings and comments are matched too, so that the names in them are passed over.
     if language is Language.MLIR:
-        quoted = r'"(?:[^"\\\n]++|\\.)*+"'
+        quoted = QUOTED
         symbol, alias = rf"@(?:[\w$.]++|{quoted})", r"[A-Za-z_][\w$-]*+(?![.<])"
         return re.compile(rf"{symbol}(?:::{symbol})*|#{alias}|!{alias}|{quoted}|//.*", re.ASCII)
     quoted = r'"[^"\n]*+"'

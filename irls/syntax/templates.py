@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from irls.syntax import masking
 from irls.syntax.language import Language
 from irls.syntax.lines import SHAPES_KEPT, lexicon_of
-from irls.syntax.masking import REGION_START, SLOT
+from irls.syntax.masking import REGION_START, SLOT, nested
 from irls.syntax.pieces import OPENER_OF, OPENERS
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_BRACKET_DEPTH = 100
 MAX_SHAPE_LENGTH = 500_000
+_LONG_SHAPE = 5000
 
 _CLOSER_OF = {opener: closer for closer, opener in OPENER_OF.items()}
 _DESCRIPTIONS = {
@@ -90,7 +91,9 @@ def parse(shape: str, language: Language) -> Template:
     from lark import UnexpectedInput
 
     slots = {match.start(): index for index, match in enumerate(SLOT.finditer(shape))}
-    if len(shape) > MAX_SHAPE_LENGTH:
+    if len(shape) > _LONG_SHAPE:
+        shape = _without_data(shape)
+    if len(shape) - shape.count(" ") > MAX_SHAPE_LENGTH:
         message = f"this statement is past the limit of {MAX_SHAPE_LENGTH:,} characters of syntax"
         return _broken(shape[:MAX_SHAPE_LENGTH], language, slots, ShapeError(message, 0, 1))
     try:
@@ -108,6 +111,17 @@ def parse(shape: str, language: Language) -> Template:
     except _TooDeepError:
         message = f"brackets here nest past the limit of {MAX_BRACKET_DEPTH}"
         return _broken(shape, language, slots, ShapeError(message, 0, 1))
+
+
+def _without_data(shape: str) -> str:
+    """Blanks the inside of each long group that names nothing: a constant over many lines."""
+    group = re.compile("[[<]" + nested("[[{<]", "[]}>]", "[^][{}<>\x01\x02\x11]++", 8))
+
+    def blank(match: re.Match[str]) -> str:
+        text = match[0]
+        return text if len(text) < _LONG_SHAPE else text[0] + " " * (len(text) - 2) + text[-1]
+
+    return group.sub(blank, shape)
 
 
 class _Converter:

@@ -115,7 +115,7 @@ class Module:
         if self.header.dump is not None or not self.layout.frame.balanced:
             return ()
         function = None if index == SKELETON else index
-        repeated = [one for one in self.symbols.repeated if one.function == function]
+        repeated = self.symbols.repeated.get(function, ())
         found = [(self.place(definition)[1], definition.name) for definition in repeated]
         return (*found, *(self.symbols.skeleton.repeats if function is None else ()))
 

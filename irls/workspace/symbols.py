@@ -47,8 +47,8 @@ class Symbols:
         self.root = Table()
         self._tables: dict[Operation | None, Table] = {None: self.root}
         self._entries: dict[str, Definition] = {}
-        self.repeated: list[Definition] = []
-        """The symbols that an earlier one in their table has the name of."""
+        self.repeated: dict[int | None, list[Definition]] = {}
+        """By function, the symbols that an earlier one in their table has the name of."""
         self.function_tables = [self.root] * len(frame.names)
         found: list[tuple[float, Definition]] = []
         if frame.skeleton.language is Language.MLIR:
@@ -62,7 +62,7 @@ class Symbols:
             table = definition.table
             first = table.definitions.setdefault(definition.name, definition)
             if first is not definition and table.is_strict and not definition.is_guess:
-                self.repeated.append(definition)
+                self.repeated.setdefault(definition.function, []).append(definition)
 
     def _read_tables(self, frame: Frame) -> list[tuple[float, Definition]]:
         found: list[tuple[float, Definition]] = []

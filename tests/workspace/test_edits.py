@@ -22,6 +22,8 @@ SNIPPETS = [
     "\n; ModuleID = 'm'\n",
     "\n  ^\n",
     "\n; Loop:\n",
+    "/*",
+    "*/",
 ]
 
 

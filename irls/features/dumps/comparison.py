@@ -10,15 +10,15 @@ from itertools import pairwise, zip_longest
 from textwrap import dedent
 
 from irls.syntax.language import Language
+from irls.syntax.masking import QUOTED
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import View
 
-_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
-_LOCAL = re.compile(rf"({_QUOTED})|([%^][-\w$.]++|^[-\w$.]++(?=:))")
+_LOCAL = re.compile(rf"({QUOTED})|([%^][-\w$.]++|^[-\w$.]++(?=:))")
 # What depends on how much was printed with a function, rather than on the function.
 _INCIDENTAL = {
-    Language.LLVM: re.compile(rf"({_QUOTED})|(?<!\s)\s*+;.*|([!#]\d++)"),
-    Language.MLIR: re.compile(rf"({_QUOTED})|(?<!\s)\s*+//.*|([#!][A-Za-z_][\w$-]*+(?![.<]))"),
+    Language.LLVM: re.compile(rf"({QUOTED})|(?<!\s)\s*+;.*|([!#]\d++)"),
+    Language.MLIR: re.compile(rf"({QUOTED})|(?<!\s)\s*+//.*|([#!][A-Za-z_][\w$-]*+(?![.<]))"),
 }
 # Aligning lines is quadratic at worst, so a longer stretch of changes is shown as replaced.
 _LINES_TO_ALIGN = 4000
@@ -135,7 +135,7 @@ def _nameless(line: str) -> str:
 def _defined(line: str) -> list[str]:
     """The names that a printed line defines."""
     shape = _nameless(line)
-    places = [match.start() for match in re.finditer("%", re.sub(_QUOTED, _blank, shape))]
+    places = [match.start() for match in re.finditer("%", re.sub(QUOTED, _blank, shape))]
     results = re.match(r"[%\d:, ]+=", shape)
     is_header = shape.startswith("define") or line.lstrip()[:1] == "^" or shape == "%:"
     return [

@@ -8,7 +8,7 @@ from irls.syntax.masking import NUMBER, STRING, SYMBOL, VALUE
 from irls.syntax.statement import Fragment
 from irls.syntax.templates import Node, ShapeError, describe
 
-_AGGREGATES = frozenset(("[", "{", "<"))
+_AGGREGATES = frozenset(("[", "{", "<", masking.PARAMETERS))
 _LITERALS = frozenset(("null", "undef", "poison", "zeroinitializer", "true", "false", "none"))
 _WRAPPERS = frozenset(("blockaddress", "splat", "ptrauth"))
 _SYMBOL_WRAPPERS = frozenset(("dso_local_equivalent", "no_cfi"))
@@ -103,7 +103,7 @@ class Cursor:
 
     def _at_value(self) -> bool:
         text = self.peek()
-        if text in (VALUE, SYMBOL, NUMBER, masking.PARAMETERS, masking.ALIAS, "+", "asm"):
+        if text in (VALUE, SYMBOL, NUMBER, masking.ALIAS, "+", "asm"):
             return True
         if (
             text in _AGGREGATES

@@ -6,8 +6,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from irls.syntax.masking import QUOTED
+
 _SHAPED = re.compile(r"(tensor|memref|vector)\s*<\s*((?:(?:\d++|[?*]|\[\d+\])\s*x\s*)*)(.*)>", re.S)
-_DELIMITER = re.compile(r'"(?:[^"\\]|\\.)*+"|->|[<>]=|[][(){}<>,]')
+_DELIMITER = re.compile(QUOTED + r"|->|[<>]=|[][(){}<>,]")
 
 
 class Shaped(NamedTuple):

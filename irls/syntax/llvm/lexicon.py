@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from irls.syntax import masking
 from irls.syntax.llvm import keywords
-from irls.syntax.masking import ALIAS, BLOCK, NUMBER, STRING, SYMBOL, VALUE, Masker
+from irls.syntax.masking import ALIAS, BLOCK, NUMBER, STRING, SYMBOL, VALUE, Masker, nested
 from irls.syntax.pieces import Lexicon, Opening, Piece, Role, Tokens
 
 # A backslash starts a hex escape, so it never hides a quote.
@@ -14,41 +15,44 @@ QUOTED = r'"[^"]*+"'
 NAME = rf"(?:[-\w$.\\]++|{QUOTED})"
 
 _NUMBER_TAIL = r"[\w.]*+(?:(?<=[eE])[+-]\d+)?"
-_MASKER = Masker(
-    (
-        f"%{NAME}",
-        f"@{NAME}",
-        r"!\d++",
-        r"#\d++",
-        rf"\$(?<![\w.]\$){NAME}",
-        QUOTED,
-        rf"-(?<![\w.]-)\d{_NUMBER_TAIL}",
-        ";.*",
-        r"/\*.*?(?:\*/|$)",
-        # Long arrays of numbers are data, and not worth a parse.
-        r'\[(?:i\d+|float|double|half|bfloat) [^][%@";]{200,}+\]',
-    ),
-    {
-        "%": VALUE,
-        "@": SYMBOL,
-        "!": ALIAS,
-        "#": ALIAS,
-        "$": ALIAS,
-        '"': STRING,
-        "-": NUMBER,
-        ";": masking.COMMENT,
-        "/": masking.COMMENT,
-        "[": masking.PARAMETERS,
-    },
-    number=_NUMBER_TAIL,
+_PATTERNS = (
+    f"%{NAME}",
+    f"@{NAME}",
+    r"!\d++",
+    r"#\d++",
+    rf"\$(?<![\w.]\$){NAME}",
+    QUOTED,
+    rf"-(?<![\w.]-)\d{_NUMBER_TAIL}",
+    ";.*",
+    r"/\*.*?(?:\*/|$)",
 )
+_KINDS = {
+    "%": VALUE,
+    "@": SYMBOL,
+    **dict.fromkeys("!#$", ALIAS),
+    '"': STRING,
+    "-": NUMBER,
+    **dict.fromkeys(";/", masking.COMMENT),
+    **dict.fromkeys("[{<", masking.PARAMETERS),
+}
+_MASKER = Masker(_PATTERNS, _KINDS, _NUMBER_TAIL)
+_LONG_GLOBAL = 1000
 _LABEL = re.compile(rf"{NAME}(?=:)", re.ASCII)
 _TOKEN = re.compile(r'[!#]?[A-Za-z_.][-\w$.\\]*|".*[^{\s]|[^\s\x0f]', re.ASCII | re.DOTALL)
 _FLAGS = frozenset(("inbounds", "nuw", "nusw", "nsw", "exact", "inrange"))
 _STATEMENT_WORDS = keywords.OPCODES | keywords.CALL_MARKERS
 
 
+@cache
+def _data_masker() -> Masker:
+    """Masks whole aggregates: a long initializer is data, and not worth a parse."""
+    inside = nested("[[{<]", "[]}>]", rf'[^][{{}}<>";]++|{QUOTED}', 12)
+    return Masker((*_PATTERNS, *(re.escape(one) + inside for one in "[{<")), _KINDS, _NUMBER_TAIL)
+
+
 def _mask(line: str) -> tuple[str, list[str]]:
+    if len(line) > _LONG_GLOBAL and line[0] == "@":
+        return _data_masker().mask(line)
     label = _LABEL.match(line)
     if label is None:
         return _MASKER.mask(line)

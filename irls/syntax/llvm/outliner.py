@@ -63,7 +63,7 @@ def _loop(lines: Sequence[str]) -> Extent | None:
 
 
 def _is_structural(line: str) -> bool:
-    if _TOP_LEVEL.match(line):
+    if _TOP_LEVEL.match(line) or "/*" in line or "*/" in line:
         return True
     return ("}" in line or "{" in line) and _code(line).endswith(("{", "}"))
 

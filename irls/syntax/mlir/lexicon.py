@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from irls.syntax import masking
-from irls.syntax.masking import ALIAS, BLOCK, NUMBER, QUOTED, STRING, VALUE, Masker
+from irls.syntax.masking import ALIAS, BLOCK, NUMBER, QUOTED, STRING, VALUE, Masker, nested
 from irls.syntax.pieces import OPENERS, Lexicon, Opening, Piece, Role, Tokens
 
 SUFFIX = r"(?:\d++|[A-Za-z$._-][\w$.-]*+)"
@@ -38,25 +38,18 @@ _LONGEST_RESULT_LIST = 4000
 _LONGEST_LOOK_AHEAD = 200
 
 
-def _nested(opener: str, closer: str, plain: str, depth: int) -> str:
-    """Matches what follows an opener. Deeper text stays in the shape, and its inside is masked."""
-    inside = f"(?:{plain})*+{closer}"
-    for _ in range(depth):
-        inside = f"(?:{plain}|{opener}{inside})*+{closer}"
-    return inside
-
-
+# Text nested deeper than these patterns reach stays in the shape, and its inside is masked.
 _MASKER = Masker(
     (
         rf"%{SUFFIX}(?:#\d+)?",
-        r"<(?<=\w<)" + _nested("<", ">", rf'[^<>"%-]++|->?|[<>]=|{QUOTED}', 10),
+        r"<(?<=\w<)" + nested("<", ">", rf'[^<>"%-]++|->?|[<>]=|{QUOTED}', 10),
         # The name of an operation in generic form belongs to the shape.
         r'"(?![\w$.-]*+"\s*\()(?<![\w$.-]")' + QUOTED[1:],
         SYMBOL_NAME,
         rf"\^{SUFFIX}",
         f"#{ALIAS_SUFFIX}",
         f"!{ALIAS_SUFFIX}",
-        r"\((?<=\bloc\()" + _nested(r"\(", r"\)", rf'[^()"%]++|{QUOTED}', 4),
+        r"\((?<=\bloc\()" + nested(r"\(", r"\)", rf'[^()"%]++|{QUOTED}', 4),
         "//.*",
     ),
     {

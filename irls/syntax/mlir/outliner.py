@@ -6,17 +6,17 @@ import re
 from collections.abc import Mapping, Sequence
 
 from irls.syntax.extents import Extent, Outliner, Scan
+from irls.syntax.masking import QUOTED
 from irls.syntax.names import canonical
 
-_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 _FUNCTION = re.compile(
     rf'[\s\ufeff]*+(?:"(?:func|llvm|gpu|builtin)\.func"\(|"\w+\.func"\((?=.*sym_name)'
     r"|(?:func|\w+\.(?:func|module|named_sequence))"
-    rf"(?:\s++\w++)*+\s*+(@(?:[\w$.]++|{_QUOTED}))\s*+[(<])",
+    rf"(?:\s++\w++)*+\s*+(@(?:[\w$.]++|{QUOTED}))\s*+[(<])",
     re.ASCII,
 )
-_GENERIC_NAME = re.compile(rf"\bsym_name\s*=\s*({_QUOTED})")
-_NOT_CODE = re.compile(rf"{_QUOTED}|//.*")
+_GENERIC_NAME = re.compile(rf"\bsym_name\s*=\s*({QUOTED})")
+_NOT_CODE = re.compile(rf"{QUOTED}|//.*")
 _STATEMENT = re.compile(
     r'[\s\ufeff]*+(?:[#!][\w$-]++\s*+=|%[-%\w$.,:\s]++=\s*+["A-Za-z_]|"[\w$.]++"\s*+\(|\{-#'
     r"|(?:module|func|[A-Za-z_]\w*+\.[\w$.]++)(?:\s*+$|\s*+[(<{]|\s++[^\s=:]))",
