@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from irls.analysis.tensors.conflicts import Race
@@ -17,6 +18,9 @@ class Read(NamedTuple):
     definitions: Sequence[Value]
     first: int
     last: int
+
+
+_end = attrgetter("last")
 
 
 def _backwards(write: Use) -> int:
@@ -47,7 +51,8 @@ class AliasSet:
     def add_read(self, read: Read) -> None:
         self.reads.append(read)
         scale = (read.last - read.first).bit_length()
-        self._grids.setdefault(scale, {}).setdefault(read.first >> scale, []).append(read)
+        cell = self._grids.setdefault(scale, {}).setdefault(read.first >> scale, [])
+        insort(cell, read, key=_end)
 
     def add_write(self, write: Use) -> None:
         insort(self.writes, write, key=_backwards)
@@ -64,10 +69,12 @@ class AliasSet:
 
     def reads_near(self, write: Use) -> Iterator[Read]:
         """Includes all whose stretch holds the write."""
+        place = write.op.index
         for scale, grid in self._grids.items():
-            cell = write.op.index >> scale
-            yield from grid.get(cell, ())
-            yield from grid.get(cell - 1, ())
+            for number in (place >> scale, (place >> scale) - 1):
+                if cell := grid.get(number):
+                    start = bisect_left(cell, place, key=_end)
+                    yield from map(cell.__getitem__, range(start, len(cell)))
 
     def writes_near(self, read: Read) -> Iterator[Use]:
         start = bisect_left(self.writes, -read.last, key=_backwards)

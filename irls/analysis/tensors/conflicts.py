@@ -93,7 +93,7 @@ class Conflicts:
         return self._leads_to(read, write.value) or self._leads_to(write, read.value)
 
     def _leads_to(self, use: Use, other: Value) -> bool:
-        return bool(self._walk(use, lambda value: value is other, SAME_INDEXING))
+        return other in self._walk(use, lambda value: _is_no_newer(value, other), SAME_INDEXING)
 
     def _are_apart(self, read: Use, write: Use) -> bool:
         """An insertion does not read the part that it overwrites, nor change it if it is there."""
@@ -110,12 +110,23 @@ class Conflicts:
         return self._insertions[op]
 
     def _is_within(self, use: Use, inserted: Insertion) -> bool:
-        def matches(value: Value) -> bool:
-            return is_inserted_part(value, inserted)
+        def ends(value: Value) -> bool:
+            whole = inserted.destination.value
+            return _is_no_newer(value, whole) or is_inserted_part(value, inserted)
 
-        return all(map(matches, self._walk(use, matches, _WITH_LEAVES)))
+        found = self._walk(use, ends, _WITH_LEAVES)
+        return all(is_inserted_part(value, inserted) for value in found)
 
     def _walk(self, use: Use, condition: Callable[[Value], bool], options: Options) -> list[Value]:
         chain = walk_back(self._aliasing, use, condition, options)
         self._budget.spend(len(chain.visited))
         return list(chain.found)
+
+
+def _is_no_newer(value: Value, other: Value) -> bool:
+    """If so, nothing behind the value can come from the other, and a walk for that may stop."""
+    if value is other:
+        return True
+    if value.block is not other.block or value.op is None or other.op is None:
+        return False
+    return value.op.index < other.op.index
