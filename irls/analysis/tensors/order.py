@@ -92,23 +92,23 @@ class Order:
                 return True
             loop = self.around(loop.op.block).loop
         reading, writing, barrier = read.block, write.block, definition.block
-        if reading is None or writing is None or barrier is None:
+        if reading is None or writing is None or barrier is None or barrier in (reading, writing):
             return False
         if reading.region is not writing.region or not reading.predecessors:
             return False
         return writing in self._after(reading, barrier) and reading in self._after(writing, barrier)
 
     def _after(self, start: Block, barrier: Block) -> set[Block]:
-        """The blocks that can follow `start`. A path may end at the barrier, but not cross it."""
+        """The blocks that can follow `start` without the barrier having run."""
         if (start, barrier) not in self._reached:
             reached: set[Block] = set()
             pending = start.successors
             while pending:
                 self._budget.spend(1)
                 block = pending.pop()
-                if block not in reached:
+                if block not in reached and block is not barrier:
                     reached.add(block)
-                    pending += block.successors if block is not barrier else ()
+                    pending += block.successors
             self._reached[start, barrier] = reached
         return self._reached[start, barrier]
 
@@ -121,9 +121,7 @@ class Order:
         start, end = home.operations[0].index, home.operations[-1].last
         if not start <= read.index <= end or any(_start(one) > read.index for one in definitions):
             return [self._everything]
-        if home.predecessors and home.operations[-1].successors:
-            last = end
-        elif read.block is home:
+        if read.block is home:
             last = read.last
         else:
             place = bisect_right(home.operations, read.index, key=lambda op: op.index)
