@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from irls.semantics.body import Body
 from irls.syntax.language import Language
 from irls.text.span import Edit, Span
+
+if TYPE_CHECKING:
+    from irls.semantics.body import Body
 
 Severity = Literal["error", "warning", "information", "hint"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "information", "hint")

@@ -21,11 +21,13 @@ def section_title(snapshot: Snapshot, section: int) -> str | None:
     return dump_title(dump)
 
 
-def dump_title(dump: Dump) -> str:
+def dump_title(dump: Dump, with_subject: bool = True) -> str:
     if not dump.pass_name:
         return _UNTITLED.get(dump.when, "Dump")
     when = "Before" if dump.when == "before" else "After"
-    return f"{when} {dump.pass_name}" + (f" on {dump.subject}" if dump.subject else "")
+    return f"{when} {dump.pass_name}" + (
+        f" on {dump.subject}" if dump.subject and with_subject else ""
+    )
 
 
 def changed_nothing(snapshot: Snapshot, section: int) -> bool:

@@ -313,6 +313,8 @@ class _Builder:
         if op.model.destinations and not (len(types) == len(results) and all(types)):
             types = [use.value.type for use in op.group(*op.model.destinations)]
             types = list(filter(is_tensor, types))
+        elif op.model.selects and not types:
+            types = [use.value.type for use in op.group(*op.model.selects)[:1]]
         if len(types) == len(results):
             for value, type_ in zip(results, types, strict=True):
                 value.type = type_

@@ -75,6 +75,7 @@ def form_of(shape: str, dialect: str | None, in_table: bool, models: Models) -> 
         not form.successors
         and REGION_START not in shape
         and form.segments is None
+        and not (form.results and (model.destinations or model.selects) and not form.result_types)
         and form.error is None
         and len(form.results) <= 1
         and all(count is None for _, count in form.results)
