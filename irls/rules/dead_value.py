@@ -92,7 +92,11 @@ def _port(removal: Removal, removals: Removals, function: Operation | None) -> I
             yield Hint(_parameter_span(value), f"{subject} {_fate(value)}", subject, removal)
         return
     signature = function.form.signature if function else None
-    if function is not None and signature is not None and (function, port.place) in removal.result_types:
+    if (
+        function is not None
+        and signature is not None
+        and (function, port.place) in removal.result_types
+    ):
         which = f"result {port.place}" if len(signature.results) > 1 else "the result"
         type_ = signature.results[port.place].type
         span = function.statement.span_of(type_) if type_ else function.symbol_span

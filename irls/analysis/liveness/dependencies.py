@@ -16,7 +16,13 @@ from irls.semantics.body import Body, Symbol
 from irls.semantics.calls import arguments, callee
 from irls.semantics.flow import region_edges
 from irls.semantics.liveness.effects import has_effect, is_effectless_call, liveness_model
-from irls.semantics.liveness.functions import fits, is_private, is_tied, returns_of
+from irls.semantics.liveness.functions import (
+    fits,
+    forwards_its_signature,
+    is_private,
+    is_tied,
+    returns_of,
+)
 from irls.syntax.names import canonical
 from irls.text.cancellation import checkpoint
 
@@ -139,13 +145,17 @@ class Dependencies:
                     self._link_block(block)
         if op.model.flow:
             self._link_flow(op)
-        elif not op.model.symbol_table:
-            # Custom syntax may leave out a terminator that yields the last operation's results.
-            for region in op.regions:
-                for block in region.blocks:
-                    if block.operations and block.terminator is None:
-                        last = block.operations[-1]
-                        self.needs[op] += (*last.results, last) if self.is_for_removal or op.results else ()
+        elif not (op.model.symbol_table or op.model.function):
+            self._link_omitted_yields(op)
+
+    def _link_omitted_yields(self, op: Operation) -> None:
+        """As in `vector.mask`, syntax may leave out a yield of the last operation's results."""
+        if not op.results and not self.is_for_removal:
+            return
+        for region in op.regions:
+            for block in region.blocks:
+                if block.operations and block.terminator is None:
+                    self.needs[op] += (*block.operations[-1].results, block.operations[-1])
 
     def _link_block(self, block: Block) -> None:
         edges = block.predecessors
@@ -216,10 +226,11 @@ class Dependencies:
             self._give(Port(name, "result", value.index), value)
 
     def _link_function(self, function: Operation, name: str) -> None:
-        self.returns = returns_of(function)
         blocks = function.regions[0].blocks if function.regions else []
-        if self.returns is None or not blocks:
-            self.returns = None
+        if not blocks or (self.is_for_removal and forwards_its_signature(self._body.graph)):
+            return
+        self.returns = returns_of(function)
+        if self.returns is None:
             return
         for value in blocks[0].arguments:
             self._give(Port(name, "parameter", value.index), value)

@@ -18,7 +18,9 @@ class Liveness:
         graph = self.dependencies = body.analysis(self.boundaries.dependencies)
         self.is_called = True
         if function is not None and name is not None and function.regions:
-            self.is_called = not graph.is_private(function) or self.boundaries.is_called(name, context)
+            self.is_called = not graph.is_private(function) or self.boundaries.is_called(
+                name, context
+            )
         functions = {callee for _, callee in graph.calls}
         if name is not None and graph.returns is not None:
             functions.add(name)

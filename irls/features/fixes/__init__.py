@@ -10,6 +10,7 @@ from irls.features.fixes.revision import Revision
 from irls.rules import dead_value
 from irls.rules.registry import ERROR_RULES, HINT_RULES
 from irls.rules.rule import Fix
+from irls.semantics.body import Body
 from irls.syntax.outline import Outline
 from irls.text.span import Edit
 from irls.workspace.findings import place, unit_findings
@@ -22,18 +23,31 @@ def fixes_at(snapshot: Snapshot, report: Report) -> list[Fix]:
     """The narrowest first."""
     if report.rule != dead_value.NAME:
         return [report.fix] if report.fix else []
-    planner, view = Planner(snapshot), snapshot.view_at(report.span.line)
-    unit, fixes = planner.unit(view), []
-    own: list[Edit] = []
-    for hint in unit.hints:
-        if hint.removal and hint.message == report.message and view.absolute(hint.span) == report.span:
-            own = planner.edits([(unit, hint.removal)])
-            fixes += [Fix(f"Remove {hint.subject}", tuple(own))] if own else []
-    every = planner.edits((unit, removal) for removal in unit.hinted)
-    if every and every != own:
-        where = f"in `{view.unit.name}`" if view.unit.name else "outside functions"
-        fixes.append(Fix(f"Remove all dead values {where}", tuple(every)))
-    return fixes
+    view = snapshot.view_at(report.span.line)
+    return view.body.analysis(_Offers).at(view, report)
+
+
+class _Offers:
+    """An editor asks about many hints of a unit at once, so they share one plan."""
+
+    def __init__(self, _: Body) -> None:
+        self._plan: tuple[Planner, tuple[Edit, ...]] | None = None
+
+    def at(self, view: View, report: Report) -> list[Fix]:
+        if self._plan is None or self._plan[0].snapshot is not view.snapshot:
+            planner = Planner(view.snapshot)
+            self._plan = planner, tuple(planner.edits_for_units([view]))
+        planner, every = self._plan
+        unit = planner.unit(view)
+        own: tuple[Edit, ...] = ()
+        fixes = []
+        hint = unit.hints.get((report.span, report.message))
+        if hint and hint.removal and (own := tuple(planner.edits([(unit, hint.removal)]))):
+            fixes.append(Fix(f"Remove {hint.subject}", own))
+        if every and every != own:
+            where = f"in `{view.unit.name}`" if view.unit.name else "outside functions"
+            fixes.append(Fix(f"Remove all dead values {where}", every))
+        return fixes
 
 
 def fix_all(snapshot: Snapshot, rules: Sequence[str]) -> list[Edit]:
@@ -60,13 +74,9 @@ def _round(snapshot: Snapshot, rules: tuple[str, ...]) -> list[Edit]:
         elif findings:
             hinted.append((view, place(view, findings)))
     hinted = [(view, reports) for view, reports in hinted if view.section not in broken]
-    planner = Planner(snapshot)
-    dead = [
-        planner.unit(view)
-        for view, reports in hinted
-        if any(report.rule == dead_value.NAME for report in reports)
-    ]
-    edits = planner.edits((unit, removal) for unit in dead for removal in unit.hinted)
+    edits = Planner(snapshot).edits_for_units(
+        view for view, reports in hinted if any(one.rule == dead_value.NAME for one in reports)
+    )
     fixable = [report for _, reports in hinted for report in reports if report.fix]
     return edits or _independent_edits(without_silenced(snapshot, fixable))
 

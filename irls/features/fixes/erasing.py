@@ -63,7 +63,9 @@ def _fills_its_lines(text: Text, span: Span) -> bool:
 
 def _with_line_end(text: Text, span: Span) -> Span:
     if _fills_its_lines(text, span):
-        return Span(span.line, _margin(text, span.line), *text.clamp(Position(span.end_line + 1, 0)))
+        return Span(
+            span.line, _margin(text, span.line), *text.clamp(Position(span.end_line + 1, 0))
+        )
     if span.end_column == len(text.line(span.end_line)):
         return span._replace(column=len(text.line(span.line)[: span.column].rstrip(_BLANKS)))
     return span

@@ -59,7 +59,10 @@ class Listing(NamedTuple):
 
 
 def _has_comment(before: Span, after: Span, lines: Sequence[str]) -> bool:
-    between = [lines[before.end_line][before.end_column :], *lines[before.end_line + 1 : after.line]]
+    between = [
+        lines[before.end_line][before.end_column :],
+        *lines[before.end_line + 1 : after.line],
+    ]
     return after.line > before.end_line and any(map(str.strip, between))
 
 

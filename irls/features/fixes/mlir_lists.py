@@ -104,7 +104,9 @@ def _types(nodes: list[Node], start: int) -> list[Node]:
     raise UnknownSyntaxError
 
 
-def _typed(op: Operation, nodes: list[Node], uses: Sequence[Use], whole: int | Range) -> list[Listing]:
+def _typed(
+    op: Operation, nodes: list[Node], uses: Sequence[Use], whole: int | Range
+) -> list[Listing]:
     """`%a, %b : i32, f32`. `whole` may give only where it starts."""
     colon = _find(nodes, ":")
     types = _types(nodes, colon + 1)

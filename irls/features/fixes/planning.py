@@ -30,17 +30,19 @@ class DeadUnit:
     def __init__(self, view: View, numbering: Numbering | None, silencer: Silencer) -> None:
         body = view.body
         self.view = view
-        self.hints = list(dead_value.hints(body))
+        self.hints = {
+            (view.absolute(hint.span), hint.message): hint for hint in dead_value.hints(body)
+        }
         self.removals = body.analysis(Removals)
         self.rewriter = Rewriter(view, body.graph, numbering)
-        self.hinted = list(dict.fromkeys(hint.removal for hint in self.hints if hint.removal))
+        self.hinted = [hint.removal for hint in self.hints.values() if hint.removal]
         function = body.graph.function
         self.whole = next((one for one in self.hinted if function and one.op is function), None)
         """The removal of the function itself, if nothing calls it."""
         self.silenced = {
             hint.removal
-            for hint in self.hints
-            if silencer.ignores_of(dead_value.NAME, view.absolute(hint.span).start)
+            for (span, _), hint in self.hints.items()
+            if silencer.ignores_of(dead_value.NAME, span.start)
         }
         partial = (*self.removals.channels, *self.removals.ports.values())
         self.by_use = {use: removal for removal in partial for use in removal.uses}
@@ -63,23 +65,27 @@ _Step = _Share | _Signature
 
 class Planner:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self._units: dict[tuple[int, int], DeadUnit] = {}
 
     @cached_property
     def _numbering(self) -> Numbering | None:
-        is_llvm = self._snapshot.language is Language.LLVM
-        return Numbering(str(self._snapshot.text)) if is_llvm else None
+        is_llvm = self.snapshot.language is Language.LLVM
+        return Numbering(str(self.snapshot.text)) if is_llvm else None
 
     @cached_property
     def _silencer(self) -> Silencer:
-        return Silencer(self._snapshot, range(len(self._snapshot.text)))
+        return Silencer(self.snapshot, range(len(self.snapshot.text)))
 
     def unit(self, view: View) -> DeadUnit:
         key = (view.section, view.index)
         if key not in self._units:
             self._units[key] = DeadUnit(view, self._numbering, self._silencer)
         return self._units[key]
+
+    def edits_for_units(self, views: Iterable[View]) -> list[Edit]:
+        units = map(self.unit, views)
+        return self.edits((unit, removal) for unit in units for removal in unit.hinted)
 
     def edits(self, wanted: Iterable[tuple[DeadUnit, Removal]]) -> list[Edit]:
         """Removes as many of them as can go, each with the dead code that names it."""
@@ -88,9 +94,9 @@ class Planner:
             if isinstance(step, _Share):
                 by_unit[step.unit].append(step.removal)
         edits = [edit for unit, gone in by_unit.items() for edit in unit.rewriter.edits(gone)]
-        if self._snapshot.language is Language.MLIR:
+        if self.snapshot.language is Language.MLIR:
             edits += _labels_for_emptied_modules(by_unit)
-        return tidied(self._snapshot.text, edits)
+        return tidied(self.snapshot.text, edits)
 
     def _choose(self, wanted: Sequence[_Step]) -> list[_Step]:
         requires: dict[_Step, Sequence[_Step]] = {}
@@ -114,7 +120,9 @@ class Planner:
         """What must go for this to go. None if it cannot."""
         unit = step.unit
         if isinstance(step, _Signature):
-            return _shares([(one, one.removals.ports.get(step.port)) for one in self._with_users(unit)])
+            return _shares(
+                [(one, one.removals.ports.get(step.port)) for one in self._with_users(unit)]
+            )
         removal = step.removal
         if removal in unit.silenced or not unit.rewriter.can_remove(removal):
             return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from irls.ir.graph import Operation, Signature
+from irls.ir.graph import Graph, Operation, Signature
 from irls.semantics.body import Context
 from irls.semantics.calls import arguments
 from irls.semantics.flow import exits
@@ -15,9 +15,10 @@ _LOCAL_LINKAGES = ("private", "internal")
 _ENTRY_POINT = re.compile(r"\bkernel\b|_kernel(?:cc)?\b|_intrcc\b|\bamdgpu_[a-z]s\b")
 # These tie the place of a parameter, or the result, to something that the body does not show.
 _TIES = re.compile(
-    r"\b(?:musttail|naked|returned|inalloca|preallocated|swifterror|swiftasync|allocsize|allockind"
-    r"|presplitcoroutine|callback)\b"
+    r"(?<![%@\w.])(?:llvm\.)?(?:musttail|naked|returned|inalloca|preallocated|swifterror|swiftasync"
+    r"|allocsize|allockind|presplitcoroutine|callback)\b"
 )
+_FORWARDING_CALL = re.compile(r"\bmusttail\b|@llvm\.experimental\.deoptimize\b")
 
 
 def has_private_visibility(function: Operation) -> bool:
@@ -40,7 +41,13 @@ def is_private(function: Operation) -> bool:
 
 def is_tied(op: Operation, context: Context) -> bool:
     """Whether a function or a call has an attribute that depends on the signature as it is."""
-    return bool(_TIES.search(op.form.shape) or _TIES.search(function_attributes(op, context)))
+    return bool(_TIES.search(f"{op.statement.text} {function_attributes(op, context)}"))
+
+
+def forwards_its_signature(graph: Graph) -> bool:
+    """Whether the function makes a call whose type must match its own."""
+    calls = (op for op in graph.operations if op.model.calls)
+    return any(_FORWARDING_CALL.search(call.statement.text) for call in calls)
 
 
 def fits(call: Operation, signature: Signature) -> bool:
@@ -50,10 +57,11 @@ def fits(call: Operation, signature: Signature) -> bool:
     written = call.signature
     if written is None or not call.name.startswith("ll."):
         return len(call.results) in (0, len(signature.results))
-    return all(
-        [one.type for one in ours] == [one.type for one in theirs]
-        for ours, theirs in zip(written[:2], signature[:2], strict=True)  # type: ignore[call-overload]
-    )
+    return _types(written) == _types(signature)
+
+
+def _types(signature: Signature) -> list[str | None]:
+    return [one.type for one in (*signature.parameters, *signature.results)]
 
 
 def returns_of(function: Operation) -> list[Operation] | None:
