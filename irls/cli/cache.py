@@ -58,8 +58,8 @@ def prune() -> None:
 
 
 def _entry(source: Source, settings: Settings) -> Path:
-    choices = (settings.select, settings.extend_select, settings.ignore, settings.unused_ignores)
-    key = (code_digest(), source.configuration.digest, source.chosen_language, choices)
+    choices = settings._replace(language=source.chosen_language, fix=None)
+    key = (code_digest(), source.configuration.digest, choices)
     digest = hashlib.sha256(json.dumps(key).encode())
     digest.update(source.content)
     return _folder() / f"{digest.hexdigest()}.json"

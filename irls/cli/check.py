@@ -133,6 +133,7 @@ def _settings(arguments: argparse.Namespace) -> Settings:
         extend_select=rules(arguments.extend_select),
         ignore=rules(arguments.ignore),
         unused_ignores=arguments.unused_ignores,
+        with_edits=arguments.format == "sarif",
         language=arguments.language,
         fix="diff" if arguments.diff else "write" if arguments.fix else None,
         cache=not arguments.no_cache,

@@ -69,7 +69,12 @@ def _diagnostics(
     failed = any(report.rule == INTERNAL_ERROR for report in found)
     if settings.unused_ignores and not failed:
         found += list(unused_ignores(snapshot, found, rules))
-    diagnostics = tuple(describe(shown(source.path), snapshot, finish(snapshot, found)))
+    found = finish(snapshot, found)
+    if settings.with_edits and found:
+        from irls.cli.fixing import with_fixes
+
+        found = list(with_fixes(snapshot, found))
+    diagnostics = tuple(describe(shown(source.path), snapshot, found))
     if settings.cache and not failed:
         cache.store(source, settings, diagnostics)
     return diagnostics

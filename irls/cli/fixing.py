@@ -4,24 +4,40 @@ from __future__ import annotations
 
 import codecs
 import difflib
+import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from irls.cli.diagnostic import Outcome
 from irls.cli.files import replace_file
 from irls.cli.sources import STANDARD_INPUT, Source, shown
 from irls.cli.terminal import CommandError
-from irls.features.fixes import fix_all
-from irls.rules.registry import ERROR_RULES
+from irls.features.fixes import fix_all, fixes_at
+from irls.rules.registry import ERROR_RULES, HINT_RULES
 from irls.text.source import decode
 from irls.text.span import Edit, Position
 from irls.workspace.findings import view_reports
 from irls.workspace.report import Report
 from irls.workspace.silencing import without_silenced
+from irls.workspace.snapshot import Snapshot
 
 _LINE_END = re.compile(r"\r\n?|\n")
+# Planning one finding's fix reads its whole function, so a file's report has a budget.
+_LINES_TO_PLAN = 100_000
+
+_log = logging.getLogger(__name__)
+
+
+def with_fixes(snapshot: Snapshot, reports: Iterable[Report]) -> Iterator[Report]:
+    budget = _LINES_TO_PLAN
+    for report in reports:
+        if report.rule in HINT_RULES and report.fix is None and budget > 0:
+            budget -= len(snapshot.view_at(report.span.line).unit.lines)
+            report = replace(report, fix=next(iter(fixes_at(snapshot, report)), None))
+        yield report
 
 
 def fix_source(source: Source, rules: Sequence[str], mode: str) -> tuple[Source, Outcome]:
@@ -45,6 +61,10 @@ def fix_source(source: Source, rules: Sequence[str], mode: str) -> tuple[Source,
             _write(source, content)
     except CommandError as refusal:
         return source, unchanged._replace(failure=str(refusal))
+    except Exception as failure:
+        _log.exception("fixing %s failed", name)
+        message = f"{name} is not fixed: irls failed on it ({type(failure).__name__})"
+        return source, unchanged._replace(failure=message)
     return fixed, Outcome(fixed=content if is_filter else None, changed=True)
 
 

@@ -12,6 +12,8 @@ class Settings(NamedTuple):
     extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     unused_ignores: bool = False
+    with_edits: bool = False
+    """The report carries each finding's fix, even one that takes work to plan."""
     language: Language | None = None
     fix: Literal["write", "diff"] | None = None
     cache: bool = True

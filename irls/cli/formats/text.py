@@ -47,7 +47,7 @@ def _lines(diagnostic: Diagnostic, paint: Paint) -> Iterator[str]:
             yield f"{margin} {' ' * start}{painted}"
     if diagnostic.fix_title:
         sign = paint(f"{'':{width}} =", _MARGIN_COLOUR)
-        yield f"{sign} fix: {printable(diagnostic.fix_title)}"
+        yield f"{sign} help: {printable(diagnostic.fix_title)}"
 
 
 def _visible(text: str) -> str:

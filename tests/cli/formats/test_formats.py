@@ -97,3 +97,14 @@ def test_paths_are_relative_to_the_checkout_in_ci(name, variable, monkeypatch):
     monkeypatch.setenv(variable, os.getcwd())
     monkeypatch.chdir("sub")
     assert irls("check", "--format", name, Path("a.mlir").absolute()).out == from_root
+
+
+def test_sarif_carries_the_fix_of_a_dead_value():
+    write({"a.mlir": DEAD})
+    irls("check", "--select", "dead-value")  # What this caches has no edits.
+    (run,) = irls("check", "--format", "sarif", "--select", "dead-value").findings["runs"]
+    (replacement,) = run["results"][0]["fixes"][0]["artifactChanges"][0]["replacements"]
+    assert replacement == {
+        "deletedRegion": {"startLine": 2, "startColumn": 1, "endLine": 3, "endColumn": 1},
+        "insertedContent": {"text": ""},
+    }
