@@ -39,7 +39,8 @@ def score(text):
         if answer["kind"] == "chunk" and not answer["ok"]:
             result.invalid.append(answer["error"])
         result.refused += answer["kind"] == "error" and answer["analysis"] == "inplace"
-        if answer["kind"] != "inplace":
+        # The oracle cannot name an operand or a definition that is not in the text.
+        if answer["kind"] != "inplace" or not answer["use"] or "/" in str(answer["definitions"]):
             continue
         place, stays = answer["use"], answer["inplace"]
         definitions = sorted(ours.get(("definitions", place), ["missing"]))

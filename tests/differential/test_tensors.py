@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -45,6 +46,19 @@ def test_every_operand_agrees_with_the_oracle():
     assert result.invalid == []
     assert result.total["copied"] > 300
     assert result.misses == []
+
+
+def test_the_generic_form_agrees_too():
+    command = [requirements.program("mlir-opt-22"), "--split-input-file", "--mlir-print-op-generic"]
+    custom = SEPARATOR.join(program(seed, unknown_operations=False) for seed in range(80, 110))
+    result = score(subprocess.check_output(command, input=custom, text=True))
+    assert result.total["copied"] > 100
+    assert result.misses == []
+
+
+def test_rare_operations_agree_with_the_oracle():
+    result = score(Path(__file__).with_name("rare_tensor_operations.mlir").read_text())
+    assert (result.invalid, result.refused, result.misses) == ([], 0, [])
 
 
 def test_exactly_the_operations_that_upstream_bufferizes_have_a_table():

@@ -36,12 +36,12 @@ class Aliasing:
                 places, entry = read_only_parameters(op), op.regions[0].blocks[0]
                 self._read_only.update(v for v in entry.arguments if v.index in places)
             if uses:
-                self._add(op, uses)
+                self._add(op, uses, accesses(op, uses, self.callees.get(op), body.context))
         self._find_read_values()
 
-    def _add(self, op: Operation, uses: list[Use]) -> None:
+    def _add(self, op: Operation, uses: list[Use], found: list[Access]) -> None:
         self.operands[op] = uses
-        for use, access in zip(uses, accesses(op, uses, self.callees.get(op)), strict=True):
+        for use, access in zip(uses, found, strict=True):
             self.accesses[use] = access
             for alias in access.aliases:
                 self._sources.setdefault(alias.value, []).append(alias)

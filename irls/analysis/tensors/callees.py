@@ -5,7 +5,7 @@ from __future__ import annotations
 from irls.ir.graph import Operation
 from irls.semantics.body import Body, Context, Summarizer
 from irls.semantics.calls import callee
-from irls.semantics.tensors.functions import Boundary, Parameter, declared_accesses
+from irls.semantics.tensors.functions import Boundary, declared_boundary
 
 
 def _summarize(body: Body) -> Boundary:
@@ -24,8 +24,4 @@ def boundary_of(call: Operation, context: Context) -> Boundary | None:
     symbol = context.symbol(name, call) if name else None
     if name is None or symbol is None:
         return None
-    if symbol.has_body:
-        return context.summary(_SUMMARY, name, call)
-    declared = declared_accesses(symbol.op)
-    places = range(max(declared, default=-1) + 1)
-    return Boundary(tuple(Parameter(*declared.get(place, (True, True))) for place in places))
+    return context.summary(_SUMMARY, name, call) if symbol.has_body else declared_boundary(symbol.op)

@@ -11,13 +11,15 @@ from irls.ir.mlir.types import is_tensor
 from irls.semantics.body import Body
 from irls.semantics.flow import exits
 from irls.semantics.tensors import has_tensors
-from irls.semantics.tensors.functions import Boundary, Parameter, declared_accesses
+from irls.semantics.tensors.functions import Boundary, Parameter, declared_accesses, declared_boundary
 
 
 def summarize(body: Body) -> Boundary:
     function = body.graph.function
-    if function is None or not has_tensors(body) or not function.regions[0].blocks:
+    if function is None:
         return Boundary()
+    if not function.regions or not function.regions[0].blocks or not has_tensors(body):
+        return declared_boundary(function)
     aliasing = body.analysis(Aliasing)
     if any(callee and not callee.analysed for callee in aliasing.callees.values()):
         return Boundary(analysed=False)

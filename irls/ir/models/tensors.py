@@ -42,6 +42,7 @@ class TensorModel:
     in_place: bool = key(False, "Its operands are never copied.")
     elementwise: bool = key(False, "It reads each element before it writes that same element.")
     cast: bool = key(False, "It changes only how much of the shape is known.")
+    symbolic: bool = key(False, "As offsets or sizes, two with equal operands count as equal.")
     neutral: Neutral | None = key(None, "The value to start from when it accumulates.")
     like: Irregular | None = key(
         None, "A built-in behaviour that depends on its attributes, constants or regions."

@@ -9,6 +9,7 @@ from irls.ir.graph import Operation, Use, Value, ValueKind
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.mlir.types import is_tensor
 from irls.ir.models.tensors import TensorModel
+from irls.semantics.body import Context
 from irls.semantics.calls import arguments
 from irls.semantics.flow import forwarded, region_edges
 from irls.semantics.tensors.functions import Boundary
@@ -47,14 +48,14 @@ class Access:
     """It reads if this argument of its region is read."""
 
 
-def accesses(op: Operation, uses: list[Use], callee: Boundary | None) -> list[Access]:
+def accesses(op: Operation, uses: list[Use], callee: Boundary | None, context: Context) -> list[Access]:
     """One for each of `uses`, which are all its tensor operands."""
     model = op.model
     table = table_of(model)
     if not op.successors and not op.results and _ends_region(op, table):
         return _yields(op, uses, table)
     if table is None or (model.calls and callee is None):
-        return _unknown(op, uses)
+        return _unknown(uses, op.results or _unnamed_results(op, context))
     if callee is not None:
         found = _call(op, uses, callee)
     elif op.successors:
@@ -69,9 +70,9 @@ def accesses(op: Operation, uses: list[Use], callee: Boundary | None) -> list[Ac
     return found
 
 
-def _unknown(op: Operation, uses: list[Use]) -> list[Access]:
-    entries = [region.blocks[0] for region in op.regions if region.blocks]
-    values = [*(op.results or _unnamed_results(op)), *(a for b in entries for a in b.arguments)]
+def _unknown(uses: list[Use], results: Sequence[Value]) -> list[Access]:
+    entries = [region.blocks[0] for region in uses[0].op.regions if region.blocks]
+    values = [*results, *(a for b in entries for a in b.arguments)]
     tensors = [value for value in values if is_tensor(value.type)]
     return [
         Access(True, True, [Alias(use, value, False, False) for value in tensors], known=False)
@@ -79,11 +80,14 @@ def _unknown(op: Operation, uses: list[Use]) -> list[Access]:
     ]
 
 
-def _unnamed_results(op: Operation) -> list[Value]:
+def _unnamed_results(op: Operation, context: Context) -> list[Value]:
+    def resolved(type_: str) -> str:
+        return (type_[0] == "!" and context.alias(type_)) or type_
+
     results = []
     for index, rule in enumerate(op.form.result_types if isinstance(op.form, MlirForm) else ()):
         results.append(Value(ValueKind.RESULT, "", op.statement, -1, op, op.block, index))
-        results[-1].type = rule(op.statement.slots, op.operands, str)
+        results[-1].type = rule(op.statement.slots, op.operands, resolved)
     return results
 
 

@@ -50,3 +50,10 @@ def declared_accesses(function: Operation) -> dict[int, tuple[bool, bool]]:
     """Whether it reads and whether it writes each parameter that has `bufferization.access`."""
     matches = enumerate(map(_ACCESS.search, _parameter_attributes(function)))
     return {index: ("read" in match[1], "write" in match[1]) for index, match in matches if match}
+
+
+def declared_boundary(function: Operation) -> Boundary:
+    """Of a function without a body."""
+    declared = declared_accesses(function)
+    places = range(max(declared, default=-1) + 1)
+    return Boundary(tuple(Parameter(*declared.get(place, (True, True))) for place in places))

@@ -12,6 +12,8 @@ from irls.semantics.tensors.tables import is_like, table_of
 
 Extent = tuple[int | Value | None, ...]
 
+_MOST_COMPARISONS = 32
+
 
 class Box(NamedTuple):
     offsets: Extent
@@ -40,7 +42,7 @@ def _box(op: Operation) -> Box | None:
     if is_like(op, "transfer"):
         offsets = _folded(use.value for use in op.group("indices"))
         sizes = _dimensions(op.operand("valueToStore"))
-        if sizes is None or op.attribute("permutation_map") is not None:
+        if sizes is None or (len(offsets) > 1 and op.attribute("permutation_map") is not None):
             return None
         return Box(offsets, (1,) * (len(offsets) - len(sizes)) + sizes, (1,) * len(offsets))
     lists = [mixed_list(op, f"static_{role}", role) for role in Box._fields]
@@ -67,7 +69,35 @@ def is_inserted_part(value: Value, inserted: Insertion) -> bool:
         return op is not None and value is destination
     table = table_of(op.model)
     source = op.operand(table.slices) if table and table.slices is not None else None
-    return source is not None and source.value is destination and _box(op) == inserted.box
+    box = _box(op) if source is not None and source.value is destination else None
+    return box is not None and all(map(_are_equal, box, inserted.box))
+
+
+def _are_equal(first: Extent, second: Extent) -> bool:
+    """Sees through index arithmetic that is written twice."""
+    pending = [(first, second)]
+    for _ in range(_MOST_COMPARISONS):
+        ones, others = pending.pop()
+        if len(ones) != len(others):
+            return False
+        for one, other in zip(ones, others, strict=True):
+            if one != other:
+                ours, theirs = _arithmetic(one), _arithmetic(other)
+                if ours is None or theirs is None or ours[0] != theirs[0]:
+                    return False
+                pending.append((ours[1], theirs[1]))
+        if not pending:
+            return True
+    return False
+
+
+def _arithmetic(member: int | Value | None) -> tuple[object, Extent] | None:
+    """What is done, and to which operands."""
+    op = member.op if isinstance(member, Value) else None
+    if op is None or op.model.tensors is None or not op.model.tensors.symbolic:
+        return None
+    spelling = (op.statement.shape, [slot for slot in op.statement.slots if slot[0] != "%"])
+    return spelling, _folded(use.value for use in op.operands)
 
 
 def overwrites_all(destination: Use) -> bool:
