@@ -18,12 +18,17 @@ from irls.server.protocol import Server
 _SWITCH_SECONDS = 0.0005
 
 
-class _Output(io_.StdoutWriter):
-    """Threads may share it, since a buffered stream takes each message under its own lock."""
+class _Output:
+    """Standard output for many threads, a whole message at a time."""
+
+    def __init__(self) -> None:
+        self._stream, self._lock = sys.stdout.buffer, threading.Lock()
 
     def write(self, data: bytes) -> None:
         try:
-            super().write(data)
+            with self._lock:
+                self._stream.write(data)
+                self._stream.flush()
         except OSError:
             os._exit(1)
 
@@ -37,7 +42,7 @@ def serve() -> NoReturn:
     # It logs a traceback for each error reply, such as a refused rename.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     server = Server()
-    server.protocol.set_writer(_Output(sys.stdout.buffer))
+    server.protocol.set_writer(_Output())
     Dispatcher(server).start()
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()
