@@ -1,0 +1,263 @@
+"""Names, types and errors in MLIR, in dialects that irls knows and in made-up ones."""
+
+import pytest
+
+from irls.features.definition import definition
+from irls.rules.registry import ERROR_RULES
+from irls.workspace.findings import document_findings
+from tests.support.marked import findings, marked, value_named
+
+DEFINITIONS = {
+    "binding with equals": """
+        acme.loop (%i = %lo) {
+        //         ^^ definition
+          acme.use %$0i
+        }
+        %lo = acme.zero : index""",
+    "bare name in a header": """
+        acme.launch blocks(%bx, %by) {
+        //                      ^^^ definition
+          acme.use %b$0y
+        }""",
+    "visible name in a header is a use": """
+           %c = acme.true : i1
+        // ^^ definition
+           acme.when (%c : i1) { acme.use %$0c }""",
+    "definition after as": """
+        %a = acme.make : !acme.t
+        acme.run with(%a as %a: !acme.t) {
+        //                  ^^ definition
+          acme.use %$0a
+        }""",
+    "equals that defines nothing": """
+           %a = acme.wire : i1
+        // ^^ definition
+           acme.assign %$0a = %a : i1""",
+    "use inside a type": """
+           %n = acme.size : index
+        // ^^ definition
+           %t = acme.empty : tensor<?xi32>{%$0n}""",
+    "clause on its own line": """
+        %r = acme.reduce : () -> f32
+          reducer(%a: f32, %b: f32) {
+        //                 ^^ definition
+            acme.yield %$0b : f32
+          }""",
+    "binding shared by two regions": """
+        %z = acme.zero : i32
+        acme.while(%i = %z) : i32
+        //         ^^ definition
+        cond {
+          acme.yield %i
+        } do {
+          acme.yield %$0i
+        }""",
+    "use before definition in a graph": """
+        acme.module @m(in %clk : i1) {
+          %q = acme.reg %$0d, %clk : i1
+          %d = acme.not %q : i1
+        //^^ definition
+        }""",
+    "sibling regions reuse a name": """
+        acme.both {
+          %x = acme.one : i1
+        }, {
+          %x = acme.two : i1
+        //^^ definition
+          acme.use %$0x
+        }""",
+    "member of a group with an odd name": """
+        %base, %c-2.in:2 = acme.split : i1
+        //     ^^^^^^^ definition
+        acme.use %c-2$0.in#1""",
+    "brackets that mislead": """
+           %a = acme.set affine_set<(i) : (i >= 0)>, (i1) -> i1 { acme.subf } <- "})"
+        // ^^ definition
+           acme.use %$0a
+           {-# dialect_resources: {
+             builtin: { blob: "0x01" }
+           } #-}""",
+    "nested symbol": """
+        module @outer {
+          acme.kernel @""(%x: i1) {
+        //            ^^^ definition
+          }
+        }
+        acme.launch @outer::@$0"" """,
+    "everything on one line": """
+        func.func @f(%c: i1) { %x = arith.xori %c, %c : i1 scf.if %$0x { scf.yield } return }
+        //                     ^^ definition""",
+    "unprefixed operations": """
+        pdl.pattern : benefit(1) {
+          %root = operation "acme.op"
+        //^^^^^ definition
+          rewrite %root {
+            erase %ro$0ot
+          }
+        }""",
+}
+
+
+@pytest.mark.parametrize("case", DEFINITIONS)
+def test_a_use_leads_to_its_definition(case):
+    found = marked(DEFINITIONS[case])
+    assert document_findings(found.snapshot, ERROR_RULES) == []
+    assert [definition(found.snapshot, found.cursor)] == found.spans("definition")
+
+
+@pytest.mark.parametrize(
+    ("operation", "type_"),
+    [
+        ("arith.constant 1.0 : f32", "f32"),
+        ("arith.constant true", "i1"),
+        ("arith.cmpf olt, %v, %v : vector<4xf32>", "vector<4xi1>"),
+        ("memref.load %m[%i] : !buffer", "f32"),
+        ("memref.cast %m : !buffer to !buffer", "memref<?xf32>"),
+        ("memref.dim %m, %i : !buffer", "index"),
+        ("bufferization.to_tensor %m : !buffer", "tensor<?xf32>"),
+        ("linalg.init_tensor [4] : tensor<4xf32>", "tensor<4xf32>"),
+        ("linalg.map { math.exp } ins(%t : !tensor) outs(%t : !tensor)", "tensor<4xf32>"),
+        ("vector.transfer_write %v, %t[%i] : vector<4xf32>, !tensor", "tensor<4xf32>"),
+        ('"acme.op"(%i) : (index) -> !acme.thing<3>', "!acme.thing<3>"),
+        ("acme.convert %i : index to i64", "i64"),
+        ("acme.peek %m : !buffer", None),
+    ],
+)
+def test_result_type(operation, type_):
+    found = marked(f"""
+        !buffer = memref<?xf32>
+        !tensor = tensor<4xf32>
+        func.func @f(%m: !buffer, %i: index, %v: vector<4xf32>, %t: !tensor) {{
+          %r = {operation}
+          return
+        }}""")
+    assert value_named(found.view.body, "%r").type == type_
+
+
+def test_operands_get_their_roles_in_custom_and_generic_form():
+    found = marked("""
+        func.func @f(%m: memref<?xf32>, %a: index, %b: index) {
+          %x = memref.subview %m[%a] [%b] [1] : memref<?xf32> to memref<?xf32, strided<[1]>>
+          %y = "memref.subview"(%m, %a, %b) <{operandSegmentSizes = array<i32: 1, 1, 1, 0>}>
+              : (memref<?xf32>, index, index) -> memref<?xf32, strided<[1]>>
+          return
+        }""")
+    body = found.view.body
+    for name in ("%x", "%y"):
+        roles = [use.role for use in value_named(body, name).op.operands]
+        assert roles == ["source", "offsets", "sizes"]
+
+
+def test_an_operation_that_its_format_does_not_fit_is_unknown():
+    found = marked("""
+        func.func @f(%m: memref<4xf32>) {
+          memref.dealloc lazily %m : memref<4xf32>
+          return
+        }""")
+    assert not found.view.graph.operations[1].model.states_effects
+
+
+ERRORS = {
+    "redefinition": """
+        func.func @f(%c: i1) {
+        //           ^^ related
+          scf.if %c {
+            %c = arith.constant true
+        //  ^^ redefinition
+          }
+          return
+        }""",
+    "redefined block": """
+        func.func @f() {
+          cf.br ^a
+           ^a:
+        // ^^ related
+          return
+           ^a:
+        // ^^ redefinition
+          return
+        }""",
+    "redefined symbol": """
+        func.func private @f()
+        //                ^^ related
+        func.func private @f()
+        //                ^^ redefinition""",
+    "use in a block that the definition does not dominate": """
+        func.func @f(%c: i1) -> i1 {
+          cf.cond_br %c, ^a, ^b
+        ^a:
+          %x = arith.constant true
+        //^^ related
+          cf.br ^b
+        ^b:
+          return %x : i1
+        //       ^^ dominance
+        }""",
+    "result used in its own region": """
+        func.func @f() -> i1 {
+          %x = scf.execute_region -> i1 {
+        //^^ related
+            scf.yield %x : i1
+        //            ^^ dominance
+          }
+          return %x : i1
+        }""",
+    "value of a sibling region": """
+        func.func @f(%c: i1) -> i1 {
+          scf.if %c {
+            %x = arith.constant true
+          }
+          return %x : i1
+        //       ^^ undefined-name
+        }""",
+    "typo in a known header": """
+        func.func @f(%c: i1) {
+          scf.if %d {
+        //       ^^ undefined-name
+          }
+          return
+        }""",
+    "missing callee, block and alias": """
+        func.func @f(%m: memref<4xf32, #none>) {
+        //                             ^^^^^ undefined-name
+          call @g() : () -> ()
+        //     ^^ undefined-name
+          cf.br ^nowhere
+        //      ^^^^^^^^ undefined-name
+        }""",
+}
+
+
+@pytest.mark.parametrize("case", ERRORS)
+def test_errors_in_names(case):
+    found = marked(ERRORS[case])
+    reports = document_findings(found.snapshot, ERROR_RULES)
+    expected = [(span, label) for span, label in found.marks if label != "related"]
+    assert [(report.span, report.rule) for report in reports] == expected
+    assert [span for report in reports for span, _ in report.related] == found.spans("related")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "acme.graph {\n %a = acme.not %b : i1\n %b = acme.not %a : i1\n}",
+        "acme.isolated {\n %c = acme.true : i1\n}",
+        "cf.br ^end\n^dead:\n %a = arith.xori %b, %b : i1\n %b = arith.xori %a, %a : i1\n"
+        "cf.br ^dead\n^end:",
+        "acme.call @elsewhere() : () -> ()",
+    ],
+    ids=["graph region", "isolated region", "unreachable block", "unknown symbol use"],
+)
+def test_what_may_be_right_is_no_error(body):
+    assert findings(f"func.func @f(%c: i1) {{\n{body}\nreturn\n}}", *ERROR_RULES) == []
+
+
+def test_nesting_past_the_limit_is_refused_by_name():
+    (error,) = findings("acme.nest {\n" * 20_000 + "}\n" * 20_000, *ERROR_RULES)
+    assert "limit of 1,000" in error.message
+
+
+def test_a_constant_over_many_lines_is_not_parsed():
+    rows = "[1.0, 2.0, 3.0, 4.0],\n" * 50_000
+    source = f"%c = arith.constant dense<[\n{rows}[0.0]]> : tensor<50001x4xf32>"
+    assert findings(source, *ERROR_RULES) == []
