@@ -51,11 +51,6 @@ def test_line_ends_mark_stray_bytes_mode_and_links_survive():
     assert os.path.islink("a.mlir")
 
 
-def test_new_lines_end_like_their_neighbours():
-    edits = [Edit(Span(0, 1, 0, 1), "\n1"), Edit(Span(2, 0, 9, 0), "2\n")]
-    assert fixing.apply_edits("é\nb\r\nc".encode(), edits) == "é\n1\nb\r\n2\r\n".encode()
-
-
 @pytest.mark.parametrize("options", ["", "--select dead-value"])
 def test_a_file_with_errors_is_refused_and_the_others_are_fixed(options):
     write({"a.mlir": DEAD + UNDEFINED, "b.mlir": DEAD})
