@@ -3,8 +3,69 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
+
+from irls.ir.models.keys import Operand, key
+
+Arithmetic = Literal[
+    "add", "sub", "mul", "shl", "xor", "cast", "zero-extend", "zero", "affine", "compare"
+]
 
 
 @dataclass(frozen=True)
 class MemoryModel:
-    pass
+    """It refines `views`, `allocates`, `reads`, `writes` and `frees`, which work without it."""
+
+    # Addresses.
+    aliases: Operand | None = key(
+        None, "Like `views`, where upstream's underlying objects stop at the result."
+    )
+    offset: Literal["same", "element", "slice", "absolute"] | None = key(
+        None,
+        "Where a view starts: at the `same` byte as its source, or as for a getelementptr "
+        "(`element`), a subview (`slice`) or a reinterpret_cast (`absolute`).",
+    )
+    shift: Operand | None = key(None, "The operand that holds a view's offset in bytes.")
+
+    # Allocations.
+    size: tuple[Operand, ...] = key(
+        (), "The operands whose product, times any `elem_type`, is the bytes that it allocates."
+    )
+    initial: Literal["undefined", "defined"] | None = key(
+        None, "Whether the memory that it allocates may be read before it is written."
+    )
+    frees_if: Operand | None = key(None, "The operands that say, each, whether a buffer is freed.")
+    lifetime: Literal["start", "end"] | None = key(
+        None, "It starts or ends the lifetime of its last operand."
+    )
+    scope: bool = key(False, "Stack memory allocated in its regions is released when it ends.")
+
+    # Accesses.
+    loads: bool = key(False, "Its result is exactly what it reads.")
+    stores: Operand | None = key(None, "The operand that is exactly what it writes.")
+    indices: Operand | None = key(None, "The operands that index the buffer that it accesses.")
+    length: Operand | None = key(None, "The operand or attribute with the bytes that it accesses.")
+    string: Operand | None = key(None, "It accesses as many bytes as this C string takes up.")
+    whole: bool = key(False, "It accesses every element of its buffers.")
+    partial: bool = key(False, "It may leave out part of what the other keys describe, or all.")
+    copy: Literal["disjoint", "overlapping"] | None = key(
+        None, "It copies what it reads to what it writes; whether the two may overlap."
+    )
+    structured: Literal["elementwise", "permuting", "accumulating", "generic"] | None = key(
+        None, "How a structured operation's output depends on its inputs."
+    )
+    bits: Literal["kept", "replaced"] | None = key(
+        None, "It only moves bits: undefined ones are `kept` in its result, or may be `replaced`."
+    )
+
+    # The integers and branches that decide addresses.
+    arithmetic: Arithmetic | None = key(None, "What it computes from integer operands.")
+    condition: Operand | None = key(
+        None, "Control goes to its first successor or region if this is true, else to the second."
+    )
+    bounds: tuple[str, str, str] | None = key(
+        None, "The operands or attributes with a counted loop's start, exclusive end and step."
+    )
+
+
+NO_DETAILS = MemoryModel()

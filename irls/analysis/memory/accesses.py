@@ -1,0 +1,328 @@
+"""Sorts a unit's operations, once, into what each does to the memory behind its operands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from irls.analysis.memory.effects import UNKNOWN, Effect, Kind, Summary, stated_summary
+from irls.analysis.memory.extents import Extent, extent_of
+from irls.analysis.memory.objects import Address
+from irls.analysis.memory.offsets import Spread
+from irls.analysis.memory.values import Values
+from irls.ir.graph import Operation, Use, Value, ValueKind
+from irls.ir.mlir.types import is_tensor, shaped
+from irls.ir.models.memory import NO_DETAILS, MemoryModel
+from irls.ir.models.operation import OpModel
+from irls.semantics import calls, flow
+from irls.semantics.body import Summarizer
+from irls.semantics.constants import parse_integer
+from irls.semantics.memory.attributes import promises, string_size
+from irls.semantics.memory.callees import pick, pick_one
+from irls.semantics.memory.linear import ZERO, Linear, unknown
+from irls.semantics.memory.types import is_plain
+from irls.text.cancellation import checkpoint
+
+_CONSTANT = ValueKind.CONSTANT
+
+
+class Access:
+    """One thing that an operation does with a pointer. The fields mean what an `Effect`'s do."""
+
+    __slots__ = ("address", "certain", "computes", "exact", "extent", "kind", "op", "shift", "use")
+
+    address: Address
+    """Where it starts. It is filled in once the origins of pointers are known."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        use: Use,
+        shift: Linear = ZERO,
+        extent: Extent | None = None,
+        exact: bool = False,
+        certain: bool = True,
+    ) -> None:
+        self.kind = kind
+        self.op = use.op
+        self.use = use
+        self.shift = shift
+        self.extent = extent
+        self.exact = exact
+        self.certain = certain
+        self.computes: bool | None = None
+        """Set for a read in a callee."""
+
+
+class Accesses:
+    def __init__(self, values: Values, summarizer: Summarizer[Summary]) -> None:
+        self._values = values
+        self._summarizer = summarizer
+        self._by_name: dict[str, Summary] = {}
+        self.all: list[Access] = []
+        """In reverse postorder, without those that `Slots.explained` has."""
+        self.calls: dict[Operation, Summary] = {}
+        self.copies: list[tuple[Access, Access]] = []
+        """The read and the write of each copy whose ranges must not overlap."""
+        self.structured: list[Operation] = []
+        self.writes_elsewhere: set[Operation] = set()
+        """Operations that may write any memory that has escaped."""
+        self.reads_elsewhere: set[Operation] = set()
+        explained = values.slots.explained
+        for node in values.order.nodes:
+            for op in node.operations:
+                if op not in explained and (sort := _sorter(op.model)) is not None:
+                    sort(self, op)
+                if not op.index & 127:
+                    checkpoint()
+
+    def _pure(self, op: Operation) -> None:
+        """A result that may hold an address may hold that of any operand."""
+        for result in op.results:
+            if not is_plain(result.type):
+                self._keep(op.operands, "capture")
+                return
+
+    def _terminator(self, op: Operation) -> None:
+        parent = op.parent
+        if not op.operands or parent is None:
+            return
+        if parent.model.function and op.model.returns:
+            self._keep(op.operands, "return")
+        elif not parent.model.flow:
+            self._keep(op.operands, "capture")
+        elif op.model.forwards is not None:
+            forwarded = set(flow.forwarded(op))
+            self._keep([use for use in op.operands if use not in forwarded], "capture")
+
+    def _unknown(self, op: Operation) -> None:
+        self._keep(op.operands, "unknown")
+        self.writes_elsewhere.add(op)
+        self.reads_elsewhere.add(op)
+
+    def _keep(self, uses: list[Use], kind: Kind) -> None:
+        for use in uses:
+            value = use.value
+            if not is_plain(value.type) and (value.kind is not _CONSTANT or value.op):
+                self.all.append(Access(kind, use, certain=kind != "unknown"))
+
+    def _call(self, op: Operation) -> None:
+        model = self._values.callees.model_of(op)
+        if model is not op.model and _is_stated(model):
+            self._modelled(op, model)
+            return
+        summary = self.calls[op] = self._summary(op)
+        passed = calls.arguments(op)
+        for effect in summary.effects:
+            if effect.parameter < len(passed) and (access := self._instance(effect, passed)):
+                self.all.append(access)
+        for read, write in summary.copies:
+            if max(read.parameter, write.parameter) < len(passed):
+                source, target = self._instance(read, passed), self._instance(write, passed)
+                if source and target:
+                    self.copies.append((source, target))
+        if len(passed) > summary.parameters:
+            self._keep(passed[summary.parameters :], "unknown")
+        if len(op.operands) > len(passed) + 1:
+            self._keep([use for use in op.operands if "bundle" in (use.role or "")], "capture")
+        if summary.writes_elsewhere:
+            self.writes_elsewhere.add(op)
+        if summary.reads_elsewhere:
+            self.reads_elsewhere.add(op)
+
+    def _summary(self, op: Operation) -> Summary:
+        name, context = calls.callee(op), self._values.context
+        if name is None:
+            return stated_summary(op, context) if op.form.signature else UNKNOWN
+        summary = self._by_name.get(name)
+        if summary is None:
+            summary = context.summary(self._summarizer, name, op)
+            if summary is None:
+                symbol = context.symbol(name, op)
+                summary = stated_summary(symbol.op, context) if symbol else UNKNOWN
+            if self._values.graph.function is not None:
+                self._by_name[name] = summary
+        if not summary.from_body and any(stated := promises(op.form).parameters):
+            effects = tuple(one for one in summary.effects if not _is_denied(one, stated))
+            return summary._replace(effects=effects)
+        return summary
+
+    def _instance(self, effect: Effect, passed: list[Use]) -> Access | None:
+        """A callee's effect in the caller's terms."""
+        number, kind, offset, extent, exact, certain, computes = effect
+        use = passed[number]
+        value = use.value
+        if (value.kind is _CONSTANT and not value.op) or (not certain and is_plain(value.type)):
+            return None
+        if offset.terms or (extent is not None and extent.size.terms):
+            shift = self.in_caller(offset, use.op, passed)
+            size = self.in_caller(extent.size, use.op, passed) if extent else None
+            extent = Extent(size, extent.repeats) if extent and size and shift else None
+            offset = shift or ZERO
+        access = Access(kind, use, offset, extent, exact and extent is not None, certain)
+        access.computes = computes
+        return access
+
+    def in_caller(self, number: Linear, call: Operation, passed: list[Use]) -> Linear | None:
+        def replace(term: int | Spread) -> Linear | None:
+            if isinstance(term, Spread):
+                return unknown(Spread(term.offsets, (call, term.identity)))
+            return self._values.integers.of(passed[term].value) if term < len(passed) else None
+
+        return number.substituted(replace)
+
+    def _modelled(self, op: Operation, model: OpModel | None = None) -> None:
+        model = model or op.model
+        details = model.memory or NO_DETAILS
+        given = op.operands if model is op.model else calls.arguments(op)
+        if details.lifetime:
+            self.all += [Access(details.lifetime, use) for use in given[-1:]]
+            return
+        first = len(self.all)
+        reads = pick(op, *model.reads) if model.reads else []
+        writes = pick(op, *model.writes) if model.writes else []
+        if details.structured:
+            self._structured(op, details, reads, writes)
+        else:
+            for use in reads:
+                self._transfer("read", use, details)
+            for use in writes:
+                self._transfer("write", use, details)
+            if details.copy == "disjoint" and len(self.all) == first + 2:
+                self.copies.append((self.all[first], self.all[first + 1]))
+        if len(given) == len(reads) + len(writes) and not (model.frees or model.captures):
+            return
+        frees = pick(op, *model.frees) if model.frees else []
+        for number, use in enumerate(frees):
+            self.all.append(Access("free", use, certain=self._frees(op, details, number)))
+        if model.captures:
+            self._keep(pick(op, *model.captures), "capture")
+        listed = {*reads, *writes, *frees, pick_one(op, model.views), pick_one(op, details.aliases)}
+        self._keep([use for use in given if use not in listed], "capture")
+
+    def _frees(self, op: Operation, details: MemoryModel, number: int) -> bool:
+        if details.frees_if is None:
+            return True
+        conditions = pick(op, details.frees_if)
+        if len(op.operands) != 2 * len(conditions) or number >= len(conditions):
+            return False
+        return bool(self._values.integers.of(conditions[number].value).known)
+
+    def _structured(self, op: Operation, details: MemoryModel, ins: list[Use], outs: list[Use]) -> None:
+        buffers = [use for use in (*ins, *outs) if not is_plain(use.value.type) and not is_tensor(use.value.type)]
+        if not buffers:
+            return
+        self.structured.append(op)
+        for use in buffers:
+            extent = self._values.views.whole(use.value)
+            element = payload_argument(use)
+            if element is not None:
+                is_read = bool(element.uses)
+            else:
+                is_read = use in ins or details.structured in ("accumulating", "generic")
+            if is_read:
+                self.all.append(Access("read", use, ZERO, extent, extent is not None))
+            if use in outs:
+                # A generic operation's indexing map may leave elements out.
+                exact = extent is not None and details.structured != "generic"
+                self.all.append(Access("write", use, ZERO, extent, exact))
+
+    def _transfer(self, kind: Kind, use: Use, details: MemoryModel) -> None:
+        op, value, views = use.op, use.value, self._values.views
+        if is_tensor(value.type) and is_plain(value.type):
+            return
+        shift, extent = ZERO, None
+        if details.loads or details.stores is not None:
+            stored = pick_one(op, details.stores)
+            moved = stored.value if stored else op.results[0] if op.results else None
+            if moved is not None and details.indices is None:
+                layout = self._values.layout.of(moved.type)
+                extent = _bytes(layout.stored) if layout else None
+            elif moved is not None and not (details.partial and _is_masked(op, moved)):
+                shift, extent = self._element(use, moved, details)
+        elif details.length is not None or details.string is not None:
+            extent = Extent(self._length(op, details))
+        elif details.whole:
+            extent = views.whole(value)
+        exact = extent is not None
+        self.all.append(Access(kind, use, shift, extent if exact else views.whole(value), exact))
+
+    def indices(self, op: Operation) -> list[Linear | None]:
+        integers, role = self._values.integers, (op.model.memory or NO_DETAILS).indices
+        return integers.subscripts(op, [integers.of(use.value) for use in op.operands if use.role == role])
+
+    def _element(self, use: Use, moved: Value, details: MemoryModel) -> tuple[Linear, Extent | None]:
+        views, layout = self._values.views, self._values.layout
+        buffer, shift = views.buffer(use.value), views.subscript(use.value, self.indices(use.op))
+        element = layout.of(buffer.element) if buffer else None
+        if buffer is None or element is None or shift is None:
+            return ZERO, None
+        vector = shaped(moved.type)
+        if vector is None or vector.kind != "vector" or shaped(buffer.element):
+            fits = vector is None or vector == shaped(buffer.element)
+            return (shift, _bytes(element.size)) if fits else (ZERO, None)
+        counts = vector.dimensions or ()
+        pairs = list(zip(reversed(counts), reversed(buffer.strides), strict=False))
+        dimensions = [(count, stride * element.size) for count, stride in pairs if count and stride]
+        if len(dimensions) < len(counts):
+            return ZERO, None
+        return shift, extent_of(element.size, dimensions)
+
+    def _length(self, op: Operation, details: MemoryModel) -> Linear:
+        size = None
+        if use := pick_one(op, details.length):
+            return self._values.integers.of(use.value)
+        if isinstance(details.length, str):
+            size = parse_integer(op.attribute(details.length) or "")
+        elif (use := pick_one(op, details.string)) and (name := calls.addressed(use.value)):
+            symbol = self._values.context.symbol(name, op)
+            size = string_size(symbol.op) if symbol else None
+        return unknown((op, "length")) if size is None else Linear(size)
+
+
+def payload_argument(use: Use) -> Value | None:
+    """The argument of a structured operation's region that holds an operand's element."""
+    op = use.op
+    arguments = op.regions[0].blocks[0].arguments if op.regions and op.regions[0].blocks else []
+    return arguments[use.index] if len(arguments) == len(op.operands) else None
+
+
+def _is_masked(op: Operation, vector: Value) -> bool:
+    """Whether a vector transfer may leave out or rearrange some elements."""
+    parent, container = op.parent, shaped(vector.type)
+    if op.operand("mask") or (parent is not None and parent.operand("mask")):
+        return True
+    rank = len(container.dimensions or ()) if container else -1
+    return (op.attribute("in_bounds") or "").count("true") != rank or "permutation_map" in op.form.attributes
+
+
+def _is_denied(effect: Effect, stated: tuple[frozenset[str], ...]) -> bool:
+    words = stated[effect.parameter] if effect.parameter < len(stated) else frozenset()
+    return effect.kind == "write" and not words.isdisjoint(("readonly", "readnone", "byval"))
+
+
+@lru_cache(256)
+def _bytes(size: int) -> Extent:
+    return Extent(Linear(size))
+
+
+def _is_stated(model: OpModel) -> bool:
+    return model.states_effects or (model.memory is not None and model.memory.lifetime is not None)
+
+
+@lru_cache(4096)
+def _sorter(model: OpModel) -> Callable[[Accesses, Operation], None] | None:
+    details = model.memory or NO_DETAILS
+    if model.calls is not None:
+        return Accesses._call
+    if model.reads or model.writes or model.frees or model.captures or details.lifetime:
+        return Accesses._modelled if "unknown" not in model.other_effects else Accesses._unknown
+    if model.views is not None or details.aliases is not None or model.selects or model.flow:
+        return None
+    if model.branch or model.symbol or model.constant or details.arithmetic:
+        return None
+    if model.terminator and (model.returns or model.states_effects):
+        return Accesses._terminator
+    if model.pure:
+        return Accesses._pure
+    return Accesses._modelled if model.states_effects else Accesses._unknown

@@ -1,0 +1,156 @@
+"""Each access with its address, each object with its accesses, and which accesses meet."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from irls.analysis.memory.accesses import Access, Accesses
+from irls.analysis.memory.allocations import Allocations
+from irls.analysis.memory.extents import meet
+from irls.analysis.memory.objects import Address, Targets
+from irls.analysis.memory.offsets import Offsets
+from irls.analysis.memory.origins import Origins, Stored
+from irls.analysis.memory.values import Values
+from irls.ir.graph import Operation, Value
+from irls.semantics.memory.linear import ZERO, Linear
+from irls.semantics.memory.types import is_plain
+from irls.text.cancellation import checkpoint
+
+_PAIRS_COMPARED = 256
+
+ESCAPES = frozenset({"capture", "unknown"})
+WRITES = frozenset({"write", "unknown"})
+READS = frozenset({"read", "unknown"})
+
+
+class Aliasing:
+    def __init__(self, values: Values, accesses: Accesses, stored: dict[Value, Stored]) -> None:
+        self.values = values
+        self.accesses = accesses
+        self.origins = Origins(values, accesses, stored)
+        self.allocations = Allocations(values, accesses)
+        for number, access in enumerate(accesses.all):
+            self._locate(access)
+            if not number & 255:
+                checkpoint()
+        for pair in accesses.copies:
+            for access in pair:
+                self._locate(access)
+
+    def _locate(self, access: Access) -> None:
+        address = self.origins.address(access.use.value)
+        if access.shift is not ZERO:
+            address = Address(address.base, address.offset.plus(access.shift), address.through_memory)
+        access.address = address
+
+    def targets(self, access: Access) -> Targets:
+        """With the offsets of its base, to which `offsets` adds its own."""
+        return self.origins.of_base(access.address.base)
+
+    def offsets(self, access: Access, target: Value) -> Offsets:
+        own = self.values.counters.values(access.address.offset)
+        return self.targets(access).objects[target].plus(own)
+
+    def objects(self, access: Access) -> list[Value]:
+        """Those that it may touch; nothing is done to null."""
+        storage = self.allocations.storage
+        return [one for one in self.targets(access).objects if storage(one) != "null"]
+
+    @cached_property
+    def by_object(self) -> dict[Value, list[Access]]:
+        """What a forward walk over each object's uses comes to, in reverse postorder."""
+        found: dict[Value, list[Access]] = {}
+        of_base, budget = self.origins.of_base, 100_000 + 20 * len(self.accesses.all)
+        for number, access in enumerate(self.accesses.all):
+            objects = of_base(access.address.base).objects
+            if len(objects) > 1 and (budget := budget - len(objects)) < 0:
+                self.origins.exhausted = True
+                continue
+            for one in objects:
+                if one in found:
+                    found[one].append(access)
+                else:
+                    found[one] = [access]
+            if not number & 255:
+                checkpoint()
+        return found
+
+    @cached_property
+    def by_op(self) -> dict[Operation, list[Access]]:
+        found: dict[Operation, list[Access]] = {}
+        for access in self.accesses.all:
+            found.setdefault(access.op, []).append(access)
+        return found
+
+    @cached_property
+    def _private(self) -> set[Value]:
+        storage = self.allocations.storage
+        private = {
+            one
+            for one, accesses in self.by_object.items()
+            if storage(one) in ("stack", "heap")
+            and not is_plain(one.type)
+            and not any(access.kind in ESCAPES for access in accesses)
+        }
+        return set() if self.origins.exhausted else private
+
+    def is_private(self, target: Value) -> bool:
+        """It is allocated here, and every pointer to it is known."""
+        return target in self._private
+
+    def distance(self, first: Access, second: Access) -> Linear | None:
+        """From the start of one to that of the other, if they are certainly in one allocation."""
+        bases, origins = (first.address.base, second.address.base), self.origins
+        distance = second.address.offset.minus(first.address.offset)
+        if bases[0] is bases[1]:
+            return distance
+        root = origins.root(bases[0])
+        if root is not origins.root(bases[1]) or not isinstance(root, Value):
+            return None
+        found = [origins.of_base(base).objects.get(root) for base in bases]
+        start, end = (offsets.single if offsets else None for offsets in found)
+        return None if start is None or end is None else distance.plus(Linear(end - start))
+
+    def overlap(self, first: Access, second: Access) -> bool:
+        """Whether they certainly share a byte, given the same values for the same names."""
+        distance = self.distance(first, second)
+        if distance is None or distance.terms or first.extent is None or second.extent is None:
+            return False
+        # A run of unknown size is taken to have its first byte, and no more.
+        one, other = (
+            extent._replace(size=Linear(1)) if extent.size.terms else extent
+            for extent in (first.extent, second.extent)
+        )
+        exact = first.exact and second.exact
+        return exact and bool(meet(one, other, self.values.counters.values(distance)))
+
+    def may_alias(self, first: Access, second: Access, in_step: bool = False) -> bool:
+        """`in_step` says that no value in their addresses is computed anew between the two."""
+        if in_step and first.address.base is second.address.base and first.extent and second.extent:
+            distance = second.address.offset.minus(first.address.offset)
+            if not distance.terms:
+                return meet(first.extent, second.extent, self.values.counters.values(distance)) is not False
+        ours, theirs = self.targets(first).objects, self.targets(second).objects
+        if len(ours) * len(theirs) > _PAIRS_COMPARED or self.origins.exhausted:
+            return True
+        for one in ours:
+            for other in theirs:
+                if self.may_meet(first, second, one) if one is other else not self._distinct(one, other):
+                    return True
+        return False
+
+    def may_meet(self, first: Access, second: Access, target: Value) -> bool:
+        """Whether they may share a byte of an object that both point into."""
+        if first.extent is None or second.extent is None:
+            return True
+        distance = self.offsets(second, target).plus(self.offsets(first, target).times(-1))
+        return meet(first.extent, second.extent, distance) is not False
+
+    def _distinct(self, one: Value, other: Value) -> bool:
+        allocations = self.allocations
+        kinds = {allocations.storage(one), allocations.storage(other)}
+        if "unknown" in kinds:
+            return self.is_private(one) or self.is_private(other)
+        if kinds <= {"argument", "global"} and "argument" in kinds:
+            return any("noalias" in allocations.promises(value) for value in (one, other))
+        return "null" not in kinds or len(kinds) == 2

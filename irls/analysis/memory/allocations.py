@@ -1,0 +1,106 @@
+"""What kind of memory an object is, how large, and what it starts out with."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from irls.analysis.memory.accesses import Accesses
+from irls.analysis.memory.values import Values
+from irls.ir.graph import Operation, Value, ValueKind
+from irls.ir.models.memory import NO_DETAILS, MemoryModel
+from irls.semantics import calls, flow
+from irls.semantics.memory import attributes
+from irls.semantics.memory.callees import pick
+from irls.semantics.memory.layout import Layout
+from irls.semantics.memory.linear import Linear
+
+Storage = Literal["stack", "heap", "global", "argument", "null", "unknown"]
+
+
+class Allocations:
+    def __init__(self, values: Values, accesses: Accesses) -> None:
+        self._values = values
+        self._accesses = accesses
+        self._storage: dict[Value, Storage] = {}
+        self._sizes: dict[Value, Linear | None] = {}
+
+    def storage(self, value: Value) -> Storage:
+        if value not in self._storage:
+            self._storage[value] = self._find_storage(value)
+        return self._storage[value]
+
+    def _find_storage(self, value: Value) -> Storage:
+        op = value.op
+        if calls.addressed(value):
+            return "global"
+        if op is None:
+            if value.kind is ValueKind.CONSTANT:
+                return "null"
+            return "argument" if flow.is_function_argument(value) else "unknown"
+        if (summary := self._accesses.calls.get(op)) is not None:
+            return "heap" if summary.fresh and not value.index else "unknown"
+        model = self._values.callees.model_of(op)
+        if model.allocates and not value.index:
+            return model.allocates
+        return "null" if (model.memory or NO_DETAILS).arithmetic == "zero" else "unknown"
+
+    def promises(self, value: Value) -> attributes.Words:
+        """The attributes of a function's argument."""
+        function = value.block.region.op if value.block else None
+        if function is None or self.storage(value) != "argument":
+            return frozenset()
+        return attributes.promises(function.form).of(value.index)
+
+    def symbol(self, value: Value) -> Operation | None:
+        name = calls.addressed(value)
+        found = self._values.context.symbol(name, value.op) if name else None
+        return found.op if found else None
+
+    def is_constant(self, value: Value) -> bool:
+        symbol = self.symbol(value)
+        return symbol is not None and attributes.is_constant(symbol)
+
+    def starts_undefined(self, value: Value) -> bool:
+        op = value.op
+        if op is None or self.storage(value) not in ("stack", "heap"):
+            return False
+        if (summary := self._accesses.calls.get(op)) is not None:
+            return summary.fresh is not None and summary.fresh.undefined
+        return (self._values.callees.model_of(op).memory or NO_DETAILS).initial == "undefined"
+
+    def size(self, value: Value) -> Linear | None:
+        if value not in self._sizes:
+            self._sizes[value] = self._find_size(value)
+        return self._sizes[value]
+
+    def _find_size(self, value: Value) -> Linear | None:
+        op, storage, values = value.op, self.storage(value), self._values
+        if storage not in ("stack", "heap", "global"):
+            return None
+        if values.views.buffer(value) is not None:
+            extent = values.views.whole(value)
+            return Linear(extent.bounds[1]) if extent and extent.bounds else None
+        if storage == "global":
+            symbol = self.symbol(value)
+            return self._type_size(attributes.defined_type(symbol)) if symbol else None
+        assert op is not None
+        if (summary := self._accesses.calls.get(op)) is not None:
+            size = summary.fresh.size if summary.fresh else None
+            return size and self._accesses.in_caller(size, op, calls.arguments(op))
+        return self._stated_size(op, values.callees.model_of(op).memory or NO_DETAILS)
+
+    def _stated_size(self, op: Operation, details: MemoryModel) -> Linear | None:
+        element, factors = op.attribute("elem_type"), pick(op, *details.size)
+        size = self._type_size(element) if element else Linear(1) if factors else None
+        for use in factors:
+            size = size and size.product(self._values.integers.of(use.value))
+        return size if size and (size.terms or size.constant >= 0) else None
+
+    def _type_size(self, type_: str | None) -> Linear | None:
+        values = self._values
+        layout = values.layout
+        if not values.context.data_layout():
+            # The target is not known, and LLVM's default packs structs tighter than most do.
+            layout = Layout(values.context, values.graph.language, natural=True)
+        found = layout.of(type_)
+        return Linear(found.size) if found else None

@@ -1,0 +1,95 @@
+"""What a function does to its arguments' memory, and how much of that its attributes say."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from irls.analysis.memory.extents import Extent
+from irls.ir.graph import Operation
+from irls.semantics.body import Context
+from irls.semantics.memory.attributes import Words, function_effects, promises
+from irls.semantics.memory.linear import ZERO, Linear, unknown
+
+Kind = Literal["read", "write", "free", "capture", "unknown", "start", "end", "return"]
+"""`unknown` may read, write and capture. `start` and `end` bound a lifetime."""
+
+
+class Effect(NamedTuple):
+    """In its offset and its size, an integer unknown is the parameter of that number."""
+
+    parameter: int
+    kind: Kind
+    offset: Linear = ZERO
+    extent: Extent | None = None
+    """None for anywhere in the object."""
+    exact: bool = False
+    """It covers all of the extent, and not just some part."""
+    certain: bool = False
+    """It happens in every call that returns."""
+    computes: bool = False
+    """It is a read of what the caller left there, which the callee then computes with."""
+
+
+class Fresh(NamedTuple):
+    size: Linear | None
+    undefined: bool
+
+
+class Summary(NamedTuple):
+    parameters: int = 0
+    """Anything may be done to the arguments after these."""
+    effects: tuple[Effect, ...] = ()
+    writes_elsewhere: bool = True
+    """It may write memory that its arguments do not point into."""
+    reads_elsewhere: bool = True
+    returns: tuple[int, Linear | None] | None = None
+    """The parameter that its result points into, and the offset."""
+    fresh: Fresh | None = None
+    """Its result is a new heap object."""
+    noalias: frozenset[int] = frozenset()
+    copies: tuple[tuple[Effect, Effect], ...] = ()
+    """The read and the write of each copy whose ranges must not overlap."""
+    from_body: bool = False
+    recursive: bool = False
+
+
+UNKNOWN = Summary()
+
+
+def stated_summary(header: Operation, context: Context) -> Summary:
+    """From the attributes of a declaration or of a call."""
+    stated, function = promises(header.form), function_effects(header, context)
+    kinds = function.allocation_kinds
+    effects: list[Effect] = []
+    for number, words in enumerate(stated.parameters):
+        if "allocptr" in words and kinds & {"free", "realloc"}:
+            effects.append(Effect(number, "free", certain=True))
+        else:
+            effects += (Effect(number, kind) for kind in _kinds(words, function.on_arguments))
+    fresh = None
+    if "noalias" in stated.result or kinds & {"alloc", "realloc"}:
+        sizes = function.size_parameters
+        size = unknown(sizes[0]) if len(sizes) == 1 else None
+        fresh = Fresh(size, {"alloc", "uninitialized"} <= kinds)
+    return Summary(
+        len(stated.parameters),
+        tuple(effects),
+        "write" in function.on_other_memory,
+        "read" in function.on_other_memory,
+        next(((number, ZERO) for number in stated.having("returned")), None),
+        fresh,
+        stated.having("noalias"),
+    )
+
+
+def _kinds(words: Words, allowed: str) -> list[Kind]:
+    if "byval" in words:
+        return ["read"]
+    kinds: list[Kind] = []
+    if "read" in allowed and words.isdisjoint(("readnone", "writeonly")):
+        kinds.append("read")
+    if "write" in allowed and words.isdisjoint(("readnone", "readonly")):
+        kinds.append("write")
+    if "nocapture" in words:
+        return kinds
+    return ["unknown"] if len(kinds) == 2 else [*kinds, "capture"]

@@ -1,0 +1,199 @@
+"""Which pointers dangle where: a forward analysis of frees and of lifetime markers.
+
+Its facts are about roots, not objects. A phi dangles if what was passed to it did, and a value that
+is defined anew does not, so that buffers which a loop renews or swaps are told apart.
+"""
+
+from __future__ import annotations
+
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.aliasing import Aliasing
+from irls.analysis.memory.counters import passed_on, passed_to
+from irls.analysis.memory.order import Node
+from irls.analysis.memory.slots import Merge, Term
+from irls.ir.graph import Value
+from irls.semantics.memory.types import is_plain
+from irls.text.cancellation import checkpoint
+
+_SOURCE_DEPTH = 3
+_USES = frozenset({"read", "write", "free", "unknown", "return"})
+
+
+class State(NamedTuple):
+    """Sets of roots, as bits."""
+
+    must: int = 0
+    """Released, or null, on every path."""
+    may: int = 0
+    """Released on some path."""
+    among: int = 0
+    """One of several that a released pointer may have been."""
+
+
+class Dangling(NamedTuple):
+    access: Access
+    certain: bool
+
+
+class Lifetimes:
+    def __init__(self, aliasing: Aliasing) -> None:
+        self._aliasing = aliasing
+        self._origins = aliasing.origins
+        self._values = aliasing.values
+        self.releases = [one for one in aliasing.accesses.all if self._releases(one)]
+        self.dangling: list[Dangling] = []
+        """In reverse postorder."""
+        self.freed_on_return: set[Term] = set()
+        self._bits: dict[Term, int] = {}
+        self._sources: dict[Term, tuple[list[Term], bool]] = {}
+        self._events: dict[Node, list[tuple[int, Access | Term]]] = {}
+        self._merged: dict[Node, list[Term]] = {}
+        self._null_edges: dict[tuple[Node, Node], tuple[int, int]] = {}
+        if self.releases:
+            self._track()
+            self._find_null_edges()
+            self._solve()
+
+    def root(self, access: Access) -> Term:
+        return self._origins.root(access.address.base)
+
+    def _releases(self, access: Access) -> bool:
+        if access.kind != "free":
+            return access.kind == "end"
+        if not access.certain and access.op.model.calls is None:
+            return False  # Its condition tracks ownership, so it frees what it should.
+        storage = self._aliasing.allocations.storage
+        return any(storage(one) not in ("stack", "global") for one in self._aliasing.objects(access))
+
+    def _track(self) -> None:
+        aliasing, origins, order = self._aliasing, self._origins, self._values.order
+        released = {one for access in self.releases for one in aliasing.objects(access)}
+        accesses = {access: None for one in released for access in aliasing.by_object.get(one, ())}
+        for access in aliasing.accesses.all:
+            if access in accesses and (node := order.node_of[access.op.index]):
+                self._events.setdefault(node, []).append((access.op.index, access))
+        pending = [self.root(access) for access in accesses]
+        while pending:
+            root = pending.pop()
+            if root in self._bits:
+                continue
+            self._bits[root] = 1 << len(self._bits)
+            checkpoint()
+            sources, only_those = origins.sources(root)
+            self._sources[root] = [origins.root(one) for one in sources], only_those
+            pending += self._sources[root][0]
+            if place := self._values.slots.definition(root):
+                if place[1] >= 0:
+                    self._events.setdefault(place[0], []).append((place[1], root))
+                else:
+                    self._merged.setdefault(place[0], []).append(root)
+                    pending += map(self._root_of, origins.choices(root) or ())
+        for events in self._events.values():
+            events.sort(key=lambda event: event[0])
+
+    def _root_of(self, pointer: Term) -> Term:
+        return self._origins.root(self._origins.address(pointer).base)
+
+    def _find_null_edges(self) -> None:
+        """A null pointer needs no freeing, and a reallocation that returns null freed nothing."""
+        replaced: dict[Term, int] = {
+            access.op.results[0]: self._bits.get(self.root(access), 0)
+            for access in self.releases
+            if access.op.results and not is_plain(access.op.results[0].type)
+        }
+        if all(access.kind == "end" for access in self.releases):
+            return
+        for node in self._values.order.nodes:
+            for target in node.successors if len(node.successors) == 2 else ():
+                holds = self._values.guards.on_edge(node, target)
+                tested = holds.null_tested if holds and holds.relation == "eq" else None
+                if isinstance(tested, Value | Merge):
+                    root = self._root_of(tested)
+                    self._null_edges[node, target] = self._bits.get(root, 0), replaced.get(root, 0)
+
+    def _solve(self) -> None:
+        nodes = self._values.order.nodes
+        entries: dict[Node, State] = {}
+        exits: dict[Node, State] = {}
+        pending, waiting = [0], {0}
+        for step in range(1000 + 30 * len(nodes)):
+            if not pending:
+                break
+            if not step & 63:
+                checkpoint()
+            node = nodes[heappop(pending)]
+            waiting.remove(node.number)
+            entries[node] = self._enter(node, exits)
+            state = self._run(node, entries[node], None)
+            if exits.get(node) != state and not node.guessed:
+                exits[node] = state
+                for target in node.successors:
+                    if target.number not in waiting:
+                        waiting.add(target.number)
+                        heappush(pending, target.number)
+        if pending:
+            return
+        for node in nodes:
+            if node in entries:
+                self._run(node, entries[node], self.dangling)
+        returns = [exits[node] for node in self._values.order.returns if node in exits]
+        must, may = -1, 0
+        for state in returns:
+            must, may = must & state.must, may | state.may
+        self.freed_on_return = {root for root, bit in self._bits.items() if bit & must & may}
+
+    def _enter(self, node: Node, exits: dict[Node, State]) -> State:
+        must, may, among = -1, 0, 0
+        merged = self._merged.get(node, ())
+        for edge, source in enumerate(node.predecessors):
+            if (state := exits.get(source)) is None:
+                continue
+            if (nulls := self._null_edges.get((source, node))) is not None:
+                kept = ~(nulls[0] | nulls[1])
+                state = State(state.must & kept | nulls[0], state.may & kept, state.among & kept)
+            edge_must, edge_may, edge_among = state
+            for root in merged:
+                bit = self._bits[root]
+                passed = passed_to(root, node, source) if isinstance(root, Merge) else passed_on(root, node, edge)
+                always, ever = self._status(self._root_of(passed), state) if passed else (False, False)
+                edge_must = edge_must | bit if always else edge_must & ~bit
+                edge_may = edge_may | bit if ever else edge_may & ~bit
+                edge_among &= ~bit
+            must, may, among = must & edge_must, may | edge_may, among | edge_among
+        return State(must, may, among) if node.number else State()
+
+    def _run(self, node: Node, state: State, found: list[Dangling] | None) -> State:
+        before, place = state, -1
+        for index, event in self._events.get(node, ()):
+            if index != place:
+                before, place = state, index
+            root = self.root(event) if isinstance(event, Access) else event
+            bit = self._bits[root]
+            if not isinstance(event, Access) or event.kind == "start":
+                state = State(state.must & ~bit, state.may & ~bit, state.among & ~bit)
+                continue
+            if found is not None and event.kind in _USES:
+                # One call may free its arguments twice, but the order of its other effects is lost.
+                seen = state if event.kind == "free" and event.certain else before
+                always, ever = self._status(root, seen)
+                if ever or bit & seen.among:
+                    found.append(Dangling(event, always and ever))
+            if event.kind in ("free", "end") and self._releases(event):
+                among = sum({self._bits[source] for source in self._sources[root][0]})
+                state = State(state.must | bit * event.certain, state.may | bit, state.among | among)
+        return state
+
+    def _status(self, root: Term, state: State, depth: int = 0) -> tuple[bool, bool]:
+        """Whether a root is released or null on every path, and whether it is released on any."""
+        if isinstance(root, Value) and self._aliasing.allocations.storage(root) == "null":
+            return True, False
+        bit = self._bits.get(root, 0)
+        always, ever = bool(bit & state.must), bool(bit & state.may)
+        sources, only_those = self._sources.get(root, ((), False))
+        if always or not sources or not state.may or depth >= _SOURCE_DEPTH or len(sources) > 8:
+            return always, ever
+        answers = [self._status(source, state, depth + 1) for source in sources]
+        return only_those and all(one[0] for one in answers), ever or any(one[1] for one in answers)

@@ -1,0 +1,202 @@
+"""Finds the writes that can reach a read, by walking back from it until they cover it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.aliasing import WRITES, Aliasing
+from irls.analysis.memory.order import Node
+from irls.analysis.memory.origins import Stored
+from irls.analysis.memory.slots import Merge
+from irls.ir.graph import Operation, Value
+from irls.semantics.memory.attributes import is_volatile
+from irls.semantics.memory.callees import pick_one
+from irls.semantics.memory.types import is_plain
+from irls.text.cancellation import checkpoint
+
+_STEPS_FOR_A_POINTER = 120
+
+_Writers = dict[Node, list[Operation]]
+
+
+class Reaching(NamedTuple):
+    covering: list[Access]
+    """Accesses that leave nothing of what was there before."""
+    others: list[Operation]
+    """Operations that may write some of it."""
+    initial: bool
+    """On some path nothing covers it since the allocation, or since the unit's start."""
+
+
+class Reach:
+    def __init__(self, aliasing: Aliasing) -> None:
+        self._aliasing = aliasing
+        self._order = aliasing.values.order
+        self._of_object: dict[Value, _Writers] = {}
+
+    def writes(self, read: Access, steps: int, pointer: bool = False) -> Reaching | None:
+        """None if it takes more steps. For a `pointer`, an earlier load of it covers it too, and
+        the search is given up at the first thing that leaves its value unknown.
+        """
+        aliasing, order = self._aliasing, self._order
+        start = order.node_of[read.op.index]
+        assert start is not None
+        objects = aliasing.objects(read)
+        private = bool(objects) and all(map(aliasing.is_private, objects))
+        only = objects[0] if len(objects) == 1 else None
+        writers = self._writers_of(only) if only and private else self._writers
+        origin = only.op if only and private and aliasing.origins.root(read.address.base) is only else None
+        home = order.node_of[origin.index] if origin else None
+        newest = self._newest_part(read)
+        covering: dict[Access, None] = {}
+        others: dict[Operation, None] = {}
+        initial = False
+        pending, seen = [(start, True, read.op.index)], set()
+        while pending:
+            node, in_step, stop = pending.pop()
+            ops = writers.get(node, [])
+            place = bisect_left(ops, stop, key=_index)
+            first = origin.index if origin and node is home and origin.index < stop else -1
+            covered = False
+            while place and not covered and ops[place - 1].index >= first and steps > 0:
+                place, steps = place - 1, steps - 1
+                op = ops[place]
+                for access in aliasing.by_op.get(op, ()):
+                    writes = access.kind in WRITES
+                    if in_step and (writes or (pointer and loaded_pointer(access))) and _covers(access, read):
+                        covering[access], covered = None, True
+                    elif writes and aliasing.may_alias(read, access, in_step):
+                        others[op] = None
+                if not private and op in aliasing.accesses.writes_elsewhere:
+                    others[op] = None
+            steps -= 1
+            if steps <= 0 or (pointer and others):
+                return None
+            if not steps & 127:
+                checkpoint()
+            if covered:
+                continue
+            if first >= 0 or node.number == 0:
+                initial = True
+                continue
+            for source in node.predecessors:
+                still = in_step and (source.number < node.number or newest < node.number)
+                if source.number >= 0 and (source, still) not in seen:
+                    seen.add((source, still))
+                    pending.append((source, still, len(order.node_of)))
+        return Reaching(list(covering), list(others), initial)
+
+    def stored_pointers(self, known: dict[Value, Stored]) -> dict[Value, Stored]:
+        """What the loads of pointers read, for those that are not `known` yet."""
+        aliasing, found = self._aliasing, dict[Value, Stored]()
+        places = set()
+        for access in aliasing.accesses.all:
+            if access.kind == "write":
+                if stored_value(access) is not None:
+                    places.add(access.address[:2])
+            elif access.kind == "read" and (result := loaded_pointer(access)) is not None:
+                if access.use.value in aliasing.values.slots.promoted:
+                    continue
+                if result not in known:
+                    stored = self._latest(access, result) if access.address[:2] in places else None
+                    if stored := stored or self._any_stored(access, result):
+                        found[result] = stored
+                places.add(access.address[:2])
+        return found
+
+    def _latest(self, read: Access, result: Value) -> Stored | None:
+        reaching = self.writes(read, _STEPS_FOR_A_POINTER, pointer=True)
+        if reaching is None or reaching.initial:
+            return None
+        values = [stored_value(one) or loaded_pointer(one) for one in reaching.covering]
+        if any(one.extent != read.extent for one in reaching.covering):
+            return None
+        kept = [value for value in values if value is not None and not is_plain(value.type)]
+        if len(kept) < len(values):
+            return None
+        return Stored([value for value in dict.fromkeys(kept) if value is not result], True)
+
+    def _any_stored(self, read: Access, result: Value) -> Stored | None:
+        """Every pointer that is ever stored where a load reads, in memory that has not escaped."""
+        aliasing, base = self._aliasing, read.address.base
+        if isinstance(base, Merge) or not aliasing.allocations.starts_undefined(base):
+            return None
+        accesses = aliasing.by_object.get(base, [])
+        if len(accesses) > _STEPS_FOR_A_POINTER or not aliasing.is_private(base):
+            return None
+        values = []
+        for access in accesses:
+            if access.kind == "write" and aliasing.may_meet(read, access, base):
+                value = stored_value(access)
+                if value is None or is_plain(value.type):
+                    return None
+                if self._order.reaches(access.op, read.op):
+                    values.append(value)
+        return Stored(list(dict.fromkeys(values)), False) if values else None
+
+    def _newest_part(self, read: Access) -> int:
+        """The number of the last node that defines a part of an address."""
+        parts = [read.address.base, *(term for term, _ in read.address.offset.terms)]
+        if not all(isinstance(part, Value | Merge) for part in parts):
+            return len(self._order.nodes)
+        places = map(self._aliasing.values.slots.definition, parts)
+        return max((place[0].number for place in places if place), default=-1)
+
+    @cached_property
+    def _writers(self) -> _Writers:
+        accesses = self._aliasing.accesses
+        return self._by_node(accesses.all, accesses.writes_elsewhere)
+
+    def _writers_of(self, target: Value) -> _Writers:
+        if target not in self._of_object:
+            self._of_object[target] = self._by_node(self._aliasing.by_object[target], set())
+        return self._of_object[target]
+
+    def _by_node(self, accesses: Iterable[Access], more: set[Operation]) -> _Writers:
+        ops = more.union(one.op for one in accesses if one.kind in WRITES or loaded_pointer(one))
+        found: _Writers = {}
+        for op in sorted(ops, key=_index):
+            if (node := self._order.node_of[op.index]) is not None:
+                found.setdefault(node, []).append(op)
+        return found
+
+
+def stored_value(access: Access) -> Value | None:
+    """What a plain store writes."""
+    model = access.op.model
+    if access.kind != "write" or model.memory is None or model.reads:
+        return None
+    use = pick_one(access.op, model.memory.stores)
+    return use.value if use else None
+
+
+def loaded_pointer(access: Access) -> Value | None:
+    op = access.op
+    details = op.model.memory
+    if details is None or not details.loads or op.model.writes or not op.results:
+        return None
+    return None if is_plain(op.results[0].type) or is_volatile(op) else op.results[0]
+
+
+def _covers(write: Access, read: Access) -> bool:
+    if not (write.exact and write.certain and write.extent and read.extent):
+        return False
+    if write.address.base is not read.address.base:
+        return False
+    if write.op.model.reads and write.op.model.memory and write.op.model.memory.stores:
+        return False  # A compare-and-swap may leave it as it is.
+    distance = read.address.offset.minus(write.address.offset).known
+    if distance == 0 and write.extent == read.extent:
+        return True
+    inner, outer = read.extent.bounds, write.extent.size.known
+    if distance is None or inner is None or outer is None or write.extent.repeats:
+        return False
+    return distance + inner[0] >= 0 and distance + inner[1] <= outer
+
+
+def _index(op: Operation) -> int:
+    return op.index

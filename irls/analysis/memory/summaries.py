@@ -1,0 +1,195 @@
+"""Makes a function's summary from its body. `memory_of` is the way in to all memory analyses."""
+
+from __future__ import annotations
+
+from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.aliasing import ESCAPES, READS, WRITES
+from irls.analysis.memory.effects import Effect, Fresh, Kind, Summary, stated_summary
+from irls.analysis.memory.extents import Extent
+from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.offsets import START, Spread
+from irls.analysis.memory.order import Node
+from irls.ir.graph import Operation, Value
+from irls.semantics.body import Body, Summarizer
+from irls.semantics.memory.attributes import is_replaceable, promises
+from irls.semantics.memory.linear import ZERO, Linear, unknown
+
+_EFFECTS_KEPT = 8
+"""For each parameter and kind. More become one that may be anywhere."""
+_ANY_NUMBER = 1 << 16
+
+
+def memory_of(body: Body) -> Memory:
+    return body.analysis(_memory)
+
+
+def _memory(body: Body) -> Memory:
+    return Memory(body, SUMMARIZER)
+
+
+def _summarize(body: Body) -> Summary:
+    function = body.graph.function
+    assert function is not None
+    if is_replaceable(function) or not function.regions or not function.regions[0].blocks:
+        return stated_summary(function, body.context)
+    return _Summarizing(memory_of(body), function).summary()
+
+
+SUMMARIZER = Summarizer(
+    _summarize, Summary(_ANY_NUMBER, (), False, False, from_body=True, recursive=True)
+)
+
+
+class _Summarizing:
+    def __init__(self, memory: Memory, function: Operation) -> None:
+        self._memory = memory
+        self._order = memory.values.order
+        self._promises = promises(function.form)
+        self._parameters = {one: one.index for one in function.regions[0].blocks[0].arguments}
+        self._spreads: dict[object, int] = {}
+        self._recursive = any(summary.recursive for summary in memory.accesses.calls.values())
+        self._returning = self._last_common(self._order.returns)
+
+    def summary(self) -> Summary:
+        memory, storage = self._memory, self._memory.allocations.storage
+        writes, reads = bool(memory.accesses.writes_elsewhere), bool(memory.accesses.reads_elsewhere)
+        returns, fresh = self._result()
+        effects: list[Effect] = []
+        for target, accesses in memory.aliasing.by_object.items():
+            if target in self._parameters:
+                effects += self._effects_on(target, accesses, returns is not None)
+            elif not (writes and reads) and storage(target) in ("global", "unknown"):
+                writes = writes or any(access.kind in WRITES for access in accesses)
+                reads = reads or any(access.kind in READS for access in accesses)
+        noalias = self._promises.having("noalias")
+        if memory.origins.exhausted:
+            return Summary(noalias=noalias)
+        count, copies = len(self._parameters), self._copies()
+        return Summary(
+            count, tuple(sorted(effects, key=_parameter)), writes, reads, returns, fresh, noalias, copies, True, self._recursive
+        )
+
+    def _effects_on(self, parameter: Value, accesses: list[Access], followed: bool) -> list[Effect]:
+        number = parameter.index
+        if "byval" in self._promises.of(number):
+            return [Effect(number, "read", certain=True)]
+        by_kind: dict[Kind, dict[Effect, None]] = {}
+        untouched = True
+        for access in accesses:
+            kind = access.kind
+            if kind == "read" or kind == "write":
+                effects = by_kind.setdefault(kind, {})
+                if len(effects) <= _EFFECTS_KEPT:
+                    effects[self._effect(access, parameter, untouched)] = None
+                untouched = untouched and kind == "read"
+            elif kind == "free":
+                certain = parameter in self._memory.lifetimes.freed_on_return
+                start = self._memory.aliasing.offsets(access, parameter).single
+                offset = Linear(start) if start and not self._recursive else ZERO
+                by_kind[kind] = {Effect(number, kind, offset, certain=certain and start is not None): None}
+            elif kind in ESCAPES or (kind == "return" and not followed):
+                kind = "capture" if kind == "return" else kind
+                by_kind[kind] = {Effect(number, kind): None}
+                untouched = False
+        found = []
+        for kind, effects in by_kind.items():
+            if len(effects) > _EFFECTS_KEPT:
+                found += [*list(effects)[:2], Effect(number, kind, certain=any(one.certain for one in effects))]
+            elif kind != "capture" or "unknown" not in by_kind:
+                found += effects
+        return found
+
+    def _effect(self, access: Access, parameter: Value, untouched: bool = False) -> Effect:
+        memory, (base, offset, _), extent = self._memory, access.address, access.extent
+        node = self._order.node_of[access.op.index]
+        assert node is not None
+        alone, start = True, START
+        if base is not parameter:
+            objects = memory.aliasing.targets(access).objects
+            alone, start = len(objects) == 1, objects[parameter]
+            moving = Linear(start.low) if start.single is not None else unknown(Spread(start, base))
+            offset = offset.plus(moving)
+        exact = access.exact and alone
+        if self._recursive and access.op in memory.accesses.calls and (offset != access.shift or offset.terms):
+            extent = None  # The offset would grow with every round.
+        if extent is not None and (offset.terms or extent.size.terms):
+            if exact:
+                offset, extent, node = memory.values.counters.swept(offset, extent, node)
+            size = self._of_parameters(extent.size)
+            if size is None or (self._recursive and size.terms):
+                size = unknown(self._spread(extent.size))
+            offset, extent = self._outside(offset), Extent(size, extent.repeats)
+        certain = access.certain and alone and self._order.dominates(node, self._returning)
+        if extent is None:
+            offset, exact = ZERO, False
+        elif certain and (offset.terms or extent.size.terms):
+            # A path that aborts may be there to check the index.
+            certain = all(self._order.dominates(node, end) for end in self._order.dead_ends[:16])
+        computes = False
+        if certain and untouched and access.kind == "read":
+            need = memory.definedness.need_of_read(access)
+            computes = need is not None and need[0] == "computes" and self._order.node_of[need[1].index] is self._order.node_of[access.op.index]
+        return Effect(parameter.index, access.kind, offset, extent, exact, certain, computes)
+
+    def _of_parameters(self, number: Linear) -> Linear | None:
+        parameters = self._parameters
+        return number.substituted(lambda term: unknown(parameters[term]) if term in parameters else None)
+
+    def _outside(self, number: Linear) -> Linear:
+        """In terms of the parameters, and of one spread for all else."""
+        rest = Linear(0, frozenset(term for term in number.terms if term[0] not in self._parameters))
+        known = self._of_parameters(number.minus(rest)) or ZERO
+        return known.plus(unknown(self._spread(rest))) if rest.terms else known
+
+    def _spread(self, number: Linear) -> Spread:
+        identity = self._spreads.setdefault(number, len(self._spreads))
+        return Spread(self._memory.values.counters.values(number), 0 if self._recursive else identity)
+
+    def _copies(self) -> tuple[tuple[Effect, Effect], ...]:
+        found = []
+        for read, write in self._memory.accesses.copies[:_EFFECTS_KEPT]:
+            source, target = read.address.base, write.address.base
+            if source is not target and source in self._parameters and target in self._parameters:
+                if not (self._recursive and read.op in self._memory.accesses.calls):
+                    found.append((self._effect(read, source), self._effect(write, target)))
+        return tuple(found)
+
+    def _result(self) -> tuple[tuple[int, Linear | None] | None, Fresh | None]:
+        memory = self._memory
+        returned = [one for one in memory.accesses.all if one.kind == "return"]
+        if not returned or any(one.use.index for one in returned):
+            return None, None
+        targets = {one: None for access in returned for one in memory.aliasing.targets(access).objects}
+        if len(targets) == 1 and (only := next(iter(targets))) in self._parameters:
+            if len(returned) < len(self._order.returns):
+                return None, None
+            addresses = {access.address[:2] for access in returned}
+            base, offset = addresses.pop()
+            known = base is only and not addresses and not self._recursive
+            return (only.index, self._of_parameters(offset) if known else None), None
+        objects = [one for one in targets if memory.allocations.storage(one) != "null"]
+        fresh = bool(objects) and all(
+            memory.allocations.storage(one) == "heap" and memory.aliasing.is_private(one) for one in objects
+        )
+        if not fresh or any(memory.aliasing.offsets(a, one) != START for a in returned for one in memory.aliasing.objects(a)):
+            return None, Fresh(None, False) if "noalias" in self._promises.result else None
+        size = memory.allocations.size(objects[0]) if len(objects) == 1 and not self._recursive else None
+        undefined = all(
+            memory.allocations.starts_undefined(one)
+            and not any(access.kind == "write" for access in memory.aliasing.by_object[one])
+            for one in objects
+        )
+        return None, Fresh(size and self._of_parameters(size), undefined)
+
+    def _last_common(self, nodes: list[Node]) -> Node:
+        """The last node that every path to any of these passes."""
+        order = self._order
+        common = nodes[0] if nodes else order.nodes[0]
+        for node in nodes[1:]:
+            while not order.dominates(common, node):
+                common = order.nodes[order.dominators[common.number]]
+        return common
+
+
+def _parameter(effect: Effect) -> int:
+    return effect.parameter

@@ -1,0 +1,35 @@
+"""What is known of a unit's values before any access to memory is looked at."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from irls.analysis.memory.counters import Counters
+from irls.analysis.memory.guards import Guards
+from irls.analysis.memory.integers import Integers
+from irls.analysis.memory.order import Order
+from irls.analysis.memory.slots import Slots
+from irls.analysis.memory.views import Views
+from irls.semantics.body import Body
+from irls.semantics.memory.callees import Callees
+from irls.semantics.memory.layout import Layout
+
+
+class Values:
+    def __init__(self, body: Body) -> None:
+        self.graph = body.graph
+        self.context = body.context
+        self.order = Order(body.graph)
+        self.callees = Callees(body.context)
+        self.slots = Slots(self.order, self.callees, body.graph.operations)
+        self.integers = Integers(self.slots, body.context)
+        self.layout = Layout(body.context, body.graph.language)
+        self.views = Views(self.layout, self.integers)
+
+    @cached_property
+    def guards(self) -> Guards:
+        return Guards(self.order, self.slots, self.integers)
+
+    @cached_property
+    def counters(self) -> Counters:
+        return Counters(self.order, self.slots, self.integers, self.guards)

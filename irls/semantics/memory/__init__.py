@@ -1,0 +1,1 @@
+"""What types, attributes and globals say about memory."""
