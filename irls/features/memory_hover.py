@@ -48,13 +48,22 @@ def sections(cursor: Cursor) -> Iterator[HoverSection]:
             title = "Origins, through memory" if origins.through_memory else "Origins"
             yield HoverSection(title, _objects(view, memory, origins))
         target = memory.origins.address(value).base
-        if isinstance(target, Value) and name_of(target) == name_of(value) and target in origins.objects:
-            yield HoverSection("Accesses", tuple(islice(_accesses(view, memory, target), _ENTRIES_MADE)))
-        if flow.is_function_argument(value) and value.block and value.block.region.op is body.graph.function:
+        if (
+            isinstance(target, Value)
+            and name_of(target) == name_of(value)
+            and target in origins.objects
+        ):
+            yield HoverSection(
+                "Accesses", tuple(islice(_accesses(view, memory, target), _ENTRIES_MADE))
+            )
+        if (
+            flow.is_function_argument(value)
+            and value.block
+            and value.block.region.op is body.graph.function
+        ):
             yield HoverSection("Callers pass", tuple(_passed(view, value.index)))
-    if op is not None and op.block is not None and op.model.reads and op.model.calls is None:
-        if any(not is_tensor(use.value.type) for use in op.group(*op.model.reads)):
-            yield HoverSection("Reads what is stored by", tuple(_contents(view, memory_of(body), op)))
+    if op is not None and any(not is_tensor(use.value.type) for use in op.group(*op.model.reads)):
+        yield HoverSection("Reads what is stored by", tuple(_contents(view, memory_of(body), op)))
 
 
 def object_spans(cursor: Cursor) -> list[Span]:
@@ -137,7 +146,9 @@ def _contents(view: View, memory: Memory, load: Operation) -> Iterator[Entry]:
         for use in stores:
             yield _entry(view, use.op, f"stores `{_as_written(view, use.value)}`")
         if unwritten:
-            yield Entry(remark="nothing, on some path" if stores else "nothing: it is uninitialized")
+            yield Entry(
+                remark="nothing, on some path" if stores else "nothing: it is uninitialized"
+            )
         return
     for read in memory.aliasing.by_op.get(load, ()):
         if read.kind == "read":

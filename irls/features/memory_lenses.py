@@ -40,7 +40,9 @@ def _is_obvious(value: Value, targets: Targets) -> bool:
         return True
     if op is None or op.model.memory is None or op.model.memory.offset != "element":
         return False
-    return bool(op.operands) and [name_of(op.operands[0].value)] == list(map(name_of, targets.objects))
+    return bool(op.operands) and [name_of(op.operands[0].value)] == list(
+        map(name_of, targets.objects)
+    )
 
 
 def _title(value: Value, targets: Targets) -> str:

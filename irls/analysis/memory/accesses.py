@@ -208,8 +208,14 @@ class Accesses:
             return False
         return bool(self._values.integers.of(conditions[number].value).known)
 
-    def _structured(self, op: Operation, details: MemoryModel, ins: list[Use], outs: list[Use]) -> None:
-        buffers = [use for use in (*ins, *outs) if not is_plain(use.value.type) and not is_tensor(use.value.type)]
+    def _structured(
+        self, op: Operation, details: MemoryModel, ins: list[Use], outs: list[Use]
+    ) -> None:
+        buffers = [
+            use
+            for use in (*ins, *outs)
+            if not is_plain(use.value.type) and not is_tensor(use.value.type)
+        ]
         if not buffers:
             return
         self.structured.append(op)
@@ -249,9 +255,13 @@ class Accesses:
 
     def indices(self, op: Operation) -> list[Linear | None]:
         integers, role = self._values.integers, (op.model.memory or NO_DETAILS).indices
-        return integers.subscripts(op, [integers.of(use.value) for use in op.operands if use.role == role])
+        return integers.subscripts(
+            op, [integers.of(use.value) for use in op.operands if use.role == role]
+        )
 
-    def _element(self, use: Use, moved: Value, details: MemoryModel) -> tuple[Linear, Extent | None]:
+    def _element(
+        self, use: Use, moved: Value, details: MemoryModel
+    ) -> tuple[Linear, Extent | None]:
         views, layout = self._values.views, self._values.layout
         buffer, shift = views.buffer(use.value), views.subscript(use.value, self.indices(use.op))
         element = layout.of(buffer.element) if buffer else None
@@ -293,7 +303,9 @@ def _is_masked(op: Operation, vector: Value) -> bool:
     if op.operand("mask") or (parent is not None and parent.operand("mask")):
         return True
     rank = len(container.dimensions or ()) if container else -1
-    return (op.attribute("in_bounds") or "").count("true") != rank or "permutation_map" in op.form.attributes
+    return (op.attribute("in_bounds") or "").count(
+        "true"
+    ) != rank or "permutation_map" in op.form.attributes
 
 
 def _is_denied(effect: Effect, stated: tuple[frozenset[str], ...]) -> bool:

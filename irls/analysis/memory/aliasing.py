@@ -40,7 +40,9 @@ class Aliasing:
     def _locate(self, access: Access) -> None:
         address = self.origins.address(access.use.value)
         if access.shift is not ZERO:
-            address = Address(address.base, address.offset.plus(access.shift), address.through_memory)
+            address = Address(
+                address.base, address.offset.plus(access.shift), address.through_memory
+            )
         access.address = address
 
     def targets(self, access: Access) -> Targets:
@@ -129,13 +131,20 @@ class Aliasing:
         if in_step and first.address.base is second.address.base and first.extent and second.extent:
             distance = second.address.offset.minus(first.address.offset)
             if not distance.terms:
-                return meet(first.extent, second.extent, self.values.counters.values(distance)) is not False
+                return (
+                    meet(first.extent, second.extent, self.values.counters.values(distance))
+                    is not False
+                )
         ours, theirs = self.targets(first).objects, self.targets(second).objects
         if len(ours) * len(theirs) > _PAIRS_COMPARED or self.origins.exhausted:
             return True
         for one in ours:
             for other in theirs:
-                if self.may_meet(first, second, one) if one is other else not self._distinct(one, other):
+                if (
+                    self.may_meet(first, second, one)
+                    if one is other
+                    else not self._distinct(one, other)
+                ):
                     return True
         return False
 

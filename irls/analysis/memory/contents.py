@@ -32,9 +32,13 @@ class _Dependences:
         """The reads that `_writers` had to do for."""
         aliasing, accesses = memory.aliasing, memory.accesses
         writes = [one for one in accesses.all if one.kind in WRITES]
-        exposed = (one.op for one in writes if not all(map(aliasing.is_private, aliasing.objects(one))))
+        exposed = (
+            one.op for one in writes if not all(map(aliasing.is_private, aliasing.objects(one)))
+        )
         self._exposed = sorted(accesses.writes_elsewhere.union(exposed), key=_index)
-        self._writers = sorted(accesses.writes_elsewhere.union(one.op for one in writes), key=_index)
+        self._writers = sorted(
+            accesses.writes_elsewhere.union(one.op for one in writes), key=_index
+        )
 
     def writes(self, read: Operation) -> list[Operation]:
         if read not in self._writes:
@@ -53,7 +57,9 @@ class _Dependences:
                 for one in writes:
                     self._reads.setdefault(one, []).append(read)
         accesses = memory.aliasing.by_op.get(write, ())
-        vague = write in memory.accesses.writes_elsewhere or any(one.kind in WRITES for one in accesses)
+        vague = write in memory.accesses.writes_elsewhere or any(
+            one.kind in WRITES for one in accesses
+        )
         found = self._reads.get(write, [])
         return found + self._vague if vague and self._vague else found
 
@@ -96,7 +102,8 @@ class _Dependences:
         return [
             op
             for op in self._exposed
-            if order.node_of[op.index] in before or (order.node_of[op.index] is start and op.index < read.index)
+            if order.node_of[op.index] in before
+            or (order.node_of[op.index] is start and op.index < read.index)
         ]
 
 

@@ -7,7 +7,15 @@ from typing import NamedTuple
 from irls.analysis.memory.extents import Extent, extent_of
 from irls.analysis.memory.guards import Comparison, Guards
 from irls.analysis.memory.integers import Integers
-from irls.analysis.memory.offsets import ANY, UNBOUNDED, Offsets, Spread, exactly, offsets_of, strided
+from irls.analysis.memory.offsets import (
+    ANY,
+    UNBOUNDED,
+    Offsets,
+    Spread,
+    exactly,
+    offsets_of,
+    strided,
+)
 from irls.analysis.memory.order import Node, Order, loop_bounds
 from irls.analysis.memory.slots import Merge, Slots, Term
 from irls.ir.graph import Block, Use, Value
@@ -68,11 +76,17 @@ class Counters:
         The node that comes back is where the outermost of those loops starts.
         """
         for _ in range(_LOOPS_SWEPT):
-            counted = [(one, term, factor) for term, factor in offset.terms if (one := self.of(term))]
+            counted = [
+                (one, term, factor) for term, factor in offset.terms if (one := self.of(term))
+            ]
             if not counted or extent.size.terms:
                 break
             counter, term, factor = max(counted, key=lambda found: found[0].header.number)
-            trips, size, stride = self.trips(counter, node), extent.size.constant, factor * counter.step
+            trips, size, stride = (
+                self.trips(counter, node),
+                extent.size.constant,
+                factor * counter.step,
+            )
             if trips is None:
                 break
             if not trips.terms:
@@ -96,7 +110,9 @@ class Counters:
     def _compute_range(self, term: Term) -> Offsets:
         counter = self.of(term)
         if counter is None:
-            numbers = [self._integers.of(choice).known for choice in self._slots.choices(term) or ()]
+            numbers = [
+                self._integers.of(choice).known for choice in self._slots.choices(term) or ()
+            ]
             known = [number for number in numbers if number is not None]
             return offsets_of(known) if known and len(known) == len(numbers) else ANY
         start, step, passes = counter.start.known, counter.step, counter.passes
@@ -144,7 +160,9 @@ class Counters:
         if block not in self._order.first:
             return None
         passes = _steps(end.minus(start), step.constant) if end else None
-        return Counter(start, step.constant, self._order.first[block], self._order.last[block], passes)
+        return Counter(
+            start, step.constant, self._order.first[block], self._order.last[block], passes
+        )
 
 
 def passed_to(term: Term, node: Node, source: Node) -> Term | None:
@@ -174,7 +192,9 @@ def _exits(header: Node, latch: Node) -> list[tuple[Node, Node]]:
                 return []
             members.add(node)
             pending += node.predecessors
-    return [(node, target) for node in members for target in node.successors if target not in members]
+    return [
+        (node, target) for node in members for target in node.successors if target not in members
+    ]
 
 
 def _passes(term: Term, counter: Counter, goes_on: Comparison) -> Linear | None:
@@ -189,7 +209,11 @@ def _passes(term: Term, counter: Counter, goes_on: Comparison) -> Linear | None:
     if goes_on.unsigned and (counter.start.constant < 0 or goes_on.right.constant < 0):
         return None
     if relation == "ne":
-        return None if distance.constant % step or (distance.known or 0) < 0 else _steps(distance, step)
+        return (
+            None
+            if distance.constant % step or (distance.known or 0) < 0
+            else _steps(distance, step)
+        )
     if relation == "le":
         return _steps(distance.plus(_ONE), step)
     return _steps(distance, step) if relation == "lt" else None

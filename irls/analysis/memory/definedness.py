@@ -33,7 +33,9 @@ class Definedness:
         aliasing, order = self._aliasing, self._values.order
         if target not in self._writes:
             accesses = aliasing.by_object[target]
-            self._writes[target] = [one for one in accesses if one.kind == "write" or one.kind in ESCAPES]
+            self._writes[target] = [
+                one for one in accesses if one.kind == "write" or one.kind in ESCAPES
+            ]
         writes = self._writes[target]
         if len(writes) > _WRITES_COMPARED or self._budget < 0 or aliasing.origins.exhausted:
             return False
@@ -106,7 +108,11 @@ class Definedness:
         if model.calls is not None:
             passed = calls.arguments(op)
             if use not in passed:
-                return "computes" if use is calls.callee_operand(op) and use.role != "incoming" else None
+                return (
+                    "computes"
+                    if use is calls.callee_operand(op) and use.role != "incoming"
+                    else None
+                )
             called = self._values.callees.model_of(op)
             summary = self._aliasing.accesses.calls.get(op)
             if "noundef" in promises(op.form).of(passed.index(use)) or called.frees:
@@ -115,7 +121,11 @@ class Definedness:
         if model.returns and parent is not None and parent.model.function:
             return "computes" if "noundef" in promises(parent.form).result else "passes"
         if model.terminator or model.flow or model.selects:
-            decides = use is pick_one(op, details.condition) or use.role in ("condition", "value", "flag")
+            decides = use is pick_one(op, details.condition) or use.role in (
+                "condition",
+                "value",
+                "flag",
+            )
             return "computes" if decides else None
         return "computes" if model.states_effects and details.bits is None else None
 

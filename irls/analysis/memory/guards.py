@@ -40,7 +40,9 @@ class Comparison(NamedTuple):
         if self.left.terms or self.right.terms:
             return False
         sides = (self.left.constant, self.right.constant)
-        return not getattr(operator, self.relation)(*(n % (1 << 64) if self.unsigned else n for n in sides))
+        return not getattr(operator, self.relation)(
+            *(n % (1 << 64) if self.unsigned else n for n in sides)
+        )
 
     @property
     def unknowns(self) -> list[Term]:

@@ -66,7 +66,9 @@ class Lifetimes:
         if not access.certain and access.op.model.calls is None:
             return False  # Its condition tracks ownership, so it frees what it should.
         storage = self._aliasing.allocations.storage
-        return any(storage(one) not in ("stack", "global") for one in self._aliasing.objects(access))
+        return any(
+            storage(one) not in ("stack", "global") for one in self._aliasing.objects(access)
+        )
 
     def _track(self) -> None:
         aliasing, origins, order = self._aliasing, self._origins, self._values.order
@@ -157,8 +159,14 @@ class Lifetimes:
             edge_must, edge_may, edge_among = state
             for root in merged:
                 bit = self._bits[root]
-                passed = passed_to(root, node, source) if isinstance(root, Merge) else passed_on(root, node, edge)
-                always, ever = self._status(self._root_of(passed), state) if passed else (False, False)
+                passed = (
+                    passed_to(root, node, source)
+                    if isinstance(root, Merge)
+                    else passed_on(root, node, edge)
+                )
+                always, ever = (
+                    self._status(self._root_of(passed), state) if passed else (False, False)
+                )
                 edge_must = edge_must | bit if always else edge_must & ~bit
                 edge_may = edge_may | bit if ever else edge_may & ~bit
                 edge_among &= ~bit
@@ -183,7 +191,9 @@ class Lifetimes:
                     found.append(Dangling(event, always and ever))
             if event.kind in ("free", "end") and self._releases(event):
                 among = sum({self._bits[source] for source in self._sources[root][0]})
-                state = State(state.must | bit * event.certain, state.may | bit, state.among | among)
+                state = State(
+                    state.must | bit * event.certain, state.may | bit, state.among | among
+                )
         return state
 
     def _status(self, root: Term, state: State, depth: int = 0) -> tuple[bool, bool]:

@@ -30,7 +30,9 @@ def kind_of(target: Value) -> str:
         return "argument" if flow.is_function_argument(target) else "not followed"
     if name := calls.callee(op):
         plain = calls.plain_name(name)
-        return "new" if plain.startswith(("_Znw", "_Zna")) else plain if len(plain) <= 24 else "call"
+        return (
+            "new" if plain.startswith(("_Znw", "_Zna")) else plain if len(plain) <= 24 else "call"
+        )
     dialect, _, rest = op.name.partition(".")
     return rest if rest and dialect in ("ll", "llvm", "memref") else op.name
 

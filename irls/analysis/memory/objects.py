@@ -152,7 +152,9 @@ class Objects:
                 if (offsets := old.joined(offsets)) == old:
                     continue
                 count = growths[term, one] = growths.get((term, one), 0) + cyclic
-                if count > _GROWTHS_BEFORE_WIDENING + len(inputs[term]) or (count and self._budget < 0):
+                if count > _GROWTHS_BEFORE_WIDENING + len(inputs[term]) or (
+                    count and self._budget < 0
+                ):
                     offsets = old.widened(offsets) if self._budget > 0 else ANY
             elif self._budget < 0 and len(objects) >= _OBJECTS_PAST_BUDGET:
                 complete, self.exhausted = False, True

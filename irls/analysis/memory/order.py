@@ -19,7 +19,15 @@ Passed = tuple[Sequence[Value], Sequence[Use | None]]
 class Node:
     """Operations that run one after the other. One that has regions ends its node."""
 
-    __slots__ = ("guessed", "number", "operations", "passed", "predecessors", "successors", "within")
+    __slots__ = (
+        "guessed",
+        "number",
+        "operations",
+        "passed",
+        "predecessors",
+        "successors",
+        "within",
+    )
 
     def __init__(self, operations: list[Operation], within: Operation | None) -> None:
         self.operations = operations
@@ -72,7 +80,9 @@ class Order:
                     if op.last > op.index:
                         owners.append((node, op))
                         node = self.after[op] = Node([], within)
-                        pending += [(inner, within if op.model.flow else op) for inner in op.regions]
+                        pending += [
+                            (inner, within if op.model.flow else op) for inner in op.regions
+                        ]
                 self.last[block] = node
         return owners
 
@@ -201,7 +211,9 @@ class Order:
             return False
         return first.index < second.index if above is below else self.dominates(above, below)
 
-    def reaches(self, first: Operation, second: Operation, barrier: Operation | None = None) -> bool:
+    def reaches(
+        self, first: Operation, second: Operation, barrier: Operation | None = None
+    ) -> bool:
         """Whether `second` may run after `first` with no `barrier` between. True if in doubt."""
         start, goal = self.node_of[first.index], self.node_of[second.index]
         wall = self.node_of[barrier.index] if barrier else None
@@ -214,7 +226,7 @@ class Order:
             return False
         if start is not goal and barrier is None and self.dominates(start, goal):
             return True
-        pending, seen = list(start.successors), set()
+        pending, seen = list(start.successors), set[Node]()
         while pending and len(seen) < _SEARCH_STEPS:
             node = pending.pop()
             if node is goal:

@@ -64,9 +64,11 @@ class Origins(Objects):
         while pending:
             term = pending.pop()
             choices = self.choices(term)
-            if choices is None or len(seen) + len(choices) > _WEB_SEARCHED:
-                only_those = False
-            elif term in self._stored and not self._stored[term].latest:
+            if (
+                choices is None
+                or len(seen) + len(choices) > _WEB_SEARCHED
+                or (term in self._stored and not self._stored[term].latest)
+            ):
                 only_those = False
             else:
                 for choice in choices:
@@ -93,14 +95,22 @@ class Origins(Objects):
             loaded = values.slots.loaded(value)
             return None if loaded is None else (loaded, ZERO, True)
         if (stored := self._stored.get(value)) is not None:
-            return (stored.values[0], ZERO, True) if stored.latest and len(stored.values) == 1 else None
+            return (
+                (stored.values[0], ZERO, True)
+                if stored.latest and len(stored.values) == 1
+                else None
+            )
         if (summary := self._accesses.calls.get(op)) is not None:
             if summary.returns is None:
                 return None if summary.from_body else super()._other_step(value, op)
             (number, offset), passed = summary.returns, calls.arguments(op)
             if number >= len(passed):
                 return None
-            return passed[number].value, offset and self._accesses.in_caller(offset, op, passed), False
+            return (
+                passed[number].value,
+                offset and self._accesses.in_caller(offset, op, passed),
+                False,
+            )
         model = values.callees.model_of(op)
         if model.addresses:
             return self._global(value)

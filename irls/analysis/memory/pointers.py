@@ -33,7 +33,7 @@ class Pointers:
 
     def _modelled_objects(self) -> set[Value]:
         body = self._body
-        callees, used = body.analysis(Values).callees, []
+        callees, used = body.analysis(Values).callees, list[Value]()
         for op in body.graph.operations:
             model = callees.model_of(op)
             if model.allocates:
@@ -41,7 +41,9 @@ class Pointers:
             if model.reads or model.writes or model.frees:
                 uses = pick(op, *model.reads, *model.writes, *model.frees)
                 scalars_too = model.memory is not None and model.memory.structured is not None
-                used += [use.value for use in uses if not (scalars_too and is_plain(use.value.type))]
+                used += [
+                    use.value for use in uses if not (scalars_too and is_plain(use.value.type))
+                ]
             elif model.views is not None:
                 used += [result for result in op.results[:1] if _may_be_a_handle(result.type)]
         objects = underlying_objects(body)

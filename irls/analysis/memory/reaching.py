@@ -49,7 +49,11 @@ class Reach:
         private = bool(objects) and all(map(aliasing.is_private, objects))
         only = objects[0] if len(objects) == 1 else None
         writers = self._writers_of(only) if only and private else self._writers
-        origin = only.op if only and private and aliasing.origins.root(read.address.base) is only else None
+        origin = (
+            only.op
+            if only and private and aliasing.origins.root(read.address.base) is only
+            else None
+        )
         home = order.node_of[origin.index] if origin else None
         newest = self._newest_part(read)
         covering: dict[Access, None] = {}
@@ -67,7 +71,11 @@ class Reach:
                 op = ops[place]
                 for access in aliasing.by_op.get(op, ()):
                     writes = access.kind in WRITES
-                    if in_step and (writes or (pointer and loaded_pointer(access))) and _covers(access, read):
+                    if (
+                        in_step
+                        and (writes or (pointer and loaded_pointer(access)))
+                        and _covers(access, read)
+                    ):
                         covering[access], covered = None, True
                     elif writes and aliasing.may_alias(read, access, in_step):
                         others[op] = None

@@ -115,7 +115,9 @@ class Slots:
             if not marked:
                 self.explained.update(loads, writes)
 
-    def _resolve(self, slot: Value, loads: list[Operation], writes: dict[Operation, Use | None]) -> bool:
+    def _resolve(
+        self, slot: Value, loads: list[Operation], writes: dict[Operation, Use | None]
+    ) -> bool:
         node_of = self._order.node_of
         final: dict[Node, Content] = {}
         found: dict[Operation, Content] = {}

@@ -52,7 +52,10 @@ class _Summarizing:
 
     def summary(self) -> Summary:
         memory, storage = self._memory, self._memory.allocations.storage
-        writes, reads = bool(memory.accesses.writes_elsewhere), bool(memory.accesses.reads_elsewhere)
+        writes, reads = (
+            bool(memory.accesses.writes_elsewhere),
+            bool(memory.accesses.reads_elsewhere),
+        )
         returns, fresh = self._result()
         effects: list[Effect] = []
         for target, accesses in memory.aliasing.by_object.items():
@@ -66,7 +69,16 @@ class _Summarizing:
             return Summary(noalias=noalias)
         count, copies = len(self._parameters), self._copies()
         return Summary(
-            count, tuple(sorted(effects, key=_parameter)), writes, reads, returns, fresh, noalias, copies, True, self._recursive
+            count,
+            tuple(sorted(effects, key=_parameter)),
+            writes,
+            reads,
+            returns,
+            fresh,
+            noalias,
+            copies,
+            True,
+            self._recursive,
         )
 
     def _effects_on(self, parameter: Value, accesses: list[Access], followed: bool) -> list[Effect]:
@@ -86,7 +98,9 @@ class _Summarizing:
                 certain = parameter in self._memory.lifetimes.freed_on_return
                 start = self._memory.aliasing.offsets(access, parameter).single
                 offset = Linear(start) if start and not self._recursive else ZERO
-                by_kind[kind] = {Effect(number, kind, offset, certain=certain and start is not None): None}
+                by_kind[kind] = {
+                    Effect(number, kind, offset, certain=certain and start is not None): None
+                }
             elif kind in ESCAPES or (kind == "return" and not followed):
                 kind = "capture" if kind == "return" else kind
                 by_kind[kind] = {Effect(number, kind): None}
@@ -94,7 +108,10 @@ class _Summarizing:
         found = []
         for kind, effects in by_kind.items():
             if len(effects) > _EFFECTS_KEPT:
-                found += [*list(effects)[:2], Effect(number, kind, certain=any(one.certain for one in effects))]
+                found += [
+                    *list(effects)[:2],
+                    Effect(number, kind, certain=any(one.certain for one in effects)),
+                ]
             elif kind != "capture" or "unknown" not in by_kind:
                 found += effects
         return found
@@ -110,7 +127,11 @@ class _Summarizing:
             moving = Linear(start.low) if start.single is not None else unknown(Spread(start, base))
             offset = offset.plus(moving)
         exact = access.exact and alone
-        if self._recursive and access.op in memory.accesses.calls and (offset != access.shift or offset.terms):
+        if (
+            self._recursive
+            and access.op in memory.accesses.calls
+            and (offset != access.shift or offset.terms)
+        ):
             extent = None  # The offset would grow with every round.
         if extent is not None and (offset.terms or extent.size.terms):
             if exact:
@@ -128,30 +149,41 @@ class _Summarizing:
         computes = False
         if certain and untouched and access.kind == "read":
             need = memory.definedness.need_of_read(access)
-            computes = need is not None and need[0] == "computes" and self._order.node_of[need[1].index] is self._order.node_of[access.op.index]
+            computes = (
+                need is not None
+                and need[0] == "computes"
+                and self._order.node_of[need[1].index] is self._order.node_of[access.op.index]
+            )
         return Effect(parameter.index, access.kind, offset, extent, exact, certain, computes)
 
     def _of_parameters(self, number: Linear) -> Linear | None:
         parameters = self._parameters
-        return number.substituted(lambda term: unknown(parameters[term]) if term in parameters else None)
+        return number.substituted(
+            lambda term: unknown(parameters[term]) if term in parameters else None
+        )
 
     def _outside(self, number: Linear) -> Linear:
         """In terms of the parameters, and of one spread for all else."""
-        rest = Linear(0, frozenset(term for term in number.terms if term[0] not in self._parameters))
+        rest = Linear(
+            0, frozenset(term for term in number.terms if term[0] not in self._parameters)
+        )
         known = self._of_parameters(number.minus(rest)) or ZERO
         return known.plus(unknown(self._spread(rest))) if rest.terms else known
 
     def _spread(self, number: Linear) -> Spread:
         identity = self._spreads.setdefault(number, len(self._spreads))
-        return Spread(self._memory.values.counters.values(number), 0 if self._recursive else identity)
+        return Spread(
+            self._memory.values.counters.values(number), 0 if self._recursive else identity
+        )
 
     def _copies(self) -> tuple[tuple[Effect, Effect], ...]:
         found = []
         for read, write in self._memory.accesses.copies[:_EFFECTS_KEPT]:
             source, target = read.address.base, write.address.base
-            if source is not target and source in self._parameters and target in self._parameters:
-                if not (self._recursive and read.op in self._memory.accesses.calls):
-                    found.append((self._effect(read, source), self._effect(write, target)))
+            if source is target or (self._recursive and read.op in self._memory.accesses.calls):
+                continue
+            if source in self._parameters and target in self._parameters:
+                found.append((self._effect(read, source), self._effect(write, target)))
         return tuple(found)
 
     def _result(self) -> tuple[tuple[int, Linear | None] | None, Fresh | None]:
@@ -159,7 +191,9 @@ class _Summarizing:
         returned = [one for one in memory.accesses.all if one.kind == "return"]
         if not returned or any(one.use.index for one in returned):
             return None, None
-        targets = {one: None for access in returned for one in memory.aliasing.targets(access).objects}
+        targets = {
+            one: None for access in returned for one in memory.aliasing.targets(access).objects
+        }
         if len(targets) == 1 and (only := next(iter(targets))) in self._parameters:
             if len(returned) < len(self._order.returns):
                 return None, None
@@ -169,11 +203,20 @@ class _Summarizing:
             return (only.index, self._of_parameters(offset) if known else None), None
         objects = [one for one in targets if memory.allocations.storage(one) != "null"]
         fresh = bool(objects) and all(
-            memory.allocations.storage(one) == "heap" and memory.aliasing.is_private(one) for one in objects
+            memory.allocations.storage(one) == "heap" and memory.aliasing.is_private(one)
+            for one in objects
         )
-        if not fresh or any(memory.aliasing.offsets(a, one) != START for a in returned for one in memory.aliasing.objects(a)):
+        if not fresh or any(
+            memory.aliasing.offsets(a, one) != START
+            for a in returned
+            for one in memory.aliasing.objects(a)
+        ):
             return None, Fresh(None, False) if "noalias" in self._promises.result else None
-        size = memory.allocations.size(objects[0]) if len(objects) == 1 and not self._recursive else None
+        size = (
+            memory.allocations.size(objects[0])
+            if len(objects) == 1 and not self._recursive
+            else None
+        )
         undefined = all(
             memory.allocations.starts_undefined(one)
             and not any(access.kind == "write" for access in memory.aliasing.by_object[one])

@@ -100,15 +100,18 @@ class Views:
             given = op.group("dynamicSizes", "dynamicResultSize", "sizes")
             numbers = (self._integers.of(use.value).known for use in given)
             sizes = [next(numbers, None) if size is None else size for size in buffer.sizes]
-        elif source and op.model.views is not None and len(op.operands) == 1:
-            if len(source.sizes) == rank:
-                sizes, strides = source.sizes, source.strides
-                buffer = buffer._replace(offset=source.offset)
+        elif source and len(op.operands) == 1 and len(source.sizes) == rank:
+            sizes, strides = source.sizes, source.strides
+            buffer = buffer._replace(offset=source.offset)
         if len(sizes) == rank:
             buffer = buffer._replace(sizes=_filled(buffer.sizes, sizes))
         if buffer.contiguous:
             strides = row_major(buffer.sizes)
-        return buffer._replace(strides=_filled(buffer.strides, strides)) if len(strides) == rank else buffer
+        return (
+            buffer._replace(strides=_filled(buffer.strides, strides))
+            if len(strides) == rank
+            else buffer
+        )
 
     def _listed(self, op: Operation, role: str) -> list[Linear]:
         return list(map(self._integers.of, mixed_list(op, f"static_{role}", role) or ()))

@@ -25,7 +25,9 @@ def expanded(text: str, context: Context) -> str:
 def evaluate(text: str, operands: Sequence[Linear]) -> list[Linear | None]:
     """The results of `affine_map<...>` or of `%i + 1, 3`. One that is not linear is None."""
     if found := _MAP.search(text):
-        names = dict(zip(split_commas(found[1]) + split_commas(found[2] or ""), operands, strict=False))
+        names = dict(
+            zip(split_commas(found[1]) + split_commas(found[2] or ""), operands, strict=False)
+        )
         return [_expression(result, names.get) for result in split_commas(found[3])]
     remaining = iter(operands)
 
@@ -70,7 +72,9 @@ def _expression(text: str, lookup: Callable[[str], Linear | None]) -> Linear | N
             reduce(_PRECEDENCE[token])
             operators.append(token)
         elif token != "symbol":
-            values.append(Linear(int(token)) if token.isdecimal() and len(token) < 20 else lookup(token))
+            values.append(
+                Linear(int(token)) if token.isdecimal() and len(token) < 20 else lookup(token)
+            )
         after_value = token not in _PRECEDENCE
     reduce(1)
     return values[0] if len(values) == 1 else None

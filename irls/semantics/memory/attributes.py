@@ -42,7 +42,9 @@ class Promises(NamedTuple):
 def promises(form: Form) -> Promises:
     def listed(items: list[ParameterForm], generic: str) -> list[Words]:
         if fragment := form.attributes.get(generic):
-            return list(map(_words, split_commas(form.shape[fragment.start + 1 : fragment.end - 1])))
+            return list(
+                map(_words, split_commas(form.shape[fragment.start + 1 : fragment.end - 1]))
+            )
         fragments = (item.attributes for item in items)
         return [_words(form.shape[one.start : one.end]) if one else _NO_WORDS for one in fragments]
 
@@ -78,7 +80,10 @@ def _function_effects(text: str) -> FunctionEffects:
     if words & {"argmemonly", "inaccessiblemem_or_argmemonly", "inaccessiblememonly"}:
         places["other"] = "none"
     if stated := _MEMORY.search(text):
-        parts = [re.split(r"\s*[:=]\s*", part.strip().lower()) for part in (stated[1] or stated[2] or "").split(",")]
+        parts = [
+            re.split(r"\s*[:=]\s*", part.strip().lower())
+            for part in (stated[1] or stated[2] or "").split(",")
+        ]
         default = next((part[0] for part in parts if len(part) == 1), "none")
         places = {"argmem": default, "other": default} | {part[0]: part[-1] for part in parts}
     kinds, size = _ALLOCATION_KIND.search(text), _ALLOCATION_SIZE.search(text)
@@ -120,7 +125,9 @@ def defined_type(symbol: Operation) -> str | None:
 def string_size(symbol: Operation) -> int | None:
     """The bytes of the C string in a constant global, with its terminator."""
     initializer = symbol.operand("initializer")
-    found = _C_STRING.match(initializer.value.name if initializer else symbol.attribute("value") or "")
+    found = _C_STRING.match(
+        initializer.value.name if initializer else symbol.attribute("value") or ""
+    )
     if found is None or not is_constant(symbol):
         return None
     return len(re.sub(r"\\\\|\\..", ".", found[1]).encode(errors="replace")) + 1

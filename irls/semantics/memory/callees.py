@@ -16,14 +16,16 @@ class Callees:
         self._models: dict[Operation, OpModel] = {}
 
     def model_of(self, op: Operation) -> OpModel:
-        """That of the function, if the operation calls one that is modelled and has no body here."""
+        """The callee's, if the operation calls a modelled function that has no body here."""
         if op.model.calls is None:
             return op.model
         model = self._models.get(op)
         if model is None:
             name = calls.callee(op)
             model = self._context.models.function(calls.plain_name(name)) if name else None
-            if model is None or (name and (found := self._context.symbol(name, op)) and found.has_body):
+            if model is None or (
+                name and (found := self._context.symbol(name, op)) and found.has_body
+            ):
                 model = op.model
             self._models[op] = model
         return model

@@ -20,15 +20,24 @@ _TYPES_KEPT = 8192
 _NATURAL = "i64:64-i128:128"
 
 _FLOAT_BITS = {
-    **{"half": 16, "bfloat": 16, "bf16": 16, "float": 32, "tf32": 32, "double": 64},
-    **{"x86_fp80": 80, "fp128": 128, "ppc_fp128": 128},
+    "half": 16,
+    "bfloat": 16,
+    "bf16": 16,
+    "float": 32,
+    "tf32": 32,
+    "double": 64,
+    "x86_fp80": 80,
+    "fp128": 128,
+    "ppc_fp128": 128,
 }
 _NUMBER = re.compile(r"[su]?(i)(\d{1,7})|(f)(\d{1,3})(?:E\w+)?")
 _ADDRESS_SPACE = re.compile(r"addrspace\s*\(\s*(\d{1,9})|ptr<(?:.*,\s*)?(\d{1,9})>$")
 _SPECIFICATION = re.compile(r"([ifvpa])(\d{0,9})((?::\d{1,9})+)")
 _DLTI_ENTRY = re.compile(r"(?:\b([if])(\d+)|ptr(?:<(\d+)>)?)\s*[=,]\s*dense<\[?([\d, ]+)")
 _MLIR_ARRAY = re.compile(r"(array|vec)\s*<\s*(\d{1,30})\s*x\s*(.*?)\s*>", re.S)
-_MLIR_STRUCT = re.compile(r'struct\s*<\s*(?:"(?:[^"\\]|\\.)*"\s*,\s*)?(packed\s*)?\((.*)\)\s*>', re.S)
+_MLIR_STRUCT = re.compile(
+    r'struct\s*<\s*(?:"(?:[^"\\]|\\.)*"\s*,\s*)?(packed\s*)?\((.*)\)\s*>', re.S
+)
 
 
 class TypeLayout(NamedTuple):
@@ -68,7 +77,9 @@ class _Target:
     def scalar(self, kind: str, bits: int, element: TypeLayout | None = None) -> TypeLayout:
         stored, stated = -(-bits // 8), self.alignments[kind]
         if kind == "i":
-            alignment = stated[min((width for width in stated if width >= bits), default=max(stated))]
+            alignment = stated[
+                min((width for width in stated if width >= bits), default=max(stated))
+            ]
         else:
             alignment = stated.get(bits) or 1 << max(stored - 1, 0).bit_length()
         return TypeLayout(_aligned(stored, alignment), bits, alignment, element)
@@ -88,7 +99,9 @@ def _target(text: str, language: Language) -> _Target:
     parts = [_NATURAL]
     for kind, width, space, listed in _DLTI_ENTRY.findall(text):
         numbers = listed.replace(" ", "").split(",")
-        parts.append(f"{kind or 'p'}{width or space}:" + ":".join(numbers * (4 // len(numbers) or 1)))
+        parts.append(
+            f"{kind or 'p'}{width or space}:" + ":".join(numbers * (4 // len(numbers) or 1))
+        )
     return _Target("-".join(parts))
 
 
@@ -125,7 +138,9 @@ class Layout:
         """Functions share layouts, as long as the named types in them mean the same."""
         types, alias = self._target.types, self._context.alias
         entry = types.get(type_)
-        if entry is None or (entry[1] and any(alias(name) != text for name, text in entry[1].items())):
+        if entry is None or (
+            entry[1] and any(alias(name) != text for name, text in entry[1].items())
+        ):
             if len(self._read) > _NESTING_LIMIT:
                 return None
             if len(types) > _TYPES_KEPT:
@@ -163,7 +178,11 @@ class Layout:
         if isinstance(parts := llvm.aggregate(type_), llvm.Struct):
             return self._struct(parts.members, parts.packed)
         if parts is not None:
-            return None if parts.scalable else self._sequence(parts.length, parts.element, parts.vector)
+            return (
+                None
+                if parts.scalable
+                else self._sequence(parts.length, parts.element, parts.vector)
+            )
         if found := _MLIR_ARRAY.fullmatch(type_):
             return self._sequence(int(found[2]), found[3], found[1] == "vec")
         if found := _MLIR_STRUCT.fullmatch(type_):

@@ -11,7 +11,9 @@ from irls.semantics.constants import parse_integer
 from irls.semantics.memory.affine import evaluate
 from irls.semantics.memory.linear import unknown
 
-_SCALAR = r"(?:[su]?i\d+|index|b?f\d+\w*|tf32|half|bfloat|float|double|\w*fp\d+|metadata|label|token)"
+_SCALAR = (
+    r"(?:[su]?i\d+|index|b?f\d+\w*|tf32|half|bfloat|float|double|\w*fp\d+|metadata|label|token)"
+)
 _PLAIN = re.compile(
     rf"(?:(?:tensor|vector|complex)\s*<[\d\s?*x\[\]]*|[<\[][\d\s]*(?:vscale[\dx\s]*)?x\s+)*"
     rf"{_SCALAR}(?:\s*[>\]][>\]\s]*|\s*,.*>)?",
@@ -82,4 +84,8 @@ def buffer_of(type_: str | None) -> Buffer | None:
             strides, offset = tuple(map(factors.get, range(len(sizes)))), results[0].constant
     elif len(memref.extras) < 2 and not layout.startswith("offset") and "layout" not in layout:
         return Buffer(memref.element, sizes, row_major(sizes), 0, True)
-    return Buffer(memref.element, sizes, strides, offset, False) if len(strides) == len(sizes) else None
+    return (
+        Buffer(memref.element, sizes, strides, offset, False)
+        if len(strides) == len(sizes)
+        else None
+    )
