@@ -115,7 +115,7 @@ def parse(shape: str, language: Language) -> Template:
 
 def _without_data(shape: str) -> str:
     """Blanks the inside of each long group that names nothing: a constant over many lines."""
-    group = re.compile("[[<]" + nested("[[{<]", "[]}>]", "[^][{}<>\x01\x02\x11]++", 8))
+    group = re.compile("[<[]" + nested("[{<[]", "[]}>]", "[^][{}<>\x01\x02\x11]++", 8))
 
     def blank(match: re.Match[str]) -> str:
         text = match[0]

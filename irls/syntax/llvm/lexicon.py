@@ -46,7 +46,7 @@ _STATEMENT_WORDS = keywords.OPCODES | keywords.CALL_MARKERS
 @cache
 def _data_masker() -> Masker:
     """Masks whole aggregates: a long initializer is data, and not worth a parse."""
-    inside = nested("[[{<]", "[]}>]", rf'[^][{{}}<>";]++|{QUOTED}', 12)
+    inside = nested("[{<[]", "[]}>]", rf'[^][{{}}<>";]++|{QUOTED}', 12)
     return Masker((*_PATTERNS, *(re.escape(one) + inside for one in "[{<")), _KINDS, _NUMBER_TAIL)
 
 
