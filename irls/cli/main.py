@@ -47,7 +47,7 @@ def main() -> None:
 
 
 def run(words: Sequence[str]) -> int:
-    arguments = _parser(words[0] if words else None).parse_args(words)
+    arguments = _parse(words)
     try:
         status: int = arguments.run_command(arguments)
     except CommandError as error:
@@ -68,7 +68,7 @@ def run(words: Sequence[str]) -> int:
     return status
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
+def _parse(words: Sequence[str]) -> argparse.Namespace:
     """Only the chosen command's module is imported."""
     parser = argparse.ArgumentParser(
         prog="irls",
@@ -81,8 +81,12 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         description = f"{summary[0].upper()}{summary[1:]}."
         own = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
-        if name == chosen:
+        if words and name == words[0]:
             command = import_module(f"irls.cli.{name}")
             command.add_arguments(own)
             own.set_defaults(run_command=command.run)
-    return parser
+            # Options may come between paths. argparse cannot mix that with subcommands or `--`.
+            mixes = name != "dialect" and "--" not in words
+            parse = own.parse_intermixed_args if mixes else own.parse_args
+            return parse(words[1:])
+    return parser.parse_args(words or ["--help"])

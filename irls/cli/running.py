@@ -70,13 +70,16 @@ def _check(
     # A file that is more than one worker's share has its functions shared out instead.
     while pending and pending[-1].size > max(total / jobs, _BYTES_WORTH_WORKERS):
         largest = pending.pop()
-        done[largest.path] = check_here(
-            largest, min(jobs, 2 * largest.size // _BYTES_WORTH_WORKERS)
-        )
+        done[largest.path] = check_here(largest, _worth(jobs, largest.size))
         total -= largest.size
     if jobs == 1 or total <= _BYTES_WORTH_WORKERS:
         return done | {one.path: check_here(one, 1) for one in pending}
-    return done | _check_in_workers(pending[::-1], settings, min(jobs, len(pending)), progress)
+    jobs = min(_worth(jobs, total), len(pending))
+    return done | _check_in_workers(pending[::-1], settings, jobs, progress)
+
+
+def _worth(jobs: int, size: int) -> int:
+    return min(jobs, 2 * size // _BYTES_WORTH_WORKERS)
 
 
 def _check_in_workers(

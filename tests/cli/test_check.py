@@ -35,7 +35,7 @@ def test_json_has_the_published_fields_and_counts_columns_in_bytes():
 
 def test_the_order_is_by_path_and_each_file_comes_once():
     write({"b.mlir": UNDEFINED, "a.ll": UNDEFINED_LL})
-    assert [path for path, _ in found("b.mlir", "a.ll", ".", "./a.ll")] == ["a.ll", "b.mlir"]
+    assert [path for path, _ in found("b.mlir", "-j1", "a.ll", ".", "./a.ll")] == ["a.ll", "b.mlir"]
 
 
 @pytest.mark.parametrize(
@@ -167,6 +167,11 @@ def test_output_never_replaces_an_input():
     write({"a.mlir": UNDEFINED})
     assert irls("check", "--output", "a.mlir", ".").status == 2
     assert Path("a.mlir").read_text() == UNDEFINED
+
+
+def test_a_path_may_look_like_an_option():
+    write({"-a.mlir": UNDEFINED})
+    assert found("--", "-a.mlir") == [("-a.mlir", "undefined-name")]
 
 
 def test_shards_cover_each_file_once():
