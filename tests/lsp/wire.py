@@ -106,14 +106,16 @@ class Wire:
         return int(status.split("VmRSS:")[1].split()[0]) / 1024
 
     def _read(self):
-        length = 0
-        with self.process.stdout as stream:
+        length, stream = 0, self.process.stdout
+        try:
             while header := stream.readline():
                 if header.startswith(b"Content-Length:"):
                     length = int(header.split(b":")[1])
                 elif not header.strip():
                     self._inbox.put(json.loads(stream.read(length)))
-        self._inbox.put(None)
+        finally:
+            stream.close()
+            self._inbox.put(None)
 
 
 def at(uri, line, character):

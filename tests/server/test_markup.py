@@ -1,5 +1,7 @@
 """A Markdown parser must find in a hover only the markup that irls put there."""
 
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -33,6 +35,4 @@ def test_users_text_stays_text(heading, code, remark):
     if code.strip():
         assert inline[0].content == code.strip()
     shown = "".join(one.content for one in inline)
-    assert remark.strip().replace("`", "").replace(" ", "") in shown.replace("`", "").replace(
-        " ", ""
-    )
+    assert re.sub("[` ]", "", remark) in re.sub("[` ]", "", shown)
