@@ -1,0 +1,1 @@
+"""What a value depends on, and what depends on it."""

@@ -1,0 +1,1 @@
+"""Slices, reproducers and provenance graphs, as plain data."""

@@ -1,0 +1,1 @@
+"""Extracts a backward slice as a module that stands alone."""

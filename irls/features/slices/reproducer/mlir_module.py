@@ -1,0 +1,174 @@
+"""Surrounds an MLIR reproducer with its modules, and the symbols, aliases and resources it names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from irls.features.slices.drawing import own_spans
+from irls.features.slices.reproducer.excerpt import (
+    Excerpt,
+    NoReproducerError,
+    fresh_name,
+    slice_symbol,
+)
+from irls.features.slices.reproducer.mlir_function import MlirFunction, is_container
+from irls.features.slices.reproducer.mlir_headers import declaration
+from irls.features.slices.subject import Subject
+from irls.ir.graph import Operation, Region
+from irls.semantics.calls import addressed, callee
+from irls.syntax.language import Language
+from irls.syntax.names import canonical, global_names
+from irls.syntax.unit import Unit
+from irls.text.cancellation import checkpoint
+from irls.text.span import Span
+from irls.workspace.module import SKELETON
+from irls.workspace.symbols import Definition, Table
+
+_KEY = r'[\w$.-]+|"(?:[^"\\]|\\.)*"'
+_RESOURCE_USE = re.compile(rf"\bdense_resource<\s*({_KEY})")
+_RESOURCE = re.compile(rf'({_KEY})\s*:\s*("0x[0-9A-Fa-f]*")')
+
+
+def mlir_reproducer(subject: Subject, calls: bool) -> str:
+    view, region = subject.view, _frame(subject)
+    function = MlirFunction(subject, region)
+    anchor = function.original or region.blocks[0].operations[0]
+    table = view.module.table_of(view.index, anchor.index)
+    symbol = function.original.symbol if function.original else None
+    own = canonical(symbol) if symbol else None
+    name = fresh_name(slice_symbol(own), table.definitions)
+    module = _Module(subject, calls)
+    text = function.text(name)
+    itself = view.resolve(own, anchor) if own else None
+    if itself is not None and not function.is_rewritten:
+        module.kept.add(itself)
+    module.add(text, table)
+    if own is not None and itself not in module.kept:
+        text = function.text(own)
+    span = function.span
+    indentation = module.excerpt.indentation(span.line)
+    for line in module.absent_declarations():
+        module.excerpt.insert(span.start, line, indentation)
+    if function.is_rewritten:
+        module.excerpt.insert(span.start, text, indentation, apart=True)
+    else:
+        module.excerpt.copy(span, text, apart=True)
+    heading = [f"The backward slice of {subject.name}{f' in {own}' if own else ''}.", function.note]
+    comment = "\n".join(f"// {line}" for line in heading if line)
+    return "\n\n".join([comment, str(module.excerpt), *module.resources()]) + "\n"
+
+
+def _frame(subject: Subject) -> Region:
+    """The body of the function that the subject is in, or else of the innermost module."""
+    block = subject.target.block
+    if block is None:
+        raise NoReproducerError("it is a parameter of a function that has no body")
+    regions = [block.region]
+    while (owner := regions[-1].op) is not None and owner.block is not None:
+        regions.append(owner.block.region)
+    frame = regions.pop()
+    while regions and (owner := regions[-1].op) is not None:
+        if owner.model.function or owner is subject.body.graph.function:
+            return regions[-1]
+        if not is_container(owner):
+            break
+        frame = regions.pop()
+    return frame
+
+
+class _Module:
+    def __init__(self, subject: Subject, calls: bool) -> None:
+        self._subject = subject
+        self._view = subject.view.sibling(SKELETON)
+        self._symbols = subject.view.module.symbols
+        self._calls = calls
+        self._pending: list[tuple[str, Table]] = []
+        self._opened: set[Operation] = set()
+        self._resources: set[str] = set()
+        self._absent: set[str] = set()
+        self.kept: set[Definition] = set()
+        self.excerpt = Excerpt(subject.view.snapshot.text)
+
+    def add(self, text: str, table: Table) -> None:
+        """Takes in all that the text needs in order to stand in this table."""
+        self._pending.append((text, table))
+        while self._pending:
+            checkpoint()
+            text, table = self._pending.pop()
+            self._open(table)
+            self._resources.update(_RESOURCE_USE.findall(text))
+            for name in global_names([text], Language.MLIR):
+                if (definition := self._symbols.resolve(name, table)) is None:
+                    self._absent.add(name)
+                elif definition not in self.kept:
+                    self.kept.add(definition)
+                    self._pending.append((self._define(definition), definition.table))
+
+    def _open(self, table: Table | None) -> None:
+        while table is not None and table.owner is not None and table.owner not in self._opened:
+            outer = table.outer or table
+            self._pending.append((self._copy_shell(table.owner), outer))
+            table = table.outer
+
+    def _copy_shell(self, op: Operation) -> str:
+        """All of a module but what is in it."""
+        self._opened.add(op)
+        spans = own_spans(op.statement)
+        for block in (block for region in op.regions for block in region.blocks):
+            spans += [block.label.span] if block.label else []
+            spans += [block.terminator.statement.span] if block.terminator else []
+        return "\n".join(self.excerpt.copy(self._view.absolute(span)) for span in spans)
+
+    def _define(self, definition: Definition) -> str:
+        if definition.function is not None:
+            return self._define_function(definition, definition.function)
+        if (op := definition.op) is None:
+            lines = self._symbols.skeleton.lines(definition.name)
+            span = Unit(Language.MLIR, lines).statements().top[0].span
+            first = self._symbols.skeleton.entries[definition.name][0]
+            span = Span(first + span.line, span.column, first + span.end_line, span.end_column)
+            return self.excerpt.copy(self._view.absolute(span))
+        if is_container(op):
+            return "" if op in self._opened else self._copy_shell(op)
+        return self.excerpt.copy(self._view.absolute(op.statement.span))
+
+    def _define_function(self, definition: Definition, index: int) -> str:
+        view = self._view.sibling(index)
+        symbol, lines = view.module.symbol(definition), view.unit.lines
+        start = len(lines[0]) - len(lines[0].lstrip())
+        span = view.absolute(Span(0, start, len(lines) - 1, len(lines[-1].rstrip())))
+        has_body = symbol is not None and symbol.has_body
+        short = declaration(symbol.op) if symbol and has_body and not self._calls else None
+        return self.excerpt.copy(span, short, apart=has_body and short is None)
+
+    def absent_declarations(self) -> Iterator[str]:
+        """Declares what a pass dump leaves out, from the way in which it is used."""
+        absent = set() if self._view.module.is_whole else set(self._absent)
+        for op in self._subject.body.graph.operations if absent else ():
+            result = op.results[0] if op.results else None
+            name = callee(op) or (addressed(result) if result else None)
+            if name is not None and name in absent and "::" not in name:
+                absent.remove(name)
+                yield from _declaration_from_use(op, name)
+
+    def resources(self) -> Iterator[str]:
+        skeleton = "\n".join(self._view.unit.lines) if self._resources else ""
+        blobs = _RESOURCE.findall(skeleton.partition("{-#")[2])
+        kept = ",\n".join(f"      {key}: {blob}" for key, blob in blobs if key in self._resources)
+        if kept:
+            yield f"{{-#\n  dialect_resources: {{\n    builtin: {{\n{kept}\n    }}\n  }}\n#-}}"
+
+
+def _declaration_from_use(op: Operation, name: str) -> Iterator[str]:
+    is_llvm = op.name.startswith("llvm.")
+    if op.model.calls:
+        parameters = ", ".join(use.value.type or "" for use in op.operands)
+        results = ", ".join(value.type or "" for value in op.results)
+        start = "llvm.func" if is_llvm else "func.func private"
+        yield f"{start} {name}({parameters})" + (f" -> ({results})" if results else "")
+    elif is_llvm:
+        space = re.search(r"\d+", op.results[0].type or "")
+        yield f"llvm.mlir.global external {name}() {{addr_space = {space[0] if space else 0} : i32}} : i8"
+    elif op.name.startswith("memref."):
+        yield f'memref.global "private" {name} : {op.results[0].type}'

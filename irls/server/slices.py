@@ -1,0 +1,163 @@
+"""Slices, reproducers and provenance graphs: requests for plug-ins, and actions for any client."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+from lsprotocol import types as lsp
+
+from irls.analysis.slices.slicer import Direction
+from irls.features.slices.listing import listing
+from irls.features.slices.model import Diagram
+from irls.features.slices.provenance import has_provenance, provenance_of
+from irls.features.slices.reproducer.excerpt import NoReproducerError
+from irls.features.slices.reproducer.extract import reproducer
+from irls.features.slices.slice import slice_of
+from irls.features.slices.subject import Subject, subject_at
+from irls.server.document import Document
+from irls.server.handlers import Handlers, Lane, RefusedError, Request
+from irls.server.scratch import open_scratch
+from irls.syntax.language import Language
+from irls.text.span import Span
+
+HANDLERS = Handlers()
+
+SHOW_SLICE, SHOW_REPRODUCER = "irls.showSlice", "irls.showReproducer"
+SHOW_PROVENANCE = "irls.showProvenance"
+OPEN_SLICE, OPEN_REPRODUCER = "irls.openSlice", "irls.openReproducer"
+ACTION_KIND = "refactor.irls.slice"
+
+_CAN_SHOW = "window.show_document.support"
+_MAX_LINES_IN_MESSAGE = 20
+
+
+@attrs.define
+class SliceParams:
+    text_document: lsp.TextDocumentIdentifier
+    position: lsp.Position
+    direction: Direction = "backward"
+    calls: bool = False
+
+
+@attrs.define
+class ReproducerParams:
+    text_document: lsp.TextDocumentIdentifier
+    position: lsp.Position
+    calls: bool = False
+
+
+@HANDLERS.request("irls/slice", Lane.SLOW, params=SliceParams)
+def slice_request(request: Request, params: SliceParams) -> dict[str, object] | None:
+    subject = _subject(request.document, params.position)
+    if subject is None:
+        return None
+    return _graph(request.document, slice_of(subject, params.direction, params.calls))
+
+
+@HANDLERS.request("irls/provenance", Lane.SLOW, params=lsp.TextDocumentPositionParams)
+def provenance_request(
+    request: Request, params: lsp.TextDocumentPositionParams
+) -> dict[str, object] | None:
+    subject = _subject(request.document, params.position)
+    diagram = provenance_of(subject) if subject else None
+    return _graph(request.document, diagram) if diagram else None
+
+
+@HANDLERS.request("irls/reproducer", Lane.SLOW, params=ReproducerParams)
+def reproducer_request(request: Request, params: ReproducerParams) -> dict[str, object] | None:
+    document = request.document
+    subject = _subject(document, params.position)
+    if subject is None:
+        return None
+    return {"languageId": document.snapshot.language.value, "text": _extract(subject, params)}
+
+
+@HANDLERS.code_actions
+def actions(request: Request, span: Span) -> Iterator[lsp.CodeAction]:
+    document, client = request.document, request.client
+    subject = subject_at(document.snapshot, span.start)
+    if subject is None:
+        return
+    name = subject.name
+    place = lsp.TextDocumentIdentifier(document.uri), document.lsp_position(span.start)
+    command = SHOW_SLICE if client.runs(SHOW_SLICE) else OPEN_SLICE
+    yield _action(f"Backward slice of {name}", command, SliceParams(*place, "backward"))
+    yield _action(f"Forward slice of {name}", command, SliceParams(*place, "forward"))
+    if client.runs(SHOW_REPRODUCER) or client.capability(_CAN_SHOW):
+        command = SHOW_REPRODUCER if client.runs(SHOW_REPRODUCER) else OPEN_REPRODUCER
+        yield _action(f"Extract reproducer of {name}", command, ReproducerParams(*place))
+    if client.runs(SHOW_PROVENANCE) and has_provenance(subject):
+        title = f"Provenance graph of {name}"
+        yield _action(title, SHOW_PROVENANCE, lsp.TextDocumentPositionParams(*place))
+
+
+@HANDLERS.command(OPEN_SLICE, Lane.SLOW, SliceParams)
+def open_slice(request: Request, params: SliceParams) -> None:
+    document = request.document
+    diagram = slice_of(_required(document, params.position), params.direction, params.calls)
+    title = f"{diagram.title} in {document.name}{'' if diagram.complete else ' (incomplete)'}"
+    lines = list(listing(diagram, document.snapshot.text))
+    if request.client.capability(_CAN_SHOW):
+        open_scratch(request, f"{params.direction}-slice.txt", "\n".join([title, "", *lines, ""]))
+        return
+    left = len(lines) - _MAX_LINES_IN_MESSAGE
+    more = [f"… and {left:,} more; `irls slice` prints them all"] if left > 0 else []
+    request.client.tell("\n".join([title, *lines[:_MAX_LINES_IN_MESSAGE], *more]))
+
+
+@HANDLERS.command(OPEN_REPRODUCER, Lane.SLOW, ReproducerParams)
+def open_reproducer(request: Request, params: ReproducerParams) -> None:
+    document = request.document
+    text = _extract(_required(document, params.position), params)
+    extension = "ll" if document.snapshot.language is Language.LLVM else "mlir"
+    open_scratch(request, f"reproducer.{extension}", text)
+
+
+def _subject(document: Document, position: lsp.Position) -> Subject | None:
+    return subject_at(document.snapshot, document.position(position))
+
+
+def _required(document: Document, position: lsp.Position) -> Subject:
+    if (subject := _subject(document, position)) is None:
+        raise RefusedError("there is no value or operation here")
+    return subject
+
+
+def _extract(subject: Subject, params: ReproducerParams) -> str:
+    try:
+        return reproducer(subject, params.calls)
+    except NoReproducerError as refusal:
+        raise RefusedError(f"no reproducer of {subject.name}: {refusal}") from refusal
+
+
+def _action(title: str, command: str, params: object) -> lsp.CodeAction:
+    run = lsp.Command(title=title, command=command, arguments=[params])
+    return lsp.CodeAction(title=title, kind=ACTION_KIND, command=run)
+
+
+def _graph(document: Document, diagram: Diagram) -> dict[str, object]:
+    def range_of(span: Span) -> dict[str, object]:
+        # lsprotocol takes several times longer to convert its own classes.
+        start, end = document.lsp_position(span.start), document.lsp_position(span.end)
+        return {
+            "start": {"line": start.line, "character": start.character},
+            "end": {"line": end.line, "character": end.character},
+        }
+
+    nodes = [
+        {"id": number, "kind": node.kind, "label": node.label, "range": range_of(node.span)}
+        | {"function": node.function, "object": node.is_object}
+        for number, node in enumerate(diagram.nodes)
+    ]
+    spans = sorted({span for node in diagram.nodes for span in node.spans})
+    return {
+        "title": diagram.title,
+        "version": document.version,
+        "complete": diagram.complete,
+        "root": diagram.root,
+        "nodes": nodes,
+        "edges": [{"source": e.source, "target": e.target, "kind": e.kind} for e in diagram.edges],
+        "ranges": list(map(range_of, spans)),
+        "context": list(map(range_of, diagram.context)),
+    }
