@@ -15,8 +15,8 @@ from irls.semantics.body import Body, Context, Summarizer
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.text.cancellation import checkpoint
 
-# Past these limits a function counts as called, and a port as needed.
-_FUNCTIONS_SEARCHED = 64
+# Past these limits a port counts as needed.
+_FUNCTIONS_SEARCHED = 32
 _SUMMARIES_READ = 5000
 _VISITS_PER_OPERATION = 16
 
@@ -39,6 +39,7 @@ class Boundaries:
         self.dependencies = dependencies
         self.conditions = Summarizer(self._conditions, Conditions(), "none")
         self._unneeded: Summarizer[frozenset[Port]] = Summarizer(self._search, frozenset(), "none")
+        self._called = Summarizer(self._has_called_user, False, "callers")
 
     def unneeded(self, function: str, context: Context) -> frozenset[Port]:
         return context.summary(self._unneeded, function) or frozenset()
@@ -52,17 +53,24 @@ class Boundaries:
 
     def is_called(self, function: str, context: Context) -> bool:
         """Whether a chain of mentions leads to it from something that is visible."""
-        queue, seen = [function], {function}
-        for name in queue:
+        pending, seen = [function], {function}
+        for _ in range(_FUNCTIONS_SEARCHED):
+            name = pending.pop()
             if self.is_visible(name, context):
                 return True
-            for user in context.users(name).functions:
-                if user not in seen:
-                    if len(seen) == _FUNCTIONS_SEARCHED:
-                        return True
-                    seen.add(user)
-                    queue.append(user)
-        return False
+            pending += (user for user in context.users(name).functions if user not in seen)
+            seen.update(pending)
+            if not pending:
+                return False
+        # Exact at any distance, but it takes the graph of every function above this one.
+        return context.summary(self._called, function) is not False
+
+    def _has_called_user(self, body: Body) -> bool:
+        name, context = body.graph.unit.name or "", body.context
+        return self.is_visible(name, context) or any(
+            context.summary(self._called, user) is not False
+            for user in context.users(name).functions
+        )
 
     def _conditions(self, body: Body) -> Conditions:
         graph = body.analysis(self.dependencies)

@@ -18,6 +18,9 @@ from irls.workspace.report import Report
 from irls.workspace.silencing import without_silenced
 from irls.workspace.snapshot import Snapshot, View
 
+# One removal may expose another, as when it takes the last use of a function's address.
+_ROUNDS = 30
+
 
 def fixes_at(snapshot: Snapshot, report: Report) -> list[Fix]:
     """The narrowest first."""
@@ -58,7 +61,9 @@ def fix_all(snapshot: Snapshot, rules: Sequence[str]) -> list[Edit]:
     """
     chosen = tuple(rule for rule in HINT_RULES if rule in rules)
     revision = Revision(snapshot.text)
-    while chosen and (edits := _round(snapshot, chosen)):
+    for _ in range(_ROUNDS if chosen else 0):
+        if not (edits := _round(snapshot, chosen)):
+            break
         snapshot = replace(snapshot, outline=Outline.of(revision.apply(edits), snapshot.language))
     return revision.edits()
 

@@ -18,8 +18,7 @@ from irls.syntax.templates import Node, parse, split_list, walk
 from irls.text.span import Edit
 
 # These hold a member for each operand or result, or count them, in ways that are not edited.
-_PARALLEL_ATTRIBUTES = ("arg_attrs", "res_attrs", "case_operand_segments", "operand_segment_sizes")
-_SEGMENTS = "operandSegmentSizes"
+_PARALLEL_ATTRIBUTES = ("arg_attrs", "res_attrs", "operand_segment_sizes")
 
 
 def of_label(block: Block) -> Iterator[Listing]:
@@ -56,11 +55,16 @@ def of_operation(op: Operation) -> Iterator[Listing]:
 def recounts(op: Operation, gone: Container[Part]) -> Iterator[Edit]:
     """Corrects the numbers that count what goes: `%r:3`, `%r#2` and the sizes of segments."""
     statement = op.statement
-    segments = op.form.attributes.get(_SEGMENTS)
-    if segments is not None and op.form.generic and any(use in gone for use in op.operands):
-        sizes = Counter(use.role for use in op.operands if use not in gone)
-        listed = ", ".join(str(sizes[group_name(group)]) for group in op.model.operands)
-        yield Edit(statement.span_of(segments), f"array<i32: {listed}>")
+    if op.form.generic and any(use in gone for use in op.operands):
+        roles = Counter(use.role for use in op.operands if use not in gone)
+        cases = (edge.operands for edge in op.successors[1:])
+        sizes = {
+            "operandSegmentSizes": [roles[group_name(group)] for group in op.model.operands],
+            "case_operand_segments": [sum(use not in gone for use in uses) for uses in cases],
+        }
+        for attribute, counts in sizes.items():
+            if counts and (written := op.form.attributes.get(attribute)):
+                yield Edit(statement.span_of(written), f"array<i32: {', '.join(map(str, counts))}>")
     for group in _result_groups(op):
         kept = [value for value in group if value not in gone]
         if 0 < len(kept) < len(group):

@@ -97,7 +97,9 @@ class Rewriter:
 def _listed_parts(removal: Removal) -> Iterator[Part]:
     """A phi is a statement of its own, with its operands in it."""
     if not any(map(is_phi, removal.values)):
-        yield from (*removal.values, *removal.uses, *removal.result_types)
+        yield from removal.values
+        yield from removal.uses
+        yield from removal.result_types
 
 
 def _holders(parts: Iterable[Part]) -> set[_Holder]:
