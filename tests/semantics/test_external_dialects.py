@@ -2,6 +2,7 @@
 
 import pytest
 
+from irls.features.memory_lenses import lenses
 from irls.ir.mlir.formats import compile_format
 from irls.semantics.catalog import BUILTIN
 from irls.semantics.flow import incoming
@@ -131,3 +132,17 @@ def test_values_flow_through_regions(statements, sources):
     body = marked(function(statements)).view.body
     for name, expected in sources.items():
         assert {use.value.name for use in incoming(value_named(body, name))} == expected
+
+
+def test_a_lens_follows_a_triton_pointer_to_its_argument():
+    source = marked("""
+        tt.func @kernel(%in: !tt.ptr<f32>, %offsets: tensor<4x4xi32>) {
+          %row = tt.splat %in : !tt.ptr<f32> -> tensor<1x4x!tt.ptr<f32>>
+          %all = tt.broadcast %row : tensor<1x4x!tt.ptr<f32>> -> tensor<4x4x!tt.ptr<f32>>
+          %each = tt.addptr %all, %offsets : tensor<4x4x!tt.ptr<f32>>, tensor<4x4xi32>
+          %values = tt.load %each : tensor<4x4x!tt.ptr<f32>>
+          tt.return
+        }
+    """)
+    titles = {lens.span.line: lens.title for lens in lenses(source.view.body, show_all=True)}
+    assert "%in" in titles[3]
