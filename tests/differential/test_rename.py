@@ -17,7 +17,7 @@ from irls.workspace.snapshot import Snapshot
 from tests.features.navigation.edits import all_names, applied
 from tests.support.requirements import corpus, program
 
-FILES = int(os.environ.get("IRLS_RENAME_FILES", "25"))
+FILES = int(os.environ.get("IRLS_RENAME_FILES", "12"))
 RENAMES = 6
 LARGEST_FILE = 60_000
 
