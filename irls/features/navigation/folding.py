@@ -66,7 +66,7 @@ def _distinct(candidates: Iterator[Fold]) -> Iterator[Fold]:
 def _sections(snapshot: Snapshot) -> Iterator[Fold]:
     for number, section in enumerate(snapshot.outline.sections):
         checkpoint()
-        if section.header is not None:
+        if section.header.written or section.header.dump is not None:
             span, title = section_span(snapshot, number), section_title(snapshot, number)
             if is_unchanged(snapshot, number):
                 title = f"{title} ({UNCHANGED})"

@@ -51,8 +51,7 @@ def in_nearest_dump(snapshot: Snapshot, line: int, name: str) -> Span | None:
     """A dump of one function leaves its callees out. The last dump of each is how it stands."""
     outline = snapshot.outline
     here = outline.section_at(line)
-    header = outline.sections[here].header
-    if header is None or header.dump is None:
+    if outline.sections[here].header.dump is None:
         return None
     for section in (*range(here - 1, -1, -1), *range(here + 1, len(outline.sections))):
         if abs(outline.starts[section] - line) < MAX_LINES_LAID_OUT:
@@ -116,8 +115,8 @@ def _is_declaration(view: View, definition: Definition) -> bool:
 
 def _has_no_initializer(op: Operation) -> bool:
     text = op.statement.text
-    if any(key.endswith("value") for key in op.form.attributes):
-        return False
+    if op.form.generic:
+        return not any(key.endswith("value") for key in op.form.attributes)
     if f"{op.symbol}(" in text:
         return f"{op.symbol}()" in text
-    return op.form.generic or all(node.text != "=" for node in op.form.nodes)
+    return all(node.text != "=" for node in op.form.nodes)

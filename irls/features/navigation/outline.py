@@ -45,7 +45,7 @@ def outline(snapshot: Snapshot, limit: int = MAX_ITEMS) -> list[Item]:
             notes.append("contents not listed or compared")
         header = Span(span.line, 0, span.line, len(snapshot.text.line(span.line)))
         title = section_title(snapshot, section) or f"Section {section + 1}"
-        if items or snapshot.outline.sections[section].header is not None:
+        if items or snapshot.outline.sections[section].header.written:
             sections.append(Item(title, Kind.SECTION, ", ".join(notes), span, header, _nest(items)))
     if count > limit:
         sections.append(_notice("sections", section_span(snapshot, limit)))

@@ -159,4 +159,5 @@ class _Meanings:
 
 def _is_parameter(value: Value) -> bool:
     """Of a function or a region, where a `phi` or a later block's argument is a variable."""
-    return value.kind is ValueKind.ARGUMENT and (value.block is None or value.block.index == 0)
+    is_first = value.block is None or value.block.index == 0
+    return value.kind is ValueKind.ARGUMENT and is_first

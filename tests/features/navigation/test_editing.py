@@ -58,7 +58,7 @@ VALUES = ["%b#0 i8", "%b#1 f32", "%a i8", "%c i1"]
         (MLIR, "acme.launch @m::@$0", ["@inner ()"]),
         (MLIR, "acme.op {a = #$0", ["#map affine_map<(i) -> (i)>"]),
         (MLIR, "acme.op : !$0", ["!t i8"]),
-        (MLIR, "%x = arith.addui_$0", ["arith.addui_extended"]),
+        (MLIR, "%x = arith.addui_e$0", ["arith.addui_extended"]),
         (MLIR, '"acme.t$0', ["acme.two"]),
         (MLIR, "// %$0", []),
         (MLIR, 'acme.op "%$0', []),
@@ -141,7 +141,7 @@ def test_mlir_tokens():
 def test_llvm_tokens():
     source = """
         %T = type { i8 }
-        define void @f() {
+        define void @f() { br label %add
         add:
           %T = phi nsw %T [ undef, %add ], !dbg !1 ; x
         }"""

@@ -41,12 +41,12 @@ CASES = {
     ),
     "unnamed parameter": (
         "n",
-        "define i8 @f(i8 noundef«| %n», i8) {\n  «%3|%2» = add i8 «%$00|%n», «%1|%0»\n}",
+        "define i8 @f(i8 noundef«| %n», i8) {\n  «%3|%2» = add i8 «%$00|%n», «%1|%0»\n  ret i8 0\n}",
     ),
     "unnamed result": ("r", "define i8 @f() {\n  «|%r = »call i8 @f()\n  ret i8 «%$01|%r»\n}"),
     "unlabelled entry": (
         "entry",
-        "define i8 @f() {\n«|entry:\n»  br label %b\nb:\n  %x = phi i8 [ 0, «%$00|%entry» ]\n}",
+        "define i8 @f() {\n«|entry:\n»  br label %b\nb:\n  %x = phi i8 [ 0, «%$00|%entry» ]\n  ret i8 %x\n}",
     ),
     "old label": (
         "loop",

@@ -193,7 +193,7 @@ def test_linkage(source, is_declared, is_exported):
         //     ^^^^^ @leaf
           %f = func.constant @top : () -> ()
         }
-        acme.kernel @top {
+        acme.kernel @top(%a: i8) {
           acme.launch @middle()
         //            ^^^^^^^ @top
         }""",
