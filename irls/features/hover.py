@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irls.features import liveness_hover, models, tensor_hover
+from irls.features import liveness_hover, memory_hover, models, tensor_hover
 from irls.features.content import Cursor, Entry, HoverSection, clipped, cursor_at, has_values
 from irls.features.occurrences import Names, Occurrence
 from irls.ir.graph import Operation, Value, ValueKind
@@ -21,7 +21,7 @@ _CODE_LENGTH = 160
 _REMARK_LENGTH = 400
 _ENTRIES_SHOWN = 16
 _EMPTIED_BODY = re.compile(r" ?\{ *\}$")
-_ANALYSES = (tensor_hover, liveness_hover, models)
+_ANALYSES = (memory_hover, tensor_hover, liveness_hover, models)
 
 _log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def implementations(snapshot: Snapshot, position: Position) -> list[Span]:
     cursor = cursor_at(snapshot, position)
     if cursor.value is None:
         return []
-    spans = tensor_hover.definition_spans(cursor)
+    spans = tensor_hover.definition_spans(cursor) or memory_hover.object_spans(cursor)
     return list(dict.fromkeys(spans))
 
 

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irls.features import tensor_lenses
+from irls.features import memory_lenses, tensor_lenses
 from irls.features.content import Lens, clipped, has_values
 from irls.semantics.body import Body
 from irls.text.span import Span
@@ -26,7 +26,7 @@ class _Gather:
     def __call__(self, body: Body) -> tuple[Lens, ...]:
         if body.graph.damaged:
             return ()
-        return tuple(tensor_lenses.lenses(body))
+        return (*tensor_lenses.lenses(body), *memory_lenses.lenses(body, self.show_all))
 
 
 def unit_lenses(view: View, show_all: bool) -> tuple[Lens, ...]:
