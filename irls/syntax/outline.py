@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from bisect import bisect_right
 from dataclasses import dataclass
 
@@ -10,6 +11,9 @@ from irls.syntax.layout import Layout, shifted
 from irls.syntax.sections import Header, find_headers, may_be_header
 from irls.text.span import Edit
 from irls.text.store import LineChange, Text
+
+# A request and the background pass both want a new document's layout at once.
+_laying_out = threading.Lock()
 
 
 class Section:
@@ -43,7 +47,8 @@ class Outline:
     def layout(self, index: int) -> Layout:
         section = self.sections[index]
         if section.layout is None:
-            section.layout = self._lay_out(index)
+            with _laying_out:
+                section.layout = section.layout or self._lay_out(index)
         return section.layout
 
     def edited(self, edit: Edit) -> Outline:

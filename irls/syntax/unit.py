@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from irls.syntax.grouping import Statements, group
 from irls.syntax.language import Language
@@ -11,6 +13,7 @@ from irls.syntax.names import global_names
 
 # A shorter unit is read again faster than it is worth keeping.
 _LINES_WORTH_KEEPING = 1000
+_NO_LOCK = nullcontext()
 
 
 class Unit:
@@ -29,6 +32,7 @@ class Unit:
         "body_line",
         "language",
         "lines",
+        "lock",
         "name",
     )
 
@@ -45,6 +49,10 @@ class Unit:
         """A function's canonical name, with its `@`. A skeleton has none."""
         self.body_line = body_line
         """The line whose brace opens the function's body."""
+        self.lock: AbstractContextManager[object] = (
+            threading.RLock() if len(lines) >= _LINES_WORTH_KEEPING else _NO_LOCK
+        )
+        """Held while a long unit is read."""
         self._hash: int | None = None
         self._names: frozenset[str] | None = None
         self._read: list[Line] | None = None
@@ -78,13 +86,14 @@ class Unit:
         return Unit(self.language, lines, self.name, self.body_line)
 
     def statements(self) -> Statements:
-        if self._statements is not None:
-            return self._statements
-        read = self._read or read_lines(self.lines, self.language)
-        statements = group(read, self.language)
-        if len(read) >= _LINES_WORTH_KEEPING:
-            self._read, self._statements = read, statements
-        return statements
+        if len(self.lines) < _LINES_WORTH_KEEPING:
+            return group(read_lines(self.lines, self.language), self.language)
+        with self.lock:
+            statements = self._statements
+            if statements is None:
+                read = self._read = self._read or read_lines(self.lines, self.language)
+                statements = self._statements = group(read, self.language)
+            return statements
 
     def forget(self) -> None:
         """Frees what a long unit keeps to make its edits cheap."""

@@ -50,6 +50,10 @@ class Cache:
         """This thread's."""
         return self._bodies.recent
 
+    def forget_bodies(self) -> None:
+        """Of all threads: a body keeps its version's module alive."""
+        self._bodies = _Bodies()
+
     def skeleton(self, unit: Unit) -> Skeleton:
         found = self._skeletons.get(unit)
         return found or self._skeletons.setdefault(unit, Skeleton(unit, self.models))
@@ -64,6 +68,13 @@ class Cache:
         self, unit: Unit, alias: Callable[[str], str | None]
     ) -> tuple[Graph, dict[str, str | None]]:
         """The graph, and what it took each alias to mean."""
+        # A second thread waits for a long unit's graph rather than build it again.
+        with unit.lock:
+            return self._graph(unit, alias)
+
+    def _graph(
+        self, unit: Unit, alias: Callable[[str], str | None]
+    ) -> tuple[Graph, dict[str, str | None]]:
         kept = self._graphs.get(unit)
         if kept is not None and all(alias(name) == text for name, text in kept[1].items()):
             return kept

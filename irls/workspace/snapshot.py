@@ -39,6 +39,7 @@ class Snapshot:
         return cls(outline, configuration, Cache(configuration.catalog), WeakKeyDictionary())
 
     def edited(self, edit: Edit) -> Snapshot:
+        self.cache.forget_bodies()
         return Snapshot(self.outline.edited(edit), self.configuration, self.cache, self.modules)
 
     def reconfigured(self, configuration: Configuration) -> Snapshot:

@@ -148,6 +148,11 @@ def test_operands_get_their_roles_in_custom_and_generic_form():
         assert roles == ["source", "offsets", "sizes"]
 
 
+def test_empty_braces_are_regions_only_in_the_list_of_regions():
+    found = marked('"acme.op"() <{all = [{}, {}, {a}, {}]}> ({}, {}) : () -> ()')
+    assert len(found.view.graph.operations[0].regions) == 2
+
+
 def test_an_operation_that_its_format_does_not_fit_is_unknown():
     found = marked("""
         func.func @f(%m: memref<4xf32>) {

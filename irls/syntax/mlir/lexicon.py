@@ -141,7 +141,7 @@ def _brace_role(tokens: Tokens, index: int) -> Role | None:
     if not first:
         return Role.MAY_OPEN
     if first == "}":
-        opens = before == "else" or second == "else" or (before in ("(", ",") and second in ",)")
+        opens = before == "else" or second == "else" or _in_region_list(tokens, index)
     elif first == VALUE:
         name_index = _after_results(tokens, index + 1)
         name = "" if name_index is None else _at(tokens, name_index)
@@ -155,6 +155,14 @@ def _brace_role(tokens: Tokens, index: int) -> Role | None:
     else:
         opens = first == BLOCK or first[0] == '"'
     return Role.OPENS if opens else None
+
+
+def _in_region_list(tokens: Tokens, brace: int) -> bool:
+    """For `{}`: whether it is among the regions of the generic form, `({}, {})`."""
+    while list(tokens[max(brace - 3, 0) : brace]) == ["{", "}", ","]:
+        brace -= 3
+    before = list(tokens[max(brace - 2, 0) : brace])
+    return before[-1:] == ["("] or (before == ["}", ","] and "[" not in tokens[:brace])
 
 
 def _encloses_value(tokens: Tokens, brace: int) -> bool:
