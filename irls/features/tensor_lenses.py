@@ -11,8 +11,8 @@ def lenses(body: Body) -> tuple[Lens, ...]:
     function = body.graph.function
     if function is None or body.graph.damaged or not has_tensors(body):
         return ()
+    from irls.analysis.memory.naming import spell_bytes
     from irls.analysis.tensors.copies import copies
-    from irls.rules.tensor_checks.copied import spelled_bytes
 
     found = [copy for copy in body.analysis(copies).values() if copy.certain]
     if not found:
@@ -20,7 +20,7 @@ def lenses(body: Body) -> tuple[Lens, ...]:
     sizes = [copy.size for copy in found if copy.size is not None]
     parts = [f"{len(found)} hidden {'copy' if len(found) == 1 else 'copies'}"]
     if sizes:
-        parts.append(spelled_bytes(sum(sizes)))
+        parts.append(spell_bytes(sum(sizes)))
     if unsized := len(found) - len(sizes):
         parts.append(f"{unsized} of unknown size")
     if looping := sum(copy.in_loop for copy in found):

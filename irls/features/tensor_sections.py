@@ -20,6 +20,12 @@ from irls.semantics.tensors.tables import is_bufferizable, is_undefined, owner_o
 _ORIGINS_TRACED = 16
 _STEPS_SHOWN = 6
 _ALIASES_SHOWN = 3
+_EFFECTS = {
+    (True, True): "reads and writes",
+    (True, False): "reads, and does not write",
+    (False, True): "writes, and does not read",
+    (False, False): "neither reads nor writes",
+}
 
 
 def tensor_sections(cursor: Cursor, value: Value) -> Iterator[HoverSection]:
@@ -85,16 +91,8 @@ def _bufferization(cursor: Cursor, use: Use) -> Iterator[Entry]:
 
 
 def _effect(use: Use, access: Access) -> str:
-    if not access.known:
-        name = callee(use.op)
-        unknown = f"`{name}` is not in sight" if name else f"`{use.op.name}` has no model"
-        return f"this use is assumed to read and write: {unknown}"
-    if access.reads:
-        return (
-            "this use reads and writes" if access.writes else "this use reads, and does not write"
-        )
-    return (
-        "this use writes, and does not read"
-        if access.writes
-        else "this use neither reads nor writes"
-    )
+    if access.known:
+        return f"this use {_EFFECTS[access.reads, access.writes]}"
+    if name := callee(use.op):
+        return f"this use is assumed to read and write, as `{name}` is not in sight"
+    return f"this use is assumed to read and write, as `{use.op.name}` has no bufferization model"

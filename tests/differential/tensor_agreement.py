@@ -1,6 +1,6 @@
 """Scores irls against the oracle on generated tensor programs.
 
-    python -m tests.differential.tensor_agreement [--programs 1000] [--seed 0] [--show 3]
+python -m tests.differential.tensor_agreement [--programs 1000] [--seed 0] [--show 3]
 """
 
 import argparse
@@ -66,7 +66,9 @@ def main():
     result = score(SEPARATOR.join(texts))
     for row, total in sorted(result.total.items()):
         print(f"{row:12}{result.right[row]:8} /{total:8}{result.right[row] / total:10.3%}")
-    print(f"{len(result.invalid)} invalid, {result.refused} refused by upstream", *result.invalid[:3])
+    print(
+        f"{len(result.invalid)} invalid, {result.refused} refused by upstream", *result.invalid[:3]
+    )
     owners = [text for text in texts for _ in range(text.count("\n") + 1)]
     for text in sorted({owners[line - 1] for line, _ in result.misses}, key=len)[: options.show]:
         print(*(f"{n:3} {line}" for n, line in enumerate(text.splitlines(), 1)), sep="\n")

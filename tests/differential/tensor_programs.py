@@ -192,7 +192,9 @@ class _Writer:
         self.make(t, f'linalg.generic {{indexing_maps = {maps}, iterator_types = ["parallel"]}}')
         self.emit(f"    ins({source} : {t}) outs({destination} : {t}) {{")
         self.emit(f"^bb0({a}: f32, {b}: f32):")
-        self.emit(f"  {sum_} = arith.addf {chance.choice([a, a, '%x'])}, {chance.choice([b, '%x'])} : f32")
+        self.emit(
+            f"  {sum_} = arith.addf {chance.choice([a, a, '%x'])}, {chance.choice([b, '%x'])} : f32"
+        )
         self.emit(f"  linalg.yield {sum_} : f32")
         self.emit(f"}} -> {t}")
 
@@ -325,4 +327,6 @@ class _Writer:
             self.make(HALF, f"tensor.extract_slice {part} : {WHOLE} to {HALF}")
             source = self.compute_half()
             with self.scope("scf.forall.in_parallel {"):
-                self.emit(f"tensor.parallel_insert_slice {source} into {part} : {HALF} into {WHOLE}")
+                self.emit(
+                    f"tensor.parallel_insert_slice {source} into {part} : {HALF} into {WHOLE}"
+                )

@@ -24,4 +24,6 @@ def boundary_of(call: Operation, context: Context) -> Boundary | None:
     symbol = context.symbol(name, call) if name else None
     if name is None or symbol is None:
         return None
-    return context.summary(_SUMMARY, name, call) if symbol.has_body else declared_boundary(symbol.op)
+    return (
+        context.summary(_SUMMARY, name, call) if symbol.has_body else declared_boundary(symbol.op)
+    )

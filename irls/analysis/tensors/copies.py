@@ -11,6 +11,7 @@ from irls.analysis.tensors.definitions import Definitions
 from irls.analysis.tensors.inplace import InPlace
 from irls.ir.graph import Block, Graph, Use, Value
 from irls.semantics.body import Body
+from irls.semantics.memory.layout import Layout
 from irls.semantics.tensors.sizes import size_in_bytes
 from irls.semantics.tensors.tables import has_flag, is_bufferizable, is_like, owner_of
 
@@ -20,20 +21,22 @@ class Copy(NamedTuple):
     obstacle: Obstacle
     copied: Value
     """The operand, or the result of an operation that only takes a view of it."""
+    size: int | None
     in_loop: bool
     certain: bool
     """False if it rests on what has to be assumed of something unknown."""
-
-    @property
-    def size(self) -> int | None:
-        return size_in_bytes(self.copied.type)
 
 
 def copies(body: Body) -> dict[Use, Copy]:
     """In the order of the text. An operand that gets an empty buffer of its own is left out."""
     aliasing, decisions = body.analysis(Aliasing), body.analysis(InPlace)
     definitions = body.analysis(Definitions)
-    looping = _blocks_in_loops(body.graph) if decisions.obstacles else set()
+    if not decisions.obstacles:
+        return {}
+    looping, layout = (
+        _blocks_in_loops(body.graph),
+        Layout(body.context, body.graph.language, natural=True),
+    )
     found = {}
     for use in sorted(decisions.obstacles, key=lambda use: (use.op.index, use.index)):
         access, obstacle = aliasing.accesses[use], decisions.obstacles[use]
@@ -45,7 +48,8 @@ def copies(body: Body) -> dict[Use, Copy]:
             if view.op is not None and len(aliasing.sources(view)) == 1:
                 copied = view if "<*" not in (view.type or "") else copied
         certain = decisions.complete and access.known and _is_certain(obstacle, aliasing)
-        found[use] = Copy(use, obstacle, copied, use.op.block in looping, certain)
+        size = size_in_bytes(copied.type, layout)
+        found[use] = Copy(use, obstacle, copied, size, use.op.block in looping, certain)
     return found
 
 

@@ -35,7 +35,9 @@ def avoidable_allocations(body: Body) -> Iterator[Avoidable]:
             if not is_tensor(destination.value.type) and not restricted_buffer(source.op):
                 continue
             # A copy of a whole tensor is there on purpose, unless it only names a destination.
-            if source not in aliasing.accesses or not (inserted.box or aliasing.accesses[source].pinned):
+            if source not in aliasing.accesses or not (
+                inserted.box or aliasing.accesses[source].pinned
+            ):
                 continue
             decisions = body.analysis(InPlace)
             if not decisions.is_in_place(source):

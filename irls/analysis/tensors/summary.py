@@ -11,7 +11,12 @@ from irls.ir.mlir.types import is_tensor
 from irls.semantics.body import Body
 from irls.semantics.flow import exits
 from irls.semantics.tensors import has_tensors
-from irls.semantics.tensors.functions import Boundary, Parameter, declared_accesses, declared_boundary
+from irls.semantics.tensors.functions import (
+    Boundary,
+    Parameter,
+    declared_accesses,
+    declared_boundary,
+)
 
 
 def summarize(body: Body) -> Boundary:

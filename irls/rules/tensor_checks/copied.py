@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from irls.analysis.memory.naming import spell_bytes
 from irls.analysis.tensors.conflicts import Conflict, Obstacle, ReadOnly
 from irls.analysis.tensors.copies import Copy, copies
 from irls.ir.graph import Use
@@ -26,12 +27,8 @@ def findings(body: Body) -> Iterator[Finding]:
             yield Finding("hidden-copy", "information", message, span, tuple(related))
 
 
-def spelled_bytes(size: int) -> str:
-    return f"{size} byte{'s' * (size != 1)}"
-
-
 def spelled_copy(copy: Copy) -> str:
-    size = f"a `{copy.copied.type}`" if copy.size is None else spelled_bytes(copy.size)
+    size = f"a `{copy.copied.type}`" if copy.size is None else spell_bytes(copy.size)
     return f"a copy of `{copy.copied.name}` ({size}{', in a loop' * copy.in_loop})"
 
 
@@ -41,7 +38,7 @@ def reason(obstacle: Obstacle) -> str:
         name = f"`{read.value.name}`"
         if read.op is write.op and read is not write:
             return f"the same operation also reads {name}"
-        if (read.op.index <= write.op.index and not read.op.contains(write.op)) or read is write:
+        if read is write or read.op.last < write.op.index:
             return f"{_actor(read)} needs the old contents of {name} again in the next iteration"
         return f"{_actor(read)} still needs the old contents of {name}"
     if isinstance(obstacle, ReadOnly):

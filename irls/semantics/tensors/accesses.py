@@ -48,7 +48,9 @@ class Access:
     """It reads if this argument of its region is read."""
 
 
-def accesses(op: Operation, uses: list[Use], callee: Boundary | None, context: Context) -> list[Access]:
+def accesses(
+    op: Operation, uses: list[Use], callee: Boundary | None, context: Context
+) -> list[Access]:
     """One for each of `uses`, which are all its tensor operands."""
     model = op.model
     table = table_of(model)

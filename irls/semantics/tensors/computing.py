@@ -23,35 +23,32 @@ def computes_with(use: Use) -> bool:
     if table is None or not is_among(use, table.computes):
         return False
     if table.like == "structured" and (argument := body_argument(use)) is not None:
-        return _is_computed_with(argument, op)
+        return _decides_an_element(argument)
     if op.model.destinations or not op.results:
         return True
-    return any(_is_computed_with(result, None) for result in op.results)
+    return any(_does_more_than_move(user) for result in op.results for user in result.uses)
 
 
-def _is_computed_with(element: Value, yielded_to: Operation | None) -> bool:
-    pending, seen = [element], {element}
-    while pending:
-        for use in pending.pop().uses:
-            op = use.op
-            if (onward := outgoing(use)) is not None:
-                pending += [value for value in onward if value not in seen]
-                seen.update(onward)
-            elif op.model.terminator and op.parent is yielded_to:
-                continue
-            elif op.model.known and not _only_stores(use) and not _is_dead(op):
-                return True
+def _decides_an_element(argument: Value) -> bool:
+    """Whether the body yields something that it made of the argument, whichever way it selects."""
+    made: set[Value] = set()
+    for op in argument.block.operations if argument.block else ():
+        if op.model.terminator:
+            return any(use.value in made for use in op.operands)
+        needed = (use.value for use in op.operands if not is_among(use, op.model.selects))
+        if op.model.known and any(value is argument or value in made for value in needed):
+            made.update(op.results)
     return False
 
 
-def _only_stores(use: Use) -> bool:
-    model = use.op.model
-    moves = bool(model.destinations) and not (model.tensors and model.tensors.computes)
-    return moves and use.index == 0
-
-
-def _is_dead(op: Operation) -> bool:
-    return op.model.pure and bool(op.results) and not any(result.uses for result in op.results)
+def _does_more_than_move(use: Use) -> bool:
+    model, parent = use.op.model, use.op.parent
+    if not model.known or outgoing(use) is not None:
+        return False
+    if model.terminator and not use.op.successors:
+        return parent is not None and parent.model.function
+    stores = bool(model.destinations) and not (model.tensors and model.tensors.computes)
+    return not stores or use.index > 0
 
 
 def neutral_literal(destination: Use, models: Models) -> str | None:
