@@ -46,7 +46,7 @@ def serve() -> NoReturn:
     Dispatcher(server).start()
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()
-    gc.set_threshold(20_000, 5, 10)
+    gc.set_threshold(30_000, 3, 10)
     status = 1
     try:
         io_.run(

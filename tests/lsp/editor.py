@@ -32,6 +32,11 @@ def capabilities(encoding="utf-16", commands=()):
     return found
 
 
+def _action(data, _):
+    is_bare = isinstance(data.get("command"), str)
+    return _converter.structure(data, lsp.Command if is_bare else lsp.CodeAction)
+
+
 class Editor:
     def __init__(self, folder, capabilities, options=None):
         self.folder = folder
@@ -44,6 +49,8 @@ class Editor:
         self._numbers = itertools.count()
         self._loop = asyncio.new_event_loop()
         self.client = client = pytest_lsp.make_test_lsp_client()
+        # lsprotocol takes a code action that has a command for a bare command.
+        client.protocol._converter.register_structure_hook(lsp.Command | lsp.CodeAction, _action)
         client.protocol.fm.features.update(
             {
                 lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: self._receive_diagnostics,
