@@ -19,7 +19,7 @@ from irls.server.passes import Pass, Trail
 from irls.server.progress import Progress
 from irls.server.scheduler import Gate, Lane
 from irls.server.viewport import Viewport
-from irls.text.cancellation import Cancelled
+from irls.text.cancellation import Cancelled, checkpoint
 from irls.text.span import Edit
 from irls.workspace.report import Report
 
@@ -72,7 +72,7 @@ class Checker:
         with self._changed:
             self._jobs.pop(uri, None)
             self._trails.pop(uri, None)
-            self._send(lsp.PublishDiagnosticsParams(uri, []))
+            self._send(uri=uri, diagnostics=[])
             self._choose()
 
     def idle(self) -> Future[None]:
@@ -121,6 +121,7 @@ class Checker:
         with self._changed:
             if self._jobs.get(document.uri) is job:
                 del self._jobs[document.uri]
+                self._trails[document.uri] = Trail(shown=self._trails[document.uri].shown)
                 self._choose()
 
     def _run(self, job: _Job, trail: Trail, progress: Progress) -> list[Report]:
@@ -140,22 +141,25 @@ class Checker:
         self.gate.give_way(Lane.ERRORS)
         if reason := job.document.refusal:
             return [refused(reason)]
-        return Pass(job.document.snapshot, job.rules, trail, self.gate, poll, tell, advance).run()
+        snapshot = job.document.snapshot
+        return Pass(snapshot, job.rules, trail, job.viewport, self.gate, poll, tell, advance).run()
 
     def _publish(self, job: _Job, reports: list[Report]) -> None:
         document, shown = job.document, bounded(reports, job.viewport.line)
+        protocol = self.client.server.protocol
         if shown == job.published:
             return
-        diagnostics = [diagnostic(self.client, document, report) for report in shown]
-        params = lsp.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
         # The conversion is slow, and edits wait for the lock.
-        plain = self.client.server.protocol.plain(params)
+        diagnostics = []
+        for report in shown:
+            checkpoint()
+            diagnostics.append(protocol.plain(diagnostic(self.client, document, report)))
         with self._changed:
             if self._jobs.get(document.uri) is not job:
                 raise Cancelled
-            self._send(plain)
+            self._send(uri=document.uri, version=document.version, diagnostics=diagnostics)
             self._trails[document.uri] = self._trails[document.uri].showing(shown)
         job.published = shown
 
-    def _send(self, params: object) -> None:
+    def _send(self, **params: object) -> None:
         self.client.server.protocol.notify_plainly(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)

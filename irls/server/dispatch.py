@@ -74,6 +74,7 @@ class Dispatcher:
     def _close(self, params: lsp.DidCloseTextDocumentParams) -> None:
         self._drop_requests(params.text_document.uri, Lane.SLOW, Lane.LENSES)
         self._session.close(params)
+        self._housekeeper.note_close()
 
     def _drop_requests(self, uri: str, *lanes: Lane) -> None:
         for future, (subject, lane) in self._running.copy().items():

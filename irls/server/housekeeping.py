@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import logging
 import os
+import sys
 import threading
 import time
 
@@ -12,6 +13,7 @@ from irls.server.session import Session
 
 _PERIOD_SECONDS = 1.0
 _QUIET_SECONDS = 3.0
+_GROWTH = 1.05
 
 _log = logging.getLogger(__name__)
 
@@ -19,10 +21,15 @@ _log = logging.getLogger(__name__)
 class Housekeeper:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._last_activity: float | None = None
+        self._last_activity = 0.0
+        self._has_closed = False
+        self._blocks = sys.getallocatedblocks()
 
     def note_activity(self) -> None:
         self._last_activity = time.monotonic()
+
+    def note_close(self) -> None:
+        self._has_closed = True
 
     def start(self, client_process: int | None) -> None:
         # A client in another container names a process that this one never sees.
@@ -38,15 +45,20 @@ class Housekeeper:
                     self._session.reload_configurations()
             except Exception:
                 _log.exception("reloading the configuration failed")
-            self._collect_when_quiet()
+            self._collect_garbage()
         os._exit(1)
 
-    def _collect_when_quiet(self) -> None:
-        """Graphs are cyclic, and a full collection stops every thread."""
-        last = self._last_activity
-        if last and time.monotonic() - last > _QUIET_SECONDS and self._session.checker.is_idle:
-            self._last_activity = None
+    def _collect_garbage(self) -> None:
+        """Graphs are cyclic, and a full collection stops every thread, so it waits for a lull."""
+        is_quiet = time.monotonic() - self._last_activity > _QUIET_SECONDS
+        has_grown = sys.getallocatedblocks() > _GROWTH * self._blocks
+        if self._session.checker.is_idle and (self._has_closed or (is_quiet and has_grown)):
+            self._has_closed = False
+            gc.unfreeze()
             gc.collect()
+            # The collections that Python starts by itself then pass over only what is new.
+            gc.freeze()
+            self._blocks = sys.getallocatedblocks()
 
 
 def _is_running(process: int) -> bool:

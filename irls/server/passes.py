@@ -12,8 +12,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from irls.features.lenses import views_within
 from irls.rules.registry import ERROR_RULES
 from irls.server.scheduler import Gate, Lane
+from irls.server.viewport import Viewport
 from irls.text.cancellation import Cancelled, polling
 from irls.text.span import Edit
 from irls.text.store import split_lines
@@ -23,7 +25,9 @@ from irls.workspace.snapshot import Snapshot, View
 
 _LINES_CHECKED_AT_ONCE = 500
 _EDITS_REMEMBERED = 8
+_SCREEN_LINES = 50
 _RECHECK_SECONDS = 0.04
+_LULL_MILLISECONDS = 150
 _SECONDS_BETWEEN_UPDATES = 0.5
 
 
@@ -41,7 +45,10 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Trail:
-    """Where a document was edited, latest first, and what its client shows. Lines follow edits."""
+    """Where a document was edited since its last whole pass, and what its client shows.
+
+    The latest edit comes first, and all lines follow later edits.
+    """
 
     edited: tuple[int, ...] = ()
     shown: tuple[Mark, ...] = ()
@@ -77,6 +84,7 @@ class Pass:
     snapshot: Snapshot
     rules: tuple[str, ...]
     trail: Trail
+    viewport: Viewport
     gate: Gate
     poll: Callable[[], None]
     """Raises `Cancelled` once this version is out of date."""
@@ -105,6 +113,7 @@ class Pass:
         with self._in(Lane.BACKGROUND):
             self._check_known()
             self._tell()
+            self._wait_for_a_lull()
             self._sweep(self.snapshot.views(), self._errors, 0, 30)
             self._tell()
             self._sweep(views_to_check(self.snapshot), self._others, 30, 70)
@@ -134,9 +143,21 @@ class Pass:
         for view in self._views_at([*edited, *(mark.line for mark in marks)]):
             self._check(view, self._errors, self._others)
 
+    def _wait_for_a_lull(self) -> None:
+        """The next keystroke would drop all that a sweep had done."""
+        for _ in range(_LULL_MILLISECONDS if self.trail.edited else 0):
+            time.sleep(0.001)
+            self._pause()
+
     def _sweep(self, views: Iterable[View], rules: tuple[str, ...], start: int, share: int) -> None:
-        lines, total = 0, len(self.snapshot.text)
+        """Whatever is on the screen jumps the queue."""
+        lines, total, seen = 0, len(self.snapshot.text), None
         for view in views if rules else ():
+            if seen != self.viewport.line:
+                seen = self.viewport.line
+                screen = range(max(seen - _SCREEN_LINES, 0), seen + _SCREEN_LINES)
+                for visible in views_within(self.snapshot, screen):
+                    self._check(visible, rules)
             self._check(view, rules)
             lines += len(view.unit.lines)
             self.advance(start + share * lines // total)

@@ -5,6 +5,7 @@ import pytest
 from irls.server import passes
 from irls.server.passes import Pass, Trail
 from irls.server.scheduler import Gate
+from irls.server.viewport import Viewport
 from irls.syntax.language import Language
 from irls.text.cancellation import Cancelled
 from irls.text.span import Edit, Span
@@ -25,6 +26,7 @@ class Checked:
             for n in range(FUNCTIONS)
         )
         self.snapshot, self.trail = Snapshot.of(text, Language.LLVM), Trail()
+        self.viewport = Viewport()
 
     def replace(self, function, text):
         line = LINES * function + 1
@@ -34,7 +36,8 @@ class Checked:
     def run(self, poll=lambda: None):
         """Each list that is told, as `function:rule` words."""
         told = []
-        check = Pass(self.snapshot, RULES, self.trail, Gate(), poll, told.append, lambda _: None)
+        state = self.snapshot, RULES, self.trail, self.viewport, Gate()
+        check = Pass(*state, poll, told.append, lambda _: None)
         told.append(check.run())
         assert told[-1] == document_findings(self.snapshot, RULES)
         assert all(set(earlier) <= set(told[-1]) for earlier in told)
@@ -51,6 +54,12 @@ def test_errors_are_told_before_other_findings():
     told = [one for one in Checked(f3=DEAD, f190=WRONG).run() if one]
     assert told[0] == "@f190:undefined-name"
     assert told[-1] == "@f3:dead-value @f190:undefined-name"
+
+
+def test_what_is_on_the_screen_is_checked_first():
+    document = Checked(f3=WRONG, f190=WRONG)
+    document.viewport.line = LINES * 190
+    assert next(one for one in document.run() if one) == "@f190:undefined-name"
 
 
 def test_an_error_in_the_edited_function_is_told_before_the_rest_is_read():
