@@ -10,17 +10,11 @@ from irls.semantics.catalog import Catalog
 from irls.semantics.packaged import Kind
 from irls.semantics.tables import KeyPath, Table, TableError, keys_of, spell_string, suggestion
 
-_OPERAND_KEYS = (
-    "arguments",
-    "captures",
-    "destinations",
-    "forwards",
-    "frees",
-    "reads",
-    "selects",
-    "views",
-    "writes",
-)
+_OPERAND_KEYS = {
+    None: "arguments captures destinations forwards frees reads selects views writes",
+    "memory": "aliases frees_if condition indices shift size stores string",
+    "tensors": "aliases computes inserts reads slices writes",
+}
 
 
 def check_quoting(kind: Kind, name: str, table: object) -> None:
@@ -63,10 +57,12 @@ def check_formats(catalog: Catalog, name: str, table: Table) -> None:
 
 
 def _operand_references(table: Table, path: KeyPath) -> Iterator[tuple[KeyPath, Operand]]:
-    for key in _OPERAND_KEYS:
-        value = table.get(key, [])
-        for operand in value if isinstance(value, list) else [value]:
-            yield (*path, key), operand
+    for inner, keys in _OPERAND_KEYS.items():
+        holder, place = (table, path) if inner is None else (table.get(inner, {}), (*path, inner))
+        for key in keys.split():
+            value = holder.get(key, [])
+            for operand in value if isinstance(value, list) else [value]:
+                yield (*place, key), operand
     for index, edge in enumerate(table.get("flow", ())):
         for operand in edge.get("operands", ()):
             yield (*path, "flow", index, "operands"), operand

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import threading
+from collections import deque
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from weakref import ref
 
 from irls.syntax.grouping import Statements, group
 from irls.syntax.language import Language
@@ -13,7 +15,10 @@ from irls.syntax.names import global_names
 
 # A shorter unit is read again faster than it is worth keeping.
 _LINES_WORTH_KEEPING = 1000
+_LONG_UNITS_KEPT = 4
 _NO_LOCK = nullcontext()
+
+_read_last: deque[ref[Unit]] = deque()
 
 
 class Unit:
@@ -93,11 +98,14 @@ class Unit:
             if statements is None:
                 read = self._read = self._read or read_lines(self.lines, self.language)
                 statements = self._statements = group(read, self.language)
+                self._displace_oldest()
             return statements
 
-    def forget(self) -> None:
-        """Frees what a long unit keeps to make its edits cheap."""
-        self._read = self._statements = None
+    def _displace_oldest(self) -> None:
+        """A dump may hold hundreds of long units, so only those read last keep their statements."""
+        _read_last.append(ref(self))
+        if len(_read_last) > _LONG_UNITS_KEPT and (oldest := _read_last.popleft()()) is not None:
+            oldest._read = oldest._statements = None
 
     def edited(self, first: int, stop: int, lines: Sequence[str]) -> Unit:
         """For an edit inside the body. Only the new lines are read."""

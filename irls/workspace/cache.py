@@ -20,8 +20,9 @@ from irls.workspace.symbols import Symbols
 if TYPE_CHECKING:
     from irls.workspace.context import Reads
 
-# A graph takes about a kilobyte for each line, so only the last few are kept.
-_LINES_KEPT = 8000
+# Graphs are cycles of objects. Kept longer, they age into the collector's oldest generation, and
+# pile up there as garbage.
+_LINES_KEPT = 400
 # The same function may have different callees in different pass dumps.
 _VERSIONS_KEPT = 4
 
