@@ -47,6 +47,12 @@ Marks = dict[Node, Node | None]
 """Each needed node, with the one that needs it. An effect has None."""
 
 
+def unterminated(op: Operation) -> list[Operation]:
+    """The last operation of each of its blocks that has no terminator."""
+    blocks = (block for region in op.regions for block in region.blocks if block.operations)
+    return [block.operations[-1] for block in blocks if block.terminator is None]
+
+
 class Dependencies:
     """What a program needs in order to stay valid and to do the same."""
 
@@ -128,15 +134,16 @@ class Dependencies:
 
     def _link_resultless(self, op: Operation) -> None:
         parent, model = op.parent, op.model
-        # The region of a pure terminator only says how its parent's results are made.
-        describes = parent is not None and parent.model.terminator and parent.model.pure
-        if (has_effect(op) and not describes) or liveness_model(op).kept:
+        if parent is not None and parent.model.terminator and parent.model.pure:
+            # The region of a pure terminator only says how its parent's results are made.
+            self.needs[parent].append(op)
+        elif has_effect(op) or liveness_model(op).kept:
             self.roots.append(op)
+        elif model.terminator and parent is not None and not parent.model.function:
+            self.needs[parent].append(op)
         elif not (model.flow or model.loop):
-            if parent is None or parent.model.function:
-                self.roots.append(op)
-            else:
-                self.needs[parent].append(op)
+            # It gives nothing, so it is there for a reason that its model does not tell.
+            self.roots.append(op)
 
     def _link_regions(self, op: Operation) -> None:
         for region in op.regions:
@@ -150,12 +157,8 @@ class Dependencies:
 
     def _link_omitted_yields(self, op: Operation) -> None:
         """As in `vector.mask`, syntax may leave out a yield of the last operation's results."""
-        if not op.results and not self.is_for_removal:
-            return
-        for region in op.regions:
-            for block in region.blocks:
-                if block.operations and block.terminator is None:
-                    self.needs[op] += (*block.operations[-1].results, block.operations[-1])
+        for last in unterminated(op):
+            self.needs[op] += (*last.results, last)
 
     def _link_block(self, block: Block) -> None:
         edges = block.predecessors

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from irls.analysis.liveness.dependencies import Dependencies, Port
+from irls.analysis.liveness.dependencies import Dependencies, Port, unterminated
 from irls.analysis.liveness.executed import executed_blocks
 from irls.ir.graph import Block, Operation, Use, Value
 from irls.semantics.body import Body
@@ -62,6 +62,10 @@ class UpstreamDependencies(Dependencies):
             self.needs[parent].append(op)
         else:
             self.roots.append(op)
+
+    def _link_omitted_yields(self, op: Operation) -> None:
+        if op.results:
+            self.roots += (value for last in unterminated(op) for value in last.results)
 
     def _link_block(self, block: Block) -> None:
         for edge in block.predecessors:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from irls.ir.graph import Operation
+from irls.ir.graph import Operation, Use
 from irls.ir.mlir.types import is_tensor
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.operation import OpModel
@@ -27,7 +27,7 @@ def has_effect(op: Operation) -> bool:
     settled = _effect_of_model(op.model)
     if settled is not None:
         return settled
-    if any(not is_tensor(use.value.type) for use in op.group(*op.model.writes)):
+    if not all(op.results and _is_plain_tensor(use) for use in op.group(*op.model.writes)):
         return True
     return any(_is_set(op, word) for word in liveness_model(op).effect_with)
 
@@ -40,6 +40,12 @@ def _effect_of_model(model: OpModel) -> bool | None:
     if any(effect != "read" for effect in model.other_effects):
         return True
     return None if model.writes or (model.liveness and model.liveness.effect_with) else False
+
+
+def _is_plain_tensor(use: Use) -> bool:
+    """Writing one only makes a new tensor. A tensor of a dialect's type may hold pointers."""
+    type_ = use.value.type or ""
+    return is_tensor(type_) and "!" not in type_
 
 
 def _is_set(op: Operation, word: str) -> bool:

@@ -1,0 +1,60 @@
+"""Where MLIR's own liveness is bolder than the hints. mlir-oracle gives the same answers."""
+
+from irls.analysis.liveness.marking import UpstreamLiveness
+from tests.support.marked import marked
+
+
+def dead(source):
+    bodies = (view.body for view in marked(source).snapshot.views())
+    return {
+        value.name
+        for body in bodies
+        for value in body.graph.values
+        if value not in body.analysis(UpstreamLiveness).marks
+    }
+
+
+def test_a_branch_that_is_not_taken_needs_nothing():
+    assert dead("""
+        func.func @f(%x: i32, %y: i32) -> i32 {
+          %yes = arith.constant true
+          %r = scf.if %yes -> i32 {
+            scf.yield %x : i32
+          } else {
+            scf.yield %y : i32
+          }
+          return %r : i32
+        }
+    """) == {"%y"}
+
+
+def test_a_public_function_may_ignore_its_argument():
+    assert dead("""
+        func.func @g(%a: i32, %b: i32) -> i32 {
+          return %a : i32
+        }
+        func.func @f(%x: i32, %y: i32) {
+          %r = call @g(%x, %y) : (i32, i32) -> i32
+          return
+        }
+    """) == {"%b", "%y", "%r"}
+
+
+def test_all_of_an_uncalled_function_is_dead():
+    assert dead("""
+        func.func private @g(%a: i32) {
+          "acme.use"(%a) : (i32) -> ()
+          return
+        }
+    """) == {"%a"}
+
+
+def test_a_carried_value_may_be_dead_while_its_result_is_live():
+    assert dead("""
+        func.func @f(%n: index, %x: index) -> index {
+          %r = scf.for %i = %n to %n step %n iter_args(%a = %x) -> index {
+            scf.yield %n : index
+          }
+          return %r : index
+        }
+    """) == {"%a"}
