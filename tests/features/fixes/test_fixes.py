@@ -1,13 +1,12 @@
 """Each case is written as a diff: `-` lines are only before the fix, and `+` lines only after."""
 
-import textwrap
-
 from irls.syntax.language import language_of_text
 from tests.support.fixing import each_fix, fixed
+from tests.support.marked import findings
 
 
 def sides(diff):
-    lines = textwrap.dedent(diff).strip("\n").split("\n")
+    lines = [line[8:] for line in diff.split("\n")[1:-1]]
     before, after = ("".join(f"{one[2:]}\n" for one in lines if one[:1] != sign) for sign in "+-")
     return before, after, language_of_text(before.split("\n"))
 
@@ -87,9 +86,12 @@ def test_comments_and_layout_survive():
             "acme.use"(%b, %d) : (i32, i32) -> ()
             return
           }
-        - func.func @f(%x: i32) { %y = arith.addi %x, %x : i32 call @g(%x, %x, %y, %x) : (i32, i32, i32, i32) -> () return }
-        + func.func @f(%x: i32) { call @g(%x, %x) : (i32, i32) -> () return }
-    """)  # noqa: E501
+        - func.func @f(%x: i32) { %y = arith.addi %x, %x : i32
+        -   call @g(%x, %x, %y, %x) : (i32, i32, i32, i32) -> ()
+        + func.func @f(%x: i32) {
+        +   call @g(%x, %x) : (i32, i32) -> ()
+            return }
+    """)
 
 
 def test_what_is_silenced_stays_with_all_that_it_names():
@@ -104,7 +106,7 @@ def test_what_is_silenced_stays_with_all_that_it_names():
 
 
 def test_syntax_that_is_not_known_gets_no_fix():
-    fixes, _ = offered("""
+    source = """
           util.func private @g(%a: i32) {
             util.return
           }
@@ -113,8 +115,9 @@ def test_syntax_that_is_not_known_gets_no_fix():
             util.call @g(%y) : (i32) -> ()
             util.return
           }
-    """)
-    assert fixes == {}
+    """
+    assert len(findings(source, "dead-value")) == 2
+    assert offered(source)[0] == {}
 
 
 def test_one_removal_may_expose_another():
