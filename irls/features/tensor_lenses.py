@@ -12,9 +12,9 @@ def lenses(body: Body) -> tuple[Lens, ...]:
     if function is None or body.graph.damaged or not has_tensors(body):
         return ()
     from irls.analysis.memory.naming import spell_bytes
-    from irls.analysis.tensors.copies import copies
+    from irls.analysis.tensors.copies import certain_copies
 
-    found = [copy for copy in body.analysis(copies).values() if copy.certain]
+    found = certain_copies(body)
     if not found:
         return ()
     sizes = [copy.size for copy in found if copy.size is not None]

@@ -11,7 +11,7 @@ from irls.ir.mlir.types import is_tensor
 from irls.semantics.body import Body
 from irls.semantics.tensors.accesses import Access, Alias, accesses
 from irls.semantics.tensors.functions import Boundary, read_only_parameters
-from irls.semantics.tensors.tables import is_writable
+from irls.semantics.tensors.tables import is_writable, owner_of
 from irls.text.cancellation import checkpoint
 
 
@@ -63,13 +63,23 @@ class Aliasing:
         """The operands whose buffer the value may share."""
         return self._sources.get(value, ())
 
+    def assumed_sources(self, value: Value) -> Sequence[Alias]:
+        """What an unknown operation makes may share the buffer of any of its operands."""
+        owner = owner_of(value)
+        if owner is None or (value.op is None and value.block and value.block.index):
+            return ()
+        return [Alias(use, value, False, False) for use in self.operands.get(owner, ())]
+
     def is_read(self, value: Value) -> bool:
         """By one of its uses, or through operations that only make an alias of it."""
         return value in self._read
 
     def needs_contents(self, use: Use) -> bool:
         """Whether the use reads, or hands the contents on to something that does."""
-        access = self.accesses[use]
+        access = self.accesses.get(use)
+        if access is None:
+            # In malformed IR, a tensor may be passed to a value of another type.
+            return False
         if access.reads or access.writes:
             return access.reads
         return any(alias.value in self._read for alias in access.aliases)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -74,8 +74,11 @@ def walk_back(
         if not stops and condition(value):
             chain.found[value] = None
             continue
-        stops = stops or not (options.follow_unknown or is_bufferizable(owner_of(value)))
-        sources = () if stops else aliasing.sources(value)
+        sources: Sequence[Alias] = ()
+        if not stops and is_bufferizable(owner_of(value)):
+            sources = aliasing.sources(value)
+        elif not stops and options.follow_unknown:
+            sources = aliasing.assumed_sources(value)
         followed = [alias.use for alias in sources if _follows(alias, options, decisions)]
         if options.include_leaves and (not sources or len(followed) < len(sources)):
             chain.found[value] = None

@@ -53,6 +53,13 @@ def copies(body: Body) -> dict[Use, Copy]:
     return found
 
 
+def certain_copies(body: Body) -> list[Copy]:
+    # Dialects above bufferization have no write that is known, and so need no decisions.
+    if not any(one.writes and one.known for one in body.analysis(Aliasing).accesses.values()):
+        return []
+    return [copy for copy in body.analysis(copies).values() if copy.certain]
+
+
 def _is_certain(obstacle: Obstacle, aliasing: Aliasing) -> bool:
     if isinstance(obstacle, ReadOnly):
         owner = owner_of(obstacle.value)

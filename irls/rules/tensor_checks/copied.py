@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from irls.analysis.memory.naming import spell_bytes
 from irls.analysis.tensors.conflicts import Conflict, Obstacle, ReadOnly
-from irls.analysis.tensors.copies import Copy, copies
+from irls.analysis.tensors.copies import Copy, certain_copies
 from irls.ir.graph import Use
 from irls.rules.rule import Finding, Related
 from irls.semantics.body import Body
@@ -16,15 +16,14 @@ from irls.semantics.tensors.tables import is_bufferizable, is_like, owner_of
 
 
 def findings(body: Body) -> Iterator[Finding]:
-    for copy in body.analysis(copies).values():
-        if copy.certain:
-            obstacle = copy.obstacle
-            related = list(story(obstacle, body))
-            if copy.use is not obstacle.write:
-                related.append(Related(copy.use.op.span, f"`{copy.copied.name}` is copied here"))
-            message = f"this write forces {spelled_copy(copy)}: {reason(obstacle)}"
-            span = obstacle.write.op.span
-            yield Finding("hidden-copy", "information", message, span, tuple(related))
+    for copy in certain_copies(body):
+        obstacle = copy.obstacle
+        related = list(story(obstacle, body))
+        if copy.use is not obstacle.write:
+            related.append(Related(copy.use.op.span, f"`{copy.copied.name}` is copied here"))
+        message = f"this write forces {spelled_copy(copy)}: {reason(obstacle)}"
+        span = obstacle.write.op.span
+        yield Finding("hidden-copy", "information", message, span, tuple(related))
 
 
 def spelled_copy(copy: Copy) -> str:

@@ -76,6 +76,9 @@ def _unknown(uses: list[Use], results: Sequence[Value]) -> list[Access]:
     entries = [region.blocks[0] for region in uses[0].op.regions if region.blocks]
     values = [*results, *(a for b in entries for a in b.arguments)]
     tensors = [value for value in values if is_tensor(value.type)]
+    if table_of(uses[0].op.model) is None:
+        # None of them is writable, so one decides as all would, and wide operations stay linear.
+        del tensors[1:]
     return [
         Access(True, True, [Alias(use, value, False, False) for value in tensors], known=False)
         for use in uses
