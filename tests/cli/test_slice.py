@@ -44,8 +44,14 @@ def test_json_counts_bytes_from_one():
     found = irls("slice", "a.ll:2:22", "--forward", "--format", "json").findings
     assert (found["path"], found["direction"], found["complete"]) == ("a.ll", "forward", True)
     assert found["nodes"][found["root"]] == {
-        "id": 0, "kind": "argument", "label": "%b: i8", "function": "@f",
-        "line": 1, "column": 27, "end_line": 1, "end_column": 29,
+        "id": 0,
+        "kind": "argument",
+        "label": "%b: i8",
+        "function": "@f",
+        "line": 1,
+        "column": 27,
+        "end_line": 1,
+        "end_column": 29,
     }
     assert found["edges"] == [
         {"source": 0, "target": 1, "kind": "data"},

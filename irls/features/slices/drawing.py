@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from irls.features.slices.model import Diagram, Edge, Node
 from irls.ir.graph import Block, Operation, Value, ValueKind
@@ -62,7 +61,7 @@ class Drawing:
         self._context.update(frame if self._relative else map(view.absolute, frame))
 
     def mark_object(self, shown: Shown) -> None:
-        self._nodes[shown] = replace(self._nodes[shown], is_object=True)
+        self._nodes[shown] = self._nodes[shown]._replace(is_object=True)
 
     def link(self, source: Shown, target: Shown, kind: str) -> None:
         if source is not target:
@@ -92,7 +91,8 @@ def _node(shown: Shown, function: str | None) -> Node:
     statement = shown.statement
     if isinstance(shown, Operation):
         spans = tuple(own_spans(statement))
-        return Node("operation", _label(statement), shown.span, spans, function)
+        span = shown.span if shown.regions else spans[0]
+        return Node("operation", _label(statement), span, spans, function)
     if is_phi(shown):
         return Node("operation", _label(statement), statement.span, (statement.span,), function)
     span = shown.span

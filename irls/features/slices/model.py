@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from irls.text.span import Span
 
 NodeKind = Literal["operation", "argument", "global", "constant"]
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+class Node(NamedTuple):
     kind: NodeKind
     label: str
     """Its IR, on one line, and cut if that is long."""
@@ -25,11 +24,12 @@ class Node:
     """In a provenance graph, the pointer may point into it."""
 
     def moved(self, move: Callable[[Span], Span]) -> Node:
-        return replace(self, span=move(self.span), spans=tuple(map(move, self.spans)))
+        spans = tuple(map(move, self.spans))
+        span = spans[0] if self.span == self.spans[0] else move(self.span)
+        return Node(self.kind, self.label, span, spans, self.function, self.is_object)
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Edge:
+class Edge(NamedTuple):
     """The target depends on the source. Both are places in `Diagram.nodes`."""
 
     source: int

@@ -32,6 +32,9 @@ def slice_of(subject: Subject, direction: Direction, calls: bool = False) -> Dia
         _draw(drawing, view, slicer)
         return drawing.finish(title, root, slicer.complete)
 
+    # The cache has a body of its own once it has let the subject's go.
+    if view.body is not subject.body:
+        return compute(subject.body).moved(view.absolute)
     key = (slice_of, direction, subject.name, target.span)
     return view.cached(compute, key).moved(view.absolute)
 

@@ -221,7 +221,8 @@ def test_only_the_resources_that_it_names_come_along():
           return
         }
         {-#
-          dialect_resources: { builtin: { spare: "0x0400000001000000", used: "0x0400000002000000" } }
+          dialect_resources: { builtin: {
+            spare: "0x0400000001000000", used: "0x0400000002000000" } }
         #-}
     """)
     assert 'used: "0x0400000002000000"' in text

@@ -40,7 +40,8 @@ def test_a_loop_result_has_its_own_part_of_the_body():
           %c1 = arith.constant 1 : index // in
           %zero = arith.constant 0 : i32 // in
           %two = arith.constant 2 : i32
-          %r:2 = scf.for %i = %c1 to %n step %c1 iter_args(%a = %zero, %b = %two) -> (i32, i32) { // in
+          %r:2 = scf.for %i = %c1 to %n step %c1 // in
+              iter_args(%a = %zero, %b = %two) -> (i32, i32) { // in
             %x = arith.index_cast %i : index to i32 // in
             %sum = arith.addi %a, %x : i32 // in
             %square = arith.muli %b, %b : i32
@@ -74,7 +75,8 @@ def test_a_structured_operations_result_has_its_body():
     check("""
         func.func @f(%t: tensor<4xf32>) -> tensor<4xf32> { // in
           %k = arith.constant 2.0 : f32 // in
-          %r$0 = linalg.map ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) (%x: f32, %o: f32) { // in
+          %r$0 = linalg.map ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) // in
+              (%x: f32, %o: f32) { // in
             %unused = arith.addf %x, %x : f32
             %y = arith.mulf %x, %k : f32 // in
             linalg.yield %y : f32 // in
@@ -286,7 +288,8 @@ def test_a_long_chain_needs_no_recursion_and_can_be_cancelled():
 def test_past_its_budget_a_slice_is_incomplete(monkeypatch):
     monkeypatch.setattr(slicer, "MAX_MEMORY_DEPENDENCES", 0)
     calls = "  call void @g()\n" * 5
-    source = f"declare void @g()\ndefine i32 @f(ptr %p) {{\n{calls}  %x$0 = load i32, ptr %p\n  ret i32 %x\n}}"
+    body = f"{calls}  %x$0 = load i32, ptr %p\n  ret i32 %x\n"
+    source = f"declare void @g()\ndefine i32 @f(ptr %p) {{\n{body}}}"
     assert not sliced(source)[1].complete
 
 

@@ -11,17 +11,17 @@ from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_nam
 from irls.features.slices.reproducer.selection import Reach, Selection, pad_of, wanted_values
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Block, Operation, Value
+from irls.semantics.calls import callee
 from irls.syntax.masking import REGION_START, SYMBOL
 from irls.syntax.statement import Statement
 from irls.syntax.templates import Node
 
-_LINKAGES = frozenset(
-    ["private", "internal", "available_externally", "linkonce", "weak", "common", "appending", "linkonce_odr", "weak_odr", "external"]
-)
-_ONLY_ON_DEFINITIONS = frozenset(["section", "partition", "comdat", "gc", "prefix", "prologue", "personality"])
+_LINKAGE = re.compile(r"private|(?:in|ex)ternal|available_externally|(?:linkonce|weak)(?:_odr)?")
+_ONLY_ON_DEFINITIONS = re.compile(r"section|partition|comdat|gc|prefix|prologue|personality|!.*")
 # These say something of what a function returns, or that it does not.
 _ABOUT_THE_RESULT = re.compile(r"\b(?:returned|sret|noreturn|naked|allocsize|allockind)\b")
 _NOT_RETURNABLE = ("token", "x86_amx", "label", "metadata")
+_RESULT_WITHDRAWN = ("@llvm.coro.end", "@llvm.coro.end.async")
 _MUST_TAIL = re.compile(r'^((?:%(?:"[^"]*"|\S+?)\s*=\s*)?)musttail\s+')
 
 
@@ -34,6 +34,8 @@ class LlvmFunction:
         self._value = wanted[0] if wanted and wanted[0].type not in _NOT_RETURNABLE else None
         if self._value is not None and self._value.type is None:
             raise NoReproducerError(f"the type of `{subject.name}` is not known")
+        if self._value and self._value.op and callee(self._value.op) in _RESULT_WITHDRAWN:
+            raise NoReproducerError("LLVM 22 reads this intrinsic as one that has no result")
         self._type = self._value.type if self._value else "void"
         self._home = _home(subject.target, self._value) or region.blocks[0]
         self._selection = Selection(subject, region, [self._home])
@@ -143,8 +145,12 @@ def _home(target: Value | Operation, value: Value | None) -> Block | None:
 def declaration(function: Operation) -> str:
     statement = function.statement
     before, parameters, after = _header(function)
-    attributes = takewhile(lambda n: n.text not in _ONLY_ON_DEFINITIONS and n.text[0] != "!", after)
-    kept = [*(node for node in before if node.text not in _LINKAGES), parameters, *attributes]
+    attributes = takewhile(lambda node: not _ONLY_ON_DEFINITIONS.fullmatch(node.text), after)
+    kept = [
+        *(node for node in before if not _LINKAGE.fullmatch(node.text)),
+        parameters,
+        *attributes,
+    ]
     return "declare " + spelled(statement, kept)
 
 

@@ -1,4 +1,4 @@
-"""Surrounds an MLIR reproducer with its modules, and the symbols, aliases and resources it names."""
+"""Surrounds an MLIR reproducer with its modules and the symbols, aliases and resources it names."""
 
 from __future__ import annotations
 
@@ -169,6 +169,7 @@ def _declaration_from_use(op: Operation, name: str) -> Iterator[str]:
         yield f"{start} {name}({parameters})" + (f" -> ({results})" if results else "")
     elif is_llvm:
         space = re.search(r"\d+", op.results[0].type or "")
-        yield f"llvm.mlir.global external {name}() {{addr_space = {space[0] if space else 0} : i32}} : i8"
+        attributes = f"{{addr_space = {space[0] if space else 0} : i32}}"
+        yield f"llvm.mlir.global external {name}() {attributes} : i8"
     elif op.name.startswith("memref."):
         yield f'memref.global "private" {name} : {op.results[0].type}'

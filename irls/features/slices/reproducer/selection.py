@@ -127,7 +127,8 @@ class Selection:
         )
         if channel is not None and channel not in self._joined:
             self._joined.add(channel)
-            yield from (*channel.values, *channel.uses)
+            yield from channel.values
+            yield from channel.uses
         if isinstance(point, Operation):
             yield from self._fixed(
                 use for use in point.operands if use.statement is point.statement
