@@ -54,6 +54,24 @@ def places(view: View, lens: Lens) -> list[Span]:
     return list(dict.fromkeys(found))
 
 
+def whole_units(snapshot: Snapshot, lines: range) -> tuple[list[View], range]:
+    """The units in a range, and the range widened to all that they alone have lenses in."""
+    views = list(views_within(snapshot, lines))
+    start, stop, total = lines.start, lines.stop, len(snapshot.text)
+    for view in views:
+        if view.unit.name is not None:
+            start, stop = min(start, view.line(0)), max(stop, view.line(len(view.unit.lines)))
+    taken = {(view.section, view.index) for view in views}
+
+    def has_others(lines: range) -> bool:
+        others = views_within(snapshot, lines) if lines else ()
+        return any((view.section, view.index) not in taken for view in others)
+
+    start = start if has_others(range(start)) else 0
+    stop = stop if has_others(range(stop, total)) else total
+    return views, range(start, stop)
+
+
 def views_within(snapshot: Snapshot, lines: range) -> Iterator[View]:
     """The units that have a line in a range."""
     outline = snapshot.outline

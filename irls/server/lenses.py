@@ -42,12 +42,12 @@ def code_lenses(request: Request, _: lsp.CodeLensParams) -> list[lsp.CodeLens]:
     total, size = len(document.snapshot.text), _LINES_FOR_EACH_LENS * max(limit, 1000)
     here = min(request.viewport.line, total - 1)
     first = max(min(here - size // 2, total - size), 0)
-    lines = range(first, min(first + size, total))
-    found = [one for one in _candidates(request, lines) if one[0] in lines]
+    views, lines = lenses.whole_units(document.snapshot, range(first, min(first + size, total)))
+    found = [one for one in _candidates(request, views) if one[0] in lines]
     if len(found) > limit:
         found.sort(key=lambda one: abs(one[0] - here))
         reach = abs(found[limit][0] - here)
-        lines = range(max(here - reach + 1, first), max(min(here + reach, lines.stop), here + 1))
+        lines = range(max(here - reach + 1, lines.start), min(here + reach, lines.stop))
         del found[limit:]
     result = [make() for _, make in sorted(found, key=lambda one: one[0])]
     request.viewport.lens_lines = None
@@ -70,10 +70,12 @@ def show_places(request: Request, params: Places) -> None:
     request.client.show_places(params.title, places)
 
 
-def _candidates(request: Request, lines: range) -> Iterator[tuple[int, Callable[[], lsp.CodeLens]]]:
+def _candidates(
+    request: Request, views: list[View]
+) -> Iterator[tuple[int, Callable[[], lsp.CodeLens]]]:
     """Each with its line. Only those that are kept are worth converting."""
     show_all = request.settings.lenses.show == "all"
-    for view in lenses.views_within(request.document.snapshot, lines):
+    for view in views:
         checkpoint()
         for source in all_handlers().lens_sources:
             for made in source(request, view):

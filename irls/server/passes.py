@@ -1,7 +1,8 @@
 """One pass over one version of a document: which units are checked when, and when that is told.
 
 Every finding that is told was found in this version. So that findings do not blink, the units that
-had any are checked before the rest, and only a change in the errors is told sooner than that.
+had any are checked before the rest, and only a changed error or warning in an edited unit
+is told sooner than that.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from irls.features.lenses import views_within
-from irls.rules.registry import ERROR_RULES
+from irls.rules.registry import ERROR_RULES, HINT_RULES
 from irls.server.scheduler import Gate, Lane
 from irls.server.viewport import Viewport
 from irls.text.cancellation import Cancelled, polling
@@ -108,8 +109,8 @@ class Pass:
                 for view in views_to_check(self.snapshot):
                     self._check(view, self._errors, self._others)
                 return self._reports()
-        with self.gate.holding(Lane.ERRORS):
-            self._check_edits()
+        self._check_edits(Lane.ERRORS, self._errors)
+        self._check_edits(Lane.WARNINGS, self._others)
         with self._in(Lane.BACKGROUND):
             self._check_known()
             self._tell()
@@ -119,19 +120,21 @@ class Pass:
             self._sweep(views_to_check(self.snapshot), self._others, 30, 70)
             return self._reports()
 
-    def _check_edits(self) -> None:
-        with self._in(Lane.ERRORS):
+    def _check_edits(self, lane: Lane, rules: tuple[str, ...]) -> None:
+        with self.gate.holding(lane), self._in(lane):
             edited = list(self._views_at(self.trail.edited))
             for view in edited:
-                self._check(view, self._errors)
+                self._check(view, rules)
             units = {(view.section, view.index) for view in edited}
-            errors = [mark for mark in self.trail.shown if mark.rule in ERROR_RULES]
-            before = {mark for mark in errors if self._unit_at(mark.line) in units}
-            if before == set(map(_mark, self._reports())):
-                return
-            with suppress(_OutOfTime), self._in(Lane.ERRORS, time.monotonic() + _RECHECK_SECONDS):
-                self._check_known()
-            self._tell()
+            urgent = set(rules).difference(HINT_RULES)
+            before, after = (
+                {one for one in marks if one.rule in urgent and self._unit_at(one.line) in units}
+                for marks in (self.trail.shown, map(_mark, self._reports()))
+            )
+            if before != after:
+                with suppress(_OutOfTime), self._in(lane, time.monotonic() + _RECHECK_SECONDS):
+                    self._check_known()
+                self._tell()
 
     def _check_known(self) -> None:
         """Nearest to the edit first, so that what there is no time for is off the screen."""
@@ -175,8 +178,9 @@ class Pass:
         start = time.monotonic()
         self.tell(self._reports())
         self._count_told = len(self._found)
-        end = time.monotonic()
-        self._next_update = end + max(_SECONDS_BETWEEN_UPDATES, 10 * (end - start))
+        if self._found:
+            end = time.monotonic()
+            self._next_update = end + max(_SECONDS_BETWEEN_UPDATES, 10 * (end - start))
 
     def _reports(self) -> list[Report]:
         return finish(self.snapshot, self._found) if self._found else []

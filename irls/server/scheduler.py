@@ -35,8 +35,11 @@ class Lane(IntEnum):
     """The checker, while it looks for errors in what was just edited."""
     SLOW = 3
     """May read the whole document, or other files."""
-    LENSES = 4
-    BACKGROUND = 5
+    WARNINGS = 4
+    """The checker, while it runs the other rules on what was just edited."""
+    LENSES = 5
+    """Asked for by the editor, not the user, and dropped by the next edit."""
+    BACKGROUND = 6
 
 
 class Gate:

@@ -103,16 +103,22 @@ def test_settings_show_all_lenses_or_none(editor):
     assert not buffer.ask("codeLens")
 
 
+def test_lenses_are_not_called_cut_where_there_would_be_none(editor):
+    metadata = "".join(f"!{n} = !{{}}\n" for n in range(6000))
+    buffer = editor.open_text(many(1) + metadata, "untitled:debug", "llvm")
+    assert [lens.range.start.line for lens in buffer.ask("codeLens")] == [1]
+
+
 def test_lenses_move_with_an_edit(editor):
     buffer = editor.open(many(2))
     buffer.replace(Span(1, 0, 1, 0), "\n\n")
     assert [lens.range.start.line for lens in buffer.ask("codeLens")] == [3, 8]
 
 
-@pytest.mark.parametrize(("functions", "limit"), [(200, 20), (1300, 2000)], ids=["count", "lines"])
+@pytest.mark.parametrize(("functions", "limit"), [(200, 20), (1100, 1000)], ids=["count", "lines"])
 def test_lenses_are_bounded_say_so_and_follow_the_cursor(editor, functions, limit):
     editor.configure(lenses={"limit": limit})
-    buffer = editor.open_text(many(functions) + "\n" * 10 * limit, "untitled:many", "llvm")
+    buffer = editor.open_text(many(functions), "untitled:many", "llvm")
 
     def lines():
         lenses = buffer.ask("codeLens")
