@@ -50,22 +50,25 @@ class Completions(NamedTuple):
 
 def completions(snapshot: Snapshot, position: Position, limit: int = MAX_CANDIDATES) -> Completions:
     line = snapshot.text.line(position.line)[: position.column]
-    match = _WORD.search(line, max(len(line) - _LONGEST_PREFIX, 0))
+    match = _WORD.search(line[-_LONGEST_PREFIX:])
     assert match is not None
-    path, word, before = match[1], match[2], line[: match.start()]
-    span = Span(position.line, match.start(2), *position)
+    path, word, before = match[1], match[2], line.removesuffix(match[0])
+    span = Span(position.line, len(line) - len(word), *position)
     view = snapshot.view_at(position.line)
     here = view.relative(span.start)
     found: Iterator[Candidate] = iter(())
     # Nothing is completed in a comment or a string, but for an operation's name in generic form.
     if word[:1] in _SIGILS and _CODE[snapshot.language].fullmatch(before):
-        found = _names(view, here, word[0], path, before)
+        found = _names(view, here, word, path, before)
     elif word[:1] not in _SIGILS and _STATEMENT_START.match(before):
         found = _operations(view, here)
-    wanted = word.lstrip('%^@!#"').lower()
-    matching = (one for one in _first_of_each(found) if wanted in one.text.lower())
+    matching = (one for one in _first_of_each(found) if _matches(one.text, word))
     candidates = list(islice(matching, limit + 1))
     return Completions(span, candidates[:limit], len(candidates) > limit)
+
+
+def _matches(text: str, word: str) -> bool:
+    return word.lstrip('%^@!#"').lower() in text.lower()
 
 
 def _first_of_each(candidates: Iterator[Candidate]) -> Iterator[Candidate]:
@@ -76,8 +79,8 @@ def _first_of_each(candidates: Iterator[Candidate]) -> Iterator[Candidate]:
             yield candidate
 
 
-def _names(view: View, here: Position, sigil: str, path: str, before: str) -> Iterator[Candidate]:
-    is_llvm = view.module.language is Language.LLVM
+def _names(view: View, here: Position, word: str, path: str, before: str) -> Iterator[Candidate]:
+    sigil, is_llvm = word[0], view.module.language is Language.LLVM
     has_locals = view.index != SKELETON or not is_llvm
     if sigil == "@" and not is_llvm:
         yield from _mlir_symbols(view, here, path.removesuffix("::"))
@@ -92,7 +95,7 @@ def _names(view: View, here: Position, sigil: str, path: str, before: str) -> It
         yield from (_symbol(view, one) for one in view.module.symbols.root.definitions.values())
     skeleton = view.sibling(SKELETON)
     for name in view.module.symbols.skeleton.entries:
-        if name[0] == sigil:
+        if name[0] == sigil and _matches(name, word):
             item = entry_item(skeleton, name)
             yield Candidate(name, item.kind, item.detail)
 

@@ -1,32 +1,34 @@
-"""What can be folded. Sections come first, then functions, then regions, as far as the limit."""
+"""What can be folded, found without parsing. At the limit, sections and functions come first."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from typing import Literal, NamedTuple
 
 from irls.features.dumps import section_title
-from irls.features.navigation.outline import (
-    MAX_LINES_LAID_OUT,
-    UNCHANGED,
-    is_unchanged,
-    section_span,
-)
-from irls.features.navigation.scopes import region_spans
+from irls.features.navigation.outline import UNCHANGED, is_unchanged, section_span
 from irls.syntax.language import Language
-from irls.syntax.masking import BLOCK
-from irls.syntax.statement import Statement, walk_statements
+from irls.syntax.masking import QUOTED
 from irls.text.cancellation import checkpoint
 from irls.workspace.module import SKELETON
-from irls.workspace.snapshot import Snapshot, View
+from irls.workspace.snapshot import Snapshot
 
 MAX_FOLDS = 5_000
-MAX_LINES_PARSED = 10_000
 
 _RUN = re.compile(r"\s*(;|//|[!#@$]|declare\b|attributes #|%\S+ = type\b)")
 _SHORTEST_RUN = 3
+_BRACKETS = {
+    Language.MLIR: re.compile(rf"{QUOTED}|//.*|([{{}}])"),
+    # The cases of a `switch` are in square brackets.
+    Language.LLVM: re.compile(r'"[^"]*+"|;.*|([][{}])'),
+}
+_LABEL = {
+    Language.MLIR: re.compile(r"\s*+\^[-\w$.]++\s*+(?::|\(.*\)\s*:\s*(?://|$))"),
+    Language.LLVM: re.compile(r'\s*+(?:(?:[-\w$.]++|"[^"]*+"):\s*+(?:;|$)|; <label>:)'),
+}
 
 
 class Fold(NamedTuple):
@@ -44,12 +46,11 @@ class Folds(NamedTuple):
 
 
 def folds(snapshot: Snapshot, limit: int = MAX_FOLDS) -> Folds:
-    starts = snapshot.outline.starts
-    sections = [section for section, start in enumerate(starts) if start < MAX_LINES_LAID_OUT]
-    inside = [_functions, _modules_and_runs]
-    if len(snapshot.text) <= MAX_LINES_PARSED:
-        inside.append(_bodies)
-    contents = (fold for find in inside for section in sections for fold in find(snapshot, section))
+    sections = range(len(snapshot.outline.sections))
+    finders = (_functions, _runs, _regions)
+    contents = (
+        fold for find in finders for section in sections for fold in find(snapshot, section)
+    )
     found = list(islice(_distinct(chain(_sections(snapshot), contents)), limit + 1))
     return Folds(sorted(found[:limit], key=lambda fold: fold.line), len(found) > limit)
 
@@ -65,7 +66,6 @@ def _distinct(candidates: Iterator[Fold]) -> Iterator[Fold]:
 
 def _sections(snapshot: Snapshot) -> Iterator[Fold]:
     for number, section in enumerate(snapshot.outline.sections):
-        checkpoint()
         if section.header.written or section.header.dump is not None:
             span, title = section_span(snapshot, number), section_title(snapshot, number)
             if is_unchanged(snapshot, number):
@@ -77,27 +77,27 @@ def _functions(snapshot: Snapshot, section: int) -> Iterator[Fold]:
     checkpoint()
     layout, offset = snapshot.outline.layout(section), snapshot.outline.starts[section]
     for start, unit in zip(layout.starts, layout.functions, strict=True):
-        # A closing brace on a line of its own stays in view.
-        hidden = len(unit.lines) - 1 - unit.lines[-1].lstrip().startswith("}")
+        hidden = len(unit.lines) - 1 - _closes_alone(unit.lines[-1])
         yield Fold(offset + start, offset + start + hidden)
 
 
-def _modules_and_runs(snapshot: Snapshot, section: int) -> Iterator[Fold]:
-    """What lies between the functions: regions, and runs of comments, globals or metadata."""
+def _closes_alone(line: str) -> bool:
+    """Such a line stays in view, so that `} else {` can start the next fold."""
+    return line.lstrip().startswith(("}", "]"))
+
+
+def _runs(snapshot: Snapshot, section: int) -> Iterator[Fold]:
+    """Of comments, globals, aliases or metadata, between the functions."""
     view = snapshot.view(section, SKELETON)
-    lines = view.unit.lines
-    if snapshot.language is Language.MLIR and len(lines) <= MAX_LINES_PARSED:
-        yield from _regions(view, view.graph.statements)
     holes, first = set(view.module.layout.frame.holes), 0
-    for kind, run in groupby(map(_run_kind, lines)):
+    for kind, run in groupby(map(_run_kind, view.unit.lines)):
         checkpoint()
         stop = first + sum(1 for _ in run)
         starts = [first, *sorted(holes.intersection(range(first + 1, stop)))] if kind else []
         for start, end in zip(starts, [*starts[1:], stop], strict=False):
             if end - start >= _SHORTEST_RUN:
-                yield Fold(
-                    view.line(start), view.line(end - 1), "comment" if kind in ";/" else None
-                )
+                is_comment = kind in ";/"
+                yield Fold(view.line(start), view.line(end - 1), "comment" if is_comment else None)
         first = stop
 
 
@@ -106,22 +106,40 @@ def _run_kind(line: str) -> str:
     return match[1][0] if match else ""
 
 
-def _bodies(snapshot: Snapshot, section: int) -> Iterator[Fold]:
-    for view in snapshot.views(section):
-        if view.index != SKELETON:
-            yield from _regions(view, view.unit.statements().top)
+def _regions(snapshot: Snapshot, section: int) -> Iterator[Fold]:
+    *functions, skeleton = snapshot.views(section)
+    has_regions = snapshot.language is Language.MLIR
+    for view in [skeleton, *functions] if has_regions else functions:
+        lines = view.unit.lines
+        for first, stop, kept in _bracketed(lines, snapshot.language):
+            yield Fold(view.line(first), view.line(stop) - kept)
 
 
-def _regions(view: View, top: list[Statement]) -> Iterator[Fold]:
-    for statement in walk_statements(top):
-        if not statement.regions:
-            yield Fold(view.line(statement.line), view.line(statement.end_line))
-            continue
-        for body, span in zip(statement.regions, region_spans(statement), strict=False):
-            closes_alone = not body or body[-1].end_line < span.end_line
-            yield Fold(view.line(span.line), view.line(span.end_line) - closes_alone)
-            labels = [index for index, inner in enumerate(body) if inner.shape[0] == BLOCK]
-            # A region's only block adds nothing to the region's own fold.
-            for first, stop in zip(labels, [*labels[1:], len(body)], strict=False):
-                if labels != [0]:
-                    yield Fold(view.line(body[first].line), view.line(body[stop - 1].end_line))
+@dataclass(slots=True)
+class _Open:
+    line: int
+    label: int | None = None
+
+
+def _bracketed(lines: Sequence[str], language: Language) -> Iterator[tuple[int, int, bool]]:
+    """The first and last line of each region and block, and whether the last stays in view."""
+    brackets, label = _BRACKETS[language].findall, _LABEL[language].match
+    around: list[_Open] = []
+    for number, line in enumerate(lines):
+        if not number & 511:
+            checkpoint()
+        if ":" in line and around and label(line):
+            if (earlier := around[-1].label) is not None:
+                yield earlier, number, True
+            around[-1].label = number
+        if "{" in line or "}" in line or "[" in line or "]" in line:
+            for bracket in filter(None, brackets(line)):
+                if bracket in "{[":
+                    around.append(_Open(number))
+                elif around and (closed := around.pop()).line < number:
+                    yield closed.line, number, _closes_alone(line)
+                    # The only block of an MLIR region would add nothing to the region's own fold.
+                    if closed.label and (
+                        language is Language.LLVM or closed.label > closed.line + 1
+                    ):
+                        yield closed.label, number, _closes_alone(line)

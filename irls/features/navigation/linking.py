@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irls.features.navigation.items import Item
-from irls.features.navigation.outline import MAX_LINES_LAID_OUT, symbols_of
+from irls.features.navigation.outline import symbols_of
 from irls.features.occurrences import Names
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
@@ -15,6 +15,9 @@ from irls.text.span import Position, Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
 from irls.workspace.symbols import Definition
+
+MAX_LINES_SEARCHED = 200_000
+"""No section is searched that starts further away than this."""
 
 _LOCAL_LINKAGE = frozenset(("private", "internal"))
 _EXTERNAL = frozenset(("declare", "external", "extern_weak"))
@@ -39,7 +42,7 @@ def symbol_without_body(snapshot: Snapshot, position: Position) -> str | None:
 def exported_definitions(snapshot: Snapshot, name: str) -> Iterator[Span]:
     """Where a file defines a symbol that another file could link to."""
     for section, start in enumerate(snapshot.outline.starts):
-        if start < MAX_LINES_LAID_OUT:
+        if start < MAX_LINES_SEARCHED:
             view = snapshot.view(section, SKELETON)
             for definition in _definitions(view, name):
                 symbol = view.module.symbol(definition)
@@ -54,7 +57,7 @@ def in_nearest_dump(snapshot: Snapshot, line: int, name: str) -> Span | None:
     if outline.sections[here].header.dump is None:
         return None
     for section in (*range(here - 1, -1, -1), *range(here + 1, len(outline.sections))):
-        if abs(outline.starts[section] - line) < MAX_LINES_LAID_OUT:
+        if abs(outline.starts[section] - line) < MAX_LINES_SEARCHED:
             view = snapshot.view(section, SKELETON)
             for definition in _definitions(view, name):
                 return view.place(definition)
@@ -65,7 +68,7 @@ def matching_symbols(snapshot: Snapshot, query: str) -> Iterator[Item]:
     """Those whose names contain the query, in any case."""
     wanted = query.lower()
     for section, start in enumerate(snapshot.outline.starts):
-        if start < MAX_LINES_LAID_OUT:
+        if start < MAX_LINES_SEARCHED:
             yield from (one for one in symbols_of(snapshot, section) if wanted in one.name.lower())
 
 

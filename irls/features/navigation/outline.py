@@ -12,52 +12,40 @@ from irls.syntax.language import Language
 from irls.syntax.masking import BLOCK
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
-from irls.workspace.dumps import dump_of
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
 
 MAX_ITEMS = 10_000
 MAX_LINES_WITH_BLOCKS = 5_000
-MAX_LINES_LAID_OUT = 200_000
-"""Of a file with several sections. The later ones are only named."""
-
-_MAX_SKELETON_LINES_PARSED = 50_000
 UNCHANGED = "changed nothing"
 
 
 def outline(snapshot: Snapshot, limit: int = MAX_ITEMS) -> list[Item]:
-    count = len(snapshot.outline.sections)
     if section_title(snapshot, 0) is None:
         return _nest(_bounded(snapshot, 0, limit))
-    sections = []
-    room = limit - count
-    for section in range(min(count, limit)):
-        checkpoint()
-        span = section_span(snapshot, section)
-        notes = [UNCHANGED] if is_unchanged(snapshot, section) else []
-        items = []
-        if room > 0 and span.line < MAX_LINES_LAID_OUT:
-            items = _bounded(snapshot, section, room)
-            room -= len(items)
-        elif span.line < MAX_LINES_LAID_OUT:
-            notes.append("contents not listed")
-        else:
-            notes.append("contents not listed or compared")
-        header = Span(span.line, 0, span.line, len(snapshot.text.line(span.line)))
-        title = section_title(snapshot, section) or f"Section {section + 1}"
+    count = len(snapshot.outline.sections)
+    # Most passes change nothing, so leaving those out lets the outline reach a long dump's end.
+    marked = ((section, is_unchanged(snapshot, section)) for section in range(count))
+    listed = list(islice((one for one in marked if count <= limit or not one[1]), limit))
+    room, sections = limit - len(listed), []
+    for section, unchanged in listed:
+        notes = [UNCHANGED] if unchanged else []
+        items = _bounded(snapshot, section, room) if room > 0 else []
+        notes += [] if room > 0 else ["contents not listed"]
+        room -= len(items)
         if items or snapshot.outline.sections[section].header.written:
+            span, title = section_span(snapshot, section), section_title(snapshot, section) or ""
+            header = Span(span.line, 0, span.line, len(snapshot.text.line(span.line)))
             sections.append(Item(title, Kind.SECTION, ", ".join(notes), span, header, _nest(items)))
     if count > limit:
-        sections.append(_notice("sections", section_span(snapshot, limit)))
+        what = "sections" if len(listed) == limit else f"passes that {UNCHANGED}"
+        sections.append(_notice(snapshot, count - 1, f"{count - len(listed):,} {what}"))
     return sections
 
 
 def is_unchanged(snapshot: Snapshot, section: int) -> bool:
-    """Comparing dumps lays them out, so far into a file only a dump's own word counts."""
-    if snapshot.outline.starts[section] < MAX_LINES_LAID_OUT:
-        return changed_nothing(snapshot, section)
-    dump = dump_of(snapshot, section)
-    return dump is not None and dump.unchanged
+    checkpoint()
+    return changed_nothing(snapshot, section)
 
 
 def section_span(snapshot: Snapshot, section: int) -> Span:
@@ -74,8 +62,6 @@ def symbols_of(snapshot: Snapshot, section: int) -> Iterator[Item]:
             checkpoint()
         yield function_item(skeleton.sibling(index))
     if module.language is Language.MLIR:
-        if len(skeleton.unit.lines) > _MAX_SKELETON_LINES_PARSED:
-            return
         operations = module.graph(SKELETON).operations
         yield from (describe(skeleton, op) for op in operations if op.form.symbol is not None)
     sigils = "@%" if module.language is Language.LLVM else "!#"
@@ -87,8 +73,7 @@ def symbols_of(snapshot: Snapshot, section: int) -> Iterator[Item]:
 def _bounded(snapshot: Snapshot, section: int, limit: int) -> list[Item]:
     items = list(islice(_contents(snapshot, section), limit + 1))
     if len(items) > limit:
-        end = section_span(snapshot, section).end
-        items[-1] = _notice("symbols", Span(*end, *end))
+        items[-1] = _notice(snapshot, section, "more symbols")
     return items
 
 
@@ -114,8 +99,9 @@ def _blocks(view: View) -> Iterator[Item]:
         yield Item(label.slots[0], Kind.BLOCK, "", span, view.absolute(label.slot_span(0)))
 
 
-def _notice(what: str, span: Span) -> Item:
-    return Item(f"… more {what} are not listed", Kind.NOTICE, "the outline is cut", span, span)
+def _notice(snapshot: Snapshot, section: int, what: str) -> Item:
+    end = section_span(snapshot, section).end
+    return Item(f"… {what} are not listed", Kind.NOTICE, "", Span(*end, *end), Span(*end, *end))
 
 
 def _nest(items: list[Item]) -> list[Item]:

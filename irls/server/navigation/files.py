@@ -42,7 +42,7 @@ class Search:
                 yield document
 
     def _paths(self) -> Iterator[Path]:
-        pending, seen = deque(self._roots), set(self._roots)
+        pending, seen = deque(dict.fromkeys(self._roots)), set(self._roots)
         while pending:
             for entry in _entries(pending.popleft()):
                 checkpoint()

@@ -22,7 +22,10 @@ CASES = {
         "func.func private @top()\nmodule @m {\n  func.func private «@$0f|@top»()\n}\n"
         "acme.op {a = @m::«@f|@top», b = @top}",
     ),
-    "symbol table": ("n", "module «@$0m|@n» {\n  func.func private @f()\n}\nacme.op {a = «@m|@n»::@f}"),
+    "symbol table": (
+        "n",
+        "module «@$0m|@n» {\n  func.func private @f()\n}\nacme.op {a = «@m|@n»::@f}",
+    ),
     "generic symbol": (
         '"a b"',
         '"func.func"() ({\n  "func.call"() {callee = «@f|@"a b"»} : () -> ()\n'
@@ -36,24 +39,31 @@ CASES = {
     "aliases": ("u", "«!$0t|!u» = i8\n#t = 1\nfunc.func private @f(tensor<4x«!t|!u»>, !t.other)"),
     "numbered value": (
         "sum",
-        "define i8 @f(i8) {\n  «%$02|%sum» = add i8 %0, 1\n  br label «%3|%2»\n«3|2»:  ; preds = %1\n"
+        "define i8 @f(i8) {\n  «%$02|%sum» = add i8 %0, 1\n"
+        "  br label «%3|%2»\n«3|2»:  ; preds = %1\n"
         "  «%4|%3» = phi i8 [ «%2|%sum», %1 ]\n  ret i8 «%4|%3»\n}",
     ),
     "unnamed parameter": (
         "n",
-        "define i8 @f(i8 noundef«| %n», i8) {\n  «%3|%2» = add i8 «%$00|%n», «%1|%0»\n  ret i8 0\n}",
+        "define i8 @f(i8 noundef«| %n», i8) {\n"
+        "  «%3|%2» = add i8 «%$00|%n», «%1|%0»\n  ret i8 0\n}",
     ),
     "unnamed result": ("r", "define i8 @f() {\n  «|%r = »call i8 @f()\n  ret i8 «%$01|%r»\n}"),
     "unlabelled entry": (
         "entry",
-        "define i8 @f() {\n«|entry:\n»  br label %b\nb:\n  %x = phi i8 [ 0, «%$00|%entry» ]\n  ret i8 %x\n}",
+        "define i8 @f() {\n«|entry:\n»  br label %b\n"
+        "b:\n  %x = phi i8 [ 0, «%$00|%entry» ]\n  ret i8 %x\n}",
     ),
     "old label": (
         "loop",
         "@p = global ptr blockaddress(@f, «%2|%1»)\ndefine void @f() {\n  br label «%1|%loop»\n"
-        "«; <label>:$01:|loop:»\n  br label «%2|%1»\n; <label>:«2|1»:  ; preds = «%1|%loop»\n  ret void\n}",
+        "«; <label>:$01:|loop:»\n  br label «%2|%1»\n"
+        "; <label>:«2|1»:  ; preds = «%1|%loop»\n  ret void\n}",
     ),
-    "quoted": ('"b c"', 'define void @f() {\n  br label «%"$0a"|%"b c"»\n«a|"b c"»:\n  ret void\n}'),
+    "quoted": (
+        '"b c"',
+        'define void @f() {\n  br label «%"$0a"|%"b c"»\n«a|"b c"»:\n  ret void\n}',
+    ),
     "numbered global": ("s", "«@$00|@s» = global i8 0\n«@1|@0» = global ptr «@0|@s»"),
     "function in its own comdat": (
         "g",

@@ -46,7 +46,10 @@ def test_mlir(source, places):
     [
         ("define void @f() {\n  %p = ph$0i i8 [ 0, %a ], !dbg !4\n}", [(5, 6)]),
         ("define void @f() {\n  ret void, !d$0bg !5\n}", [(7, 0), (5, 6)]),
-        ("define void @f() {\n  in$0voke void @f()\n    to label %a unwind label %b, !dbg !4\n}", [(5, 6)]),
+        (
+            "define void @f() {\n  in$0voke void @f()\n    to label %a unwind label %b, !dbg !4\n}",
+            [(5, 6)],
+        ),
         ("define void @f() {\n  #dbg_$0value(i8 0, !9, !DIExpression(), !4)\n}", [(5, 6)]),
         ("de$0fine void @f() !dbg !2 {\n  ret void, !dbg !4\n}", [(3, 0)]),
         ("@g = glo$0bal i8 0, !dbg !8", [(2, 0)]),

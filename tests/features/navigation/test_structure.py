@@ -4,7 +4,6 @@ import subprocess
 
 import pytest
 
-from irls.features.navigation import outline as outline_module
 from irls.features.navigation.call_hierarchy import function_at, incoming_calls, outgoing_calls
 from irls.features.navigation.folding import folds
 from irls.features.navigation.linking import (
@@ -85,9 +84,13 @@ def test_llvm_outline():
 
 def test_a_cut_outline_says_so():
     snapshot = marked("\n".join(f"declare void @f{n}()" for n in range(9))).snapshot
-    assert [item.name for item in outline(snapshot, 2)] == ["@f0", "@f1", "… more symbols are not listed"]
+    assert [item.name for item in outline(snapshot, 2)] == [
+        "@f0",
+        "@f1",
+        "… more symbols are not listed",
+    ]
     snapshot = marked("\n".join(["// -----"] * 9)).snapshot
-    assert outline(snapshot, 2)[-1].name == "… more sections are not listed"
+    assert outline(snapshot, 2)[-1].name == "… 7 sections are not listed"
 
 
 def test_a_large_file_has_no_body_parsed(monkeypatch):
@@ -102,7 +105,17 @@ def test_folds():
         (3, 14), (5, 13), (6, 7), (8, 9), (12, 13),
     ]  # fmt: skip
     found = folds(marked(LLVM).snapshot).folds
-    assert [fold[:3] for fold in found] == [(0, 2, "comment"), (7, 11, None), (9, 11, None)]
+    assert [fold[:3] for fold in found] == [
+        (0, 2, "comment"),
+        (7, 11, None),
+        (8, 11, None),
+        (9, 10, None),
+    ]
+
+
+def test_braces_in_strings_and_comments_fold_nothing():
+    source = 'acme.op "{" { // }\n^bb0:\n  acme.a\n  acme.b }\nacme.c {\n'
+    assert [fold[:2] for fold in folds(marked(source).snapshot).folds] == [(0, 3)]
 
 
 def test_functions_outlast_regions_at_the_limit():
@@ -112,8 +125,16 @@ def test_functions_outlast_regions_at_the_limit():
 
 @pytest.fixture(scope="module")
 def dump():
-    source = "define i8 @g() {\n  ret i8 0\n}\ndefine i8 @f() {\n  add i8 1, 1\n  call i8 @g()\n  ret i8 0\n}"
-    command = [program("opt-22"), "-passes=sroa,dce,early-cse", "-print-after-all", "-disable-output"]
+    source = (
+        "define i8 @g() {\n  ret i8 0\n}\n"
+        "define i8 @f() {\n  add i8 1, 1\n  call i8 @g()\n  ret i8 0\n}"
+    )
+    command = [
+        program("opt-22"),
+        "-passes=sroa,dce,early-cse",
+        "-print-after-all",
+        "-disable-output",
+    ]
     return subprocess.run(command, input=source, text=True, capture_output=True, check=True).stderr
 
 
@@ -127,15 +148,19 @@ def test_a_dump_is_listed_by_pass_and_function(dump):
         "section After EarlyCSEPass on f changed nothing",
         "  function @f ()",
     ]
-    assert "After EarlyCSEPass on f (changed nothing)" in [fold.title for fold in folds(snapshot).folds]
+    assert "After EarlyCSEPass on f (changed nothing)" in [
+        fold.title for fold in folds(snapshot).folds
+    ]
 
 
-def test_the_far_end_of_a_dump_is_named_but_not_read(dump, monkeypatch):
-    monkeypatch.setattr(outline_module, "MAX_LINES_LAID_OUT", 1)
-    snapshot = marked(dump).snapshot
-    last = shown(outline(snapshot))[-1]
-    assert last.endswith("contents not listed or compared")
-    assert snapshot.outline.sections[-1].layout is None
+def test_a_long_dump_leaves_out_the_passes_that_changed_nothing(dump):
+    names = [item.name for item in outline(marked(dump).snapshot, limit=5)]
+    assert names == [
+        "After SROAPass on g",
+        "After SROAPass on f",
+        "After DCEPass on f",
+        "… 3 passes that changed nothing are not listed",
+    ]
 
 
 def test_a_callee_is_found_in_its_last_dump(dump):
