@@ -15,7 +15,7 @@ from irls.ir.graph import Block, Operation, Signature, Use, Value
 from irls.semantics.body import Body, Symbol
 from irls.semantics.calls import arguments, callee
 from irls.semantics.flow import region_edges
-from irls.semantics.liveness.effects import has_effect, is_effectless_call, liveness_model
+from irls.semantics.liveness.effects import is_effectless_call, must_stay
 from irls.semantics.liveness.functions import (
     fits,
     forwards_its_signature,
@@ -127,7 +127,7 @@ class Dependencies:
                 self._link_call(op, passes=stays)
             elif model.terminator or not op.results:
                 self._link_resultless(op)
-            elif has_effect(op) or (model.liveness and model.liveness.kept):
+            elif must_stay(op):
                 self.roots.append(op)
             if op.regions:
                 self._link_regions(op)
@@ -137,7 +137,7 @@ class Dependencies:
         if parent is not None and parent.model.terminator and parent.model.pure:
             # The region of a pure terminator only says how its parent's results are made.
             self.needs[parent].append(op)
-        elif has_effect(op) or liveness_model(op).kept:
+        elif must_stay(op):
             self.roots.append(op)
         elif model.terminator and parent is not None and not parent.model.function:
             self.needs[parent].append(op)

@@ -42,6 +42,17 @@ def _effect_of_model(model: OpModel) -> bool | None:
     return None if model.writes or (model.liveness and model.liveness.effect_with) else False
 
 
+def must_stay(op: Operation) -> bool:
+    """Whether removing it could be wrong, even if nothing uses its results."""
+    return has_effect(op) or liveness_model(op).kept or _names_an_operation(op.form.words)
+
+
+@lru_cache(4096)
+def _names_an_operation(words: frozenset[str]) -> bool:
+    """Where a model has no format, the text taken for one operation may run on into the next."""
+    return any("." in word or word in ("call", "call_indirect") for word in words)
+
+
 def _is_plain_tensor(use: Use) -> bool:
     """Writing one only makes a new tensor. A tensor of a dialect's type may hold pointers."""
     type_ = use.value.type or ""

@@ -107,13 +107,13 @@ def test_what_is_silenced_stays_with_all_that_it_names():
 
 def test_syntax_that_is_not_known_gets_no_fix():
     source = """
-          util.func private @g(%a: i32) {
-            util.return
+          define internal void @g(i32 %a) {
+            ret void
           }
-          util.func public @f(%x: i32) {
-            %y = arith.addi %x, %x : i32
-            util.call @g(%y) : (i32) -> ()
-            util.return
+          define void @f(i32 %x) {
+            %y = add i32 %x, 1
+            call void (i32) @g(i32 %y)
+            ret void
           }
     """
     assert len(findings(source, "dead-value")) == 2
