@@ -116,7 +116,7 @@ def _parameter_span(value: Value) -> Span:
 
 
 def _results_that_stay(body: Body, removals: Removals) -> Iterator[Hint]:
-    """An only result gets no hint: printers name every result, and nothing could be done."""
+    """Only beside a live result. Printers name every result, also of what runs for its effect."""
     marks = body.analysis(Liveness).marks
     hinted = {
         value
@@ -124,7 +124,7 @@ def _results_that_stay(body: Body, removals: Removals) -> Iterator[Hint]:
         for value in removal.values
     }
     for op in body.graph.operations:
-        if len(op.results) > 1 and op.model.known and op in marks:
+        if len(op.results) > 1 and op.model.known and any(one in marks for one in op.results):
             for value in op.results:
                 if value not in marks and value not in hinted:
                     yield Hint(value.span, f"result `{value.name}` {_fate(value)}", "", None)
