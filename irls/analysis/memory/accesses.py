@@ -17,6 +17,7 @@ from irls.ir.models.operation import OpModel
 from irls.semantics import calls, flow
 from irls.semantics.body import Summarizer
 from irls.semantics.constants import parse_integer
+from irls.semantics.memory.affine import indexing_maps
 from irls.semantics.memory.attributes import promises, string_size
 from irls.semantics.memory.callees import pick, pick_one
 from irls.semantics.memory.linear import ZERO, Linear, unknown
@@ -219,18 +220,18 @@ class Accesses:
         if not buffers:
             return
         self.structured.append(op)
+        maps = indexing_maps(op, self._values.context)
         for use in buffers:
             extent = self._values.views.whole(use.value)
+            exact = extent is not None and (use.index >= len(maps) or _is_onto(maps[use.index]))
             element = payload_argument(use)
             if element is not None:
                 is_read = bool(element.uses)
             else:
                 is_read = use in ins or details.structured in ("accumulating", "generic")
             if is_read:
-                self.all.append(Access("read", use, ZERO, extent, extent is not None))
+                self.all.append(Access("read", use, ZERO, extent, exact))
             if use in outs:
-                # A generic operation's indexing map may leave elements out.
-                exact = extent is not None and details.structured != "generic"
                 self.all.append(Access("write", use, ZERO, extent, exact))
 
     def _transfer(self, kind: Kind, use: Use, details: MemoryModel) -> None:
@@ -295,6 +296,12 @@ def payload_argument(use: Use) -> Value | None:
     op = use.op
     arguments = op.regions[0].blocks[0].arguments if op.regions and op.regions[0].blocks else []
     return arguments[use.index] if len(arguments) == len(op.operands) else None
+
+
+def _is_onto(subscripts: tuple[Linear | None, ...]) -> bool:
+    """Whether an indexing map reaches every element: each subscript is a loop of its own."""
+    loops = {term for one in subscripts if one and len(one.terms) == 1 for term in one.terms}
+    return len(loops) == len(subscripts) and all(factor == 1 for _, factor in loops)
 
 
 def _is_masked(op: Operation, vector: Value) -> bool:

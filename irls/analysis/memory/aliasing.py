@@ -6,12 +6,12 @@ from functools import cached_property
 
 from irls.analysis.memory.accesses import Access, Accesses
 from irls.analysis.memory.allocations import Allocations
-from irls.analysis.memory.extents import meet
+from irls.analysis.memory.extents import Extent, meet
 from irls.analysis.memory.objects import Address, Targets
 from irls.analysis.memory.offsets import Offsets
 from irls.analysis.memory.origins import Origins, Stored
 from irls.analysis.memory.values import Values
-from irls.ir.graph import Operation, Value
+from irls.ir.graph import Operation, Use, Value
 from irls.semantics.memory.linear import ZERO, Linear
 from irls.semantics.memory.types import is_plain
 from irls.text.cancellation import checkpoint
@@ -126,6 +126,17 @@ class Aliasing:
         exact = first.exact and second.exact
         return exact and bool(meet(one, other, self.values.counters.values(distance)))
 
+    def everything_in(self, use: Use) -> Access:
+        """An access to all of a buffer, or else to the first byte behind a pointer."""
+        access = Access(
+            "read", use, ZERO, self.values.views.whole(use.value) or Extent(Linear(1)), True
+        )
+        self._locate(access)
+        return access
+
+    def buffers_overlap(self, first: Use, second: Use) -> bool:
+        return self.overlap(self.everything_in(first), self.everything_in(second))
+
     def may_alias(self, first: Access, second: Access, in_step: bool = False) -> bool:
         """`in_step` says that no value in their addresses is computed anew between the two."""
         if in_step and first.address.base is second.address.base and first.extent and second.extent:
@@ -152,8 +163,16 @@ class Aliasing:
         """Whether they may share a byte of an object that both point into."""
         if first.extent is None or second.extent is None:
             return True
-        distance = self.offsets(second, target).plus(self.offsets(first, target).times(-1))
-        return meet(first.extent, second.extent, distance) is not False
+        start, one = self._covered(first, first.extent, target)
+        end, other = self._covered(second, second.extent, target)
+        return meet(one, other, end.plus(start.times(-1))) is not False
+
+    def _covered(self, access: Access, extent: Extent, target: Value) -> tuple[Offsets, Extent]:
+        """A loop's body sees fewer values of its counter than the loop's test does."""
+        offset, counters = access.address.offset, self.values.counters
+        if offset.terms and (node := self.values.order.node_of[access.op.index]):
+            offset, extent, _ = counters.swept(offset, extent, node)
+        return self.targets(access).objects[target].plus(counters.values(offset)), extent
 
     def _distinct(self, one: Value, other: Value) -> bool:
         allocations = self.allocations

@@ -57,8 +57,9 @@ class Allocations:
         return found.op if found else None
 
     def is_constant(self, value: Value) -> bool:
-        symbol = self.symbol(value)
-        return symbol is not None and attributes.is_constant(symbol)
+        if (symbol := self.symbol(value)) is not None:
+            return attributes.is_constant(symbol)
+        return value.op is not None and "read_only" in value.op.form.attributes
 
     def starts_undefined(self, value: Value) -> bool:
         op = value.op
@@ -75,11 +76,13 @@ class Allocations:
 
     def _find_size(self, value: Value) -> Linear | None:
         op, storage, values = value.op, self.storage(value), self._values
+        if (buffer := values.views.buffer(value)) is not None:
+            extent = (
+                values.views.whole(value) if buffer.contiguous and storage != "unknown" else None
+            )
+            return extent.size if extent and not extent.size.terms else None
         if storage not in ("stack", "heap", "global"):
             return None
-        if values.views.buffer(value) is not None:
-            extent = values.views.whole(value)
-            return Linear(extent.bounds[1]) if extent and extent.bounds else None
         if storage == "global":
             symbol = self.symbol(value)
             return self._type_size(attributes.defined_type(symbol)) if symbol else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from irls.analysis.memory.extents import Extent, extent_of
@@ -24,6 +25,7 @@ from irls.semantics.memory.types import integer_bits
 
 _LOOP_NODES = 400
 _LOOPS_SWEPT = 8
+_DOMINATORS_SEARCHED = 64
 _ONE = Linear(1)
 
 
@@ -69,6 +71,25 @@ class Counters:
             return None
         before_test = counter.test is not None and order.dominates(node, counter.test)
         return counter.passes.plus(_ONE) if before_test else counter.passes
+
+    def around(self, node: Node) -> Iterator[Counter]:
+        """The counters of the nearest loops that start before a node, which may be in them."""
+        order = self._order
+        for _ in range(_DOMINATORS_SEARCHED):
+            if any(source.number >= node.number for source in node.predecessors):
+                inputs = node.passed[0][0]
+                block = (
+                    inputs[0].block
+                    if inputs
+                    else node.operations[0].block
+                    if node.operations
+                    else None
+                )
+                terms = [*(block.arguments if block else ()), *self._slots.merges.get(node, ())]
+                yield from filter(None, map(self.of, terms))
+            if node.number == 0:
+                return
+            node = order.nodes[order.dominators[node.number]]
 
     def swept(self, offset: Linear, extent: Extent, node: Node) -> tuple[Linear, Extent, Node]:
         """All that an access covers over the loops in whose every iteration it runs.

@@ -70,6 +70,18 @@ class Definedness:
             return "never"
         return "sometimes"
 
+    def is_flagged(self, load: Operation) -> bool:
+        """Whether a load of a slot is under a condition that may say that the slot was written."""
+        guards, content = self._values.guards, self._values.slots.contents[load]
+        conditions = set(guards.at(load))
+        if not conditions or not isinstance(content, Merge) or self._budget < 0:
+            return bool(conditions)
+        if any(isinstance(term, Merge) for holds in conditions for term in holds.unknowns):
+            return True
+        stores = self._values.slots.stores(load)[0][:_USES_FOLLOWED]
+        before = set(guards.at(content.node.operations[0])) if content.node.operations else set()
+        return any((conditions - before).intersection(guards.at(use.op)) for use in stores)
+
     def need_of_read(self, read: Access) -> tuple[Need, Operation] | None:
         op = read.op
         if read.computes is not None:
@@ -81,6 +93,8 @@ class Definedness:
             return self.need(element)
         if op.model.calls is None and op.results and not op.model.writes:
             return self.need(op.results[0])
+        if not details.structured and set(op.model.writes) - set(op.model.reads):
+            return None  # It may well be a copy.
         return "computes", op
 
     def need(self, value: Value) -> tuple[Need, Operation] | None:

@@ -78,7 +78,7 @@ def stated_summary(header: Operation, context: Context) -> Summary:
         "read" in function.on_other_memory,
         next(((number, ZERO) for number in stated.having("returned")), None),
         fresh,
-        stated.having("noalias"),
+        stated.noalias,
     )
 
 

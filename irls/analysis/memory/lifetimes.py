@@ -33,19 +33,14 @@ class State(NamedTuple):
     """One of several that a released pointer may have been."""
 
 
-class Dangling(NamedTuple):
-    access: Access
-    certain: bool
-
-
 class Lifetimes:
     def __init__(self, aliasing: Aliasing) -> None:
         self._aliasing = aliasing
         self._origins = aliasing.origins
         self._values = aliasing.values
         self.releases = [one for one in aliasing.accesses.all if self._releases(one)]
-        self.dangling: list[Dangling] = []
-        """In reverse postorder."""
+        self.dangling: dict[Access, bool] = {}
+        """In reverse postorder, each with whether it dangles on every path."""
         self.freed_on_return: set[Term] = set()
         self._bits: dict[Term, int] = {}
         self._sources: dict[Term, tuple[list[Term], bool]] = {}
@@ -173,7 +168,7 @@ class Lifetimes:
             must, may, among = must & edge_must, may | edge_may, among | edge_among
         return State(must, may, among) if node.number else State()
 
-    def _run(self, node: Node, state: State, found: list[Dangling] | None) -> State:
+    def _run(self, node: Node, state: State, found: dict[Access, bool] | None) -> State:
         before, place = state, -1
         for index, event in self._events.get(node, ()):
             if index != place:
@@ -188,7 +183,7 @@ class Lifetimes:
                 seen = state if event.kind == "free" and event.certain else before
                 always, ever = self._status(root, seen)
                 if ever or bit & seen.among:
-                    found.append(Dangling(event, always and ever))
+                    found[event] = always and ever
             if event.kind in ("free", "end") and self._releases(event):
                 among = sum({self._bits[source] for source in self._sources[root][0]})
                 state = State(

@@ -66,7 +66,7 @@ class Objects:
         while value not in known:
             # It is its own base until more is known, which also ends a cycle in unreachable code.
             known[value] = Address(value, ZERO)
-            if isinstance(value, Merge) or (step := self._step(value)) is None:
+            if isinstance(value, Merge) or (step := self.step(value)) is None:
                 break
             path.append((value, step))
             value = step[0]
@@ -168,7 +168,8 @@ class Objects:
     def _is_loaded(self, value: Value) -> bool:
         return False
 
-    def _step(self, value: Value) -> Step | None:
+    def step(self, value: Value) -> Step | None:
+        """The one pointer that a value is derived from."""
         op = value.op
         if op is None:
             return self._global(value) if value.kind is ValueKind.GLOBAL else None

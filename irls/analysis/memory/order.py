@@ -211,6 +211,12 @@ class Order:
             return False
         return first.index < second.index if above is below else self.dominates(above, below)
 
+    def is_obscure(self, first: Operation, second: Operation) -> bool:
+        """Whether an unknown operation decides when one of the two runs, and not the other."""
+        nodes = (self.node_of[first.index], self.node_of[second.index])
+        around = {node.within for node in nodes if node}
+        return len(around) > 1 and any(op and not op.model.states_effects for op in around)
+
     def reaches(
         self, first: Operation, second: Operation, barrier: Operation | None = None
     ) -> bool:

@@ -43,6 +43,7 @@ class Slots:
         self.contents: dict[Operation, Content] = {}
         """What each load of a slot reads."""
         self.promoted: set[Value] = set()
+        self.merges: dict[Node, list[Merge]] = {}
         self.unwritten: set[Merge] = set()
         """The merges that some path reaches without a store."""
         self.explained: set[Operation] = set()
@@ -140,6 +141,8 @@ class Slots:
                 return False
             self._look_up(exposed, final, merges, found)
             self._find_unwritten(list(merges.values()))
+            for node, merge in merges.items():
+                self.merges.setdefault(node, []).append(merge)
         self.contents.update(found)
         return True
 

@@ -64,7 +64,7 @@ class _Summarizing:
             elif not (writes and reads) and storage(target) in ("global", "unknown"):
                 writes = writes or any(access.kind in WRITES for access in accesses)
                 reads = reads or any(access.kind in READS for access in accesses)
-        noalias = self._promises.having("noalias")
+        noalias = self._promises.noalias
         if memory.origins.exhausted:
             return Summary(noalias=noalias)
         count, copies = len(self._parameters), self._copies()

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
+from irls.ir.graph import Operation
 from irls.ir.mlir.types import split_commas
 from irls.semantics.body import Context
-from irls.semantics.memory.linear import ZERO, Linear
+from irls.semantics.memory.linear import ZERO, Linear, unknown
 
 _MAP = re.compile(r"affine_map\s*<\s*\(([^)]*)\)\s*(?:\[([^\]]*)\])?\s*->\s*\(([^>]*)\)\s*>")
 _ALIAS = re.compile(r"#[\w.$-]+")
@@ -37,15 +39,18 @@ def evaluate(text: str, operands: Sequence[Linear]) -> list[Linear | None]:
     return [_expression(result, next_operand) for result in split_commas(text)]
 
 
-def map_results(text: str) -> list[tuple[str, ...]]:
-    """The results of each map in a list, spelled so that equal ones compare equal."""
-    return list(map(_renamed_results, _MAP.finditer(text)))
+def indexing_maps(op: Operation, context: Context) -> tuple[tuple[Linear | None, ...], ...]:
+    """For each operand of a structured operation, its subscripts in the loops' numbers."""
+    text = op.attribute("indexing_maps") or op.attribute("trait") or ""
+    return _indexing_maps(expanded(expanded(text, context), context))
 
 
-def _renamed_results(found: re.Match[str]) -> tuple[str, ...]:
-    names = {name: f"d{number}" for number, name in enumerate(split_commas(found[1]))}
-    results = map(_TOKEN.findall, split_commas(found[3]))
-    return tuple(" ".join(names.get(token, token) for token in tokens) for tokens in results)
+@lru_cache(1024)
+def _indexing_maps(text: str) -> tuple[tuple[Linear | None, ...], ...]:
+    return tuple(
+        tuple(evaluate(found[0], [unknown(loop) for loop in range(found[1].count(",") + 1)]))
+        for found in _MAP.finditer(text)
+    )
 
 
 def _expression(text: str, lookup: Callable[[str], Linear | None]) -> Linear | None:

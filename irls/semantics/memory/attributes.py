@@ -21,6 +21,7 @@ _REPLACEABLE = frozenset({"weak", "linkonce", "common", "extern_weak"})
 _MEMORY = re.compile(r"\bmemory\(([^)]*)\)|memory_effects<([^>]*)>")
 _ALLOCATION_KIND = re.compile(r'allockind\("([^"]*)"\)')
 _ALLOCATION_SIZE = re.compile(r"allocsize\((\d{1,4})(?:,\s*(\d{1,4}))?\)")
+_DEREFERENCEABLE = re.compile(r"dereferenceable\s*[(=]\s*(\d{1,18})")
 _OLD_EFFECTS = {"readnone": "none", "readonly": "read", "writeonly": "write"}
 _C_STRING = re.compile(r'c?"((?:[^"\\]|\\[0-9A-Fa-f]{2}|\\\\)*?)\\00')
 
@@ -30,6 +31,7 @@ class Promises(NamedTuple):
 
     parameters: tuple[Words, ...]
     result: Words
+    noalias: frozenset[int]
 
     def of(self, parameter: int) -> Words:
         return self.parameters[parameter] if parameter < len(self.parameters) else _NO_WORDS
@@ -51,11 +53,19 @@ def promises(form: Form) -> Promises:
     signature = form.signature
     parameters = listed(signature.parameters if signature else [], "arg_attrs")
     results = listed(signature.results if signature else [], "res_attrs")
-    return Promises(tuple(parameters), results[0] if results else _NO_WORDS)
+    noalias = frozenset(number for number, words in enumerate(parameters) if "noalias" in words)
+    return Promises(tuple(parameters), results[0] if results else _NO_WORDS, noalias)
 
 
 def _words(text: str) -> Words:
     return frozenset(_SYNONYMS.get(word, word) for word in _WORD.findall(text))
+
+
+def dereferenceable(op: Operation, parameter: int) -> int:
+    """The bytes that a function or a call says a parameter points to at least."""
+    stated = op.signature.parameters[parameter : parameter + 1] if op.signature else []
+    found = _DEREFERENCEABLE.search(stated[0].attributes) if stated else None
+    return int(found[1]) if found else 0
 
 
 class FunctionEffects(NamedTuple):

@@ -30,6 +30,10 @@ class Callees:
             self._models[op] = model
         return model
 
+    def seen(self) -> list[Operation]:
+        """The calls that `model_of` has been asked about."""
+        return list(self._models)
+
     def header_promises(self, call: Operation) -> Promises | None:
         name = calls.callee(call)
         symbol = self._context.symbol(name, call) if name else None

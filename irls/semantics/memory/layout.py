@@ -204,7 +204,8 @@ class Layout:
         if element is None:
             return None
         if vector:
-            return self._target.scalar("v", length * element.bits, element)
+            packed = element._replace(size=element.stored)
+            return self._target.scalar("v", length * element.bits, packed)
         size = length * element.size
         return TypeLayout(size, 8 * size, element.alignment, element)
 

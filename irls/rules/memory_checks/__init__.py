@@ -1,0 +1,1 @@
+"""What the rules about pointers and buffers have in common."""
