@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import pytest
 
@@ -22,7 +21,6 @@ def check(folder):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
 
-@pytest.mark.xfail(find_spec("irls.rules.use_after_free") is None, reason="the rule is not written")
 def test_a_model_turns_silence_into_a_use_after_free(tmp_path):
     (tmp_path / "kernel.mlir").write_text(blocks("dialects.md", "mlir")[0])
     assert check(tmp_path).returncode == 0

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.order import Node
 from irls.analysis.memory.summaries import memory_of
-from irls.ir.graph import Operation
+from irls.ir.models.memory import NO_DETAILS
 from irls.rules.memory_checks.story import quoted, report, story
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.semantics.body import Body
@@ -29,15 +30,42 @@ def _check(body: Body) -> Iterator[Finding]:
         return
     scopes = Scopes(body.context)
     by_root: dict[object, list[Access]] = {}
-    reported: set[Operation] = set()
+    reported: set[tuple[object, ...]] = set()
+    declared = _declarations(memory)
     for access in scoped:
         checkpoint()
-        earlier = by_root.setdefault(memory.origins.root(access.address.base), [])
+        root = memory.origins.root(access.address.base)
+        earlier = by_root.setdefault(root, [])
         for first in reversed(earlier[-_EARLIER_COMPARED:]):
-            if access.op not in reported and _contradict(memory, scopes, first, access):
-                reported.add(access.op)
-                yield from _found(memory, first, access)
+            if _contradict(memory, scopes, first, access):
+                # One wrong promise is one fault, however many accesses rest on it.
+                promise = (
+                    root,
+                    frozenset(tuple(map(one.op.attribute, KEYS)) for one in (first, access)),
+                )
+                if promise not in reported:
+                    reported.add(promise)
+                    yield from _found(memory, first, access, declared)
+                break
         earlier.append(access)
+
+
+def _declarations(memory: Memory) -> set[Node]:
+    model_of = memory.values.callees.model_of
+    return {
+        node
+        for node in memory.values.order.nodes
+        if any((model_of(op).memory or NO_DETAILS).declares_scopes for op in node.operations)
+    }
+
+
+def _runs_with_call(memory: Memory, access: Access, declared: set[Node]) -> bool:
+    """Scopes from an inlined call get the verdict that the call would get as a `noalias` one."""
+    node = memory.values.order.node_of[access.op.index]
+    if not declared or node in declared or node is None or access.extent is None:
+        return True
+    _, extent, start = memory.values.counters.swept(access.address.offset, access.extent, node)
+    return start in declared and not extent.size.terms
 
 
 def _contradict(memory: Memory, scopes: Scopes, first: Access, second: Access) -> bool:
@@ -51,8 +79,9 @@ def _contradict(memory: Memory, scopes: Scopes, first: Access, second: Access) -
     )
 
 
-def _found(memory: Memory, first: Access, second: Access) -> list[Finding]:
+def _found(memory: Memory, first: Access, second: Access, declared: set[Node]) -> list[Finding]:
     certain = first.certain and second.certain and memory.values.order.precedes(first.op, second.op)
+    certain = certain and _runs_with_call(memory, second, declared)
     related = story(memory, memory.aliasing.objects(second), first.use, second.use)
     related.append(Related(first.op.span, f"the other access, a {first.kind}, is here"))
     message = (
@@ -69,8 +98,8 @@ RULE = Rule(
     explanation="""\
 `!alias.scope` and `!noalias` (`alias_scopes` and `noalias_scopes` in the llvm dialect) let
 optimizations reorder two accesses. It is a warning if they overlap, one is a write, and the first
-always runs before the second; it is information if it does so on some path. Two reads may overlap
-freely.
+always runs before the second; it is information if it does so on some path. Where the scopes come from an inlined call, it is also information if that call may skip the
+accesses, as a loop of unknown length does. Two reads may overlap freely.
 """,
     examples=(
         Example(

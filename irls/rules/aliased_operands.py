@@ -1,4 +1,4 @@
-"""aliased-operands: a structured operation's output overlaps an input that it indexes differently."""
+"""aliased-operands: an operation's output overlaps an input that it indexes differently."""
 
 from __future__ import annotations
 
@@ -35,8 +35,8 @@ def _check(body: Body) -> Iterator[Finding]:
                 write.extent is not None
             )
             message = (
-                f"the output {quoted(write.use.value)} overlaps the input {quoted(read.use.value)}, "
-                f"so elements {'are' if certain else 'may be'} overwritten before they are read"
+                f"the output {quoted(write.use.value)} overlaps the input {quoted(read.use.value)},"
+                f" so elements {'are' if certain else 'may be'} overwritten before they are read"
             )
             related = story(memory, aliasing.objects(write), read.use, write.use)
             yield from report(memory, "aliased-operands", certain, op, message, related)

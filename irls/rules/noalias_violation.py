@@ -17,7 +17,7 @@ from irls.rules.tensor_checks import RESTRICT_EXAMPLE, restrict_violations
 from irls.semantics import calls
 from irls.semantics.body import Body
 from irls.semantics.memory.attributes import dereferenceable, promises
-from irls.semantics.memory.types import is_plain
+from irls.semantics.memory.types import is_integer, is_plain
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 
@@ -71,6 +71,15 @@ def _call(
             yield from report(memory, "noalias-violation", certain, op, message, related)
 
 
+def _happens(memory: Memory, access: Access, passed: list[Use]) -> bool:
+    """A loop in the callee is taken to run if no count that it is given is unknown or zero."""
+    in_loop = bool(access.shift.terms or (access.extent and access.extent.size.terms))
+    if access.certain and not (access.extent and access.extent.size.terms):
+        return True
+    numbers = (use.value for use in passed if is_integer(use.value.type))
+    return in_loop and all((memory.values.integers.of(one).known or 0) > 0 for one in numbers)
+
+
 def _conflict(
     memory: Memory, summary: Summary, passed: list[Use], first: int, second: int
 ) -> bool | None:
@@ -85,8 +94,10 @@ def _conflict(
         for number in (first, second)
     )
     pairs = [(a, b) for a in ours for b in theirs if a.kind in WRITES or b.kind in WRITES]
-    if any(aliasing.overlap(a, b) for a, b in pairs):
-        return True
+    if overlapping := [(a, b) for a, b in pairs if aliasing.overlap(a, b)]:
+        return any(
+            _happens(memory, a, passed) and _happens(memory, b, passed) for a, b in overlapping
+        )
     pairs = [(a, b) for a, b in pairs if aliasing.may_alias(a, b)]
     if not pairs:
         return None

@@ -68,7 +68,7 @@ def _objects(body: Body, memory: Memory, reported: set[Value]) -> Iterator[tuple
                 _is_trusted(memory, one) and definedness.is_unwritten(read, one) for one in objects
             ):
                 need = definedness.need_of_read(read)
-                if need is not None and not _is_another_fault(body, memory, read):
+                if need is not None and not _is_excused(body, memory, read):
                     yield from _found(memory, read.use, target, need, always=True)
 
 
@@ -77,9 +77,26 @@ def _is_trusted(memory: Memory, target: Value) -> bool:
     return memory.allocations.starts_undefined(target) and not is_plain(target.type)
 
 
-def _is_another_fault(body: Body, memory: Memory, read: Access) -> bool:
+def _is_excused(body: Body, memory: Memory, read: Access) -> bool:
     empty = read.extent is not None and read.extent.size == ZERO
-    return empty or read in body.analysis(overruns) or read in memory.lifetimes.dangling
+    return (
+        empty
+        or _is_tagged(memory, read)
+        or read in body.analysis(overruns)
+        or read in memory.lifetimes.dangling
+    )
+
+
+def _is_tagged(memory: Memory, read: Access) -> bool:
+    """Whether another part of the object, such as a union's tag, decides if this part is read."""
+    objects, by_op = memory.aliasing.targets(read).objects, memory.aliasing.by_op
+    return any(
+        access.address.base in objects
+        for holds in memory.values.guards.at(read.op)
+        for term in holds.unknowns
+        if isinstance(term, Value) and term.op is not None
+        for access in by_op.get(term.op, ())
+    )
 
 
 def _found(

@@ -18,7 +18,7 @@ from irls.ir.graph import Value
 from irls.semantics.memory.types import is_plain
 from irls.text.cancellation import checkpoint
 
-_SOURCE_DEPTH = 3
+_DERIVED_FOLLOWED = 24
 _USES = frozenset({"read", "write", "free", "unknown", "return"})
 
 
@@ -41,7 +41,10 @@ class Lifetimes:
         self.releases = [one for one in aliasing.accesses.all if self._releases(one)]
         self.dangling: dict[Access, bool] = {}
         """In reverse postorder, each with whether it dangles on every path."""
-        self.freed_on_return: set[Term] = set()
+        self.freed_on_return: dict[Term, bool] = {}
+        """With whether that is so on every path. A path that unwinds or aborts does not count."""
+        self._releasing = set(self.releases)
+        self._users: dict[Term, list[Term]] = {}
         self._bits: dict[Term, int] = {}
         self._sources: dict[Term, tuple[list[Term], bool]] = {}
         self._events: dict[Node, list[tuple[int, Access | Term]]] = {}
@@ -80,8 +83,11 @@ class Lifetimes:
             self._bits[root] = 1 << len(self._bits)
             checkpoint()
             sources, only_those = origins.sources(root)
-            self._sources[root] = [origins.root(one) for one in sources], only_those
-            pending += self._sources[root][0]
+            roots = [one for one in dict.fromkeys(map(origins.root, sources)) if one is not root]
+            self._sources[root] = roots, only_those
+            pending += roots
+            for source in roots:
+                self._users.setdefault(source, []).append(root)
             if place := self._values.slots.definition(root):
                 if place[1] >= 0:
                     self._events.setdefault(place[0], []).append((place[1], root))
@@ -137,10 +143,12 @@ class Lifetimes:
             if node in entries:
                 self._run(node, entries[node], self.dangling)
         returns = [exits[node] for node in self._values.order.returns if node in exits]
-        must, may = -1, 0
+        must, may, among = -1, 0, 0
         for state in returns:
-            must, may = must & state.must, may | state.may
-        self.freed_on_return = {root for root, bit in self._bits.items() if bit & must & may}
+            must, may, among = must & state.must, may | state.may, among | state.among
+        self.freed_on_return = {
+            root: bool(bit & must) for root, bit in self._bits.items() if bit & (may | among)
+        }
 
     def _enter(self, node: Node, exits: dict[Node, State]) -> State:
         must, may, among = -1, 0, 0
@@ -173,32 +181,56 @@ class Lifetimes:
         for index, event in self._events.get(node, ()):
             if index != place:
                 before, place = state, index
-            root = self.root(event) if isinstance(event, Access) else event
-            bit = self._bits[root]
-            if not isinstance(event, Access) or event.kind == "start":
-                state = State(state.must & ~bit, state.may & ~bit, state.among & ~bit)
+            if not isinstance(event, Access):
+                state = self._defined(event, state)
                 continue
+            root = self.root(event)
+            bit = self._bits[root]
             if found is not None and event.kind in _USES:
                 # One call may free its arguments twice, but the order of its other effects is lost.
                 seen = state if event.kind == "free" and event.certain else before
-                always, ever = self._status(root, seen)
-                if ever or bit & seen.among:
-                    found[event] = always and ever
-            if event.kind in ("free", "end") and self._releases(event):
-                among = sum({self._bits[source] for source in self._sources[root][0]})
-                state = State(
-                    state.must | bit * event.certain, state.may | bit, state.among | among
-                )
+                if bit & (seen.may | seen.among):
+                    found[event] = bool(bit & seen.must & seen.may)
+            if event.kind == "start":
+                kept = ~sum(self._bits[one] for one in (root, *self._derived(root)))
+                state = State(state.must & kept, state.may & kept, state.among & kept)
+            elif event in self._releasing:
+                state = self._released(root, event.certain, state)
         return state
 
-    def _status(self, root: Term, state: State, depth: int = 0) -> tuple[bool, bool]:
+    def _defined(self, root: Term, state: State) -> State:
+        """A select is as its arms are, and anything else starts out alive."""
+        bit = self._bits[root]
+        always, ever = self._of_sources(root, state)
+        must, may = state.must & ~bit | bit * always, state.may & ~bit | bit * ever
+        return State(must, may, state.among & ~bit)
+
+    def _released(self, root: Term, certain: bool, state: State) -> State:
+        bit = self._bits[root]
+        among = sum({self._bits[source] for source in self._sources[root][0]})
+        state = State(state.must | bit * certain, state.may | bit, state.among | among)
+        for derived in self._derived(root):
+            bit, always = self._bits[derived], self._of_sources(derived, state)[0]
+            state = State(state.must | bit * always, state.may | bit, state.among)
+        return state
+
+    def _derived(self, root: Term) -> list[Term]:
+        """The nearest phis and selects that may equal a root."""
+        found = [root]
+        for one in found:
+            room = _DERIVED_FOLLOWED - len(found)
+            found += [user for user in self._users.get(one, [])[:room] if user not in found]
+        return found[1:]
+
+    def _of_sources(self, root: Term, state: State) -> tuple[bool, bool]:
+        sources, only_those = self._sources[root]
+        answers = [self._status(source, state) for source in sources]
+        always = only_those and bool(answers) and all(one[0] for one in answers)
+        return always, any(one[1] for one in answers)
+
+    def _status(self, root: Term, state: State) -> tuple[bool, bool]:
         """Whether a root is released or null on every path, and whether it is released on any."""
         if isinstance(root, Value) and self._aliasing.allocations.storage(root) == "null":
             return True, False
         bit = self._bits.get(root, 0)
-        always, ever = bool(bit & state.must), bool(bit & state.may)
-        sources, only_those = self._sources.get(root, ((), False))
-        if always or not sources or not state.may or depth >= _SOURCE_DEPTH or len(sources) > 8:
-            return always, ever
-        answers = [self._status(source, state, depth + 1) for source in sources]
-        return only_those and all(one[0] for one in answers), ever or any(one[1] for one in answers)
+        return bool(bit & state.must), bool(bit & state.may)

@@ -94,8 +94,8 @@ class _Summarizing:
                 if len(effects) <= _EFFECTS_KEPT:
                     effects[self._effect(access, parameter, untouched)] = None
                 untouched = untouched and kind == "read"
-            elif kind == "free":
-                certain = parameter in self._memory.lifetimes.freed_on_return
+            elif kind == "free" and parameter in self._memory.lifetimes.freed_on_return:
+                certain = self._memory.lifetimes.freed_on_return[parameter]
                 start = self._memory.aliasing.offsets(access, parameter).single
                 offset = Linear(start) if start and not self._recursive else ZERO
                 by_kind[kind] = {

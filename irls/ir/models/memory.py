@@ -40,6 +40,8 @@ class MemoryModel:
     )
     scope: bool = key(False, "Stack memory allocated in its regions is released when it ends.")
 
+    declares_scopes: bool = key(False, "It marks where the alias scopes of an inlined call start.")
+
     # Accesses.
     loads: bool = key(False, "Its result is exactly what it reads.")
     stores: Operand | None = key(None, "The operand that is exactly what it writes.")

@@ -62,7 +62,8 @@ def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
         low, high = start.constant + bounds[0], start.constant + bounds[1] - 1
         if low < 0 or (size is not None and high >= size):
             verb = "is" if low == high else "reaches"
-            message = f"the index {verb} {low if low < 0 else high} in dimension {dimension} of {quoted(value)}"
+            worst = low if low < 0 else high
+            message = f"the index {verb} {worst} in dimension {dimension} of {quoted(value)}"
             message += "" if size is None else f", whose size is {size}"
             yield Overrun(True, message, memory.aliasing.objects(access))
 
@@ -81,7 +82,9 @@ def _outside_objects(memory: Memory, access: Access) -> Overrun | None:
         return None
     every = targets.complete and len(found) == len(memory.aliasing.objects(access))
     certain = every and access.certain and all(always for always, _ in found.values())
-    if not certain and (not access.certain or is_told_apart(memory, access)):
+    # Among pointers of unknown extent, a small object is often a sentinel that is never accessed.
+    sized = all(map(memory.allocations.size, memory.aliasing.objects(access)))
+    if not certain and (not (access.certain and sized) or is_told_apart(memory, access)):
         return None
     target, (_, where) = next(iter(found.items()))
     verb = {"read": "read", "write": "written"}[access.kind]

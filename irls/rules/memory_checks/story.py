@@ -20,6 +20,8 @@ _BEGINNINGS = {
     "heap": "is allocated here",
     "global": "is defined here",
     "argument": "is an argument",
+    "null": "is null",
+    "unknown": "comes from here",
 }
 
 
@@ -35,12 +37,9 @@ def by_callee(op: Operation) -> str:
 
 def story(memory: Memory, objects: Iterable[Value], *uses: Use) -> list[Related]:
     """Where the objects come from, and where the pointers that were used come to alias them."""
-    targets = list(objects)
+    targets, storage = list(objects), memory.allocations.storage
     related = [
-        Related(
-            place_of(one),
-            f"{quoted(name_of(one))} {_BEGINNINGS.get(memory.allocations.storage(one), 'comes from here')}",
-        )
+        Related(place_of(one), f"{quoted(name_of(one))} {_BEGINNINGS[storage(one)]}")
         for one in targets[:_OBJECTS_TOLD]
         if one.kind is not ValueKind.CONSTANT or one.op
     ]

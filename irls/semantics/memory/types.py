@@ -36,6 +36,10 @@ def is_pointer(type_: str | None) -> bool:
     return type_ is not None and _POINTER.fullmatch(type_) is not None
 
 
+def is_integer(type_: str | None) -> bool:
+    return type_ == "index" or _INTEGER.fullmatch(type_ or "") is not None
+
+
 @lru_cache(256)
 def integer_bits(type_: str | None) -> int:
     """64 for `index`, and for what is no integer."""
