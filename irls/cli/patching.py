@@ -75,7 +75,7 @@ class Patch:
         for change in self._changes:
             first = max(min(bisect_right(starts, change.start), count) - 1, 0)
             stop = min(bisect_right(starts, change.stop), count)
-            changes = []
+            changes: list[_Change] = []
             if hunks and first - hunks[-1][1] <= 2 * _CONTEXT:
                 first, _, changes = hunks.pop()
             changes.append(change)
