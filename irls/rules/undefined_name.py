@@ -18,8 +18,14 @@ _DIALECT_SYNTAX = re.compile(r"[!#][\w.]+\s*<")
 
 
 def check(body: Body) -> Iterator[Finding]:
-    yield from problems_of(body, "undefined-name")
     graph = body.graph
+    # An operation that only looks like a function may use the values around it.
+    may_capture = graph.function is not None and not graph.function.model.isolated
+    for finding in problems_of(body, "undefined-name"):
+        line, start, _, end = finding.span
+        name = graph.unit.lines[line][start:end].partition("#")[0]
+        if not (may_capture and body.context.is_defined_around(name)):
+            yield finding
     found = _in_llvm(body) if graph.language is Language.LLVM else _in_mlir(body)
     broken = {problem.span.line for problem in graph.problems if problem.rule == "syntax"}
     reported = set()

@@ -77,6 +77,9 @@ class Context(Protocol):
     def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
         """Whether a symbol, alias or type is certainly defined nowhere."""
 
+    def is_defined_around(self, value: str) -> bool:
+        """Whether the section defines a value of this name outside its functions."""
+
     def redefinitions(self) -> tuple[tuple[Span, str], ...]:
         """The symbols and aliases that this unit defines a second time."""
 

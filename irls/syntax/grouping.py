@@ -131,8 +131,8 @@ class _Grouper:
 
 def _starts(piece: Piece, current: Statement, brackets: list[str]) -> bool:
     role, last = piece.role, current.parts[-1][2]
-    if last.awaits_name and len(current.parts) == 1 and role is not Role.CONTINUES:
-        return not piece.opening.takes_results
+    if last.awaits_name and current.parts[0][2].awaits_name and role is not Role.CONTINUES:
+        return last.shape[-1] == "=" and not piece.opening.takes_results
     if role is Role.STARTS:
         return True
     if brackets:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from re import Pattern
 
-from irls.syntax.masking import NUMBER, REGION_END, REGION_START, count_slots
+from irls.syntax.masking import NUMBER, REGION_END, REGION_START, SYMBOL, VALUE, count_slots
 
 OPENER_OF = {")": "(", "]": "[", "}": "{", ">": "<"}
 OPENERS = frozenset(OPENER_OF.values())
+_RESULT_TOKENS = frozenset((VALUE, SYMBOL, NUMBER, ",", ":", "="))
 _DANGLING = frozenset((",", "=", ":", "->"))
 
 
@@ -59,7 +60,7 @@ class Piece:
     dangles: bool = False
     typed: bool = False
     awaits_name: bool = False
-    """It is nothing but `%x =`."""
+    """It is nothing but `%x =`, or the start of that: `%x,`."""
 
     def as_shape(self, shape: str) -> Piece:
         return Piece(shape, self.offset, self.first_slot, self.stop_slot, self.role, self.opening)
@@ -155,7 +156,7 @@ class _Cutter:
         opening = self._lexicon.classify(tokens)
         role = opening.role
         # A word that leads to a region, such as `combiner {`, is most often a clause.
-        if before_region and role is Role.STARTS_AFTER_TYPE:
+        if before_region and role is Role.STARTS_AFTER_TYPE and tokens[1:2] != [VALUE]:
             role = Role.STARTS_AFTER_UNPREFIXED
         self._pieces.append(
             Piece(
@@ -168,7 +169,7 @@ class _Cutter:
                 brackets="".join(self._unmatched),
                 dangles=tokens[-1] in _DANGLING,
                 typed=self._typed,
-                awaits_name=opening.role is Role.STARTS and tokens[-1] == "=",
+                awaits_name=tokens[-1] in ("=", ",") and _RESULT_TOKENS.issuperset(tokens),
             )
         )
         self._first = stop

@@ -73,6 +73,10 @@ class Questions:
             "::" not in reference and module.table_of(self.index, at).is_strict
         )
 
+    def is_defined_around(self, value: str) -> bool:
+        values = self.module.symbols.skeleton.graph.values
+        return any(one.name.partition("#")[0] == value for one in values)
+
     def in_dump(self) -> bool:
         return self.module.header.dump is not None
 
@@ -116,6 +120,9 @@ class Recorder:
 
     def alias(self, name: str) -> str | None:
         return self._ask(Questions.alias, name)
+
+    def is_defined_around(self, value: str) -> bool:
+        return self._ask(Questions.is_defined_around, value)
 
     def in_dump(self) -> bool:
         return self._ask(Questions.in_dump)

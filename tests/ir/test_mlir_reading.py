@@ -87,6 +87,21 @@ DEFINITIONS = {
     "everything on one line": """
         func.func @f(%c: i1) { %x = arith.xori %c, %c : i1 scf.if %$0x { scf.yield } return }
         //                     ^^ definition""",
+    "results over several lines": """
+           %z = acme.zero : i32
+           %p,
+        // ^^ definition
+           %q =
+             acme.pair %z : i32
+           acme.use %$0p""",
+    "unprefixed loop after a generic operation": """
+        emitc.func @f(%n: i32) {
+          %v = "acme.variable"() : () -> i32
+          for %i = %n to %v step %n : i32 {
+        //    ^^ definition
+            acme.use %$0i
+          }
+        }""",
     "unprefixed operations": """
         pdl.pattern : benefit(1) {
           %root = operation "acme.op"
@@ -255,6 +270,11 @@ def test_errors_in_names(case):
 )
 def test_what_may_be_right_is_no_error(body):
     assert findings(f"func.func @f(%c: i1) {{\n{body}\nreturn\n}}", *ERROR_RULES) == []
+
+
+def test_an_unknown_function_may_use_the_values_around_it():
+    source = "%t = acme.tile : index\nacme.func @f() {\n acme.use %t, %typo\n}"
+    assert [one.span.column for one in findings(source, *ERROR_RULES)] == [14]
 
 
 def test_nesting_past_the_limit_is_refused_by_name():

@@ -94,6 +94,7 @@ MISTAKES = {
     'ops."a.b".reads = [-1]': "counted from 0",
     'ops."a.b".reads = ["source"]': "no operand is named `source`; use its number",
     'ops."memref.load".writes = ["memrf"]': "did you mean `memref`?",
+    'ops."memref.load".tensors.reads = ["memrf"]': "did you mean `memref`?",
     'ops."a.b".flow = [{ sorce = 0 }]': "flow[0].sorce`: unknown key; did you mean `source`?",
     'ops."a.b".flow = [{ target = -1 }]': "flow[0].target`: cannot be negative",
     'ops."a.b".same_as = "memref.aloc"': "has no model; did you mean `memref.alloc`?",

@@ -223,6 +223,9 @@ class _Builder:
         scope = Scope(op.regions[index], statement.regions[index], outer)
         if op.model.isolated:
             scope.hidden, self._visible = self._visible, {}
+            # A custom form may give the region's arguments the names of the operands.
+            if not op.form.generic and not unfinished.arguments:
+                self._visible = {use.value.name: use.value for use in op.operands}
         if not (op.model.regions or op.model.symbol_table):
             scope.in_table = not unfinished.arguments and outer.in_table
         if not unfinished.form.explained:

@@ -83,16 +83,20 @@ class Verifier(Reporter):
 
     def _report_unresolved(self) -> None:
         # With a brace missing, a name may be defined in what only seems to be another region.
-        anywhere = {value.name: value for value in self.graph.values} if self.graph.damaged else {}
+        anywhere = {value.name: value for value in self.graph.values} if self._unresolved else {}
         for use in self._unresolved:
             assert isinstance(use.where, int)
             name = use.statement.slots[use.where]
-            if (value := anywhere.get(name) or anywhere.get(name + "#0")) is not None:
+            value = anywhere.get(name) or anywhere.get(name + "#0")
+            if value is not None and self.graph.damaged:
                 use.value = value
                 value.uses.append(use)
                 continue
             self.leave_undefined(use, name)
-            if (not self.graph.damaged or self.graph.unit.name) and not _is_tied_result(use):
+            # A dialect may derive names from those that the text defines, as in `%x.ctl`.
+            derived = not use.op.model.known and name.rpartition(".")[0] in anywhere
+            is_sure = not (derived or _is_tied_result(use))
+            if is_sure and (not self.graph.damaged or self.graph.unit.name):
                 self.undefined("value", use.statement, use.where)
 
     def _check_dominance(self) -> None:

@@ -117,7 +117,9 @@ def _classify(tokens: Tokens) -> Opening:
     if first in (VALUE, "=") and _is_operation_name(second):
         return Opening(Role.STARTS_AFTER_COMPLETE)
     if first in (VALUE, "%"):
-        return Opening(Role.CONTINUES if second else Role.STARTS_AFTER_TYPE, in_region=not second)
+        may_be_results = not second or (tokens[-1] == "," and set(tokens) <= {VALUE, ","})
+        role = Role.STARTS_AFTER_TYPE if may_be_results else Role.CONTINUES
+        return Opening(role, in_region=not second)
     if second in ("=", ",") or (second == ":" and not _is_operation_name(first)):
         return Opening(Role.CONTINUES, in_region=False)
     if _is_operation_name(first) or (first in _UNPREFIXED_OPERATIONS and second != "("):
