@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -71,7 +72,7 @@ class Document:
     def name(self) -> str:
         return self.path.name if self.path else self.uri
 
-    @property
+    @cached_property
     def refusal(self) -> str | None:
         """Why this is not IR text, as the end of a sentence that starts with its name."""
         try:

@@ -50,9 +50,11 @@ class Housekeeper:
 
     def _collect_garbage(self) -> None:
         """Graphs are cyclic, and a full collection stops every thread, so it waits for a lull."""
-        is_quiet = time.monotonic() - self._last_activity > _QUIET_SECONDS
-        has_grown = sys.getallocatedblocks() > _GROWTH * self._blocks
-        if self._session.checker.is_idle and (self._has_closed or (is_quiet and has_grown)):
+        quiet = time.monotonic() - self._last_activity
+        if not self._session.checker.is_idle or quiet < _PERIOD_SECONDS:
+            return
+        has_grown = quiet > _QUIET_SECONDS and sys.getallocatedblocks() > _GROWTH * self._blocks
+        if self._has_closed or has_grown:
             self._has_closed = False
             gc.unfreeze()
             gc.collect()

@@ -23,6 +23,9 @@ _LINES_FOR_EACH_LENS = 5
 _PLACES_SHOWN = 50
 _LABEL_LENGTH = 80
 
+_Candidate = tuple[int, Callable[[], lsp.CodeLens]]
+"""A line, and a way to make its lens: only those that are kept are worth converting."""
+
 HANDLERS = Handlers()
 
 
@@ -70,10 +73,7 @@ def show_places(request: Request, params: Places) -> None:
     request.client.show_places(params.title, places)
 
 
-def _candidates(
-    request: Request, views: list[View]
-) -> Iterator[tuple[int, Callable[[], lsp.CodeLens]]]:
-    """Each with its line. Only those that are kept are worth converting."""
+def _candidates(request: Request, views: list[View]) -> Iterator[_Candidate]:
     show_all = request.settings.lenses.show == "all"
     for view in views:
         checkpoint()

@@ -21,7 +21,9 @@ BOTH = ["dead-value", "undefined-name"]
 def write(editor, name, text):
     file = editor.folder / name
     file.parent.mkdir(exist_ok=True)
-    file.write_text(text)
+    # The server looks by itself too, and must not find the file half written.
+    file.with_suffix(".new").write_text(text)
+    file.with_suffix(".new").replace(file)
     change = lsp.FileEvent(file.as_uri(), lsp.FileChangeType.Changed)
     editor.notify("workspace/didChangeWatchedFiles", lsp.DidChangeWatchedFilesParams([change]))
 

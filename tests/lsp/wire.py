@@ -78,7 +78,8 @@ class Wire:
             if wanted(message):
                 return message
             if "id" in message and "method" in message:
-                self.send(id=message["id"], result=None)
+                asks_settings = message["method"] == "workspace/configuration"
+                self.send(id=message["id"], result=[None] if asks_settings else None)
             self.passed.append(message)
         raise ConnectionError(self.log())
 
