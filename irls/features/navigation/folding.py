@@ -18,7 +18,7 @@ from irls.workspace.snapshot import Snapshot
 
 MAX_FOLDS = 5_000
 
-_RUN = re.compile(r"\s*(;|//|[!#@$]|declare\b|attributes #|%\S+ = type\b)")
+_RUN = re.compile(r"[\s\ufeff]*(;|//|[!#@$]|declare\b|attributes #|%\S+ = type\b)")
 _SHORTEST_RUN = 3
 _BRACKETS = {
     Language.MLIR: re.compile(rf"{QUOTED}|//.*|([{{}}])"),

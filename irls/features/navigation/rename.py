@@ -20,6 +20,7 @@ from irls.features.navigation.spelling import RenameError, spell
 from irls.features.occurrences import Names, Target, defining_span
 from irls.ir.graph import Block, Operation, Value
 from irls.ir.llvm.renumbering import is_numbered, locals_of, new_numbers, respelling
+from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
 from irls.syntax.names import canonical
 from irls.text.span import Edit, Position, Span
@@ -167,7 +168,8 @@ def _llvm_local(subject: Subject, target: Value | Block, new: str) -> Iterator[E
     rivals = (one for one in locals_of(graph) if one.name == canonical(new))
     _refuse_clash(subject, next(rivals, None), new)
     names: dict[Value | Block, str] = {target: new}
-    if is_numbered(target.name):
+    # The dump of a loop shows only some of its function's numbers, so they have to stay.
+    if is_numbered(target.name) and view.unit.name != LOOP:
         if broken := next((one for one in graph.problems if one.rule == "syntax"), None):
             line = view.line(broken.span.line) + 1
             raise RenameError(f"Fix the error on line {line} first: it leaves the numbers unsure.")

@@ -70,7 +70,7 @@ def values_at(graph: Graph, position: Position, anywhere: bool = False) -> Itera
     for region in regions_around(graph, position):
         owner, block = region.op, block_at(region, position)
         if block is not None:
-            unordered = anywhere or (owner is not None and owner.model.graph)
+            unordered = anywhere or (owner is not None and _may_be_graph(owner))
             begun = _begun(block, position)
             for op in reversed(block.operations[:begun]):
                 if op.statement.end_line < position.line or op.statement.span.end < position:
@@ -86,6 +86,11 @@ def values_at(graph: Graph, position: Position, anywhere: bool = False) -> Itera
                     yield from other.arguments
         if owner is not None and owner.model.isolated:
             return
+
+
+def _may_be_graph(owner: Operation) -> bool:
+    """An unknown operation with a symbol is often a hardware module, whose order means nothing."""
+    return owner.model.graph or (not owner.model.known and owner.form.symbol is not None)
 
 
 def _begun(block: Block, position: Position) -> int:

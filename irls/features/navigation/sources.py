@@ -21,8 +21,8 @@ _Alias = Callable[[str], str | None]
 _FILE_LINE = re.compile(rf"({QUOTED})(?:\s*:\s*(\d{{1,9}})(?::(\d{{1,9}}))?)?|(#[\w$-]++)")
 _FIELD = re.compile(r'(\w+):\s*("[^"]*"|[!\w]+)|"[^"]*"')
 _ATTACHMENT = re.compile(r"(!dbg)\s+(!\d+|!DILocation\(.*)|(#dbg_\w+)\(.*,\s*(!\d+)\s*\)")
-_NODE = re.compile(r"\s*!\d+\s*=\s*(?:distinct\s+)?((!DI\w+)\(.*)")
-_OPCODE = re.compile(r"\s*(?:[%@](?:\"[^\"]*\"|\S+)\s*=\s*)?((?:(?:must|no)?tail\s+)?\w+)")
+_NODE = re.compile(r"[\s\ufeff]*!\d+\s*=\s*(?:distinct\s+)?((!DI\w+)\(.*)")
+_OPCODE = re.compile(r"[\s\ufeff]*(?:[%@](?:\"[^\"]*\"|\S+)\s*=\s*)?((?:(?:must|no)?tail\s+)?\w+)")
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
 
 

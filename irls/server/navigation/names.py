@@ -87,7 +87,8 @@ def _paths(request: Request, place: SourcePlace) -> Iterator[Path]:
     for path in dict.fromkeys([stated, *moved]):
         # Even looking for a file on a network share would contact its host.
         if path.is_absolute() and not str(path).startswith(("//", "\\\\")):
-            yield Path(os.path.normpath(path))
+            # Clang's `/bin/../lib` goes through a link, which only the file system can follow.
+            yield Path(os.path.realpath(path)) if ".." in path.parts else path
 
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_REFERENCES, Lane.SLOW)

@@ -65,6 +65,7 @@ VALUES = ["%b#0 i8", "%b#1 f32", "%a i8", "%c i1"]
         (MLIR, "acme.op %a : i$0", []),
         (MLIR.replace("return", "cf.br ^$0"), "", ["^end i8"]),
         (MLIR.replace("return", "return %$0"), "", ["%e i8", "%later i8", "%a i8", "%c i1"]),
+        ("acme.module @m() {\n  HERE\n  %next = acme.wire\n}", "acme.use %$0", ["%next"]),
         (LLVM, "%x = add i8 %$0", ["%c i1", "%T type { i8 }"]),
         (LLVM, "%x = phi i8 [ %l$0", ["%l i8"]),
         (LLVM, "%x = phi i8 [ 0, %$0", ["%left", "%right", "%entry"]),
