@@ -27,8 +27,8 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main() -> None:
-    # Analyses allocate far more than they free, so frequent collections find nothing.
-    gc.set_threshold(50_000, 20, 100)
+    # Collect about once in 100 MB. By then most graphs are dead, so each is walked only once.
+    gc.set_threshold(1_000_000, 10, 10)
     for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors)
