@@ -13,7 +13,7 @@ from irls.features.slices.reproducer.mlir_slots import Slot, slot_for
 from irls.features.slices.reproducer.selection import Reach, Selection, wanted_values
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Block, Operation, Region, Value
-from irls.text.span import Position, Span
+from irls.text.span import Edit, Position, Span
 
 # The regions of these may hold any operation, and share the stack of the function around them.
 _OPEN_DIALECTS = ("scf.", "affine.", "linalg.", "tensor.", "async.", "memref.alloca_scope")
@@ -49,7 +49,8 @@ class MlirFunction:
         if not self.note and self._values:
             names = ", ".join(map(self._name, self._values))
             self.note = selection.describe(names, self._home, nested=bool(around))
-        self._excerpt = Excerpt(subject.view.snapshot.text, self._channels.edits(selection.points))
+        edits = [*self._channels.edits(selection.points), *self._qualifications()]
+        self._excerpt = Excerpt(subject.view.snapshot.text, edits)
         self._print_body()
 
     @property
@@ -115,6 +116,13 @@ class MlirFunction:
                     return False
                 self._slots[value] = slot
         return True
+
+    def _qualifications(self) -> Iterator[Edit]:
+        """A module's operations may leave out `builtin.`, and a function's may not."""
+        moved = self._kept(self._home) if self.original is None and self._syntax else ()
+        for op in moved:
+            if op.name == f"builtin.{op.form.nodes[0].text}":
+                yield Edit(self._view.absolute(op.name_span), op.name)
 
     def _name(self, value: Value) -> str:
         return self._channels.name(value, self._selection.points)

@@ -32,6 +32,7 @@ _SYNTAXES = {
     "tt.func": FunctionSyntax("tt.return"),
     "util.func": FunctionSyntax("util.return"),
 }
+_AFTER_THE_HEADER = (REGION_START, "loc", LOCATION)
 _KERNEL_WORDS = frozenset(("kernel", "gpu.kernel", "nvvm.kernel", "rocdl.kernel"))
 
 
@@ -94,6 +95,6 @@ def declaration(function: Operation) -> str | None:
 
 def _parts(function: Operation) -> tuple[list[Node], Node, list[Node]]:
     """The tokens up to the name, the parameters, and the tokens from there to the body."""
-    nodes = [node for node in function.form.nodes if node.text not in (REGION_START, LOCATION)]
+    nodes = [node for node in function.form.nodes if node.text not in _AFTER_THE_HEADER]
     name = next(index for index, node in enumerate(nodes) if node.text == SYMBOL)
     return nodes[: name + 1], nodes[name + 1], nodes[name + 2 :]
