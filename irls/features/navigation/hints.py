@@ -11,6 +11,7 @@ from irls.features.navigation.items import brief
 from irls.features.navigation.references import group_of
 from irls.ir.graph import Value
 from irls.ir.llvm.renumbering import blocks_of, implicit_place, label_comment
+from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
 from irls.syntax.masking import ALIAS
 from irls.text.cancellation import checkpoint
@@ -56,7 +57,9 @@ def _in_lines(snapshot: Snapshot, first: int, stop: int) -> Iterator[Hint]:
 def _in_unit(view: View, lines: range) -> Iterator[Hint]:
     """Positions are the unit's own, and some may lie outside `lines`."""
     graph = view.graph
-    for block in blocks_of(graph) if graph.language is Language.LLVM else ():
+    # The dump of a loop does not show where its function's numbers start.
+    is_counted = graph.language is Language.LLVM and graph.unit.name != LOOP
+    for block in blocks_of(graph) if is_counted else ():
         span = None if block.label else block.span
         if span and block.name and not label_comment(graph.unit.lines, block):
             yield Hint(span.start, f"{block.name[1:]}: ", "number")
@@ -66,10 +69,14 @@ def _in_unit(view: View, lines: range) -> Iterator[Hint]:
         if value.statement.line < lines.stop and value.statement.end_line >= lines.start
     ]
     for value in near:
-        if value.slot < 0:
+        if value.slot < 0 and is_counted:
             number = f" {value.name}" if value.statement.regions else f"{value.name} = "
             yield Hint(implicit_place(graph, value).start, number, "number")
-        elif not value.member and (types := _unwritten_types(view, group := group_of(value))):
+        elif (
+            value.slot >= 0
+            and not value.member
+            and (types := _unwritten_types(view, group := group_of(value)))
+        ):
             # The hint goes past the count of a group, `%x:2`.
             name = value.statement.slot_span(value.slot + (len(group) > 1))
             yield Hint(name.end, f": {brief(types)}", "type")

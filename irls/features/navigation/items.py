@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from irls.ir.graph import Operation
+from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
 from irls.syntax.masking import INDENTATION
 from irls.syntax.names import canonical
@@ -67,7 +68,9 @@ def function_item(view: View) -> Item:
         if span := _find_name(lines[number], number, name):
             place = span
             break
-    if typed := _FUNCTION_TYPE.search(lines[place.line]):
+    if name == LOOP:
+        detail = ""
+    elif typed := _FUNCTION_TYPE.search(lines[place.line]):
         detail = typed[1]
     else:
         detail = lines[place.line][place.end_column :].rstrip("{ \t")

@@ -68,6 +68,8 @@ def _renamable(snapshot: Snapshot, position: Position) -> Subject | None:
     if subject is None:
         return None
     if isinstance(subject.target, Value | Block) and subject.names.body.graph.damaged:
+        if subject.view.unit.name == LOOP:
+            raise RenameError("The dump of a loop leaves out the rest of its function.")
         raise RenameError("The braces here do not match, so some uses could be missed.")
     _refuse_reserved(snapshot.language, _name_of(subject.target))
     return subject
@@ -168,8 +170,7 @@ def _llvm_local(subject: Subject, target: Value | Block, new: str) -> Iterator[E
     rivals = (one for one in locals_of(graph) if one.name == canonical(new))
     _refuse_clash(subject, next(rivals, None), new)
     names: dict[Value | Block, str] = {target: new}
-    # The dump of a loop shows only some of its function's numbers, so they have to stay.
-    if is_numbered(target.name) and view.unit.name != LOOP:
+    if is_numbered(target.name):
         if broken := next((one for one in graph.problems if one.rule == "syntax"), None):
             line = view.line(broken.span.line) + 1
             raise RenameError(f"Fix the error on line {line} first: it leaves the numbers unsure.")

@@ -72,11 +72,6 @@ CASES = {
     "comdat": ("g", "«$f$0|$g» = comdat any\n@f = global i8 0, «comdat|comdat($g)», align 1"),
     "attribute group": ("5", "declare void @f() «#$00|#5»\nattributes «#0|#5» = { cold }"),
     "metadata": ("9", "!a = !{«!$01|!9»}\n«!1|!9» = distinct !{«!1|!9», !11}"),
-    "in the dump of a loop": (
-        "i",
-        "; *** IR Dump After LICMPass on loop %7 in function f ***\n\n; Loop:\n7:\n"
-        "  «%$08|%i» = phi i8 [ %2, %5 ], [ %9, %7 ]\n  %9 = add i8 «%8|%i», 1\n  br label %7",
-    ),
     "to the same name": ("1", "define i8 @f() {\n  %$01 = add i8 1, 1\n}"),
 }
 
@@ -106,6 +101,7 @@ def test_rename(name, source):
         ("7", "define void @f(i8 %$0a) {\n}", "LLVM gives out numbers itself"),
         ("x", "define void @f(i8 %$00) {\n  add i8 (\n}", "Fix the error on line 2"),
         ("b", "func.func @f(%$0a: i1) {\n  scf.if %a {\n", "braces"),
+        ("i", "; *** IR Dump After X on l ***\n; Loop:\n$07:\n  br label %7", "dump of a loop"),
         ("1a", "%$0a = acme.one", "`%1a` is not a legal name"),
         ("a b", "func.func private @$0f()", "double quotes"),
         ('"a"b"', "declare void @$0f()", "not a legal name"),
