@@ -14,6 +14,10 @@ GENERIC = """%r = linalg.generic #trait ins(%e : !t) outs(%t : !t) {{
       %v = {}
       linalg.yield %v : f32
     }} -> !t"""
+LOOP = """%l = scf.for %j = %i to %n step %n iter_args(%a = %z) -> tensor<f32> {{
+      {}
+      scf.yield %r : tensor<f32>
+    }}"""
 CALLEES = """
     func.func @exp(%a: !t, %out: !t) -> !t {
       %r = linalg.exp ins(%a : !t) outs(%out : !t) -> !t
@@ -59,6 +63,12 @@ def assert_valid(source):
             }""",
             "warning",
             "accumulates into `%s`",
+        ),
+        (LOOP.format(DOT.format("%a")), "warning", "undefined in the first iteration"),
+        (
+            LOOP.format("%r = arith.addf %a, %a : tensor<f32>"),
+            "information",
+            "undefined in the first iteration",
         ),
     ],
 )
@@ -122,14 +132,7 @@ def reduction(combiner, element):
               }""",
             "0.0 : f32",
         ),
-        (
-            EMPTY
-            + f"""%l = scf.for %j = %i to %n step %n iter_args(%a = %z) -> tensor<f32> {{
-              {DOT.format("%a")}
-              scf.yield %r : tensor<f32>
-            }}""",
-            "0.0 : f32",
-        ),
+        (EMPTY + LOOP.format(DOT.format("%a")), "0.0 : f32"),
     ],
 )
 def test_the_fix_fills_the_accumulator_with_its_neutral_value(lines, literal):

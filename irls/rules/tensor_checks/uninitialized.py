@@ -21,10 +21,12 @@ def findings(body: Body) -> Iterator[Finding]:
     reported = set()
     for read in undefined_reads(body):
         use = read.use
-        if (use.op, use.value) in reported and not is_among(use, use.op.model.destinations):
+        accumulates = is_among(use, use.op.model.destinations)
+        if (use.op, use.value) in reported and not accumulates:
             continue
         reported.add((use.op, use.value))
-        always = read.on_every_path and read.in_every_iteration
+        # What a first iteration accumulates into stays in the sum.
+        always = read.on_every_path and (read.in_every_iteration or accumulates)
         yield Finding(
             "uninitialized-read",
             "warning" if always else "information",
@@ -71,4 +73,6 @@ def _fill(read: UndefinedRead, body: Body) -> Fix | None:
         f"outs({use.value.name} : {type_}) -> {type_}",
     )
     edits = (insert_before(use.op, statements, body.graph), Edit(use.span, filled))
+    if number.startswith("0x"):
+        number = "-inf" if number.startswith("0xF") else "inf"
     return Fix(f"Fill `{use.value.name}` with {number} first", edits)
