@@ -177,7 +177,7 @@ def _outermost(nodes: list[Node]) -> list[Node]:
 
 
 def _assign_in_order(names: list[Name], form: MlirForm) -> bool:
-    roles = roles_in_order(form.model.operands, len(names), None)
+    roles = roles_in_order(form.model.operands, len(names), None, form.generic)
     for name, role in zip(names, roles or (), strict=False):
         name.role = role
     return roles is not None

@@ -9,7 +9,9 @@ from irls.ir.mlir.formats import group_name
 
 
 @lru_cache(4096)
-def roles_in_order(groups: tuple[str, ...], count: int, segments: str | None) -> list[str] | None:
+def roles_in_order(
+    groups: tuple[str, ...], count: int, segments: str | None, generic: bool = True
+) -> list[str] | None:
     """None if the operands cannot be shared out among the groups."""
     flexible = sum(group[-1] in "*?" for group in groups)
     spare = count - (len(groups) - flexible)
@@ -17,8 +19,9 @@ def roles_in_order(groups: tuple[str, ...], count: int, segments: str | None) ->
         # Both `array<i32: 1, 2>` and the older `dense<[1, 2]> : vector<2xi32>`.
         sizes = [int(size) for size in re.findall(r"\b\d{1,9}\b", segments.partition(">")[0])]
         sizes *= len(groups) if len(sizes) == 1 and segments.startswith("dense") else 1
-    elif flexible <= 1 or spare == 0:
-        sizes = [spare if group[-1] in "*?" else 1 for group in groups]
+    elif flexible <= 1 or spare == 0 or generic:
+        # The generic form states the sizes of several groups, unless they are all the same.
+        sizes = [spare // flexible if group[-1] in "*?" else 1 for group in groups]
     else:
         return None
     if len(sizes) != len(groups) or sum(sizes) != count or min(sizes, default=0) < 0:
