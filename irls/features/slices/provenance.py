@@ -58,7 +58,7 @@ def _sources(body: Body, value: Value) -> Iterator[tuple[Value, Operation | None
     if op is not None and op in memory.values.slots.contents:
         yield from ((use.value, use.op) for use in memory.values.slots.stores(op)[0])
         return
-    step = memory.origins._step(value)
+    step = memory.origins.step(value)
     writes = reaching_writes(body, op) if op is not None and op.model.reads else []
     stores = {use.value: write for write in writes for use in write.operands}
     for source in [step[0]] if step else memory.origins.choices(value) or ():
