@@ -17,7 +17,7 @@ from irls.analysis.cycles import components
 from irls.cli.sources import Source
 from irls.cli.workers import worker_pool
 from irls.semantics.body import Summarizer
-from irls.workspace.findings import view_reports, views_to_check
+from irls.workspace.findings import sweep_reports, views_to_check
 from irls.workspace.module import SKELETON, Module
 from irls.workspace.report import Report
 
@@ -78,8 +78,7 @@ def _by_functions(pool: Executor, section: int, schedule: _Schedule, slots: int)
                 name: {callee: values[callee] for callee in callees if callee in values}
                 for name, values in known.items()
             }
-            called = [index for index in batch if schedule.is_called(index)]
-            running[pool.submit(_Worker.check_functions, section, batch, called, given)] = batch
+            running[pool.submit(_Worker.check_functions, section, batch, given)] = batch
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             batch, (reports, made) = running.pop(future), future.result()
             for name, values in made.items():
@@ -111,9 +110,6 @@ class _Schedule:
     def callees(self, units: list[int]) -> set[int]:
         functions = (index for index in units if index != SKELETON)
         return {callee for index in functions for callee in self._module.callees(index)}
-
-    def is_called(self, index: int) -> bool:
-        return index in self._waiting
 
     def take(self, takers: int) -> list[int]:
         goal = max(min(_LINES_IN_A_BATCH, self._ready_lines // takers), 1)
@@ -148,25 +144,23 @@ class _Worker:
     @classmethod
     def check_sections(cls, sections: list[int]) -> list[Report]:
         views = views_to_check(cls.source.snapshot, sections)
-        return [report for view in views for report in view_reports(view, cls.rules)]
+        return [report for view in views for report in sweep_reports(view, cls.rules)]
 
     @classmethod
     def check_functions(
-        cls, section: int, batch: list[int], called: list[int], given: Summaries
+        cls, section: int, batch: list[int], given: Summaries
     ) -> tuple[list[Report], Summaries]:
         snapshot = cls.source.snapshot
-        summaries = snapshot.module(section).summaries
-        settled = summaries.settled
+        settled = snapshot.module(section).summaries.settled
         for (module, name), values in given.items():
             settled.setdefault(getattr(import_module(module), name), {}).update(values)
-        reports: list[Report] = []
-        made: Summaries = {}
-        for index in batch:
-            reports += view_reports(snapshot.view(section, index), cls.rules)
-            # Its graph is at hand now, and its callers may go to another worker.
-            for summarizer in list(settled) if index in called else ():
-                if summarizer.direction == "callees" and (address := _address(summarizer)):
-                    made.setdefault(address, {})[index] = summaries.of(summarizer, index)
+        views = (snapshot.view(section, index) for index in batch)
+        reports = [report for view in views for report in sweep_reports(view, cls.rules)]
+        made = {
+            address: {index: values[index] for index in batch if index in values}
+            for summarizer, values in settled.items()
+            if summarizer.direction == "callees" and (address := _address(summarizer))
+        }
         return reports, made
 
 

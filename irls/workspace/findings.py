@@ -13,6 +13,7 @@ from irls.semantics.body import Body
 from irls.text.span import Edit, Span
 from irls.workspace.configuration import Configuration
 from irls.workspace.dumps import first_appearances
+from irls.workspace.module import SKELETON
 from irls.workspace.report import INTERNAL_ERROR as INTERNAL_ERROR
 from irls.workspace.report import Report
 from irls.workspace.silencing import without_silenced
@@ -103,6 +104,18 @@ def view_reports(view: View, rules: Sequence[str]) -> list[Report]:
     return place(view, unit_findings(view, tuple(rules)))
 
 
+def sweep_reports(view: View, rules: Sequence[str]) -> list[Report]:
+    """For a pass that goes on to the view's callers, and so will need its summaries.
+
+    They are made first: a check can reuse the analyses of a summary, but not the other way round.
+    """
+    summaries = view.module.summaries
+    for summarizer in list(summaries.settled) if view.index != SKELETON else ():
+        if summarizer.direction == "callees" and view.module.callers(view.index):
+            summaries.of(summarizer, view.index)
+    return view_reports(view, rules)
+
+
 def views_to_check(snapshot: Snapshot, sections: Iterable[int] | None = None) -> Iterator[View]:
     """Callees first. A failure to order them costs only that section's units, which report it."""
     for section in range(len(snapshot.outline.sections)) if sections is None else sections:
@@ -116,4 +129,4 @@ def views_to_check(snapshot: Snapshot, sections: Iterable[int] | None = None) ->
 
 def document_findings(snapshot: Snapshot, rules: Sequence[str]) -> list[Report]:
     views = views_to_check(snapshot)
-    return finish(snapshot, (report for view in views for report in view_reports(view, rules)))
+    return finish(snapshot, (report for view in views for report in sweep_reports(view, rules)))
