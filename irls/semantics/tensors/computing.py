@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from irls.ir.graph import Operation, Use, Value
-from irls.ir.mlir.types import shaped
+from irls.ir.mlir.types import is_tensor, shaped
 from irls.ir.models.operation import Models
 from irls.ir.models.tensors import Neutral
 from irls.semantics.flow import outgoing
@@ -24,8 +24,9 @@ def computes_with(use: Use) -> bool:
         return False
     if table.like == "structured" and (argument := body_argument(use)) is not None:
         return _decides_an_element(argument)
-    if op.model.destinations or not op.results:
+    if op.model.destinations or all(is_tensor(result.type) for result in op.results):
         return True
+    # It only loads elements, so what becomes of those decides.
     return any(_does_more_than_move(user) for result in op.results for user in result.uses)
 
 
