@@ -1,0 +1,54 @@
+-- Enables the server, and defines :Irls. All else loads when it is first used.
+
+if vim.g.loaded_irls then
+  return
+end
+vim.g.loaded_irls = true
+
+if vim.fn.has("nvim-0.11") == 0 then
+  vim.notify("irls needs Neovim 0.11 or later", vim.log.levels.WARN)
+  return
+end
+
+vim.api.nvim_set_hl(0, "IrlsDimmed", { link = "Comment", default = true })
+vim.api.nvim_set_hl(0, "IrlsSliceRoot", { link = "LspReferenceText", default = true })
+
+vim.api.nvim_create_user_command("Irls", function(call)
+  require("irls.commands").run(call.fargs)
+end, {
+  nargs = "+",
+  bar = true,
+  desc = "Slices, reproducers and lenses of MLIR and LLVM IR",
+  complete = function(lead, line, column)
+    return require("irls.commands").complete(lead, line:sub(1, column))
+  end,
+})
+
+local group = vim.api.nvim_create_augroup("irls", {})
+
+-- An autocommand, since the user's `on_attach` would replace one in lsp/irls.lua.
+vim.api.nvim_create_autocmd("LspAttach", {
+  group = group,
+  callback = function(event)
+    if vim.lsp.get_client_by_id(event.data.client_id).name == "irls" then
+      require("irls.lenses").enable(event.buf)
+    end
+  end,
+})
+
+vim.api.nvim_create_autocmd("FileType", {
+  group = group,
+  pattern = { "mlir", "llvm" },
+  once = true,
+  callback = function()
+    local server = require("irls.server")
+    local problem = server.missing_program()
+    if problem then
+      vim.schedule(function()
+        server.warn(problem)
+      end)
+    end
+  end,
+})
+
+vim.lsp.enable("irls")
