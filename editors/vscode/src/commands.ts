@@ -1,0 +1,85 @@
+// The commands of lenses, code actions, menus and the Command Palette.
+
+import * as vscode from "vscode";
+import { Differences } from "./differences";
+import { Dimming } from "./dimming";
+import { GraphPanel } from "./graphPanel";
+import { tell } from "./messages";
+import { at, placeOf, toPosition, toRange } from "./place";
+import type { At, Direction, Places } from "./protocol";
+import type { Server } from "./server";
+import type { Query } from "./trace";
+
+const NO_VALUE = "there is no value or operation here";
+
+export function registerCommands(context: vscode.ExtensionContext, server: Server): void {
+  const dimming = new Dimming();
+  const panel = new GraphPanel(vscode.Uri.joinPath(context.extensionUri, "dist"));
+  const differences = new Differences();
+  const { token: untilDone } = new vscode.CancellationTokenSource();
+
+  const calls = () => vscode.workspace.getConfiguration("irls").get("editor.followCalls", false);
+  const slice =
+    (direction: Direction): Query =>
+    (place, token) =>
+      server.request("irls/slice", { ...at(place), direction, calls: calls() }, token);
+  const provenance: Query = (place, token) => server.request("irls/provenance", at(place), token);
+
+  async function showSlice(direction: Direction, argument?: At): Promise<void> {
+    if (!(await dimming.show(await placeOf(argument), slice(direction)))) tell(NO_VALUE);
+  }
+
+  const commands: Record<string, (argument: never) => unknown> = {
+    "irls.restart": () => server.restart(),
+    "irls.showLog": () => {
+      server.log.show(true);
+    },
+    "irls.peekPlaces": peekPlaces,
+    "irls.showSlice": (params: At & { direction: Direction }) =>
+      showSlice(params.direction, params),
+    "irls.backwardSlice": () => showSlice("backward"),
+    "irls.forwardSlice": () => showSlice("forward"),
+    "irls.clearSlice": () => {
+      dimming.end();
+    },
+    "irls.showSliceGraph": async () => {
+      const cursor = await placeOf();
+      const shown = dimming.trace?.document === cursor.document ? dimming.trace : undefined;
+      const found = await panel.show(shown?.place ?? cursor, shown?.query ?? slice("backward"));
+      if (!found) tell(NO_VALUE);
+    },
+    "irls.showProvenance": async (argument?: At | vscode.Uri) => {
+      const found = await panel.show(await placeOf(argument), provenance);
+      if (!found) tell("there is no pointer or buffer here");
+    },
+    "irls.showReproducer": async (argument?: At | vscode.Uri) => {
+      const params = { ...at(await placeOf(argument)), calls: calls() };
+      const reproducer = await server.request("irls/reproducer", params, untilDone);
+      if (!reproducer) throw new Error(NO_VALUE);
+      const { languageId: language, text: content } = reproducer;
+      const document = await vscode.workspace.openTextDocument({ language, content });
+      await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
+    },
+    "irls.showDumpDiff": async (argument?: At | vscode.Uri) => {
+      const place = await placeOf(argument);
+      const difference = await server.request("irls/dumpDiff", at(place), untilDone);
+      await differences.show(difference, place.document.languageId);
+    },
+  };
+
+  context.subscriptions.push(dimming, panel, differences);
+  for (const [name, run] of Object.entries(commands)) {
+    const reporting = (argument: never) => Promise.resolve(run(argument)).catch(tell);
+    context.subscriptions.push(vscode.commands.registerCommand(name, reporting));
+  }
+}
+
+function peekPlaces({ textDocument, position, locations }: Places): Thenable<unknown> {
+  return vscode.commands.executeCommand(
+    "editor.action.peekLocations",
+    vscode.Uri.parse(textDocument.uri),
+    toPosition(position),
+    locations.map(({ uri, range }) => new vscode.Location(vscode.Uri.parse(uri), toRange(range))),
+    "peek",
+  );
+}

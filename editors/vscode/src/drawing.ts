@@ -1,0 +1,48 @@
+// What the graph's webview is sent: the part of a graph that is small enough to lay out and read.
+
+import type { Graph, GraphEdge, GraphNode } from "./protocol";
+
+const MAX_NODES = 150;
+const MAX_EDGES = 300;
+
+export interface Drawing {
+  title: string;
+  notes: string[];
+  root: number;
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}
+
+/** The nodes nearest to the root, joined to it, and as many of their other edges as fit. */
+export function drawingOf(graph: Graph): Drawing {
+  const touching = graph.nodes.map((): GraphEdge[] => []);
+  for (const edge of graph.edges) {
+    touching[edge.source]?.push(edge);
+    touching[edge.target]?.push(edge);
+  }
+  const near = new Set([graph.root]);
+  const edges = new Set<GraphEdge>();
+  for (const id of near) {
+    for (const edge of touching[id] ?? []) {
+      const other = edge.source === id ? edge.target : edge.source;
+      if (near.size < MAX_NODES && !near.has(other)) {
+        near.add(other);
+        edges.add(edge);
+      }
+    }
+  }
+  // An operation with regions joins the rest only by containing it.
+  for (const { id } of graph.nodes) if (near.size < MAX_NODES) near.add(id);
+  const among = graph.edges.filter((edge) => near.has(edge.source) && near.has(edge.target));
+  for (const edge of among) if (edges.size < MAX_EDGES) edges.add(edge);
+
+  const notes = graph.complete ? [] : ["incomplete"];
+  if (near.size < graph.nodes.length) {
+    notes.push(`the nearest ${near.size} of ${graph.nodes.length.toLocaleString()} nodes`);
+  }
+  if (edges.size < among.length) {
+    notes.push(`${edges.size} of ${among.length.toLocaleString()} edges`);
+  }
+  const nodes = graph.nodes.filter((node) => near.has(node.id));
+  return { title: graph.title, notes, root: graph.root, nodes, edges: [...edges] };
+}

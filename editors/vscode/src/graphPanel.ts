@@ -1,0 +1,102 @@
+// The panel that holds the graph of a slice or of a pointer's provenance.
+
+import * as vscode from "vscode";
+import { drawingOf } from "./drawing";
+import { type Place, toRange } from "./place";
+import type { Graph } from "./protocol";
+import { type Query, Trace, type TraceView } from "./trace";
+
+export class GraphPanel implements TraceView, vscode.Disposable {
+  private panel: vscode.WebviewPanel | undefined;
+  private trace: Trace | undefined;
+  private graph: Graph | undefined;
+  private column: vscode.ViewColumn | undefined;
+
+  constructor(private readonly assets: vscode.Uri) {}
+
+  async show(place: Place, query: Query): Promise<boolean> {
+    this.trace?.dispose();
+    this.graph = undefined;
+    this.column = vscode.window.activeTextEditor?.viewColumn;
+    const trace = (this.trace = new Trace(place, query, this));
+    try {
+      return await trace.refresh();
+    } finally {
+      if (trace === this.trace) this.revealOrEnd();
+    }
+  }
+
+  draw(graph: Graph): void {
+    this.graph = graph;
+    this.panel ??= this.open();
+    this.panel.title = graph.title;
+    this.send();
+  }
+
+  end(): void {
+    this.trace?.dispose();
+    this.panel?.dispose();
+    this.trace = this.graph = this.panel = undefined;
+  }
+
+  dispose(): void {
+    this.end();
+  }
+
+  private revealOrEnd(): void {
+    if (this.graph) this.panel?.reveal(undefined, true);
+    else this.end();
+  }
+
+  private open(): vscode.WebviewPanel {
+    const panel = vscode.window.createWebviewPanel(
+      "irls.graph",
+      "",
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      { enableScripts: true, localResourceRoots: [this.assets] },
+    );
+    panel.onDidDispose(() => {
+      this.panel = undefined;
+      this.end();
+    });
+    // The page loads anew each time that its tab comes to the front.
+    panel.webview.onDidReceiveMessage((message: "ready" | number) => {
+      if (message === "ready") this.send();
+      else this.goTo(message);
+    });
+    panel.webview.html = page(panel.webview, this.assets);
+    return panel;
+  }
+
+  private send(): void {
+    if (this.graph) void this.panel?.webview.postMessage(drawingOf(this.graph));
+  }
+
+  private goTo(id: number): void {
+    const node = this.graph?.nodes[id];
+    if (!node || !this.trace) return;
+    const options = { viewColumn: this.column, selection: toRange(node.range) };
+    void vscode.window.showTextDocument(this.trace.document, options);
+  }
+}
+
+/** It holds no IR. That arrives in a message, and is only ever set as text. */
+function page(webview: vscode.Webview, assets: vscode.Uri): string {
+  const asset = (name: string) =>
+    webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
+  const own = webview.cspSource;
+  return `<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8">
+        <meta http-equiv="Content-Security-Policy"
+          content="default-src 'none'; script-src ${own}; style-src ${own}">
+        <link rel="stylesheet" href="${asset("graph.css")}">
+      </head>
+      <body>
+        <header><h1></h1><span id="notes"></span><span id="legend"></span><button>Fit</button></header>
+        <svg><defs></defs><g id="scene"></g></svg>
+        <script src="${asset("graph.js")}"></script>
+      </body>
+    </html>`;
+}

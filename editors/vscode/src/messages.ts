@@ -1,0 +1,13 @@
+// Keeps users' text as text where VS Code would interpret it.
+
+import * as vscode from "vscode";
+
+/** A notification makes `[text](command:...)` a link, and the status bar makes `$(name)` an icon. */
+export function plain(text: string): string {
+  return text.replaceAll("](", "] (").replaceAll("$(", "$ (");
+}
+
+export function tell(problem: unknown): void {
+  const message = problem instanceof Error ? problem.message : String(problem);
+  void vscode.window.showWarningMessage(plain(`irls: ${message}`));
+}

@@ -1,0 +1,52 @@
+// What irls adds to LSP. See docs/server.md, docs/slices.md and docs/dumps.md.
+
+import type * as lsp from "vscode-languageclient";
+
+export type At = lsp.TextDocumentPositionParams;
+export type Direction = "backward" | "forward";
+
+export interface Places extends At {
+  locations: lsp.Location[];
+}
+
+export interface GraphNode {
+  id: number;
+  kind: string;
+  label: string;
+  range: lsp.Range;
+  function: string | null;
+  object: boolean;
+}
+
+export interface GraphEdge {
+  source: number;
+  target: number;
+  kind: string;
+}
+
+export interface Graph {
+  title: string;
+  version: number;
+  complete: boolean;
+  root: number;
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+  ranges: lsp.Range[];
+  context: lsp.Range[];
+}
+
+export interface Requests {
+  "irls/slice": [At & { direction: Direction; calls: boolean }, Graph | null];
+  "irls/provenance": [At, Graph | null];
+  "irls/reproducer": [At & { calls: boolean }, { languageId: string; text: string } | null];
+  "irls/dumpDiff": [At, { beforeTitle: string; afterTitle: string; before: string; after: string }];
+}
+
+/** The server puts these in lenses and code actions only for a client that announces them. */
+export const CLIENT_COMMANDS = [
+  "irls.peekPlaces",
+  "irls.showSlice",
+  "irls.showReproducer",
+  "irls.showProvenance",
+  "irls.showDumpDiff",
+];

@@ -1,0 +1,102 @@
+// Starts, restarts and asks the language server.
+
+import * as os from "node:os";
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { findProgram } from "./program";
+import { CLIENT_COMMANDS, type Requests } from "./protocol";
+import { Status } from "./status";
+
+// Other schemes hold old revisions and the sides of a difference, which need no findings.
+const DOCUMENTS = ["mlir", "llvm"].flatMap((language) =>
+  ["file", "untitled"].map((scheme) => ({ language, scheme })),
+);
+
+const HEALTH = {
+  [lsp.State.Starting]: "starting",
+  [lsp.State.Running]: "running",
+  [lsp.State.Stopped]: "stopped",
+} as const;
+
+class Client extends lsp.LanguageClient {
+  protected override fillInitializeParams(params: lsp.InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { irls: { commands: CLIENT_COMMANDS } };
+  }
+}
+
+export class Server {
+  readonly log = vscode.window.createOutputChannel("irls");
+  private readonly status = new Status(DOCUMENTS);
+  private client: Client | undefined;
+  /** Restarts take turns, so that two servers never run at once. */
+  private started = Promise.resolve();
+
+  restart(): Promise<void> {
+    this.started = this.started.then(async () => {
+      await this.stop();
+      await this.start();
+    });
+    return this.started;
+  }
+
+  async request<Method extends keyof Requests>(
+    method: Method,
+    params: Requests[Method][0],
+    token: vscode.CancellationToken,
+  ): Promise<Requests[Method][1]> {
+    await this.started;
+    if (!this.client?.isRunning()) throw new Error("the server is not running");
+    return this.client.sendRequest(method, params, token);
+  }
+
+  /** The server then asks for them. */
+  async announceSettings(): Promise<void> {
+    await this.started;
+    if (!this.client?.isRunning()) return;
+    await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings: null });
+  }
+
+  async close(): Promise<void> {
+    await this.stop();
+    this.status.dispose();
+    this.log.dispose();
+  }
+
+  private async start(): Promise<void> {
+    const command = await findProgram();
+    if (!command) {
+      this.status.setHealth("stopped");
+      return;
+    }
+    this.log.appendLine(`Starting ${command} serve`);
+    // By default it would run in the workspace, where a launcher such as pyenv's reads files.
+    const program = { command, args: ["serve"], options: { cwd: os.homedir() } };
+    const client = new Client("irls", "irls", program, {
+      documentSelector: DOCUMENTS,
+      outputChannel: this.log,
+      initializationOptions: () => vscode.workspace.getConfiguration("irls"),
+      middleware: {
+        handleWorkDoneProgress: (token, progress, next) => {
+          this.status.report(token, progress);
+          // The library would show the same progress again, but must still let go of the token.
+          if (progress.kind === "end") next(token, progress);
+        },
+      },
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (client === this.client) this.status.setHealth(HEALTH[newState]);
+    });
+    this.client = client;
+    await client.start().catch(this.logFailure);
+  }
+
+  private async stop(): Promise<void> {
+    if (this.client?.isRunning()) await this.client.dispose().catch(this.logFailure);
+    this.client = undefined;
+  }
+
+  private readonly logFailure = (failure: unknown): void => {
+    this.log.appendLine(String(failure));
+  };
+}
