@@ -98,8 +98,9 @@ RULE = Rule(
     explanation="""\
 `!alias.scope` and `!noalias` (`alias_scopes` and `noalias_scopes` in the llvm dialect) let
 optimizations reorder two accesses. It is a warning if they overlap, one is a write, and the first
-always runs before the second; it is information if it does so on some path. Where the scopes come from an inlined call, it is also information if that call may skip the
-accesses, as a loop of unknown length does. Two reads may overlap freely.
+always runs before the second; it is information if it does so on some path. Where the scopes come
+from an inlined call, it is also information if that call may skip the accesses, as a loop of
+unknown length does. Two reads may overlap freely.
 """,
     examples=(
         Example(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
+from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import WRITES
 from irls.analysis.memory.effects import Summary
 from irls.analysis.memory.memory import Memory
@@ -50,6 +51,8 @@ def _call(
             continue
         for first, second in combinations(numbers[:_ARGUMENTS_COMPARED], 2):
             if first not in noalias and second not in noalias:
+                continue
+            if any(memory.values.callees.is_by_value(op, number) for number in (first, second)):
                 continue
             certain = _conflict(memory, summary, passed, first, second)
             if certain is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irls.analysis.memory.summaries import memory_of
-from irls.ir.graph import Use
+from irls.ir.graph import Operation
 from irls.rules.memory_checks.bounds import overruns
 from irls.rules.memory_checks.story import report, story
 from irls.rules.rule import Example, Finding, Rule
@@ -15,10 +15,10 @@ from irls.syntax.language import Language
 
 def _check(body: Body) -> Iterator[Finding]:
     memory = memory_of(body)
-    reported: set[Use] = set()
+    reported: set[Operation] = set()
     for access, (certain, message, objects) in body.analysis(overruns).items():
-        if access.use not in reported:
-            reported.add(access.use)
+        if access.op not in reported:
+            reported.add(access.op)
             related = story(memory, objects, access.use)
             yield from report(memory, "out-of-bounds", certain, access.op, message, related)
 

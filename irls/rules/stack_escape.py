@@ -12,7 +12,7 @@ from irls.rules.memory_checks.story import is_told_apart, quoted, report, story
 from irls.rules.rule import Example, Finding, Rule
 from irls.semantics import calls
 from irls.semantics.body import Body
-from irls.semantics.memory.attributes import is_tail_call, promises
+from irls.semantics.memory.attributes import is_tail_call
 from irls.semantics.memory.types import is_plain
 from irls.syntax.language import Language
 
@@ -33,12 +33,10 @@ def _passed(memory: Memory, call: Operation) -> list[Finding]:
     if model is not call.model and not (model.reads or model.writes):
         return []
     for number, use in enumerate(calls.arguments(call)):
-        if not is_plain(use.value.type) and "byval" not in promises(call.form).of(number):
-            access = memory.aliasing.everything_in(use)
-            if found := _escapes(memory, access, "passed to a `tail` call"):
-                header = callees.header_promises(call)
-                if header is None or "byval" not in header.of(number):
-                    return found
+        if not is_plain(use.value.type):
+            found = _escapes(memory, memory.aliasing.everything_in(use), "passed to a `tail` call")
+            if found and not callees.is_by_value(call, number):
+                return found
     return []
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import lru_cache
 
-from irls.analysis.memory.effects import UNKNOWN, Effect, Kind, Summary, stated_summary
+from irls.analysis.memory.effects import UNKNOWN, Effect, Kind, Pairs, Summary, stated_summary
 from irls.analysis.memory.extents import Extent, extent_of
 from irls.analysis.memory.objects import Address
 from irls.analysis.memory.offsets import Spread
@@ -66,6 +66,9 @@ class Accesses:
         self.copies: list[tuple[Access, Access]] = []
         """The read and the write of each copy whose ranges must not overlap."""
         self.structured: list[Operation] = []
+        self.structured_in_callees: list[tuple[Access, Access, Pairs]] = []
+        self.reads_to_free: list[Access] = []
+        """Where a callee finds a pointer that it frees."""
         self.writes_elsewhere: set[Operation] = set()
         """Operations that may write any memory that has escaped."""
         self.reads_elsewhere: set[Operation] = set()
@@ -117,11 +120,13 @@ class Accesses:
         for effect in summary.effects:
             if effect.parameter < len(passed) and (access := self._instance(effect, passed)):
                 self.all.append(access)
-        for read, write in summary.copies:
+        for read, write, kind in summary.pairings:
             if max(read.parameter, write.parameter) < len(passed):
                 source, target = self._instance(read, passed), self._instance(write, passed)
-                if source and target:
+                if source and target and kind == "copy":
                     self.copies.append((source, target))
+                elif source and target:
+                    self.structured_in_callees.append((source, target, kind))
         if len(passed) > summary.parameters:
             self._keep(passed[summary.parameters :], "unknown")
         if len(op.operands) > len(passed) + 1:
@@ -150,7 +155,7 @@ class Accesses:
 
     def _instance(self, effect: Effect, passed: list[Use]) -> Access | None:
         """A callee's effect in the caller's terms."""
-        number, kind, offset, extent, exact, certain, computes = effect
+        number, kind, offset, extent, exact, certain, computes, frees = effect
         use = passed[number]
         value = use.value
         if (value.kind is _CONSTANT and not value.op) or (not certain and is_plain(value.type)):
@@ -162,7 +167,19 @@ class Accesses:
             offset = shift or ZERO
         access = Access(kind, use, offset, extent, exact and extent is not None, certain)
         access.computes = computes
+        if frees:
+            self.reads_to_free.append(access)
         return access
+
+    def add_frees(self, freed: dict[Access, Value]) -> None:
+        """What each of `reads_to_free` finds is freed, as if the call were passed it."""
+        accesses, self.all = self.all, []
+        for access in accesses:
+            self.all.append(access)
+            if (pointer := freed.get(access)) is not None:
+                passed = access.use
+                use = Use(passed.op, passed.index, pointer, None, passed.statement, passed.where)
+                self.all.append(Access("free", use))
 
     def in_caller(self, number: Linear, call: Operation, passed: list[Use]) -> Linear | None:
         def replace(term: int | Spread) -> Linear | None:

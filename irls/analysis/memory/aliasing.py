@@ -33,9 +33,9 @@ class Aliasing:
             self._locate(access)
             if not number & 255:
                 checkpoint()
-        for pair in accesses.copies:
-            for access in pair:
-                self._locate(access)
+        for read, write in accesses.copies + [one[:2] for one in accesses.structured_in_callees]:
+            self._locate(read)
+            self._locate(write)
 
     def _locate(self, access: Access) -> None:
         address = self.origins.address(access.use.value)

@@ -170,8 +170,8 @@ class Counters:
             return counter
         return counter._replace(passes=passes, test=exits[0][0])
 
-    def _varies(self, term: Term, header: Node) -> bool:
-        place = self._slots.definition(term)
+    def _varies(self, term: Term | tuple[Value, int], header: Node) -> bool:
+        place = self._slots.definition(term[0] if isinstance(term, tuple) else term)
         return place is not None and place[0].number >= header.number
 
     def _counted(self, block: Block, bounds: list[Value | int | None]) -> Counter | None:

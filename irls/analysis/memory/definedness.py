@@ -45,6 +45,8 @@ class Definedness:
             self._budget -= 1
             if write.kind == "write" and not aliasing.may_meet(read, write, target):
                 continue
+            if self._copies_nothing(write):
+                continue
             if write.op is read.op:
                 if write.use is not read.use and read.op.model.calls is not None:
                     return False
@@ -55,6 +57,20 @@ class Definedness:
                 if order.reaches(write.op, read.op, barrier):
                     return False
         return True
+
+    def _copies_nothing(self, write: Access) -> bool:
+        """Whether a write is a copy of an object that is never written at all."""
+        aliasing, details = self._aliasing, self._values.callees.model_of(write.op).memory
+        if write.kind != "write" or details is None or not details.copy:
+            return False
+        source = aliasing.by_op[write.op][0]
+        base = source.address.base
+        if source.kind != "read" or isinstance(base, Merge):
+            return False
+        if not (aliasing.allocations.starts_undefined(base) and aliasing.is_private(base)):
+            return False
+        others = aliasing.by_object[base]
+        return len(others) <= _USES_FOLLOWED and all(one.kind != "write" for one in others)
 
     def slot_state(self, load: Operation) -> Literal["never", "sometimes", "always"]:
         """Whether a slot has been written, the first time that a load of it runs."""
@@ -91,8 +107,8 @@ class Definedness:
             return None
         if details.structured and (element := payload_argument(read.use)) is not None:
             return self.need(element)
-        if op.model.calls is None and op.results and not op.model.writes:
-            return self.need(op.results[0])
+        if op.model.calls is None and not op.model.writes and (op.results or op.model.results):
+            return self.need(op.results[0]) if op.results else None
         if not details.structured and set(op.model.writes) - set(op.model.reads):
             return None  # It may well be a copy.
         return "computes", op

@@ -14,6 +14,11 @@ Kind = Literal["read", "write", "free", "capture", "unknown", "start", "end", "r
 """`unknown` may read, write and capture. `start` and `end` bound a lifetime."""
 
 
+Pairs = Literal["copy", "alike", "differently"]
+"""A copy, or a structured operation and how it indexes the two. Only `differently` is wrong even
+where they coincide."""
+
+
 class Effect(NamedTuple):
     """In its offset and its size, an integer unknown is the parameter of that number."""
 
@@ -28,6 +33,16 @@ class Effect(NamedTuple):
     """It happens in every call that returns."""
     computes: bool = False
     """It is a read of what the caller left there, which the callee then computes with."""
+    frees: bool = False
+    """It is a read of a pointer that the caller left there, which the callee then frees."""
+
+
+class Pairing(NamedTuple):
+    """A read and a write by one operation, which must not overlap unless they coincide."""
+
+    read: Effect
+    write: Effect
+    kind: Pairs
 
 
 class Fresh(NamedTuple):
@@ -47,8 +62,7 @@ class Summary(NamedTuple):
     fresh: Fresh | None = None
     """Its result is a new heap object."""
     noalias: frozenset[int] = frozenset()
-    copies: tuple[tuple[Effect, Effect], ...] = ()
-    """The read and the write of each copy whose ranges must not overlap."""
+    pairings: tuple[Pairing, ...] = ()
     from_body: bool = False
     recursive: bool = False
 

@@ -96,6 +96,15 @@ class Guards:
         """Whether the two run under opposite conditions."""
         return not set(self.at(first)).isdisjoint(holds.negated() for holds in self.at(second))
 
+    def implies(self, later: Operation, earlier: Operation) -> bool:
+        """Whether `earlier` has run, since its own branch tested what holds at `later`."""
+        order = self._order
+        arm, node = order.node_of[earlier.index], order.node_of[later.index]
+        if arm is None or node is None or len(arm.predecessors) != 1 or order.dominates(arm, node):
+            return False
+        branch = arm.predecessors[0]
+        return order.dominates(branch, node) and self.on_edge(branch, arm) in set(self.at(later))
+
     def _comparison(self, condition: Value) -> Comparison:
         negated = False
         for _ in range(_WRAPPERS_REMOVED):

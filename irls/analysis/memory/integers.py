@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from irls.analysis.memory.slots import Merge, Slots, Term
 from irls.ir.graph import Operation, Value, ValueKind
 from irls.semantics.body import Context
 from irls.semantics.constants import constant_integer
 from irls.semantics.memory import affine
 from irls.semantics.memory.linear import ZERO, Linear, signed, unknown
-from irls.semantics.memory.types import integer_bits
+from irls.semantics.memory.parts import dimension_size, inserted_member
+from irls.semantics.memory.types import integer_bits, is_pointer
 from irls.text.cancellation import checkpoint
 
 TERMS_KEPT = 6
@@ -17,7 +20,11 @@ TERMS_KEPT = 6
 class Integers:
     """Arithmetic of 32 bits or more is taken not to wrap, unless all of it is constant."""
 
-    def __init__(self, slots: Slots, context: Context) -> None:
+    def __init__(
+        self, slots: Slots, context: Context, stepped: Callable[[Operation], Linear | None]
+    ) -> None:
+        """`stepped` gives the bytes that a getelementptr adds, so that pointers can be compared."""
+        self._stepped = stepped
         self._slots = slots
         self._context = context
         self._known: dict[Term, Linear] = {}
@@ -49,6 +56,9 @@ class Integers:
                     pending += [(one, None) for one in inputs]
         return known[term]
 
+    def size(self, size: int | Value | tuple[Value, int]) -> Linear:
+        return unknown(size) if isinstance(size, tuple) else self.of(size)
+
     def subscripts(self, op: Operation, operands: list[Linear]) -> list[Linear | None]:
         """The operands, put through the operation's affine map if it has one."""
         text = op.attribute("map")
@@ -58,9 +68,16 @@ class Integers:
 
     def _inputs(self, value: Value) -> list[Term]:
         op = value.op
-        if op is not None and op.model.memory is not None and op.model.memory.arithmetic:
-            compares = op.model.memory.arithmetic == "compare"
-            return [] if compares else [use.value for use in op.operands]
+        if op is not None and (details := op.model.memory) is not None:
+            if details.arithmetic == "size":
+                size = _size_asked(op)
+                return [size] if isinstance(size, Value) else []
+            if details.arithmetic:
+                return [] if details.arithmetic == "compare" else [use.value for use in op.operands]
+            if details.offset == "element":
+                return [use.value for use in op.operands[:1]]
+            if details.member == "extract" and (member := inserted_member(op)) is not None:
+                return [member]
         if (loaded := self._slots.loaded(value)) is not None:
             return [loaded]
         choices = self._slots.choices(value)
@@ -73,13 +90,19 @@ class Integers:
             return Linear(signed(number, bits))
         if kind == "zero" or (value.kind is ValueKind.CONSTANT and value.name == "null"):
             return ZERO
-        if op is None or kind is None:
+        if op is not None and op.model.memory and op.model.memory.offset == "element":
+            step = self._stepped(op) if inputs and is_pointer(value.type) else None
+            return step and inputs[0].plus(step)
+        if op is not None and kind == "size" and not inputs:
+            size = _size_asked(op)
+            return None if size is None else self.size(size)
+        if op is None or kind in (None, "size"):
             return inputs[0] if inputs else None
         if kind == "affine":
             return next(iter(self.subscripts(op, inputs)), None)
         found = None
         if len(inputs) == 2:
-            found = _binary(kind, *inputs)
+            found = _binary(kind, inputs[0], inputs[1])
         elif inputs and kind == "cast":
             found = inputs[0]
         elif inputs and kind == "zero-extend":
@@ -95,7 +118,12 @@ class Integers:
         return Linear(signed(found.constant, bits), found.terms)
 
 
-def _binary(kind: str, left: Linear, right: Linear) -> Linear | None:
+def _size_asked(op: Operation) -> int | Value | tuple[Value, int] | None:
+    dimension = constant_integer(op.operands[1].value) if len(op.operands) == 2 else None
+    return None if dimension is None else dimension_size(op.operands[0].value, dimension)
+
+
+def _binary(kind: str | None, left: Linear, right: Linear) -> Linear | None:
     if kind == "add":
         return left.plus(right)
     if kind == "sub":

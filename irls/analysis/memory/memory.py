@@ -33,6 +33,13 @@ class Memory:
             stored = stored | found
             self.aliasing = Aliasing(self.values, self.accesses, stored)
             self.reach = Reach(self.aliasing)
+        found_there = ((read, self.reach.latest(read)) for read in self.accesses.reads_to_free)
+        if freed := {
+            read: one.values[0] for read, one in found_there if one and len(one.values) == 1
+        }:
+            self.accesses.add_frees(freed)
+            self.aliasing = Aliasing(self.values, self.accesses, stored)
+            self.reach = Reach(self.aliasing)
         self.origins = self.aliasing.origins
         self.allocations = self.aliasing.allocations
 

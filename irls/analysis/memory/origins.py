@@ -12,6 +12,7 @@ from irls.ir.graph import Operation, Value
 from irls.semantics import calls
 from irls.semantics.memory.callees import pick_one
 from irls.semantics.memory.linear import ZERO
+from irls.semantics.memory.parts import inserted_member
 
 _WEB_SEARCHED = 64
 _ROOT_DEPTH = 8
@@ -112,6 +113,9 @@ class Origins(Objects):
                 False,
             )
         model = values.callees.model_of(op)
+        if model.memory is not None and model.memory.member == "extract":
+            member = inserted_member(op)
+            return None if member is None else (member, ZERO, False)
         if model.addresses:
             return self._global(value)
         if model.memory is not None and (use := pick_one(op, model.memory.aliases)):

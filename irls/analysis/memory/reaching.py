@@ -110,13 +110,14 @@ class Reach:
                 if access.use.value in aliasing.values.slots.promoted:
                     continue
                 if result not in known:
-                    stored = self._latest(access, result) if access.address[:2] in places else None
+                    stored = self.latest(access, result) if access.address[:2] in places else None
                     if stored := stored or self._any_stored(access, result):
                         found[result] = stored
                 places.add(access.address[:2])
         return found
 
-    def _latest(self, read: Access, result: Value) -> Stored | None:
+    def latest(self, read: Access, result: Value | None = None) -> Stored | None:
+        """The pointers that were last put where `result` is read from, if all are known."""
         reaching = self.writes(read, _STEPS_FOR_A_POINTER, pointer=True)
         if reaching is None or reaching.initial:
             return None

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import ESCAPES, READS, WRITES
-from irls.analysis.memory.effects import Effect, Fresh, Kind, Summary, stated_summary
+from irls.analysis.memory.effects import (
+    Effect,
+    Fresh,
+    Kind,
+    Pairing,
+    Pairs,
+    Summary,
+    stated_summary,
+)
 from irls.analysis.memory.extents import Extent
+from irls.analysis.memory.indexing import is_indexed_differently, operand_pairs
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.offsets import START, Spread
 from irls.analysis.memory.order import Node
+from irls.analysis.memory.reaching import loaded_pointer
 from irls.ir.graph import Operation, Value
 from irls.semantics.body import Body, Summarizer
 from irls.semantics.memory.attributes import is_replaceable, promises
@@ -16,6 +26,7 @@ from irls.semantics.memory.linear import ZERO, Linear, unknown
 
 _EFFECTS_KEPT = 8
 """For each parameter and kind. More become one that may be anywhere."""
+_OPERATIONS_PAIRED = 32
 _ANY_NUMBER = 1 << 16
 
 
@@ -67,7 +78,7 @@ class _Summarizing:
         noalias = self._promises.noalias
         if memory.origins.exhausted:
             return Summary(noalias=noalias)
-        count, copies = len(self._parameters), self._copies()
+        count, pairings = len(self._parameters), self._pairings()
         return Summary(
             count,
             tuple(sorted(effects, key=_parameter)),
@@ -76,7 +87,7 @@ class _Summarizing:
             returns,
             fresh,
             noalias,
-            copies,
+            pairings,
             True,
             self._recursive,
         )
@@ -146,15 +157,16 @@ class _Summarizing:
         elif certain and (offset.terms or extent.size.terms):
             # A path that aborts may be there to check the index.
             certain = all(self._order.dominates(node, end) for end in self._order.dead_ends[:16])
-        computes = False
+        computes = frees = False
         if certain and untouched and access.kind == "read":
+            frees = self._frees_what_it_reads(access)
             need = memory.definedness.need_of_read(access)
             computes = (
                 need is not None
                 and need[0] == "computes"
                 and self._order.node_of[need[1].index] is self._order.node_of[access.op.index]
             )
-        return Effect(parameter.index, access.kind, offset, extent, exact, certain, computes)
+        return Effect(parameter.index, access.kind, offset, extent, exact, certain, computes, frees)
 
     def _of_parameters(self, number: Linear) -> Linear | None:
         parameters = self._parameters
@@ -176,15 +188,35 @@ class _Summarizing:
             self._memory.values.counters.values(number), 0 if self._recursive else identity
         )
 
-    def _copies(self) -> tuple[tuple[Effect, Effect], ...]:
-        found = []
-        for read, write in self._memory.accesses.copies[:_EFFECTS_KEPT]:
+    def _pairings(self) -> tuple[Pairing, ...]:
+        memory, accesses = self._memory, self._memory.accesses
+        pairs: list[tuple[Access, Access, Pairs]] = [(*pair, "copy") for pair in accesses.copies]
+        pairs += accesses.structured_in_callees
+        for op in accesses.structured[:_OPERATIONS_PAIRED]:
+            for read, write in operand_pairs(memory.aliasing, op):
+                differs = is_indexed_differently(memory.values, read, write)
+                pairs.append((read, write, "differently" if differs else "alike"))
+        found: dict[Pairing, None] = {}
+        for read, write, kind in pairs:
             source, target = read.address.base, write.address.base
-            if source is target or (self._recursive and read.op in self._memory.accesses.calls):
+            if source is target or (self._recursive and read.op in accesses.calls):
                 continue
-            if source in self._parameters and target in self._parameters:
-                found.append((self._effect(read, source), self._effect(write, target)))
+            if (
+                source in self._parameters
+                and target in self._parameters
+                and len(found) < _EFFECTS_KEPT
+            ):
+                found[Pairing(self._effect(read, source), self._effect(write, target), kind)] = None
         return tuple(found)
+
+    def _frees_what_it_reads(self, read: Access) -> bool:
+        memory, pointer = self._memory, loaded_pointer(read)
+        if pointer is None or not memory.lifetimes.freed_on_return.get(pointer):
+            return False
+        starts = (one.address[:2] == (pointer, ZERO) for one in memory.lifetimes.releases)
+        return any(starts) and all(
+            op.index > read.op.index for op in memory.accesses.writes_elsewhere
+        )
 
     def _result(self) -> tuple[tuple[int, Linear | None] | None, Fresh | None]:
         memory = self._memory

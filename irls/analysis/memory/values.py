@@ -10,9 +10,12 @@ from irls.analysis.memory.integers import Integers
 from irls.analysis.memory.order import Order
 from irls.analysis.memory.slots import Slots
 from irls.analysis.memory.views import Views
+from irls.ir.graph import Operation
 from irls.semantics.body import Body
 from irls.semantics.memory.callees import Callees
 from irls.semantics.memory.layout import Layout
+from irls.semantics.memory.linear import Linear
+from irls.semantics.memory.types import is_plain
 
 
 class Values:
@@ -22,9 +25,15 @@ class Values:
         self.order = Order(body.graph)
         self.callees = Callees(body.context)
         self.slots = Slots(self.order, self.callees, body.graph.operations)
-        self.integers = Integers(self.slots, body.context)
+        self.integers = Integers(self.slots, body.context, self._stepped)
         self.layout = Layout(body.context, body.graph.language)
         self.views = Views(self.layout, self.integers)
+
+    def _stepped(self, op: Operation) -> Linear | None:
+        # Indices that are pointers are malformed, and would make this recursive.
+        if not all(is_plain(use.value.type) for use in op.operands[1:]):
+            return None
+        return self.views.shift(op, op.model.memory, op.operands[0].value)
 
     @cached_property
     def guards(self) -> Guards:

@@ -8,7 +8,7 @@ from typing import Literal
 from irls.ir.models.keys import Operand, key
 
 Arithmetic = Literal[
-    "add", "sub", "mul", "shl", "xor", "cast", "zero-extend", "zero", "affine", "compare"
+    "add", "sub", "mul", "shl", "xor", "cast", "zero-extend", "zero", "affine", "compare", "size"
 ]
 
 
@@ -26,6 +26,10 @@ class MemoryModel:
         "(`element`), a subview (`slice`) or a reinterpret_cast (`absolute`).",
     )
     shift: Operand | None = key(None, "The operand that holds a view's offset in bytes.")
+
+    member: Literal["insert", "extract"] | None = key(
+        None, "It inserts its `value` into its `container` at a `position`, or extracts from there."
+    )
 
     # Allocations.
     size: tuple[Operand, ...] = key(

@@ -14,7 +14,8 @@ from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Value
 from irls.rules.memory_checks.story import by_callee, is_told_apart, quoted
 from irls.semantics.body import Body
-from irls.semantics.memory.linear import Linear
+from irls.semantics.memory.linear import Linear, unknown
+from irls.semantics.memory.parts import dimension_size
 from irls.text.cancellation import checkpoint
 
 _OBJECTS_CHECKED = 16
@@ -57,6 +58,12 @@ def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
         if index is None:
             continue
         start, extent, _ = values.counters.swept(index, _ONE_ELEMENT, node)
+        if size is None:
+            after = start.plus(Linear(extent.bounds[1]) if extent.bounds else extent.size)
+            excess = after.minus(values.integers.size(dimension_size(value, dimension))).known
+            if excess is not None and excess > 0:
+                message = f"the index is past the end of dimension {dimension} of {quoted(value)}"
+                yield Overrun(True, message, memory.aliasing.objects(access))
         if start.terms or (bounds := extent.bounds) is None or bounds[0] == bounds[1]:
             continue
         low, high = start.constant + bounds[0], start.constant + bounds[1] - 1
@@ -103,6 +110,12 @@ def _outside(
     if offset.terms:
         offset, extent, _ = values.counters.swept(offset, extent, node)
     base, bounds = memory.aliasing.targets(access).objects[target], extent.bounds
+    if base.stride and values.counters.of(access.address.base):
+        # A stepping pointer counts from its object's address, which then cancels.
+        relative = offset.plus(unknown(access.address.base)).minus(unknown(target))
+        first, swept, _ = values.counters.swept(relative, extent, node)
+        if not first.terms and swept.bounds:
+            base, offset, extent, bounds = START, first, swept, swept.bounds
     if bounds is None or size.terms:
         # Unknowns can cancel, as in `a[n]` after `malloc(n)`.
         excess = offset.plus(Linear(bounds[1]) if bounds else extent.size).minus(size).known
@@ -135,8 +148,8 @@ def _outside(
         return None
     where = f"at offset {spell_offsets(starts).lstrip('+') or 0}"
     if outside:
-        first, last = outside[0] + bounds[0], outside[0] + bounds[1] - 1
-        where = f"at byte {first}" if first == last else f"at bytes {first} to {last}"
+        low, high = outside[0] + bounds[0], outside[0] + bounds[1] - 1
+        where = f"at byte {low}" if low == high else f"at bytes {low} to {high}"
     return always, where + (
         ", before its start" if size.terms else f", but it has {spell_bytes(size.constant)}"
     )

@@ -108,8 +108,10 @@ def _explained(memory: Memory) -> Iterator[Fault]:
             ]
         if not releases or (releases[0].kind == "end" and access.kind in ("return", "free")):
             continue
-        repeated = not always and any(_repeats(memory, one, access) for one in releases)
-        certain = (always or repeated) and access.certain
+        inevitable = not always and any(
+            _is_inevitable(memory, one, access) for one in releases[:_RELEASES_TOLD]
+        )
+        certain = (always or inevitable) and access.certain
         later = all(_position(memory, one) >= _position(memory, access) for one in releases)
         obscure = any(order.is_obscure(one.op, access.op) for one in releases)
         yield Fault(access, releases, certain and not obscure, later and not always)
@@ -128,13 +130,16 @@ def _position(memory: Memory, access: Access) -> tuple[int, int]:
     return node.number if node else -1, access.op.index
 
 
-def _repeats(memory: Memory, release: Access, access: Access) -> bool:
-    """Whether a loop that certainly runs twice does both to one allocation in every iteration."""
+def _is_inevitable(memory: Memory, release: Access, access: Access) -> bool:
+    """Whether one condition decides both, or a loop that runs twice does both each time."""
     values, root = memory.values, memory.lifetimes.root(access)
     first, second = (values.order.node_of[one.op.index] for one in (release, access))
     if not (release.certain and first and second) or memory.lifetimes.root(release) is not root:
         return False
     made = values.slots.definition(root)
+    if values.guards.implies(access.op, release.op):
+        alive = made is not None and made[0].number >= first.number
+        return release.kind == "free" and not release.op.results and not alive
     for counter in values.counters.around(first):
         trips = [values.counters.trips(counter, node) for node in (first, second)]
         if all(count and (count.known or 0) > 1 for count in trips):

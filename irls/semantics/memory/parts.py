@@ -1,0 +1,43 @@
+"""Values that only name a part of another: a member of an aggregate, or a size of a buffer."""
+
+from __future__ import annotations
+
+import re
+
+from irls.ir.graph import Operation, Value
+from irls.ir.mlir.types import shaped
+
+_OPERATIONS_SEARCHED = 64
+_NUMBER = re.compile(r"(?<!\w)\d+")
+
+
+def inserted_member(extract: Operation) -> Value | None:
+    """What was inserted where an operation extracts. Lowered memref descriptors are built so."""
+    wanted, use = _position(extract), extract.operand("container")
+    for _ in range(_OPERATIONS_SEARCHED):
+        op = use.value.op if use else None
+        if op is None or op.model.memory is None or op.model.memory.member != "insert":
+            return None
+        position = _position(op)
+        if position[: len(wanted)] == wanted[: len(position)]:
+            inserted = op.operand("value")
+            return inserted.value if inserted and position == wanted else None
+        use = op.operand("container")
+    return None
+
+
+def _position(op: Operation) -> list[str]:
+    return _NUMBER.findall(op.attribute("position") or "")
+
+
+def dimension_size(buffer: Value, dimension: int) -> int | Value | tuple[Value, int]:
+    """A number, the operand that it was allocated with, or else a name for the unknown."""
+    memref, op = shaped(buffer.type), buffer.op
+    sizes = (memref.dimensions if memref else None) or ()
+    if not 0 <= dimension < len(sizes):
+        return buffer, dimension
+    if (size := sizes[dimension]) is not None:
+        return size
+    given = op.group("dynamicSizes") if op is not None and op.model.allocates else []
+    number = sizes[:dimension].count(None)
+    return given[number].value if number < len(given) else (buffer, dimension)
