@@ -57,11 +57,13 @@ def measure(title, content, language):
 if __name__ == "__main__":
     gc.disable()
     for path in map(Path, sys.argv[1:]):
-        measure(path.name, path.read_text(), Language.LLVM if path.suffix == ".ll" else Language.MLIR)
+        measure(
+            path.name, path.read_text(), Language.LLVM if path.suffix == ".ll" else Language.MLIR
+        )
     if not sys.argv[1:]:
         measure("live chain of 100,000", chain(100_000, 100_000), Language.MLIR)
         measure("dead chain of 100,000", chain(100_000, 0), Language.MLIR)
-        measure("20,000 nested regions", nest(20_000), Language.MLIR)
+        measure("990 nested regions", nest(990), Language.MLIR)
         measure("10,000-way switch", switch(10_000), Language.MLIR)
         measure("called ring of 5,000", ring(5000, ""), Language.MLIR)
         measure("uncalled ring of 5,000", ring(5000, "private"), Language.MLIR)

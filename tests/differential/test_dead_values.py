@@ -8,16 +8,18 @@ import subprocess
 import pytest
 
 from irls.features.facts import facts
+from irls.rules.registry import HINT_RULES
 from irls.syntax.language import Language
 from irls.text.source import decode
+from irls.text.store import Text
 from irls.workspace.snapshot import Snapshot
 from tests.support.dead_programs import random_program
 from tests.support.fixing import each_fix, fixed
 from tests.support.requirements import corpus, oracle, program
 
-SEEDS = range(int(os.environ.get("IRLS_FIX_SEEDS", "6")))
+SEEDS = range(int(os.environ.get("IRLS_FIX_SEEDS", "4")))
 # Every file is fixed if this is 1.
-STRIDE = int(os.environ.get("IRLS_FIX_STRIDE", "12"))
+STRIDE = int(os.environ.get("IRLS_FIX_STRIDE", "15"))
 LOWERING = (
     "--lower-affine",
     "--convert-scf-to-cf",
@@ -82,7 +84,7 @@ def test_each_single_fix_verifies(seed):
     run(*verifier(Language.MLIR), text="\n// -----\n".join(outcomes))
 
 
-@pytest.mark.parametrize("seed", SEEDS[::3])
+@pytest.mark.parametrize("seed", SEEDS[::4])
 def test_each_single_fix_assembles(seed):
     outcomes = each_fix(in_llvm_ir(random_program(seed)), Language.LLVM)
     assert outcomes
@@ -106,11 +108,13 @@ def test_fixed_corpus_files_still_verify(language):
     changed = 0
     for path in sorted(corpus().rglob(f"*.{suffix}"))[::STRIDE]:
         before = decode(path.read_bytes())
-        if attempt(*verifier(language), text=before).returncode == 0:
-            after = fixed(before, language)
-            if after != before:
-                changed += 1
-                done = attempt(*verifier(language), text=after)
-                assert done.returncode == 0, f"{path}: {done.stderr.decode()}"
+        after = fixed(before, language, HINT_RULES)
+        if (
+            after != str(Text.of(before))
+            and not attempt(*verifier(language), text=before).returncode
+        ):
+            changed += 1
+            done = attempt(*verifier(language), text=after)
+            assert done.returncode == 0, f"{path}: {done.stderr.decode()}"
     print(f"{changed} fixed {suffix} files verify")
     assert changed

@@ -2,7 +2,6 @@ import pytest
 
 from irls.text.span import Edit
 from irls.workspace.findings import document_findings
-
 from tests.support.marked import findings, marked
 
 
@@ -130,6 +129,7 @@ def test_whether_a_function_is_called_does_not_depend_on_the_distance(linkage, c
         '%r = "acme.unknown"(%x) : (i32) -> i32',
         '%r:2 = "acme.unknown"(%x) : (i32) -> (i32, i32)',
         "%r = stablehlo.constant dense<1> : tensor<i32> call @f() : () -> ()",
+        "acc.loop {\nscf.for %i = %x to %x step %x : i32 {\n}\nacc.yield\n}",
         "%r = llvm.load volatile %p : !llvm.ptr -> i32",
         "%r = llvm.load %p atomic acquire {alignment = 4} : !llvm.ptr -> i32",
         "scf.if %c { tt.store %pointers, %t : tensor<4x!tt.ptr<i32>> }",

@@ -15,10 +15,10 @@ def applied(content, edits):
     return str(text)
 
 
-def fixed(content, language):
+def fixed(content, language, rules=RULES):
     """Also checks that a second fix would change nothing."""
-    result = applied(content, fix_all(Snapshot.of(content, language), RULES))
-    assert fix_all(Snapshot.of(result, language), RULES) == []
+    result = applied(content, fix_all(Snapshot.of(content, language), rules))
+    assert result == content or fix_all(Snapshot.of(result, language), rules) == []
     return result
 
 

@@ -15,7 +15,7 @@ from irls.ir.graph import Block, Operation, Signature, Use, Value
 from irls.semantics.body import Body, Symbol
 from irls.semantics.calls import arguments, callee
 from irls.semantics.flow import region_edges
-from irls.semantics.liveness.effects import is_effectless_call, must_stay
+from irls.semantics.liveness.effects import is_effectless_call, liveness_model, must_stay
 from irls.semantics.liveness.functions import (
     fits,
     forwards_its_signature,
@@ -116,6 +116,7 @@ class Dependencies:
 
     def _read_operations(self) -> None:
         context = self._body.context
+        loops_kept_until = -1
         for op in self._body.graph.operations:
             if not op.index & 1023:
                 checkpoint()
@@ -131,6 +132,10 @@ class Dependencies:
                 self.roots.append(op)
             if op.regions:
                 self._link_regions(op)
+                if model.loop and op.index <= loops_kept_until:
+                    self.roots.append(op)
+                if liveness_model(op).keeps_loops:
+                    loops_kept_until = max(loops_kept_until, op.last)
 
     def _link_resultless(self, op: Operation) -> None:
         parent, model = op.parent, op.model

@@ -15,6 +15,7 @@ class LivenessModel:
         "which are written as in `func`, `cf` or `scf`.",
     )
     kept: bool = key(False, "It says something even when its results are unused, so it stays.")
+    keeps_loops: bool = key(False, "It describes the loops inside it, so even empty ones stay.")
     effect_with: tuple[str, ...] = key(
         (), "Keywords or attributes, such as `volatile`, that give it a side effect."
     )

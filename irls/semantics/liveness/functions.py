@@ -12,7 +12,9 @@ from irls.semantics.liveness.effects import function_attributes
 
 _LOCAL_LINKAGES = ("private", "internal")
 # A launcher, a wrapper or the hardware calls these, whatever their linkage.
-_ENTRY_POINT = re.compile(r"\bkernel\b|emit_c_interface|_kernel(?:cc)?\b|_intrcc\b|\bamdgpu_[a-z]s\b")
+_ENTRY_POINT = re.compile(
+    r"\bkernel\b|emit_c_interface|_kernel(?:cc)?\b|_intrcc\b|\bamdgpu_[a-z]s\b"
+)
 # These tie the place of a parameter, or the result, to something that the body does not show.
 _TIES = re.compile(
     r"(?<![%@\w.])(?:llvm\.)?(?:musttail|naked|returned|inalloca|preallocated|swifterror|swiftasync"
