@@ -20,7 +20,7 @@ from irls.server.viewport import Viewport
 from irls.text.cancellation import Cancelled, polling
 from irls.text.span import Edit
 from irls.text.store import split_lines
-from irls.workspace.findings import finish, view_reports, views_to_check
+from irls.workspace.findings import finish, sweep_reports, view_reports, views_to_check
 from irls.workspace.report import Report
 from irls.workspace.snapshot import Snapshot, View
 
@@ -28,8 +28,10 @@ _LINES_CHECKED_AT_ONCE = 500
 _EDITS_REMEMBERED = 8
 _SCREEN_LINES = 50
 _RECHECK_SECONDS = 0.04
-_LULL_MILLISECONDS = 150
+_LULL_SECONDS = 0.15
 _SECONDS_BETWEEN_UPDATES = 0.5
+
+_Way = Callable[[View, tuple[str, ...]], list[Report]]
 
 
 def rule_groups(rules: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -148,8 +150,9 @@ class Pass:
 
     def _wait_for_a_lull(self) -> None:
         """The next keystroke would drop all that a sweep had done."""
-        for _ in range(_LULL_MILLISECONDS if self.trail.edited else 0):
-            time.sleep(0.001)
+        end = time.monotonic() + _LULL_SECONDS
+        while self.trail.edited and time.monotonic() < end:
+            time.sleep(_LULL_SECONDS / 30)
             self._pause()
 
     def _sweep(self, views: Iterable[View], rules: tuple[str, ...], start: int, share: int) -> None:
@@ -161,17 +164,17 @@ class Pass:
                 screen = range(max(seen - _SCREEN_LINES, 0), seen + _SCREEN_LINES)
                 for visible in views_within(self.snapshot, screen):
                     self._check(visible, rules)
-            self._check(view, rules)
+            self._check(view, rules, by=view_reports if rules is self._errors else sweep_reports)
             lines += len(view.unit.lines)
             self.advance(start + share * lines // total)
             if len(self._found) > self._count_told and time.monotonic() >= self._next_update:
                 self._tell()
 
-    def _check(self, view: View, *groups: tuple[str, ...]) -> None:
+    def _check(self, view: View, *groups: tuple[str, ...], by: _Way = view_reports) -> None:
         for rules in groups:
             self._pause()
             if rules and (key := (view.section, view.index, rules)) not in self._checked:
-                self._found.update(dict.fromkeys(view_reports(view, rules)))
+                self._found.update(dict.fromkeys(by(view, rules)))
                 self._checked.add(key)
 
     def _tell(self) -> None:
