@@ -15,6 +15,8 @@ from irls.cli.terminal import CommandError
 
 # Less text than this is checked sooner than workers start.
 _BYTES_WORTH_WORKERS = 200_000
+# Each worker comes to hold its own copy of much of the file, and reading it is not shared out.
+_JOBS_IN_A_FILE = 8
 
 
 class _Pending(NamedTuple):
@@ -70,7 +72,7 @@ def _check(
     # A file that is more than one worker's share has its functions shared out instead.
     while pending and pending[-1].size > max(total / jobs, _BYTES_WORTH_WORKERS):
         largest = pending.pop()
-        done[largest.path] = check_here(largest, _worth(jobs, largest.size))
+        done[largest.path] = check_here(largest, min(_worth(jobs, largest.size), _JOBS_IN_A_FILE))
         total -= largest.size
     if jobs == 1 or total <= _BYTES_WORTH_WORKERS:
         return done | {one.path: check_here(one, 1) for one in pending}

@@ -16,6 +16,9 @@ from irls.cli.terminal import CommandError
 
 # A forked worker starts with all that is imported and parsed. Only Linux forks safely.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+# How many objects may await collection, so that more workers do not mean more garbage.
+_GARBAGE_OF_ALL = 2_000_000
+_LEAST_GARBAGE = 100_000
 
 
 @contextmanager
@@ -25,7 +28,8 @@ def worker_pool(
     context = multiprocessing.get_context(_START_METHOD)
     # A collection in a worker would write to every object, and so copy every shared page.
     gc.freeze()
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (gc.get_threshold(), prepare))
+    thresholds = (max(_GARBAGE_OF_ALL // jobs, _LEAST_GARBAGE), *gc.get_threshold()[1:])
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (thresholds, prepare))
     try:
         if _START_METHOD == "fork":
             _fork_workers(pool)
