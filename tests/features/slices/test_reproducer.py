@@ -214,6 +214,51 @@ def test_operations_outside_a_function_and_a_generic_function_get_a_header():
     )
 
 
+def test_a_header_loses_what_it_says_of_the_old_result():
+    function = extracted("""
+        llvm.func internal @f(%p: !llvm.ptr {llvm.sret = i32, llvm.noalias}, %q: i8 {llvm.returned})
+            -> (i8 {llvm.noundef}) attributes {no_inline} {
+          %x$0 = llvm.load %p : !llvm.ptr -> f32
+          llvm.return %q : i8
+        } loc("a.c":1:1)
+    """)
+    assert (
+        "func @f(%p: !llvm.ptr {llvm.noalias}, %q: i8) -> f32 attributes {no_inline} {" in function
+    )
+    kernel = extracted("""
+        gpu.module @m {
+          gpu.func @k() kernel {
+            %x$0 = gpu.thread_id x
+            gpu.return
+          }
+        }
+    """)
+    assert "gpu.func @k() -> index {" in kernel
+
+
+def test_a_builtin_operation_gets_its_prefix_inside_a_function():
+    text = extracted("%x$0 = unrealized_conversion_cast to i32")
+    assert "%x = builtin.unrealized_conversion_cast to i32" in text
+
+
+def test_funclets_keep_their_pads():
+    text = extracted("""
+        declare void @g()
+        define void @f(ptr %p) personality ptr @g {
+          invoke void @g() to label %ok unwind label %dispatch
+        dispatch:
+          %switch = catchswitch within none [label %handler] unwind to caller
+        handler:
+          %pad = catchpad within %switch []
+          %x$0 = load i32, ptr %p
+          catchret from %pad to label %ok
+        ok:
+          ret void
+        }
+    """)
+    assert "catchpad within %switch []\n  %x = load i32, ptr %p\n  ret i32 %x" in text
+
+
 def test_only_the_resources_that_it_names_come_along():
     text = extracted("""
         func.func @f() {

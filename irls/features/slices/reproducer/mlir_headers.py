@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from irls.features.slices.reproducer.excerpt import spelled
 from irls.features.slices.reproducer.mlir_slots import is_llvm_type
 from irls.ir.graph import Operation
 from irls.syntax.masking import LOCATION, REGION_START, SYMBOL
-from irls.syntax.templates import Node, split_list
+from irls.syntax.statement import Statement
+from irls.syntax.templates import Node, split_list, walk
 
 
 class FunctionSyntax(NamedTuple):
@@ -33,7 +35,10 @@ _SYNTAXES = {
     "util.func": FunctionSyntax("util.return"),
 }
 _AFTER_THE_HEADER = (REGION_START, "loc", LOCATION)
-_KERNEL_WORDS = frozenset(("kernel", "gpu.kernel", "nvvm.kernel", "rocdl.kernel"))
+# A kernel, or a function with `sret`, must return nothing.
+_ABOUT_THE_RESULT = frozenset(
+    ("kernel", "gpu.kernel", "nvvm.kernel", "rocdl.kernel", "llvm.sret", "llvm.returned")
+)
 
 
 def syntax_of(function: Operation | None, types: Sequence[str]) -> FunctionSyntax | None:
@@ -60,26 +65,36 @@ def header(function: Operation | None, syntax: FunctionSyntax, name: str, types:
         arguments = function.regions[0].blocks[0].arguments if function else []
         parameters = ", ".join(f"{value.name}: {value.type}" for value in arguments)
         return f"{'llvm' if syntax is LLVM else 'func'}.func {name}({parameters}){results} {{"
-    statement, (before, parameters_node, after) = function.statement, _parts(function)
+    statement, (before, group, after) = function.statement, _parts(function)
     if after and after[0].text == "->":
         signature = function.form.signature
         last = signature.results[-1].type if signature and signature.results else None
         after = [node for node in after[2:] if last is None or node.start >= last.end]
-    words = [_without_kernel(function, node) for node in after]
+    words = [_without_promises(statement, node) for node in after]
     if "{}" in words:
         words = [word for word in words if word not in ("attributes", "{}")]
-    start = f"{statement.text_of(before[0])} {name}{statement.text_of(parameters_node)}{results}"
+    parameters = _without_promises(statement, group)
+    start = f"{statement.text_of(before[0])} {name}{parameters}{results}"
     return " ".join(filter(None, [start, *words, "{"]))
 
 
-def _without_kernel(function: Operation, node: Node) -> str:
-    """A kernel may return nothing."""
-    statement = function.statement
-    if node.text != "{":
-        return "" if node.text in _KERNEL_WORDS else statement.text_of(node)
-    entries = (entry for entry in split_list(node.children) if entry)
-    kept = [spelled(statement, entry) for entry in entries if entry[0].text not in _KERNEL_WORDS]
-    return "{" + ", ".join(kept) + "}"
+def _without_promises(statement: Statement, node: Node) -> str:
+    """The text of a token or a group, less what says that the function returns something else."""
+    if all(one.text not in _ABOUT_THE_RESULT for one in walk([node])):
+        return statement.text_of(node)
+    members = (one for one in split_list(node.children) if one)
+    if node.text == "{":
+        kept = [spelled(statement, one) for one in members if one[0].text not in _ABOUT_THE_RESULT]
+        return "{" + ", ".join(kept) + "}"
+    if node.text == "(":
+        return "(" + ", ".join(_parameter(statement, one) for one in members) + ")"
+    return ""
+
+
+def _parameter(statement: Statement, nodes: list[Node]) -> str:
+    kept = (_without_promises(statement, node) for node in nodes if node.text == "{")
+    plain = spelled(statement, takewhile(lambda node: node.text != "{", nodes))
+    return " ".join([plain, *(attributes for attributes in kept if attributes != "{}")])
 
 
 def declaration(function: Operation) -> str | None:

@@ -63,7 +63,7 @@ def _frame(subject: Subject) -> Region:
     """The body of the function that the subject is in, or else of the innermost module."""
     block = subject.target.block
     if block is None:
-        raise NoReproducerError("it is a parameter of a function that has no body")
+        raise NoReproducerError("it is an argument of something that has no body")
     regions = [block.region]
     while (owner := regions[-1].op) is not None and owner.block is not None:
         regions.append(owner.block.region)
