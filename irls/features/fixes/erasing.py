@@ -38,7 +38,9 @@ def erase_function(text: Text, span: Span) -> Edit:
 def tidied(text: Text, edits: Iterable[Edit]) -> list[Edit]:
     """In order. An edit inside an erased span is dropped."""
     merged: list[Edit] = []
-    for edit in sorted(edits, key=lambda one: (one.span.start, bool(one.text))):
+    # Of edits that start together, an insertion comes first, and then an erasure.
+    order = sorted(edits, key=lambda one: (one.span.start, one.span.end > one.span.start, one.text))
+    for edit in order:
         span = edit.span
         if text.slice(span) == edit.text:
             continue

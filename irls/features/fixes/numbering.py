@@ -39,17 +39,16 @@ class Numbering:
     def must_close_gaps(self, graph: Graph, removed: Container[Local]) -> bool:
         mentioned = {mention.target for mention in graph.mentions}
         shifted = False
-        for local in locals_of(graph):
-            if not is_numbered(local.name):
-                continue
-            is_block = isinstance(local, Block)
+        for local in filter(lambda one: is_numbered(one.name), locals_of(graph)):
+            if isinstance(local, Block):
+                is_written, is_used = local.label is not None, local in mentioned
+            else:
+                is_written, is_used = local.slot >= 0, local in mentioned or bool(local.uses)
             if local in removed:
                 shifted = True
-            elif shifted and self._is_old:
+            elif shifted and (self._is_old or (is_used and not is_written)):
+                # A number that is not written is the one after the last that stays.
                 return True
-            elif local.label is not None if isinstance(local, Block) else local.slot >= 0:
+            elif is_written:
                 shifted = False
-            elif shifted and (local in mentioned or (not is_block and local.uses)):  # type: ignore[union-attr]
-                # It has no number in the text, so it takes the one after the last that stays.
-                return True
         return False

@@ -75,7 +75,7 @@ class Rewriter:
         is_llvm = self._graph.language is Language.LLVM
         if isinstance(holder, Block):
             return () if is_llvm else mlir_lists.of_label(holder)
-        return (llvm_lists if is_llvm else mlir_lists).of_operation(holder)  # type: ignore[no-any-return]
+        return llvm_lists.of_operation(holder) if is_llvm else mlir_lists.of_operation(holder)
 
     def _list_edits(self, gone: set[Part]) -> Iterator[Edit]:
         for holder in _holders(gone):
