@@ -120,6 +120,15 @@ def test_syntax_that_is_not_known_gets_no_fix():
     assert offered(source)[0] == {}
 
 
+def test_a_value_that_an_unknown_function_captures_stays():
+    check("""
+          %c = arith.constant 1 : i32
+          acme.func @f() {
+            "acme.use"(%c) : (i32) -> ()
+          }
+    """)
+
+
 def test_one_removal_may_expose_another():
     check("""
         - func.func private @g() {
