@@ -23,6 +23,7 @@ from tests.support.requirements import corpus, program
 @dataclass
 class Trial:
     place: str
+    language: Language
     outcome: str
     """`returns` or `in place` if it verifies, else `refused` or `broken`."""
     reason: str = ""
@@ -37,7 +38,7 @@ def complaint(text, language):
         flags = ["--allow-unregistered-dialect", "--split-input-file", "-o", "/dev/null"]
         command = [program("mlir-opt-22"), *flags]
     content = text.encode(errors="surrogateescape")
-    done = subprocess.run(command, input=content, capture_output=True, timeout=60)
+    done = subprocess.run(command, input=content, capture_output=True, timeout=600)
     said = done.stderr.decode(errors="replace")
     return (said or "crashed") if done.returncode or "invalid debug info" in said else ""
 
@@ -60,27 +61,42 @@ def trials(count, seed):
     """Each takes a file that is accepted, a value in it, and whether to follow calls, at random."""
     chance = random.Random(seed)
     paths = sorted(path for path in corpus().rglob("*") if path.suffix in (".ll", ".mlir"))
-    while count:
+    found = []
+    while len(found) < count:
         path = chance.choice(paths)
         if values := _values_if_accepted(path):
-            count -= 1
-            yield _trial(path, *chance.choice(values), calls=chance.random() < 0.5)
+            found.append(_trial(path, *chance.choice(values), calls=chance.random() < 0.5))
+    for language in Language:
+        _verify([one for one in found if one.text and one.language is language], language)
+    return found
 
 
 def _trial(path, view, index, calls):
-    body = view.body
+    body, language = view.body, view.snapshot.language
     value = body.graph.values[index]
     span = view.absolute(value.span)
     place = f"{path}:{span.line + 1}:{span.column + 1}" + (" --calls" if calls else "")
     try:
         text = reproducer(Subject(view, body, value), calls)
     except NoReproducerError as refusal:
-        return Trial(place, "refused", str(refusal))
-    if said := complaint(text, view.snapshot.language):
-        return Trial(place, "broken", said, text)
-    note = text.split("\n")[1]
-    returns = note.startswith(("; It returns", "// It returns")) and "returns nothing" not in note
-    return Trial(place, "returns" if returns else "in place", "" if returns else note, text)
+        return Trial(place, language, "refused", str(refusal))
+    note = text.split("\n")[1].lstrip(";/ ")
+    if note.startswith("It returns") and note != "It returns nothing.":
+        return Trial(place, language, "returns", text=text)
+    return Trial(place, language, "in place", note, text)
+
+
+def _verify(batch, language):
+    """mlir-opt is slow to start, so it gets them all at once, and halves if it complains."""
+    if len(batch) == 1:
+        if said := complaint(batch[0].text, language):
+            batch[0].outcome, batch[0].reason = "broken", said
+    elif batch and (
+        language is Language.LLVM
+        or complaint("// -----\n".join(one.text for one in batch), language)
+    ):
+        _verify(batch[::2], language)
+        _verify(batch[1::2], language)
 
 
 def main():
@@ -93,7 +109,7 @@ def main():
     for number, trial in enumerate(trials(arguments.count, arguments.seed)):
         outcomes[trial.outcome] += 1
         if trial.outcome != "returns":
-            print(number, trial.outcome, trial.place, trial.reason.partition("\n")[0], flush=True)
+            print(number, trial.outcome, trial.place, trial.reason.partition("\n")[0])
         if trial.outcome == "broken" and arguments.keep:
             (arguments.keep / f"{number}.txt").write_text(trial.text, errors="surrogateescape")
     print(dict(outcomes))

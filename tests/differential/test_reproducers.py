@@ -7,7 +7,7 @@ from tests.differential.reproducers import trials
 
 
 def test_reproducers_from_the_corpus_verify():
-    found = list(trials(count=40, seed=1))
+    found = trials(count=40, seed=1)
     assert [(one.place, one.reason) for one in found if one.outcome == "broken"] == []
     assert sum(one.outcome == "refused" for one in found) <= 1
 

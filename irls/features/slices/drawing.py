@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from irls.features.slices.model import Diagram, Edge, Node
 from irls.ir.graph import Block, Operation, Value, ValueKind
+from irls.semantics.liveness.phis import is_phi
 from irls.syntax.masking import REGION_START
 from irls.syntax.statement import Statement
 from irls.text.cancellation import checkpoint
@@ -32,14 +33,6 @@ def own_spans(statement: Statement) -> list[Span]:
 
 def shown_as(value: Value) -> Shown:
     return value.op if value.kind is ValueKind.RESULT and value.op is not None else value
-
-
-def is_phi(value: Value) -> bool:
-    """Whether a block's argument has a statement to itself, as in LLVM IR."""
-    block = value.block
-    if value.kind is not ValueKind.ARGUMENT or block is None:
-        return False
-    return value.statement is not block.label and not value.statement.regions
 
 
 class Drawing:
