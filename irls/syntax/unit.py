@@ -69,6 +69,8 @@ class Unit:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
         if not isinstance(other, Unit):
             return NotImplemented
         same_kind = self.name == other.name and self.language is other.language

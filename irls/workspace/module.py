@@ -19,6 +19,7 @@ from irls.syntax.unit import Unit
 from irls.text.span import Span
 from irls.workspace.cache import Cache, Result
 from irls.workspace.context import Questions, Recorder
+from irls.workspace.skeleton import Skeleton
 from irls.workspace.summaries import Summaries
 from irls.workspace.symbols import Definition, Symbols, Table
 
@@ -48,6 +49,10 @@ class Module:
         return self.layout.frame.skeleton if index == SKELETON else self.layout.functions[index]
 
     @cached_property
+    def _skeleton(self) -> Skeleton:
+        return self.cache.skeleton(self.layout.frame.skeleton)
+
+    @cached_property
     def symbols(self) -> Symbols:
         return self.cache.symbols(self.layout.frame)
 
@@ -62,7 +67,7 @@ class Module:
         return frame.balanced and "@" not in frame.names
 
     def alias(self, name: str) -> str | None:
-        return self.cache.skeleton(self.layout.frame.skeleton).text(name)
+        return self._skeleton.text(name)
 
     def table_of(self, index: int, at: int | None = None) -> Table:
         symbols = self.symbols
