@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
@@ -14,7 +15,7 @@ class Recent(Generic[Key, Kept]):
     def __init__(self, lines: int) -> None:
         self._budget = lines
         self._total = 0
-        self._entries: dict[Key, tuple[Kept, int]] = {}
+        self._entries: OrderedDict[Key, tuple[Kept, int]] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, key: Key) -> Kept | None:
