@@ -8,7 +8,7 @@ import attrs
 from lsprotocol import types as lsp
 
 from irls.analysis.slices.slicer import Direction
-from irls.features.slices.listing import listing
+from irls.features.slices.listing import line_runs, listing
 from irls.features.slices.model import Diagram
 from irls.features.slices.provenance import has_provenance, provenance_of
 from irls.features.slices.reproducer.excerpt import NoReproducerError
@@ -96,14 +96,17 @@ def actions(request: Request, span: Span) -> Iterator[lsp.CodeAction]:
 def open_slice(request: Request, params: SliceParams) -> None:
     document = request.document
     diagram = slice_of(_required(document, params.position), params.direction, params.calls)
-    title = f"{diagram.title} in {document.name}{'' if diagram.complete else ' (incomplete)'}"
+    title = diagram.title + ("" if diagram.complete else " (incomplete)")
     lines = list(listing(diagram, document.snapshot.text))
     if request.client.capability(_CAN_SHOW):
-        open_scratch(request, f"{params.direction}-slice.txt", "\n".join([title, "", *lines, ""]))
+        text = "\n".join([f"{title} in {document.name}", "", *lines, ""])
+        open_scratch(request, f"{params.direction}-slice.txt", text)
         return
     left = len(lines) - _MAX_LINES_IN_MESSAGE
     more = [f"… and {left:,} more; `irls slice` prints them all"] if left > 0 else []
-    request.client.tell("\n".join([title, *lines[:_MAX_LINES_IN_MESSAGE], *more]))
+    # Some clients show only as much of a message as fits on a status line.
+    summary = f"{title}: lines {line_runs(diagram)}"
+    request.client.tell("\n".join([summary, *lines[:_MAX_LINES_IN_MESSAGE], *more]))
 
 
 @HANDLERS.command(OPEN_REPRODUCER, Lane.SLOW, ReproducerParams)

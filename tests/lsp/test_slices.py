@@ -103,4 +103,6 @@ def test_a_client_that_cannot_show_files_gets_a_message_and_no_reproducer(bare_e
     commands = slice_actions(bare_editor.open(SOURCE))
     assert list(commands) == ["Backward slice of %p", "Forward slice of %p"]
     bare_editor.execute(commands["Backward slice of %p"])
-    assert "%b = alloca i32" in bare_editor.client.messages[-1].message
+    summary, _, lines = bare_editor.client.messages[-1].message.partition("\n")
+    assert summary == "irls: Backward slice of %p: lines 1-3, 5"
+    assert "%b = alloca i32" in lines
