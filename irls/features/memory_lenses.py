@@ -30,7 +30,7 @@ def lenses(body: Body, show_all: bool) -> tuple[Lens, ...]:
         if show_all or not _is_obvious(value, targets):
             places = tuple(map(place_of, islice(targets.objects, _PLACES_KEPT)))
             found.append(Lens(value.span, _title(value, targets), places))
-    return tuple(found)
+    return tuple(sorted(found, key=lambda lens: lens.span))
 
 
 def _is_obvious(value: Value, targets: Targets) -> bool:

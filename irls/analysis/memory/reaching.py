@@ -19,6 +19,8 @@ from irls.semantics.memory.types import is_plain
 from irls.text.cancellation import checkpoint
 
 _STEPS_FOR_A_POINTER = 120
+_MISSES_BEFORE_HASTE = 500
+_STEPS_IN_HASTE = 12
 
 _Writers = dict[Node, list[Operation]]
 
@@ -36,6 +38,7 @@ class Reach:
     def __init__(self, aliasing: Aliasing) -> None:
         self._aliasing = aliasing
         self._order = aliasing.values.order
+        self._misses = 0
         self._of_object: dict[Value, _Writers] = {}
 
     def writes(self, read: Access, steps: int, pointer: bool = False) -> Reaching | None:
@@ -118,7 +121,9 @@ class Reach:
 
     def latest(self, read: Access, result: Value | None = None) -> Stored | None:
         """The pointers that were last put where `result` is read from, if all are known."""
-        reaching = self.writes(read, _STEPS_FOR_A_POINTER, pointer=True)
+        steps = _STEPS_FOR_A_POINTER if self._misses < _MISSES_BEFORE_HASTE else _STEPS_IN_HASTE
+        reaching = self.writes(read, steps, pointer=True)
+        self._misses += reaching is None
         if reaching is None or reaching.initial:
             return None
         values = [stored_value(one) or loaded_pointer(one) for one in reaching.covering]

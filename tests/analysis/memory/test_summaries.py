@@ -1,0 +1,70 @@
+"""What callers learn of a function, and when they have to be analysed again."""
+
+from irls.analysis.memory.summaries import SUMMARIZER
+from irls.semantics.memory.linear import Linear, unknown
+from tests.support.marked import marked
+
+
+def summary(source):
+    return marked(source).view.body.context.summary(SUMMARIZER, "@f")
+
+
+def test_an_edit_that_keeps_the_effects_keeps_the_summary():
+    source = """
+        define void @f(ptr %p, i64 %i) {{
+          %q = getelementptr i32, ptr %p, i64 %i
+          {}
+          store i32 {}, ptr %q
+          ret void
+        }}
+    """
+    before = summary(source.format("", 1))
+    assert summary(source.format("%unused = add i64 %i, 1", 2)) == before
+    assert summary(source.format("%v = load i8, ptr %p", 1)) != before
+    (effect,) = before.effects
+    assert (effect.kind, effect.offset, effect.certain) == ("write", unknown(1, 4), True)
+
+
+def test_a_wrapper_returns_a_fresh_object_of_the_size_that_it_is_given():
+    found = summary("""
+        define ptr @f(i64 %n) {
+          %bytes = shl i64 %n, 3
+          %p = call ptr @malloc(i64 %bytes)
+          ret ptr %p
+        }
+        declare ptr @malloc(i64)
+    """)
+    assert found.fresh == (unknown(0, 8), True)
+
+
+def test_a_function_returns_its_argument():
+    found = summary("""
+        define ptr @f(i32 %x, ptr %p) {
+          %q = getelementptr i8, ptr %p, i64 8
+          ret ptr %q
+        }
+    """)
+    assert (found.returns, found.effects) == ((1, Linear(8)), ())
+
+
+def test_mutual_recursion_over_a_moving_pointer_converges():
+    found = summary("""
+        define void @f(ptr %p, ptr %other, i64 %i) {
+          %q = getelementptr i8, ptr %p, i64 %i
+          %j = add i64 %i, 1
+          call void @g(ptr %q, ptr %other, i64 %j)
+          ret void
+        }
+        define void @g(ptr %p, ptr %other, i64 %i) {
+          %q = getelementptr i8, ptr %p, i64 %i
+          store i8 0, ptr %q
+          call void @f(ptr %q, ptr %other, i64 %i)
+          ret void
+        }
+    """)
+    assert {(effect.parameter, effect.kind) for effect in found.effects} == {(0, "write")}
+
+
+def test_a_body_that_the_linker_may_replace_says_nothing():
+    found = summary("define weak void @f(ptr %p) {\n  ret void\n}")
+    assert [effect.kind for effect in found.effects] == ["unknown"]
