@@ -15,7 +15,9 @@ from irls.cli.terminal import CommandError
 
 # Less text than this is checked sooner than workers start.
 _BYTES_WORTH_WORKERS = 200_000
-# Each worker comes to hold its own copy of much of the file, and reading it is not shared out.
+# Each worker in a file comes to hold a copy of much of it, so a larger file gets fewer.
+_BYTES_IN_ALL_WORKERS = 250_000_000
+# Finding a file's functions is not shared out, so more than this gain little.
 _JOBS_IN_A_FILE = 8
 
 
@@ -72,12 +74,16 @@ def _check(
     # A file that is more than one worker's share has its functions shared out instead.
     while pending and pending[-1].size > max(total / jobs, _BYTES_WORTH_WORKERS):
         largest = pending.pop()
-        done[largest.path] = check_here(largest, min(_worth(jobs, largest.size), _JOBS_IN_A_FILE))
+        done[largest.path] = check_here(largest, _jobs_in_file(jobs, largest.size))
         total -= largest.size
     if jobs == 1 or total <= _BYTES_WORTH_WORKERS:
         return done | {one.path: check_here(one, 1) for one in pending}
     jobs = min(_worth(jobs, total), len(pending))
     return done | _check_in_workers(pending[::-1], settings, jobs, progress)
+
+
+def _jobs_in_file(jobs: int, size: int) -> int:
+    return min(_worth(jobs, size), _JOBS_IN_A_FILE, max(_BYTES_IN_ALL_WORKERS // size, 2))
 
 
 def _worth(jobs: int, size: int) -> int:
