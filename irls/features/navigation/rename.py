@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from irls.features.navigation.inner_symbols import InnerSymbols
@@ -10,6 +11,7 @@ from irls.features.navigation.references import (
     Subject,
     addresses_of,
     bare_comdats,
+    lines_naming,
     references_to,
     subject_at,
     unexplained_mention,
@@ -24,10 +26,13 @@ from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
 from irls.syntax.names import canonical
 from irls.text.span import Edit, Position, Span
+from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
 from irls.workspace.symbols import Definition
 
 __all__ = ["RenameError", "prepare_rename", "rename"]
+
+_SUMMARY = re.compile(r'\s*\^\d+\s*=\s*gv:\s*\(name:\s*("[^"]*")')
 
 
 def prepare_rename(snapshot: Snapshot, position: Position) -> Span | None:
@@ -152,8 +157,18 @@ def _for_symbol(subject: Subject, old: str, new: str) -> Iterator[Edit]:
     elif isinstance(target, Definition):
         for span in bare_comdats(view, target):
             yield Edit(span, f"comdat(${old[1:]})")
+        yield from (_respelled(subject, span, new) for span in _summaries(view, old))
         if is_numbered(old):
             yield from _later_globals(view, int(old[1:]))
+
+
+def _summaries(view: View, name: str) -> Iterator[Span]:
+    """ThinLTO's summary names a global in a string, and LLVM looks it up."""
+    skeleton = view.sibling(SKELETON)
+    for number in lines_naming(skeleton, name):
+        match = _SUMMARY.match(skeleton.unit.lines[number])
+        if match and canonical("@" + match[1]) == name:
+            yield skeleton.absolute(Span(number, match.start(1), number, match.end(1)))
 
 
 def _later_globals(view: View, gone: int) -> Iterator[Edit]:

@@ -72,6 +72,7 @@ CASES = {
     "comdat": ("g", "«$f$0|$g» = comdat any\n@f = global i8 0, «comdat|comdat($g)», align 1"),
     "attribute group": ("5", "declare void @f() «#$00|#5»\nattributes «#0|#5» = { cold }"),
     "metadata": ("9", "!a = !{«!$01|!9»}\n«!1|!9» = distinct !{«!1|!9», !11}"),
+    "ThinLTO summary": ("g", 'declare void «@$0f|@g»()\n^1 = gv: (name: «"f"|"g"»)'),
     "to the same name": ("1", "define i8 @f() {\n  %$01 = add i8 1, 1\n}"),
 }
 
