@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -36,7 +35,3 @@ def rule(name: str) -> Rule:
     """Imports the rule on first use, so that a run pays only for those that it selects."""
     found: Rule = import_module(f"irls.rules.{name.replace('-', '_')}").RULE
     return found
-
-
-def is_written(name: str) -> bool:
-    return find_spec(f"irls.rules.{name.replace('-', '_')}") is not None

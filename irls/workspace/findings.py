@@ -26,11 +26,7 @@ def selected_rules(configuration: Configuration, hints: bool) -> tuple[str, ...]
     """`hints` is whether the rules that give hints are on unless a selection is made."""
     default = [name for name in RULE_NAMES if hints or name not in HINT_RULES]
     chosen = default if configuration.select is None else configuration.select
-    return tuple(
-        name
-        for name in RULE_NAMES
-        if name in chosen and name not in configuration.ignore and registry.is_written(name)
-    )
+    return tuple(name for name in RULE_NAMES if name in chosen and name not in configuration.ignore)
 
 
 @dataclass(frozen=True)
