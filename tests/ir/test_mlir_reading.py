@@ -87,6 +87,9 @@ DEFINITIONS = {
     "everything on one line": """
         func.func @f(%c: i1) { %x = arith.xori %c, %c : i1 scf.if %$0x { scf.yield } return }
         //                     ^^ definition""",
+    "port that a declaration uses": """
+        acme.module @m(in %clk : i1, in %a : i1 domains [%c$0lk]) {}
+        //                ^^^^ definition""",
     "results over several lines": """
            %z = acme.zero : i32
            %p,

@@ -97,7 +97,7 @@ class _Builder:
                     op.regions = [Region(op, index) for index in range(len(statement.regions))]
                     self._unfinished.append(_Unfinished(op, form, arguments))
                     return self._enter(0, scope)
-                self._declare_parameters(op, arguments)
+                self._declare_parameters(op, arguments, scope)
                 self._define_results(op, form, scope)
                 continue
             # Most operations are plain, so this is `_use` and `_define_results` without the calls.
@@ -209,13 +209,26 @@ class _Builder:
         inside = (s for region in op.statement.regions for s in walk_statements(region))
         return name.annotation is not None and any(text in s.slots for s in inside)
 
-    def _declare_parameters(self, op: Operation, names: list[Name]) -> None:
-        """A declaration may name its parameters, which nothing can use."""
+    def _declare_parameters(self, op: Operation, names: list[Name], scope: Scope) -> None:
+        """A declaration may name its parameters, which only its own header can use."""
+        declared: dict[str, Value] = {}
         for index, name in enumerate(names):
             statement = op.statement
             value = Value(_ARGUMENT, statement.slots[name.slot], statement, name.slot, index=index)
             value.type = name.type.fill(statement.slots) if name.type else None
             self._graph.values.append(value)
+            declared[value.name] = value
+        if declared:
+            visible, self._visible = self._visible, declared
+            self._settle_header(op, scope)
+            self._visible = visible
+
+    def _settle_header(self, op: Operation, scope: Scope) -> None:
+        """A header may use what it has defined: `(%a: i32) -> i32 {%a}`."""
+        own = []
+        while scope.pending and scope.pending[-1].op is op:
+            own.append(scope.pending.pop())
+        scope.pending += self._settle(own[::-1], early=False)
 
     def _enter(self, index: int, outer: Scope) -> Scope:
         unfinished = self._unfinished[-1]
@@ -238,9 +251,7 @@ class _Builder:
                 value = self._argument(statement, name, block, scope)
                 value.type = value.type or self._bound_type(op, name)
                 unfinished.shared.append(value)
-        # A header may use what it has defined: `(%a: i32) -> i32 {%a}`.
-        if outer.pending and outer.pending[-1].op is op:
-            outer.pending = self._settle(outer.pending, only=op)
+        self._settle_header(op, outer)
         return scope
 
     def _bound_type(self, op: Operation, name: Name) -> str | None:
@@ -281,20 +292,18 @@ class _Builder:
         self._define_results(op, unfinished.form, outer)
         return outer
 
-    def _settle(self, pending: list[Use], only: Operation | None = None) -> list[Use]:
+    def _settle(self, pending: list[Use], early: bool = True) -> list[Use]:
         """Resolves the uses that a later definition explains, and returns the rest."""
         rest = []
         for use in pending:
             assert isinstance(use.where, int)
-            value = (
-                self._look_up(use.statement.slots[use.where]) if only in (None, use.op) else None
-            )
+            value = self._look_up(use.statement.slots[use.where])
             if value is None:
                 rest.append(use)
                 continue
             use.value = value
             value.uses.append(use)
-            if only is None:
+            if early:
                 self._verifier.used_early(use)
         return rest
 
