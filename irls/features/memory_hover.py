@@ -7,7 +7,14 @@ from itertools import islice
 
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
-from irls.analysis.memory.naming import kind_of, name_of, place_of, spell_bytes, spell_offsets
+from irls.analysis.memory.naming import (
+    in_order,
+    kind_of,
+    name_of,
+    place_of,
+    spell_bytes,
+    spell_offsets,
+)
 from irls.analysis.memory.objects import Targets, is_understood, underlying_objects
 from irls.analysis.memory.pointers import Pointers
 from irls.analysis.memory.reaching import stored_value
@@ -24,6 +31,7 @@ from irls.workspace.snapshot import View
 _CALLERS_SEARCHED = 16
 _STEPS_FOR_A_LOAD = 50_000
 _ENTRIES_MADE = 1000
+_OBJECTS_PASSED = 4
 
 _VERBS = {
     "read": ("reads", "may read"),
@@ -90,7 +98,7 @@ def _span(view: View, target: Value) -> Span | None:
 
 def _objects(view: View, memory: Memory, targets: Targets) -> tuple[Entry, ...]:
     entries = []
-    for target, offsets in islice(targets.objects.items(), _ENTRIES_MADE):
+    for target, offsets in in_order(targets.objects, _ENTRIES_MADE):
         size = memory.allocations.size(target)
         remarks = [kind_of(target)]
         if not is_understood(target):
@@ -195,7 +203,7 @@ def _passed(view: View, parameter: int) -> Iterator[Entry]:
             if definition is None or definition.function != view.index:
                 continue
             for use in calls.arguments(op)[parameter : parameter + 1]:
-                objects = islice(memory_of(body).origins.of(use.value).objects.items(), 4)
+                objects = in_order(memory_of(body).origins.of(use.value).objects, _OBJECTS_PASSED)
                 spelled = " or ".join(
                     f"`{name_of(one)}` ({kind_of(one)}) {spell_offsets(offsets)}".rstrip()
                     for one, offsets in objects

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import islice
-
-from irls.analysis.memory.naming import kind_of, name_of, place_of, spell_offsets
+from irls.analysis.memory.naming import in_order, kind_of, name_of, place_of, spell_offsets
 from irls.analysis.memory.objects import Targets
 from irls.analysis.memory.offsets import Offsets
 from irls.analysis.memory.pointers import Pointers
@@ -28,7 +26,7 @@ def lenses(body: Body, show_all: bool) -> tuple[Lens, ...]:
             continue
         targets = memory_of(body).origins.of(value)
         if show_all or not _is_obvious(value, targets):
-            places = tuple(map(place_of, islice(targets.objects, _PLACES_KEPT)))
+            places = tuple(place_of(one) for one, _ in in_order(targets.objects, _PLACES_KEPT))
             found.append(Lens(value.span, _title(value, targets), places))
     return tuple(sorted(found, key=lambda lens: lens.span))
 
@@ -46,7 +44,7 @@ def _is_obvious(value: Value, targets: Targets) -> bool:
 
 
 def _title(value: Value, targets: Targets) -> str:
-    named = [_spell(*item) for item in islice(targets.objects.items(), _OBJECTS_NAMED)]
+    named = [_spell(*item) for item in in_order(targets.objects, _OBJECTS_NAMED)]
     if len(targets.objects) > len(named):
         named.append(f"{len(targets.objects) - len(named)} more")
     notes = ["via memory"] * targets.through_memory + ["incomplete"] * (not targets.complete)

@@ -29,10 +29,11 @@ def _check(body: Body) -> Iterator[Finding]:
             and len(wrong) == len(objects)
             and all(sure for sure, _ in wrong.values())
         )
-        if not certain and (not access.certain or is_told_apart(memory, access)):
+        if not certain and is_told_apart(memory, access):
             continue
         _, what = next(iter(wrong.values()))
-        subject = f"{quoted(access.use.value)} is freed{by_callee(access.op)}"
+        action = f"{'is' if access.certain else 'may be'} freed{by_callee(access.op)}"
+        subject = f"{quoted(access.use.value)} {action}"
         message = f"{subject}, but it {'points' if certain else 'may point'} {what}"
         related = story(memory, wrong, access.use)
         yield from report(memory, "invalid-free", certain, access.op, message, related)

@@ -29,7 +29,7 @@ def _check(body: Body) -> Iterator[Finding]:
                 continue
             objects = memory.aliasing.objects(access)
             certain = access.certain and all(_read_only(memory, one) for one in objects)
-            if (access.extent and access.extent.size == ZERO) or not (certain or access.certain):
+            if access.extent and access.extent.size == ZERO:
                 continue
             if certain or not is_told_apart(memory, access):
                 reported.add(access.op)

@@ -146,7 +146,7 @@ def test_a_store_through_a_stepping_pointer_reaches_a_later_byte():
     assert entries == [(6, "may store `i8 41`"), (2, "may still be uninitialized")]
     (entries,) = hover(STEPPING.replace("STEP", "2")).values()
     assert entries == [(2, "is uninitialized")]
-    assert titles(STEPPING.replace("STEP", "2"))[0] == "%at → %a (alloca) +0.. step 2"
+    assert titles(STEPPING.replace("STEP", "2"))[0] == "%at → %a (alloca) +≥0 step 2"
 
 
 def test_an_argument_shows_what_callers_pass():

@@ -60,6 +60,8 @@ class Accesses:
         self._values = values
         self._summarizer = summarizer
         self._by_name: dict[str, Summary] = {}
+        self._plain_handles = False
+        """Some model has allocated or freed what its type says is a mere number."""
         self.all: list[Access] = []
         """In reverse postorder, without those that `Slots.explained` has."""
         self.calls: dict[Operation, Summary] = {}
@@ -107,7 +109,8 @@ class Accesses:
     def _keep(self, uses: list[Use], kind: Kind) -> None:
         for use in uses:
             value = use.value
-            if not is_plain(value.type) and (value.kind is not _CONSTANT or value.op):
+            is_pointer = not is_plain(value.type) or (self._plain_handles and kind == "return")
+            if is_pointer and (value.kind is not _CONSTANT or value.op):
                 self.all.append(Access(kind, use, certain=kind != "unknown"))
 
     def _call(self, op: Operation) -> None:
@@ -196,6 +199,10 @@ class Accesses:
         if details.lifetime:
             self.all += [Access(details.lifetime, use) for use in given[-1:]]
             return
+        if model.allocates or model.frees:
+            handles = pick(op, *model.frees)
+            pointers = [use.value for use in handles] if handles else op.results[:1]
+            self._plain_handles |= any(is_plain(pointer.type) for pointer in pointers)
         first = len(self.all)
         reads = pick(op, *model.reads) if model.reads else []
         writes = pick(op, *model.writes) if model.writes else []
@@ -253,7 +260,7 @@ class Accesses:
 
     def _transfer(self, kind: Kind, use: Use, details: MemoryModel) -> None:
         op, value, views = use.op, use.value, self._values.views
-        if is_tensor(value.type) and is_plain(value.type):
+        if details is not NO_DETAILS and is_tensor(value.type) and is_plain(value.type):
             return
         shift, extent = ZERO, None
         if details.loads or details.stores is not None:

@@ -17,10 +17,11 @@ from irls.analysis.memory.offsets import (
     offsets_of,
     strided,
 )
-from irls.analysis.memory.order import Node, Order, loop_bounds
+from irls.analysis.memory.order import Node, Order
 from irls.analysis.memory.slots import Merge, Slots, Term
 from irls.ir.graph import Block, Use, Value
 from irls.semantics.memory.linear import Linear, unknown
+from irls.semantics.memory.loops import Bound, loop_bounds
 from irls.semantics.memory.types import integer_bits
 
 _LOOP_NODES = 400
@@ -96,6 +97,7 @@ class Counters:
 
         The node that comes back is where the outermost of those loops starts.
         """
+        inside, header = node, None
         for _ in range(_LOOPS_SWEPT):
             counted = [
                 (one, term, factor) for term, factor in offset.terms if (one := self.of(term))
@@ -103,11 +105,12 @@ class Counters:
             if not counted or extent.size.terms:
                 break
             counter, term, factor = max(counted, key=lambda found: found[0].header.number)
-            trips, size, stride = (
-                self.trips(counter, node),
-                extent.size.constant,
-                factor * counter.step,
-            )
+            if counter.header is header and counter.test is not None:
+                break  # Two counters of one such loop move together, not in every combination.
+            if counter.header is not header:
+                inside, header = node, counter.header
+            trips = self.trips(counter, inside)
+            size, stride = extent.size.constant, factor * counter.step
             if trips is None:
                 break
             if not trips.terms:
@@ -145,10 +148,10 @@ class Counters:
         return strided(min(start, last), max(start, last), abs(step) * (last != start), start)
 
     def _find(self, term: Term) -> Counter | None:
-        if isinstance(term, Value) and term.op is None and (block := term.block) and not term.index:
-            owner = block.region.op
-            if owner is not None and not block.index and (bounds := loop_bounds(owner)):
-                return self._counted(block, bounds)
+        if isinstance(term, Value) and term.op is None and (block := term.block):
+            bounds = loop_bounds(block.region.op) if block.region.op and not block.index else []
+            if term.index < len(bounds):
+                return self._counted(block, bounds[term.index])
         place = self._slots.definition(term)
         if place is None or place[1] >= 0 or len(place[0].predecessors) != 2:
             return None
@@ -174,7 +177,7 @@ class Counters:
         place = self._slots.definition(term[0] if isinstance(term, tuple) else term)
         return place is not None and place[0].number >= header.number
 
-    def _counted(self, block: Block, bounds: list[Value | int | None]) -> Counter | None:
+    def _counted(self, block: Block, bounds: tuple[Bound, ...]) -> Counter | None:
         start, end, step = (None if one is None else self._integers.of(one) for one in bounds)
         if start is None or step is None or step.terms or step.constant <= 0:
             return None

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irls.analysis.memory.integers import Integers
-from irls.analysis.memory.order import Node, Order, constant_trips
+from irls.analysis.memory.order import Node, Order
 from irls.analysis.memory.slots import Slots, Term
 from irls.ir.graph import Operation, Value
 from irls.semantics.constants import parse_integer
 from irls.semantics.memory.linear import ZERO, Linear
+from irls.semantics.memory.loops import constant_trips
 
 _DOMINATORS_SEARCHED = 64
 _WRAPPERS_REMOVED = 8

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from heapq import nsmallest
+
 from irls.analysis.memory.offsets import ANY, UNBOUNDED, Offsets
 from irls.ir.graph import Value, ValueKind
 from irls.semantics import calls, flow
@@ -37,8 +39,19 @@ def kind_of(target: Value) -> str:
     return rest if rest and dialect in ("ll", "llvm", "memref") else op.name
 
 
+def in_order(objects: dict[Value, Offsets], most: int) -> list[tuple[Value, Offsets]]:
+    """The first few: results in the order of the text, then arguments, then the rest."""
+    return nsmallest(most, objects.items(), key=lambda item: _rank(item[0]))
+
+
+def _rank(target: Value) -> tuple[int, int, int, str]:
+    if target.block is None or calls.addressed(target):
+        return 2, 0, 0, name_of(target)
+    return target.op is None, target.statement.line, target.slot, ""
+
+
 def spell_offsets(offsets: Offsets) -> str:
-    """`+8`, `+{0, 8}`, `+0..60 step 4`, or `+?`; nothing for the start."""
+    """`+8`, `+{0, 8}`, `+0..60 step 4`, `+≥4` or `+?`; nothing for the start."""
     if offsets.single is not None:
         return f"{offsets.low:+}" if offsets.low else ""
     if offsets.members and len(offsets.members) <= _MEMBERS_SHOWN:
@@ -49,6 +62,8 @@ def spell_offsets(offsets: Offsets) -> str:
     if not (low or high):
         return f"+{offsets.phase}+{offsets.stride}n" if offsets.phase else f"+{offsets.stride}n"
     text = f"{low}..{high}" if low.startswith("-") else f"+{low}..{high}"
+    if not (low and high):
+        text = f"+≥{low}" if low else f"+≤{high}"
     return f"{text} step {offsets.stride}" if offsets.stride > 1 else text
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from irls.ir.dominance import DominatorTree
 from irls.ir.graph import Block, Graph, Operation, Region, Use, Value
 from irls.semantics import flow
-from irls.semantics.constants import constant_integer, parse_integer
+from irls.semantics.memory.loops import constant_trips
 from irls.text.cancellation import checkpoint
 
 _SEARCH_STEPS = 2000
@@ -246,30 +246,3 @@ class Order:
 def _returns(node: Node) -> bool:
     last = node.operations[-1].model if node.operations else None
     return last is None or last.returns or not (last.known and last.terminator)
-
-
-def loop_bounds(op: Operation) -> list[Value | int | None] | None:
-    """The start, the exclusive end and the step of a counted loop."""
-    details = op.model.memory
-    if details is None or details.bounds is None:
-        return None
-    bounds: list[Value | int | None] = []
-    for name in details.bounds:
-        use, text = op.operand(name), op.attribute(name)
-        if use is not None or text is None:
-            bounds.append(use.value if use else 1 if len(bounds) == 2 else None)
-        elif text[:1] == "%":
-            bounds.append(next((one.value for one in op.operands if one.value.name == text), None))
-        else:
-            bounds.append(parse_integer(text.removeprefix("affine_map<() -> (").removesuffix(")>")))
-    return bounds
-
-
-def constant_trips(op: Operation) -> int | None:
-    bounds = loop_bounds(op)
-    if bounds is None:
-        return None
-    start, end, step = (constant_integer(one) if isinstance(one, Value) else one for one in bounds)
-    if start is None or end is None or step is None or step <= 0:
-        return None
-    return max(0, -((start - end) // step))

@@ -70,7 +70,7 @@ class MemoryModel:
         None, "Control goes to its first successor or region if this is true, else to the second."
     )
     bounds: tuple[str, str, str] | None = key(
-        None, "The operands or attributes with a counted loop's start, exclusive end and step."
+        None, "The operands or attributes with a counted loop's starts, exclusive ends and steps."
     )
 
 

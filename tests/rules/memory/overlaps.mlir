@@ -170,3 +170,13 @@ func.func @computed_from_a_copy(%m: !m) {
   linalg.exp ins(%b : !m) outs(%m : !m) // warning uninitialized-read
   return
 }
+
+func.func @parallel(%m: !m, %v: f32) {
+  scf.forall (%i, %j) in (4, 4) {
+    memref.store %v, %m[%i, %j] : !m
+  }
+  scf.forall (%i, %j) in (4, 5) {
+    memref.store %v, %m[%i, %j] : !m // warning out-of-bounds
+  }
+  return
+}

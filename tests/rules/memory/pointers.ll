@@ -341,6 +341,24 @@ done:
   ret i8 %r
 }
 
+define void @two_counters_meet() {
+entry:
+  %a = alloca [4 x i8]
+  br label %loop
+loop:
+  %up = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %down = phi i64 [ 3, %entry ], [ %less, %loop ]
+  %sum = add i64 %up, %down
+  %at = getelementptr i8, ptr %a, i64 %sum
+  store i8 0, ptr %at
+  %next = add i64 %up, 1
+  %less = sub i64 %down, 1
+  %last = icmp eq i64 %next, 4
+  br i1 %last, label %done, label %loop
+done:
+  ret void
+}
+
 !0 = !{!1}
 !1 = distinct !{!1, !2}
 !2 = distinct !{!2}
