@@ -29,7 +29,10 @@ return {
   filetypes = { "mlir", "llvm" },
   root_markers = { "irls.toml", ".git" },
   commands = commands,
-  capabilities = { experimental = { irls = { commands = vim.tbl_keys(commands) } } },
+  capabilities = {
+    experimental = { irls = { commands = vim.tbl_keys(commands) } },
+    workspace = { codeLens = { refreshSupport = true } },
+  },
   handlers = {
     ["workspace/codeLens/refresh"] = function(...)
       return require("irls.lenses").on_refresh(...)

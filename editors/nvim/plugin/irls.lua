@@ -30,8 +30,9 @@ local group = vim.api.nvim_create_augroup("irls", {})
 vim.api.nvim_create_autocmd("LspAttach", {
   group = group,
   callback = function(event)
-    if vim.lsp.get_client_by_id(event.data.client_id).name == "irls" then
-      require("irls.lenses").enable(event.buf)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client.name == "irls" then
+      require("irls.lenses").enable(client, event.buf)
     end
   end,
 })

@@ -11,7 +11,8 @@ export class Dimming implements TraceView, vscode.Disposable {
   private graph: Graph | undefined;
   private readonly styles = {
     outside: vscode.window.createTextEditorDecorationType({
-      opacity: "0.3",
+      // Or else dead code would keep VS Code's own fading, and be brighter than the rest.
+      opacity: "0.3 !important",
       rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
     }),
     inside: vscode.window.createTextEditorDecorationType({

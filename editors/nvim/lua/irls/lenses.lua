@@ -5,27 +5,35 @@ local M = {}
 -- Neovim 0.11 refreshes lenses only when it is told to.
 local is_automatic = vim.lsp.codelens.enable ~= nil
 
-function M.enable(buffer)
+-- Its own `refresh` does nothing while an earlier one runs, which would lose the last edit.
+local function refresh(client, buffer)
+  local params = { textDocument = vim.lsp.util.make_text_document_params(buffer) }
+  client:request("textDocument/codeLens", params, vim.lsp.codelens.on_codelens, buffer)
+end
+
+function M.enable(client, buffer)
   if is_automatic then
     return vim.lsp.codelens.enable(true, { bufnr = buffer })
-  end
-  local function refresh()
-    vim.lsp.codelens.refresh({ bufnr = buffer })
   end
   vim.api.nvim_create_autocmd({ "TextChanged", "InsertLeave" }, {
     group = vim.api.nvim_create_augroup("irls.lenses." .. buffer, {}),
     buffer = buffer,
-    callback = refresh,
+    callback = function()
+      if client.attached_buffers[buffer] and not client:is_stopped() then
+        refresh(client, buffer)
+      end
+    end,
   })
-  refresh()
+  refresh(client, buffer)
 end
 
 function M.on_refresh(failure, result, context)
   if is_automatic then
     return vim.lsp.handlers[context.method](failure, result, context)
   end
-  for buffer in pairs(vim.lsp.get_client_by_id(context.client_id).attached_buffers) do
-    vim.lsp.codelens.refresh({ bufnr = buffer })
+  local client = vim.lsp.get_client_by_id(context.client_id)
+  for buffer in pairs(client.attached_buffers) do
+    refresh(client, buffer)
   end
   return vim.NIL
 end
@@ -41,7 +49,7 @@ end
 function M.list_places(client, places)
   local items = vim.lsp.util.locations_to_items(places.locations, client.offset_encoding)
   vim.fn.setloclist(0, {}, " ", { title = places.title, items = items })
-  vim.cmd.lopen(math.min(#items, 10))
+  vim.cmd("lopen " .. math.min(#items, 10))
 end
 
 return M

@@ -138,7 +138,7 @@ end
 
 local function open_list(slice, length)
   if api.nvim_get_current_win() == slice.window then
-    vim.cmd.lopen(math.min(length, 10))
+    vim.cmd("lopen " .. math.min(length, 10))
     api.nvim_set_current_win(slice.window)
   end
 end

@@ -1,0 +1,166 @@
+-- What a user does in Neovim. ../test_nvim.py runs each scenario in a Neovim of its own.
+
+local user = require("user")
+
+local scenarios = {}
+
+local function tour(file, outside_slice)
+  user.open(file)
+  user.becomes(user.findings, { "dead-value", "use-after-free" })
+  user.sees("%%the%.buffer → %%heap.*%%stack")
+
+  user.keys("5G^:Irls lens<CR>")
+  user.becomes(user.listed_lines, { 2, 3 })
+  user.keys("j<CR>")
+  user.equal(vim.api.nvim_win_get_cursor(0), { 3, 2 })
+  vim.cmd.lclose()
+
+  user.keys("5G^K")
+  user.sees("Underlying objects")
+
+  user.code_action("^Backward slice of %%the%.buffer")
+  user.becomes(user.dimmed_lines, outside_slice)
+  user.equal(user.listed_lines(), { 1, 2, 3, 5 })
+  vim.cmd.Irls("clear")
+  user.equal({ user.dimmed_lines(), vim.fn.getloclist(0, { winid = 0 }).winid }, { {}, 0 })
+
+  user.keys("4G^")
+  user.code_action("^Remove.*%%unused")
+  user.becomes(user.findings, { "use-after-free" })
+  user.sees("%%unused", false)
+end
+
+function scenarios.tour_of_mlir()
+  tour("pick.mlir", { 4, 6, 7, 8, 9, 10 })
+end
+
+function scenarios.tour_of_llvm_ir()
+  tour("pick.ll", { 4, 6, 7, 8, 9, 10, 13, 14 })
+end
+
+function scenarios.a_slice_follows_edits_and_ends_with_its_line()
+  user.open("pick.ll")
+  user.keys("6G^:Irls backward<CR>")
+  user.becomes(user.listed_lines, { 1, 6 })
+  user.keys("ggO; é<Esc>7G$ciW%unused<Esc>")
+  user.becomes(user.listed_lines, { 2, 5, 7 })
+  user.equal(user.dimmed_lines(), { 1, 3, 4, 6, 8, 9, 10, 11, 14, 15 })
+  user.equal(vim.fn.getloclist(0, { nr = "$" }).nr, 1)
+  user.keys("7Gdd")
+  user.becomes(user.dimmed_lines, {})
+
+  user.keys("6G^:Irls provenance<CR>")
+  user.becomes(user.listed_lines, { 3, 4, 6 })
+  user.keys("gg:Irls forward<CR>")
+  user.is_told("no value or operation here")
+end
+
+function scenarios.reproducers_and_differences_open()
+  user.open("pick.mlir")
+  user.keys("6G^")
+  user.code_action("^Extract reproducer")
+  user.sees("return %%twice : f32")
+  user.equal({ vim.fn.expand("%:t"), vim.bo.filetype }, { "pick-reproducer.mlir", "mlir" })
+  user.keys(":write<CR>:quit<CR>:Irls reproducer<CR>")
+  user.sees("pick%-reproducer%-2%.mlir")
+
+  user.open("passes.ll")
+  user.sees("What changed")
+  user.keys("8G:Irls diff<CR>")
+  user.sees("irls://After SROAPass")
+  user.equal({ vim.wo.diff, vim.fn.tabpagenr("$") }, { true, 2 })
+  user.keys("q")
+  user.equal(vim.fn.expand("%:t"), "passes.ll")
+end
+
+function scenarios.settings_restart_fix_and_health()
+  vim.lsp.config("irls", { settings = { irls = { rules = { ignore = { "use-after-free" } } } } })
+  user.open("pick.ll")
+  user.becomes(user.findings, { "dead-value" })
+  user.sees("%%the%.buffer →")
+  vim.cmd.Irls("lenses", "none")
+  user.sees("%%the%.buffer →", false)
+
+  local first = vim.lsp.get_clients()[1].id
+  vim.cmd.Irls("restart")
+  user.sees("%%the%.buffer →")
+  assert(vim.lsp.get_clients()[1].id ~= first)
+  user.becomes(user.findings, { "dead-value" })
+  vim.cmd.Irls("fix")
+  user.becomes(user.findings, {})
+
+  vim.cmd.checkhealth("irls")
+  user.sees("OK irls %d.*OK Running for 1 buffer")
+end
+
+function scenarios.a_missing_program_gets_advice()
+  vim.lsp.config("irls", { cmd = { "irls-is-absent", "serve" } })
+  vim.cmd.edit("pick.mlir")
+  user.is_told("cannot run `irls%-is%-absent`.*pipx install")
+  vim.cmd.Irls("backward")
+  user.is_told("pipx install")
+  vim.cmd.checkhealth("irls")
+  user.sees("ERROR cannot run")
+end
+
+function scenarios.subcommands_complete_and_have_help()
+  user.equal(vim.fn.getcompletion("Irls re", "cmdline"), { "reproducer", "restart" })
+  user.equal(vim.fn.getcompletion("silent Irls lenses ", "cmdline"), { "all", "default", "none" })
+  user.equal(vim.fn.getcompletion("Irls clear ", "cmdline"), {})
+  vim.cmd.Irls("sideways")
+  user.is_told("no subcommand `sideways`.*backward")
+  vim.cmd.Irls("backward", "all")
+  user.is_told("usage: :Irls backward %[calls%]")
+  for _, name in ipairs(vim.fn.getcompletion("Irls ", "cmdline")) do
+    vim.cmd.help(":Irls-" .. name)
+    assert(vim.startswith(vim.fn.getline("."), ":Irls " .. name), name)
+  end
+end
+
+function scenarios.ll_files_are_told_from_lex()
+  vim.lsp.enable("irls", false)
+  for index, case in ipairs({
+    { true, "define i8 @f(i8 %x) {", "  %y = add i8 %x, 1", "  ret i8 %y", "}" },
+    { true, "", "%pair = type { i8, i8 }" },
+    { true, "@g = global i8 0" },
+    { true, "opt: a line of a log", "*** IR Dump After SROAPass ***" },
+    { true, "; only a comment" },
+    { false, "%{", "#define LIMIT 3", "%}", "%%", 'define  return word("@");' },
+    { false, "/* scanner */", "%option noyywrap", "%%" },
+    { false, "DIGIT [0-9]", "%%", "@x = 1;" },
+  }) do
+    vim.fn.writefile(vim.list_slice(case, 2), index .. ".ll")
+    vim.cmd.edit(index .. ".ll")
+    user.equal({ index, vim.bo.filetype == "llvm" }, { index, case[1] })
+  end
+end
+
+local function check_highlights(file, expected)
+  vim.cmd.edit(file)
+  for pattern, group in pairs(expected) do
+    local line, column = unpack(vim.fn.searchpos(pattern, "cnw"))
+    local found = vim.fn.synIDattr(vim.fn.synID(line, column, 1), "name")
+    user.equal({ pattern, found }, { pattern, group })
+  end
+end
+
+function scenarios.both_languages_are_highlighted()
+  vim.lsp.enable("irls", false)
+  check_highlights("pick.mlir", {
+    ["@pick"] = "mlirSymbol",
+    ["the.\\zsbuffer"] = "mlirValue",
+    ["arith.select"] = "mlirOperation",
+    ["memref<"] = "mlirType",
+    ["8x"] = "mlirShape",
+    ["8x\\zsf32"] = "mlirElement",
+  })
+  check_highlights("passes.ll", {
+    ["IR Dump"] = "llvmDump",
+    ["define"] = "llvmDefinition",
+    ["i32"] = "llvmType",
+    ["%2"] = "llvmValue",
+    ["mul"] = "llvmInstruction",
+  })
+end
+
+return scenarios
