@@ -77,8 +77,10 @@ class _Writer:
         if self.chance.random() < 0.4:
             return values
         side, join = (self.names(self.chance.randint(1, 3)) for _ in range(2))
-        to_side = f"^side({self.typed(values, len(side))})"
-        to_join = f"^join({self.typed(values, len(join))})"
+        # MLIR's parser takes no `%r#1` among the operands of a switch's successors.
+        plain = [value for value in values if "#" not in value]
+        to_side = f"^side({self.typed(plain, len(side))})"
+        to_join = f"^join({self.typed(plain, len(join))})"
         if self.chance.random() < 0.5:
             self.lines.append(f"cf.cond_br {self.condition(values)}, {to_side}, {to_join}")
         else:

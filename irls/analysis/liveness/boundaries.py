@@ -15,8 +15,9 @@ from irls.semantics.body import Body, Context, Summarizer
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.text.cancellation import checkpoint
 
+_CALLERS_TRIED = 6
 # Past these limits a port counts as needed.
-_FUNCTIONS_SEARCHED = 32
+_FUNCTIONS_SEARCHED = 16
 _SUMMARIES_READ = 5000
 _VISITS_PER_OPERATION = 16
 
@@ -25,6 +26,7 @@ _VISITS_PER_OPERATION = 16
 class Conditions:
     """When a function needs its own parameters, and the results of those that it calls."""
 
+    is_called: bool = True
     is_followed: bool = False
     """Its own ports stand for all that passes into and out of it."""
     always: frozenset[Port] = frozenset()
@@ -54,7 +56,7 @@ class Boundaries:
     def is_called(self, function: str, context: Context) -> bool:
         """Whether a chain of mentions leads to it from something that is visible."""
         pending, seen = [function], {function}
-        for _ in range(_FUNCTIONS_SEARCHED):
+        for _ in range(_CALLERS_TRIED):
             name = pending.pop()
             if self.is_visible(name, context):
                 return True
@@ -90,6 +92,7 @@ class Boundaries:
                 always, needed_with = set(graph.outputs), {}
                 break
         return Conditions(
+            self.is_called(body.graph.unit.name or "", body.context),
             graph.returns is not None,
             frozenset(always),
             {port: frozenset(others) for port, others in needed_with.items()},
@@ -144,10 +147,15 @@ class _Search:
                 if reads > _SUMMARIES_READ or len(functions) > _FUNCTIONS_SEARCHED:
                     return True
                 conditions = self._conditions(owner)
-                if conditions is None or (port in conditions.always and self._counts(owner)):
+                if conditions is None:
+                    return True
+                # An uncalled function needs nothing, but has to stay valid until it is removed.
+                if not (conditions.is_called or self._is_for_removal):
+                    continue
+                if port in conditions.always:
                     return True
                 for other in sorted(conditions.needed_with.get(port, ())):
-                    if other not in seen and other not in self._unneeded and self._counts(owner):
+                    if other not in seen and other not in self._unneeded:
                         seen.add(other)
                         queue.append(other)
         # This reads every caller, so it waits until all else has failed.
@@ -158,10 +166,6 @@ class _Search:
 
     def _conditions(self, function: str) -> Conditions | None:
         return self._context.summary(self._boundaries.conditions, function)
-
-    def _counts(self, function: str) -> bool:
-        """An uncalled function needs nothing, but has to stay valid until it is removed."""
-        return self._is_for_removal or self._boundaries.is_called(function, self._context)
 
     def _is_fixed(self, port: Port) -> bool:
         """Whether calls that are not seen, or not followed, may pass a value through the port."""
@@ -176,7 +180,7 @@ class _Search:
             users = map(self._conditions, context.users(name).functions)
             self._fixed[name] = (
                 boundaries.is_visible(name, context)
-                or (self._is_for_removal and not boundaries.is_called(name, context))
+                or (self._is_for_removal and not own.is_called)
                 or any(user is None or name in user.escaping for user in users)
             )
         return self._fixed[name]

@@ -64,8 +64,8 @@ class UpstreamDependencies(Dependencies):
             self.roots.append(op)
 
     def _link_omitted_yields(self, op: Operation) -> None:
-        if op.results:
-            self.roots += (value for last in unterminated(op) for value in last.results)
+        for last in unterminated(op) if op.results else ():
+            self.roots += (*last.results, last)
 
     def _link_block(self, block: Block) -> None:
         for edge in block.predecessors:

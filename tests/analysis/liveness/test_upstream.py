@@ -40,6 +40,16 @@ def test_a_public_function_may_ignore_its_argument():
     """) == {"%b", "%y", "%r"}
 
 
+def test_a_yield_that_the_text_leaves_out_is_an_effect():
+    assert dead("""
+        func.func @f(%v: vector<4xi32>, %m: vector<4xi1>) {
+          %r = vector.mask %m { vector.reduction <add>, %v : vector<4xi32> into i32 }
+            : vector<4xi1> -> i32
+          return
+        }
+    """) == {"%m", "%r"}
+
+
 def test_all_of_an_uncalled_function_is_dead():
     assert dead("""
         func.func private @g(%a: i32) {
