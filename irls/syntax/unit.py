@@ -12,6 +12,7 @@ from irls.syntax.grouping import Statements, group
 from irls.syntax.language import Language
 from irls.syntax.lines import Line, read_lines
 from irls.syntax.names import global_names
+from irls.syntax.thinning import thinned
 
 # A shorter unit is read again faster than it is worth keeping.
 _LINES_WORTH_KEEPING = 1000
@@ -102,6 +103,14 @@ class Unit:
                 statements = self._statements = group(read, self.language)
                 self._displace_oldest()
             return statements
+
+    def statements_about(self, name: str, line: int) -> Statements:
+        """At least those that hold the line or may define the name. Cheap just after an edit."""
+        read = self._read
+        # LLVM's implicit numbers depend on statements that name nothing.
+        if self._statements or read is None or self.language is Language.LLVM or not self.name:
+            return self.statements()
+        return group(thinned(read, name, line), self.language)
 
     def _displace_oldest(self) -> None:
         """A dump may hold hundreds of long units, so only those read last keep their statements."""

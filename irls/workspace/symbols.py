@@ -96,10 +96,16 @@ class Symbols:
             return self._resolve_nested(split_reference(reference), table)
         name = canonical(reference)
         scope: Table | None = table
+        guess = None
         while scope is not None:
             if (found := scope.definitions.get(name)) is not None:
-                return found
+                # `acme.launch @f` more likely uses an `@f` from further out than hides it.
+                if not found.is_guess or (found.op is not None and found.op.regions):
+                    return found
+                guess = found
             scope = scope.outer
+        if guess is not None:
+            return guess
         if name not in self._entries and name in self.skeleton.entries:
             self._entries.setdefault(name, Definition(name, self.root))
         return self._entries.get(name)

@@ -65,7 +65,12 @@ LLVM = """
         (MLIR, "^next", "^next", "cf.br ^next(%pair#1 : index) (line 10)"),
         (MLIR, "@helper", "func.func private @helper(!buffer) -> i32", "(line 4)"),
         (MLIR, "!buffer", "!buffer = memref<4xf32>", "(line 1)"),
-        (MLIR, "#call", "#call = loc(callsite(#file at #file))", '#file = loc("a.py":3:1) (line 2)'),
+        (
+            MLIR,
+            "#call",
+            "#call = loc(callsite(#file at #file))",
+            '#file = loc("a.py":3:1) (line 2)',
+        ),
         (LLVM, "%i", "%i : i32", "%i = phi i32 [ %0, %1 ], [ %i, %loop ] (line 6)"),
         (LLVM, "%0", "%0 : i32", "argument 0 of `@f` (line 3)"),
         (LLVM, "@f", "define i32 @f(i32, i1 %c) #0", "(line 3)"),

@@ -90,6 +90,12 @@ DEFINITIONS = {
     "port that a declaration uses": """
         acme.module @m(in %clk : i1, in %a : i1 domains [%c$0lk]) {}
         //                ^^^^ definition""",
+    "unknown use of a symbol from further out": """
+        func.func private @f()
+        //                ^^ definition
+        acme.schedule {
+          acme.launch @$0f()
+        }""",
     "results over several lines": """
            %z = acme.zero : i32
            %p,
@@ -169,6 +175,11 @@ def test_operands_get_their_roles_in_custom_and_generic_form():
 def test_empty_braces_are_regions_only_in_the_list_of_regions():
     found = marked('"acme.op"() <{all = [{}, {}, {a}, {}]}> ({}, {}) : () -> ()')
     assert len(found.view.graph.operations[0].regions) == 2
+
+
+def test_an_empty_body_on_one_line_is_a_region():
+    found = marked("func.func @f(%n: index) {\n scf.for %i = %n to %n step %n {}\n return\n}")
+    assert value_named(found.view.body, "%i").block.region.op.name == "scf.for"
 
 
 def test_an_operation_that_its_format_does_not_fit_is_unknown():

@@ -18,6 +18,11 @@ def section_title(snapshot: Snapshot, section: int) -> str | None:
     dump = dump_of(snapshot, section)
     if dump is None:
         return f"Section {section + 1}" if len(snapshot.outline.sections) > 1 else None
+    if dump.pass_name and not dump.subject and dump.when != "log":
+        # MLIR's header does not say which function a pass ran on.
+        names = snapshot.outline.layout(section).frame.names
+        if len(names) == 1 and not _has_code(snapshot, section):
+            return f"{dump_title(dump)} on {names[0]}"
     return dump_title(dump)
 
 

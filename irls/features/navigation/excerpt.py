@@ -17,7 +17,8 @@ from irls.ir.mlir.scope import result_slots
 from irls.ir.models.operation import Models
 from irls.syntax.grouping import Statements
 from irls.syntax.language import Language
-from irls.syntax.masking import BLOCK, VALUE
+from irls.syntax.lines import read_lines
+from irls.syntax.masking import BLOCK, SLOT, VALUE
 from irls.syntax.statement import Statement, path_to
 from irls.syntax.unit import Unit
 from irls.text.span import Position, Span
@@ -36,10 +37,12 @@ class _Excerpt(Unit):
 
 def local_definition(unit: Unit, models: Models, position: Position) -> Span | None:
     """None means "ask the graph"."""
-    statements = unit.statements()
-    path = path_to(statements.top, position)
-    name = _name_at(path[-1][0][path[-1][1]], position) if path else None
+    name = _name_at(unit, position)
     if name is None:
+        return None
+    statements = unit.statements_about(name, position.line)
+    path = path_to(statements.top, position)
+    if not path:
         return None
     is_llvm = unit.language is Language.LLVM
     kept: list[Statement] = []
@@ -72,12 +75,16 @@ def local_definition(unit: Unit, models: Models, position: Position) -> Span | N
     return target.span if isinstance(target, Block) and target.label else None
 
 
-def _name_at(statement: Statement, position: Position) -> str | None:
-    for slot, kind in reversed(list(enumerate(statement.slot_kinds()))):
-        if kind in (VALUE, BLOCK) and statement.slot_span(slot).touches(position):
-            name = statement.slots[slot]
-            return name if name[-1] == '"' else name.partition("#")[0]
-    return None
+def _name_at(unit: Unit, position: Position) -> str | None:
+    if not 0 <= position.line < len(unit.lines):
+        return None
+    _, slots, column, shape = read_lines([unit.lines[position.line]], unit.language)[0]
+    found = None
+    for slot, mask in zip(slots, SLOT.finditer(shape), strict=True):
+        if mask[0] in (VALUE, BLOCK) and 0 <= position.column - column - mask.start() <= len(slot):
+            found = slot if slot[-1] == '"' else slot.partition("#")[0]
+        column += len(slot) - 1
+    return found
 
 
 def _definers(siblings: list[Statement], name: str, is_llvm: bool) -> list[int]:

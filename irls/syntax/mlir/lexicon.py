@@ -143,7 +143,8 @@ def _brace_role(tokens: Tokens, index: int) -> Role | None:
     if not first:
         return Role.MAY_OPEN
     if first == "}":
-        opens = before == "else" or second == "else" or _in_region_list(tokens, index)
+        ends_line = not second and before not in ("}", ",", "[")
+        opens = ends_line or "else" in (before, second) or _in_region_list(tokens, index)
     elif first == VALUE:
         name_index = _after_results(tokens, index + 1)
         name = "" if name_index is None else _at(tokens, name_index)

@@ -1,4 +1,5 @@
 import random
+from unittest.mock import patch
 
 import pytest
 
@@ -143,13 +144,21 @@ def test_a_huge_function_needs_no_graph(monkeypatch):
     assert definition(snapshot, Position(len(lines) - 2, 8)) == Span(0, 10, 0, 12)
 
 
+def just_edited(unit):
+    """As a long unit is after a keystroke: its lines are read, but not grouped."""
+    with patch("irls.syntax.unit._LINES_WORTH_KEEPING", 0):
+        unit.statements()
+    return unit.edited(0, 0, ())
+
+
 def compare_with_graph(snapshot):
     """How many of the local names the excerpt resolves, and how many there are."""
     answered = asked = 0
     for view in snapshot.views():
+        unit = just_edited(view.unit) if view.module.layout.frame.local else view.unit
         for found in occurrences(view, view.body):
             if isinstance(found.target, Value | Block):
-                span = local_definition(view.unit, snapshot.cache.models, found.span.start)
+                span = local_definition(unit, snapshot.cache.models, found.span.start)
                 assert span is None or view.absolute(span) == defining_span(view, found.target)
                 answered, asked = answered + (span is not None), asked + 1
     return answered, asked
