@@ -42,7 +42,9 @@ def _clashes(memory: Memory) -> Iterator[tuple[Access, Access, bool]]:
                 continue
             if distance != ZERO or is_indexed_differently(memory.values, read, write):
                 # An indexing map that leaves elements out may leave out those that overlap.
-                yield read, write, all(one.exact or one.extent is None for one in (read, write))
+                within = distance == ZERO and write.exact and read.extent == write.extent
+                whole = all(one.exact or one.extent is None for one in (read, write))
+                yield read, write, within or whole
     for read, write, indexed in memory.accesses.structured_in_callees:
         if memory.accesses.calls[read.op].noalias or not aliasing.overlap(read, write):
             continue

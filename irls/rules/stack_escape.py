@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
-from irls.ir.graph import Operation
+from irls.ir.graph import Operation, Use
 from irls.rules.memory_checks.story import is_told_apart, quoted, report, story
 from irls.rules.rule import Example, Finding, Rule
 from irls.semantics import calls
 from irls.semantics.body import Body
 from irls.semantics.memory.attributes import is_tail_call
+from irls.semantics.memory.parts import members
 from irls.semantics.memory.types import is_plain
 from irls.syntax.language import Language
 
@@ -21,7 +21,9 @@ def _check(body: Body) -> Iterator[Finding]:
     memory = memory_of(body)
     for access in memory.accesses.all:
         if access.kind == "return":
-            yield from _escapes(memory, access, "returned")
+            uses = [access.use, *members(access.use.value)]
+            found = (_escapes(memory, access.op, use, "returned") for use in uses)
+            yield from next(filter(None, found), ())
     for op in memory.values.callees.seen():
         if is_tail_call(op):
             yield from _passed(memory, op)
@@ -34,13 +36,14 @@ def _passed(memory: Memory, call: Operation) -> list[Finding]:
         return []
     for number, use in enumerate(calls.arguments(call)):
         if not is_plain(use.value.type):
-            found = _escapes(memory, memory.aliasing.everything_in(use), "passed to a `tail` call")
+            found = _escapes(memory, call, use, "passed to a `tail` call")
             if found and not callees.is_by_value(call, number):
                 return found
     return []
 
 
-def _escapes(memory: Memory, access: Access, how: str) -> list[Finding]:
+def _escapes(memory: Memory, op: Operation, use: Use, how: str) -> list[Finding]:
+    access = memory.aliasing.everything_in(use)
     objects = memory.aliasing.targets(access).objects
     stack = [one for one in objects if memory.allocations.storage(one) == "stack"]
     certain = len(stack) == len(objects)
@@ -48,9 +51,7 @@ def _escapes(memory: Memory, access: Access, how: str) -> list[Finding]:
         return []
     points = "points" if certain else "may point"
     message = f"{quoted(access.use.value)} is {how}, but it {points} to this function's stack"
-    return report(
-        memory, "stack-escape", certain, access.op, message, story(memory, stack, access.use)
-    )
+    return report(memory, "stack-escape", certain, op, message, story(memory, stack, access.use))
 
 
 RULE = Rule(

@@ -15,6 +15,7 @@ from irls.semantics.memory.callees import pick_one
 
 _USES_FOLLOWED = 64
 _WRITES_COMPARED = 400
+_SWITCHED = ("value", "flag")
 
 Need = Literal["computes", "passes"]
 """`passes` hands a value to a caller or a callee, which may or may not look at it."""
@@ -151,13 +152,14 @@ class Definedness:
         if model.returns and parent is not None and parent.model.function:
             return "computes" if "noundef" in promises(parent.form).result else "passes"
         if model.terminator or model.flow or model.selects:
-            decides = use is pick_one(op, details.condition) or use.role in (
-                "condition",
-                "value",
-                "flag",
+            decides = use is pick_one(op, details.condition) or use.role == "condition"
+            decides = decides or (
+                len(op.successors) > 1 and not use.index and use.role in _SWITCHED
             )
             return "computes" if decides else None
-        return "computes" if model.states_effects and details.bits is None else None
+        if details.bits or (not model.reads and (model.writes or model.destinations)):
+            return None
+        return "computes" if model.states_effects else None
 
     def _loads_of(self, stored: Use) -> list[Operation]:
         if self._readers is None:

@@ -10,6 +10,7 @@ from irls.semantics.body import Body
 from irls.semantics.memory.callees import pick
 from irls.semantics.memory.types import is_plain, is_pointer
 from irls.syntax.language import Language
+from irls.syntax.names import canonical
 
 
 class Pointers:
@@ -21,7 +22,9 @@ class Pointers:
         if is_pointer(value.type):
             return True
         if self._body.graph.language is Language.LLVM:
-            return False
+            # Old files name pointer types.
+            named = value.type is not None and value.type[0] == "%"
+            return named and is_pointer(self._body.context.alias(canonical(value.type or "")))
         if (container := shaped(value.type)) is not None:
             return is_pointer(container.element)
         if self._objects is None:

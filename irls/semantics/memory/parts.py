@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from irls.ir.graph import Operation, Value
+from irls.ir.graph import Operation, Use, Value
 from irls.ir.mlir.types import shaped
 
 _OPERATIONS_SEARCHED = 64
@@ -24,6 +24,24 @@ def inserted_member(extract: Operation) -> Value | None:
             return inserted.value if inserted and position == wanted else None
         use = op.operand("container")
     return None
+
+
+def members(aggregate: Value) -> list[Use]:
+    """What was inserted into an aggregate and is still there."""
+    found: dict[tuple[str, ...], Use] = {}
+    op = aggregate.op
+    for _ in range(_OPERATIONS_SEARCHED):
+        if op is None or op.model.memory is None or op.model.memory.member != "insert":
+            break
+        position, inserted, rest = (
+            tuple(_position(op)),
+            op.operand("value"),
+            op.operand("container"),
+        )
+        if inserted is not None and not any(position[: len(later)] == later for later in found):
+            found[position] = inserted
+        op = rest.value.op if rest else None
+    return list(found.values())
 
 
 def _position(op: Operation) -> list[str]:

@@ -203,6 +203,13 @@ done:
   ret i32 %v
 }
 
+define { ptr, i64 } @slice() {
+  %x = alloca [4 x i8]
+  %data = insertvalue { ptr, i64 } poison, ptr %x, 0
+  %slice = insertvalue { ptr, i64 } %data, i64 4, 1
+  ret { ptr, i64 } %slice ; warning stack-escape
+}
+
 define void @tail_calls() {
   %x = alloca i32
   store i32 0, ptr %x
