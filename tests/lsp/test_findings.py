@@ -123,7 +123,8 @@ def test_no_model_is_offered_to_a_client_that_cannot_create_its_file(bare_editor
 def test_diagnostics_are_bounded_keep_the_errors_and_say_so(editor):
     count = MAX_DIAGNOSTICS + 100
     dead = "".join(
-        f"define void @f{n}(i32 %a) {{\n  %x = add i32 %a, 1\n  ret void\n}}\n" for n in range(count)
+        f"define void @f{n}(i32 %a) {{\n  %x = add i32 %a, 1\n  ret void\n}}\n"
+        for n in range(count)
     )
     buffer = editor.open_text(dead + "define i32 @g() {\n  ret i32 %no\n}", "untitled:1", "llvm")
     note, *rest = buffer.diagnostics()
