@@ -143,7 +143,7 @@ def test_completion_on_a_half_typed_line(editor, source):
 
 def test_hints_follow_the_settings(editor):
     buffer = editor.open(LLVM)
-    assert [one.label for one in buffer.ask("inlayHint", range=WHOLE)] == ["%0", "1:", ": i1"]
+    assert [one.label for one in buffer.ask("inlayHint", range=WHOLE)] == ["%0", ": i1"]
     editor.configure(inlayHints={"numbers": False})
     assert [one.label for one in buffer.ask("inlayHint", range=WHOLE)] == [": i1"]
 

@@ -61,7 +61,9 @@ def _in_unit(view: View, lines: range) -> Iterator[Hint]:
     is_counted = graph.language is Language.LLVM and graph.unit.name != LOOP
     for block in blocks_of(graph) if is_counted else ():
         span = None if block.label else block.span
-        if span and block.name and not label_comment(graph.unit.lines, block):
+        # Nearly every entry block is unlabelled, and its number matters only if a phi names it.
+        matters = block.index or any(mention.target is block for mention in graph.mentions)
+        if span and block.name and matters and not label_comment(graph.unit.lines, block):
             yield Hint(span.start, f"{block.name[1:]}: ", "number")
     near = [
         value

@@ -101,7 +101,7 @@ def test_a_cut_completion_keeps_the_nearest():
         }""",
         """
         define i1 @f(ptr« %0», i8 noundef« %1») {
-          «2: »%p = alloca i8
+          %p = alloca i8
           «%3 = »call i1 @f(ptr %p, i8 0)
           %c«: i1» = icmp eq i8 %1, 0
           br label %4
