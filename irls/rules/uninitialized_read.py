@@ -111,7 +111,7 @@ def _found(
     if not op.contains(user):
         what = "computed with" if how == "computes" else "handed on"
         related.append(Related(user.span, f"what was read is {what} here"))
-    state = "nothing has written it" if always else "on some path nothing has written it"
+    state = "nothing has initialized it" if always else "on some path it is not initialized"
     part = (
         ""
         if use.value is target or not memory.origins.address(use.value).offset.constant

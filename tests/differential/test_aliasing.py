@@ -11,8 +11,6 @@ from irls.syntax.language import Language
 from irls.workspace.snapshot import Snapshot
 from tests.support.requirements import corpus, oracle
 
-EXPLAINED = set()
-
 
 def certain_pairs(path):
     """The lines of each pair that BasicAA is certain of, and whether they overlap."""
@@ -43,7 +41,7 @@ def accesses_by_line(snapshot):
 
 
 def test_irls_is_never_certain_of_the_opposite():
-    counts, contradictions = Counter(), set()
+    counts, contradictions = Counter(), []
     for path in sorted(corpus().glob("ll/**/*.ll")):
         pairs = list(certain_pairs(path))
         if not pairs:
@@ -57,8 +55,7 @@ def test_irls_is_never_certain_of_the_opposite():
             apart = not aliasing.may_alias(one, other, in_step=True)
             counts["unsure" if meets == apart else "same" if meets == overlap else "opposite"] += 1
             if meets != apart and meets != overlap:
-                print(path, first, second, overlap)
-                contradictions.add(str(path.relative_to(corpus() / "ll")))
+                contradictions.append(f"{path}: lines {first} and {second}")
     print(dict(counts))
     assert counts["same"] > 0.9 * counts.total()
-    assert contradictions == set(EXPLAINED)
+    assert not contradictions

@@ -157,7 +157,8 @@ class Definedness:
                 len(op.successors) > 1 and not use.index and use.role in _SWITCHED
             )
             return "computes" if decides else None
-        if details.bits or (not model.reads and (model.writes or model.destinations)):
+        only_stores = not model.reads and (model.writes or model.destinations)
+        if details.bits or details.structured or only_stores:
             return None
         return "computes" if model.states_effects else None
 

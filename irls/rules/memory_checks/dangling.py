@@ -17,6 +17,7 @@ from irls.text.cancellation import checkpoint
 
 _RELEASES_COMPARED = 16
 _RELEASES_TOLD = 4
+_ACCESSES_SEARCHED = 256
 _SEARCHES = 2000
 
 VERBS = {
@@ -104,7 +105,7 @@ def _explained(memory: Memory) -> Iterator[Fault]:
                 for one in candidates
                 if (searches < 0 or order.reaches(one.op, access.op))
                 and not guards.never_runs(one.op)
-                if always or not guards.exclude(one.op, access.op)
+                if always or not (guards.exclude(one.op, access.op) or _tracks_owner(memory, one))
             ]
         if not releases or (releases[0].kind == "end" and access.kind in ("return", "free")):
             continue
@@ -115,6 +116,17 @@ def _explained(memory: Memory) -> Iterator[Fault]:
         later = all(_position(memory, one) >= _position(memory, access) for one in releases)
         obscure = any(order.is_obscure(one.op, access.op) for one in releases)
         yield Fault(access, releases, certain and not obscure, later and not always)
+
+
+def _tracks_owner(memory: Memory, release: Access) -> bool:
+    """Whether a conditional free may rest on a comparison of addresses, as deallocation's do."""
+    if next(memory.values.guards.at(release.op), None) is None:
+        return False
+    return is_told_apart(memory, release) or any(
+        access.op.model.pure and access.op.model.captures
+        for one in memory.aliasing.objects(release)[:_RELEASES_COMPARED]
+        for access in memory.aliasing.by_object.get(one, ())[:_ACCESSES_SEARCHED]
+    )
 
 
 def _comes_first(memory: Memory, release: Access, access: Access) -> bool:

@@ -233,3 +233,15 @@ func.func @freed_in_a_while_loop(%a: !buf, %c: i1) {
   memref.dealloc %r : !buf
   return
 }
+
+func.func @freed_unless_returned(%c: i1, %other: !buf) -> !buf {
+  %a = memref.alloc() : !buf
+  %r = arith.select %c, %a, %other : !buf
+  %ours = memref.extract_aligned_pointer_as_index %a : !buf -> index
+  %returned = memref.extract_aligned_pointer_as_index %r : !buf -> index
+  %differ = arith.cmpi ne, %ours, %returned : index
+  scf.if %differ {
+    memref.dealloc %a : !buf
+  }
+  return %r : !buf
+}
