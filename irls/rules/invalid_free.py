@@ -9,7 +9,7 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.naming import name_of, spell_offsets
 from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Value
-from irls.rules.memory_checks.story import by_callee, is_told_apart, quoted, report, story
+from irls.rules.memory_checks.story import by_callee, is_sure, is_told_apart, quoted, report, story
 from irls.rules.rule import Example, Finding, Rule
 from irls.semantics.body import Body
 from irls.syntax.language import Language
@@ -25,7 +25,7 @@ def _check(body: Body) -> Iterator[Finding]:
         if not wrong:
             continue
         certain = (
-            access.certain
+            is_sure(memory, access)
             and len(wrong) == len(objects)
             and all(sure for sure, _ in wrong.values())
         )

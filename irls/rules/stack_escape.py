@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Operation, Use
-from irls.rules.memory_checks.story import is_told_apart, quoted, report, story
+from irls.rules.memory_checks.story import is_sure, is_told_apart, quoted, report, story
 from irls.rules.rule import Example, Finding, Rule
 from irls.semantics import calls
 from irls.semantics.body import Body
@@ -46,7 +46,7 @@ def _escapes(memory: Memory, op: Operation, use: Use, how: str) -> list[Finding]
     access = memory.aliasing.everything_in(use)
     objects = memory.aliasing.targets(access).objects
     stack = [one for one in objects if memory.allocations.storage(one) == "stack"]
-    certain = len(stack) == len(objects)
+    certain = is_sure(memory, access) and len(stack) == len(objects)
     if not stack or (not certain and is_told_apart(memory, access)):
         return []
     points = "points" if certain else "may point"

@@ -8,7 +8,7 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.naming import name_of
 from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Operation, Value
-from irls.rules.memory_checks.story import by_callee, is_told_apart, quoted, report, story
+from irls.rules.memory_checks.story import by_callee, is_sure, is_told_apart, quoted, report, story
 from irls.rules.rule import Example, Finding, Rule
 from irls.semantics.body import Body
 from irls.semantics.memory.linear import ZERO
@@ -28,7 +28,7 @@ def _check(body: Body) -> Iterator[Finding]:
             if access.op in reported or (summary is not None and not summary.from_body):
                 continue
             objects = memory.aliasing.objects(access)
-            certain = access.certain and all(_read_only(memory, one) for one in objects)
+            certain = is_sure(memory, access) and all(_read_only(memory, one) for one in objects)
             if access.extent and access.extent.size == ZERO:
                 continue
             if certain or not is_told_apart(memory, access):

@@ -68,6 +68,11 @@ def report(
     return [Finding(rule, "warning" if certain else "information", message, op.span, places, fix)]
 
 
+def is_sure(memory: Memory, access: Access) -> bool:
+    """Whether it certainly happens, and none of its objects is missing."""
+    return access.certain and memory.aliasing.targets(access).complete
+
+
 def is_told_apart(memory: Memory, access: Access) -> bool:
     """Whether a condition on the way compares its pointer with another, to see which it is."""
     origins = memory.origins
