@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,6 +11,7 @@ from irls.syntax.extents import Extent, Outliner
 from irls.syntax.language import Language
 from irls.syntax.llvm.comments import blank_block_comments
 from irls.syntax.logs import blank_leading_logs, blank_quoted_code, is_caret, without_logs
+from irls.syntax.overlay import replaced, shifted
 from irls.syntax.unit import Unit
 from irls.text.store import LineChange
 
@@ -44,8 +46,8 @@ class Layout:
     """Lines count from the section's first."""
 
     frame: Frame
-    functions: list[Unit]
-    starts: list[int]
+    functions: Sequence[Unit]
+    starts: Sequence[int]
 
     @classmethod
     def of(
@@ -102,8 +104,7 @@ class Layout:
         # A caret turns the line above it into a log line.
         if not closed or any(map(is_structural, touched)) or any(map(is_caret, touched)):
             return None
-        functions = self.functions.copy()
-        functions[index] = unit.edited(first, stop, change.lines)
+        functions = replaced(self.functions, index, unit.edited(first, stop, change.lines))
         return Layout(self.frame, functions, shifted(self.starts, index + 1, change.growth))
 
     def function_at(self, line: int) -> int | None:
@@ -131,7 +132,3 @@ class Layout:
         starts = shifted(self.starts, after, change.growth)
         kept = [*range(before), *range(after, len(starts))]
         return {starts[index]: self.functions[index] for index in kept}
-
-
-def shifted(starts: list[int], first: int, growth: int) -> list[int]:
-    return starts[:first] + [start + growth for start in starts[first:]] if growth else starts

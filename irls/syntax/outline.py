@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import threading
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from irls.syntax.language import Language
-from irls.syntax.layout import Layout, shifted
+from irls.syntax.layout import Layout
+from irls.syntax.overlay import shifted
 from irls.syntax.sections import Header, find_headers, may_be_header
 from irls.text.span import Edit
 from irls.text.store import LineChange, Text
@@ -31,7 +33,7 @@ class Outline:
     language: Language
     text: Text
     sections: list[Section]
-    starts: list[int]
+    starts: Sequence[int]
 
     @classmethod
     def of(cls, text: Text, language: Language) -> Outline:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from enum import StrEnum
 
 
@@ -13,23 +14,17 @@ class Encoding(StrEnum):
     def to_units(self, line: str, column: int) -> int:
         if self is Encoding.UTF32 or line.isascii():
             return column
-        return sum(map(self._width, line[:column])) + max(column - len(line), 0)
+        return self._length(line[:column]) + max(column - len(line), 0)
 
     def to_column(self, line: str, units: int) -> int:
         """An offset inside a character means that character; one past the line, its end."""
         if self is Encoding.UTF32 or line.isascii():
             return min(units, len(line))
-        for column, character in enumerate(line):
-            units -= self._width(character)
-            if units < 0:
-                return column
-        return len(line)
+        columns = range(min(units, len(line)) + 1)
+        return bisect_right(columns, units, key=lambda column: self._length(line[:column])) - 1
 
-    def _width(self, character: str) -> int:
-        code = ord(character)
+    def _length(self, text: str) -> int:
         if self is Encoding.UTF16:
-            return 2 if code > 0xFFFF else 1
-        # A byte that was not UTF-8 is held as a surrogate, and is still one byte in the file.
-        if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
-            return 1
-        return 2 if code < 0x800 else 3 if code < 0x10000 else 4
+            return len(text.encode("utf-16-le", "surrogatepass")) // 2
+        # A byte that was not UTF-8 is held as a surrogate, which this counts as the one byte it is.
+        return len(text.encode("utf-8", "replace"))

@@ -29,7 +29,9 @@ class Difference:
 
 def step(view: View, direction: int) -> Step | None:
     other = neighbour(view, direction)
-    return other and Step(_title(other), header_span(other), not is_same(view, other))
+    if other is None:
+        return None
+    return Step(_title(other), header_span(other), differs=not is_same(view, other))
 
 
 def header_span(view: View) -> Span:
@@ -41,7 +43,9 @@ def difference(snapshot: Snapshot, position: Position) -> Difference | None:
     """Of the function at a position, from the last dump before that has it."""
     view = snapshot.view_at(position.line)
     earlier = neighbour(view, -1)
-    return earlier and Difference(_title(earlier), _title(view), compare(earlier, view))
+    if earlier is None:
+        return None
+    return Difference(_title(earlier), _title(view), compare(earlier, view))
 
 
 def _title(view: View) -> str:
