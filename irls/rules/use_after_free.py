@@ -4,23 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from irls.rules.memory_checks.dangling import VERBS, faults, told
-from irls.rules.memory_checks.story import by_callee, quoted
+from irls.rules.memory_checks.dangling import uses_after
 from irls.rules.rule import Example, Finding, Rule
 from irls.semantics.body import Body
 from irls.syntax.language import Language
 
 
 def _check(body: Body) -> Iterator[Finding]:
-    for fault in faults(body, "use-after-free"):
-        access = fault.access
-        action = (
-            f"{'is' if access.certain else 'may be'} {VERBS[access.kind]}{by_callee(access.op)}"
-        )
-        state = "is freed" if fault.certain or not access.certain else "may have been freed"
-        yield from told(
-            body, fault, f"{quoted(access.use.value)} {action} after its memory {state}"
-        )
+    yield from uses_after(
+        body, "use-after-free", "its memory is freed", "its memory may have been freed"
+    )
 
 
 RULE = Rule(

@@ -9,7 +9,7 @@ from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Operation, Value
-from irls.rules.memory_checks.dangling import VERBS, faults, told
+from irls.rules.memory_checks.dangling import VERBS, uses_after
 from irls.rules.memory_checks.story import by_callee, quoted, report, story
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.semantics.body import Body
@@ -19,15 +19,9 @@ _SCOPES_SEARCHED = 64
 
 
 def _check(body: Body) -> Iterator[Finding]:
-    for fault in faults(body, "use-after-scope"):
-        access = fault.access
-        action = (
-            f"{'is' if access.certain else 'may be'} {VERBS[access.kind]}{by_callee(access.op)}"
-        )
-        state = "has ended" if fault.certain or not access.certain else "may have ended"
-        yield from told(
-            body, fault, f"{quoted(access.use.value)} {action} after its lifetime {state}"
-        )
+    yield from uses_after(
+        body, "use-after-scope", "its lifetime has ended", "its lifetime may have ended"
+    )
     memory = memory_of(body)
     if any(op.model.memory and op.model.memory.scope for op in memory.values.order.after):
         for target, accesses in memory.aliasing.by_object.items():

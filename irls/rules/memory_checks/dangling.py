@@ -9,7 +9,7 @@ from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Operation, Value
-from irls.rules.memory_checks.story import by_callee, is_told_apart, report, story
+from irls.rules.memory_checks.story import by_callee, is_told_apart, quoted, report, story
 from irls.rules.rule import Finding, Related
 from irls.semantics.body import Body
 from irls.semantics.memory.linear import ZERO
@@ -47,6 +47,16 @@ def faults(body: Body, rule: str) -> list[Fault]:
     if not memory_of(body).lifetimes.dangling:
         return []
     return [fault for fault in body.analysis(_faults) if fault.rule == rule]
+
+
+def uses_after(body: Body, rule: str, certainly: str, maybe: str) -> Iterator[Finding]:
+    for fault in faults(body, rule):
+        access = fault.access
+        action = (
+            f"{'is' if access.certain else 'may be'} {VERBS[access.kind]}{by_callee(access.op)}"
+        )
+        state = certainly if fault.certain or not access.certain else maybe
+        yield from told(body, fault, f"{quoted(access.use.value)} {action} after {state}")
 
 
 def told(body: Body, fault: Fault, message: str) -> list[Finding]:
