@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pkgutil import get_data
@@ -33,6 +34,7 @@ _DESCRIPTIONS = {
     masking.LOCATION: "a location",
     REGION_START: "`{`",
     masking.REGION_END: "`}`",
+    "\x1b": "a terminal's colour code",
 }
 
 
@@ -191,8 +193,11 @@ def describe(node: Node) -> str:
     """Names a token in a message."""
     if node.text in _DESCRIPTIONS:
         return _DESCRIPTIONS[node.text]
-    printable = node.text.isascii() and node.text.isprintable() and "`" not in node.text
-    return f"`{node.text[:40]}`" if printable else "this character"
+    if node.text.isascii() and node.text.isprintable() and "`" not in node.text:
+        return f"`{node.text[:40]}`"
+    # Text pasted from a web page has characters that look like the right ones.
+    name = unicodedata.name(node.text, "") if len(node.text) == 1 else ""
+    return f"U+{ord(node.text):04X} ({name.lower()})" if name else "this character"
 
 
 def split_list(nodes: list[Node]) -> list[list[Node]]:

@@ -7,7 +7,7 @@ from irls.rules.registry import ERROR_RULES
 from irls.semantics.flow import incoming
 from irls.syntax.language import Language
 from irls.workspace.findings import document_findings
-from tests.support.marked import marked, value_named
+from tests.support.marked import check_errors, marked, value_named
 
 DEFINITIONS = {
     "a number is a type or a value by its place": """
@@ -192,8 +192,4 @@ ERRORS = {
 
 @pytest.mark.parametrize("case", ERRORS)
 def test_errors_in_names(case):
-    found = marked(ERRORS[case])
-    reports = document_findings(found.snapshot, ERROR_RULES)
-    expected = [(span, label) for span, label in found.marks if label != "related"]
-    assert [(report.span, report.rule) for report in reports] == expected
-    assert [span for report in reports for span, _ in report.related] == found.spans("related")
+    check_errors(ERRORS[case])

@@ -5,7 +5,7 @@ import pytest
 from irls.features.definition import definition
 from irls.rules.registry import ERROR_RULES
 from irls.workspace.findings import document_findings
-from tests.support.marked import findings, marked, value_named
+from tests.support.marked import check_errors, findings, marked, value_named
 
 DEFINITIONS = {
     "binding with equals": """
@@ -264,11 +264,7 @@ ERRORS = {
 
 @pytest.mark.parametrize("case", ERRORS)
 def test_errors_in_names(case):
-    found = marked(ERRORS[case])
-    reports = document_findings(found.snapshot, ERROR_RULES)
-    expected = [(span, label) for span, label in found.marks if label != "related"]
-    assert [(report.span, report.rule) for report in reports] == expected
-    assert [span for report in reports for span, _ in report.related] == found.spans("related")
+    check_errors(ERRORS[case])
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+from irls.rules.registry import ERROR_RULES
 from irls.syntax.language import Language, language_of_text
 from irls.text.span import Position, Span
 from irls.workspace.configuration import DEFAULT
@@ -57,3 +58,12 @@ def value_named(body, name):
 
 def findings(source, *rules):
     return document_findings(marked(source).snapshot, rules)
+
+
+def check_errors(source):
+    """Each underline is labelled with the rule that reports it, or with `related`."""
+    found = marked(source)
+    reports = document_findings(found.snapshot, ERROR_RULES)
+    expected = [(span, label) for span, label in found.marks if label != "related"]
+    assert [(report.span, report.rule) for report in reports] == expected
+    assert [span for report in reports for span, _ in report.related] == found.spans("related")

@@ -53,3 +53,13 @@ def test_the_clean_file_has_no_error(language):
 def test_a_variant_reads_like_the_clean_file(language, variant):
     clean = SOURCES[language].encode()
     assert reading(VARIANTS[variant](clean), language) == reading(clean, language)
+
+
+@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize(
+    ("stray", "cause"), [("\xa0", "no-break space"), ("\x1b[1m", "terminal's colour code")]
+)
+def test_an_invisible_character_is_named(language, stray, cause):
+    source = re.sub(r"(%late =) ", rf"\1{stray}", SOURCES[language])
+    (error,) = document_findings(Snapshot.of(source, language), ERROR_RULES)
+    assert cause in error.message
