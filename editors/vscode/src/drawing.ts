@@ -8,15 +8,20 @@ const MAX_EDGES = 300;
 export interface Drawing {
   title: string;
   notes: string[];
+  /** Each kind of edge that the whole graph has, and whether it is drawn. */
+  kinds: [string, boolean][];
   root: number;
   nodes: GraphNode[];
   edges: GraphEdge[];
 }
 
+export type Click = { node: number } | { kind: string };
+
 /** The nodes nearest to the root, joined to it, and as many of their other edges as fit. */
-export function drawingOf(graph: Graph): Drawing {
+export function drawingOf(graph: Graph, hiddenKinds: ReadonlySet<string>): Drawing {
+  const followed = graph.edges.filter((edge) => !hiddenKinds.has(edge.kind));
   const touching = graph.nodes.map((): GraphEdge[] => []);
-  for (const edge of graph.edges) {
+  for (const edge of followed) {
     touching[edge.source]?.push(edge);
     touching[edge.target]?.push(edge);
   }
@@ -31,18 +36,23 @@ export function drawingOf(graph: Graph): Drawing {
       }
     }
   }
-  // An operation with regions joins the rest only by containing it.
-  for (const { id } of graph.nodes) if (near.size < MAX_NODES) near.add(id);
-  const among = graph.edges.filter((edge) => near.has(edge.source) && near.has(edge.target));
+  if (followed.length === graph.edges.length) {
+    // Some nodes join the rest only by being in its regions.
+    for (const { id } of graph.nodes) if (near.size < MAX_NODES) near.add(id);
+  }
+  const among = followed.filter((edge) => near.has(edge.source) && near.has(edge.target));
   for (const edge of among) if (edges.size < MAX_EDGES) edges.add(edge);
 
   const notes = graph.complete ? [] : ["incomplete"];
   if (near.size < graph.nodes.length) {
-    notes.push(`the nearest ${near.size} of ${graph.nodes.length.toLocaleString()} nodes`);
+    notes.push(`${near.size} of ${graph.nodes.length.toLocaleString()} nodes`);
   }
   if (edges.size < among.length) {
     notes.push(`${edges.size} of ${among.length.toLocaleString()} edges`);
   }
   const nodes = graph.nodes.filter((node) => near.has(node.id));
-  return { title: graph.title, notes, root: graph.root, nodes, edges: [...edges] };
+  const kinds = [...new Set(graph.edges.map((edge) => edge.kind))]
+    .sort()
+    .map((kind): [string, boolean] => [kind, !hiddenKinds.has(kind)]);
+  return { title: graph.title, notes, kinds, root: graph.root, nodes, edges: [...edges] };
 }

@@ -1,8 +1,8 @@
 // The panel that holds the graph of a slice or of a pointer's provenance.
 
 import * as vscode from "vscode";
-import { drawingOf } from "./drawing";
-import { type Place, toRange } from "./place";
+import { type Click, drawingOf } from "./drawing";
+import { type Place, toPosition } from "./place";
 import type { Graph } from "./protocol";
 import { type Query, Trace, type TraceView } from "./trace";
 
@@ -11,6 +11,7 @@ export class GraphPanel implements TraceView, vscode.Disposable {
   private trace: Trace | undefined;
   private graph: Graph | undefined;
   private column: vscode.ViewColumn | undefined;
+  private readonly hiddenKinds = new Set<string>();
 
   constructor(private readonly assets: vscode.Uri) {}
 
@@ -60,22 +61,29 @@ export class GraphPanel implements TraceView, vscode.Disposable {
       this.end();
     });
     // The page loads anew each time that its tab comes to the front.
-    panel.webview.onDidReceiveMessage((message: "ready" | number) => {
+    panel.webview.onDidReceiveMessage((message: "ready" | Click) => {
       if (message === "ready") this.send();
-      else this.goTo(message);
+      else if ("node" in message) this.goTo(message.node);
+      else this.toggle(message.kind);
     });
     panel.webview.html = page(panel.webview, this.assets);
     return panel;
   }
 
   private send(): void {
-    if (this.graph) void this.panel?.webview.postMessage(drawingOf(this.graph));
+    if (this.graph) void this.panel?.webview.postMessage(drawingOf(this.graph, this.hiddenKinds));
+  }
+
+  private toggle(kind: string): void {
+    if (!this.hiddenKinds.delete(kind)) this.hiddenKinds.add(kind);
+    this.send();
   }
 
   private goTo(id: number): void {
     const node = this.graph?.nodes[id];
     if (!node || !this.trace) return;
-    const options = { viewColumn: this.column, selection: toRange(node.range) };
+    const start = toPosition(node.range.start);
+    const options = { viewColumn: this.column, selection: new vscode.Range(start, start) };
     void vscode.window.showTextDocument(this.trace.document, options);
   }
 }
@@ -94,7 +102,10 @@ function page(webview: vscode.Webview, assets: vscode.Uri): string {
         <link rel="stylesheet" href="${asset("graph.css")}">
       </head>
       <body>
-        <header><h1></h1><span id="notes"></span><span id="legend"></span><button>Fit</button></header>
+        <header>
+          <h1></h1><span id="notes"></span>
+          <span id="legend"><span class="object">object</span></span><button id="fit">Fit</button>
+        </header>
         <svg><defs></defs><g id="scene"></g></svg>
         <script src="${asset("graph.js")}"></script>
       </body>

@@ -46,15 +46,16 @@ export class Server {
     token: vscode.CancellationToken,
   ): Promise<Requests[Method][1]> {
     await this.started;
-    if (!this.client?.isRunning()) throw new Error("the server is not running");
+    if (!this.client?.needsStop()) throw new Error("the server is not running");
     return this.client.sendRequest(method, params, token);
   }
 
   /** The server then asks for them. */
   async announceSettings(): Promise<void> {
-    await this.started;
-    if (!this.client?.isRunning()) return;
-    await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings: null });
+    if (!this.client?.needsStop()) return;
+    await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+      settings: null,
+    });
   }
 
   async close(): Promise<void> {
@@ -88,12 +89,14 @@ export class Server {
       if (client === this.client) this.status.setHealth(HEALTH[newState]);
     });
     this.client = client;
-    await client.start().catch(this.logFailure);
+    // Not awaited: a program that never answers must not hold up the restart that replaces it.
+    client.start().catch(this.logFailure);
   }
 
   private async stop(): Promise<void> {
-    if (this.client?.isRunning()) await this.client.dispose().catch(this.logFailure);
+    const client = this.client;
     this.client = undefined;
+    await client?.dispose().catch(this.logFailure);
   }
 
   private readonly logFailure = (failure: unknown): void => {

@@ -3,8 +3,8 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import { select } from "d3-selection";
 import { curveBasis, line } from "d3-shape";
-import { zoom, zoomIdentity } from "d3-zoom";
-import type { Drawing } from "../src/drawing";
+import { zoom, zoomIdentity, type ZoomTransform } from "d3-zoom";
+import type { Click, Drawing } from "../src/drawing";
 import type { GraphEdge, GraphNode } from "../src/protocol";
 
 interface Point {
@@ -16,10 +16,12 @@ interface Box extends Point {
   height: number;
 }
 
-const LABEL_LENGTH = 56;
+// Narrow nodes suit a panel beside the editor.
+const ROW = /\S.{0,31}(?=\s|$)|\S{32}/gu;
+const MAX_ROWS = 3;
 const PADDING = 7;
 const MARGIN = 16;
-const READABLE_SCALE = 0.7;
+const READABLE_SCALE = 0.8;
 
 const host = acquireVsCodeApi();
 const svg = select<SVGSVGElement, unknown>("svg");
@@ -27,7 +29,7 @@ const scene = svg.select<SVGGElement>("#scene");
 const camera = zoom<SVGSVGElement, unknown>()
   .scaleExtent([0.05, 3])
   .clickDistance(4)
-  .on("zoom", ({ transform }: { transform: object & { toString(): string } }) => {
+  .on("zoom", ({ transform }: { transform: ZoomTransform }) => {
     scene.attr("transform", transform.toString());
   });
 const curve = line<Point>(
@@ -35,10 +37,17 @@ const curve = line<Point>(
   ({ y }) => y,
 ).curve(curveBasis);
 
+let subject = "";
+
+function report(click: Click): void {
+  host.postMessage(click);
+}
+
 function draw(drawing: Drawing): void {
-  const heading = select("h1");
-  const isNew = heading.text() !== drawing.title;
-  heading.text(drawing.title);
+  // An edit keeps the user's zoom.
+  const previous = subject;
+  subject = JSON.stringify([drawing.title, drawing.kinds]);
+  select("h1").text(drawing.title);
   select("#notes").text(drawing.notes.join(", "));
   drawLegend(drawing);
 
@@ -49,7 +58,8 @@ function draw(drawing: Drawing): void {
   const graph = new Graph({ multigraph: true });
   graph.setGraph({ nodesep: 16, ranksep: 30, edgesep: 10 });
   nodes.select<SVGTextElement>("text").each(function ({ id }) {
-    const { width, height } = this.getBBox();
+    const { x, y, width, height } = this.getBBox();
+    select(this).attr("transform", `translate(${-x - width / 2} ${-y - height / 2})`);
     graph.setNode(String(id), { width: width + 2 * PADDING, height: height + PADDING });
   });
   for (const edge of drawing.edges) graph.setEdge(keyOf(edge), {});
@@ -72,7 +82,7 @@ function draw(drawing: Drawing): void {
       edges.classed("near", ({ source, target }) => source === id || target === id);
     })
     .on("mouseleave blur", () => edges.classed("near", false));
-  if (isNew) fit(box(drawing.root));
+  if (subject !== previous) fit(box(drawing.root));
 }
 
 function keyOf({ source, target, kind }: GraphEdge) {
@@ -90,10 +100,10 @@ function drawNodes(drawing: Drawing) {
     .attr("tabindex", 0)
     .attr("role", "link")
     .on("click", (_, { id }) => {
-      host.postMessage(id);
+      report({ node: id });
     })
     .on("keydown", ({ key }: KeyboardEvent, { id }) => {
-      if (key === "Enter") host.postMessage(id);
+      if (key === "Enter") report({ node: id });
     });
   nodes.append("title").text((node) => [node.label, node.function ?? []].flat().join("\nin "));
   nodes.append("rect").attr("rx", ({ kind }) => (kind === "operation" ? 3 : 12));
@@ -103,26 +113,39 @@ function drawNodes(drawing: Drawing) {
     .attr("class", "line")
     .text(({ range }) => `${range.start.line + 1} `);
   text
-    .append("tspan")
-    .text(({ label }) =>
-      label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH - 1)}…` : label,
-    );
+    .selectAll("tspan.row")
+    .data(({ label }) => rowsOf(label))
+    .join("tspan")
+    .attr("x", (_, row) => (row ? 0 : null))
+    .attr("dy", (_, row) => (row ? "1.2em" : null))
+    .text((row) => row);
   return nodes;
 }
 
-function drawLegend({ nodes, edges }: Drawing): void {
-  const kinds = [...new Set(edges.map(({ kind }) => kind))].sort();
+function rowsOf(label: string): string[] {
+  const rows = label.match(ROW) ?? [];
+  const isCut = rows.length > MAX_ROWS;
+  return rows.slice(0, MAX_ROWS).map((row, at) => (isCut && at === MAX_ROWS - 1 ? `${row}…` : row));
+}
+
+function drawLegend({ nodes, kinds }: Drawing): void {
+  select("#legend .object").property("hidden", !nodes.some(({ object }) => object));
   select("#legend")
-    .selectAll("span")
-    .data(nodes.some(({ object }) => object) ? ["object", ...kinds] : kinds)
-    .join("span")
-    .attr("class", (kind) => kind)
-    .text((kind) => kind);
+    .selectAll("button")
+    .data(kinds)
+    .join("button")
+    .attr("class", ([kind]) => kind)
+    .attr("aria-pressed", ([, isDrawn]) => isDrawn)
+    .attr("title", ([kind, isDrawn]) => `${isDrawn ? "Hide" : "Show"} ${kind} edges`)
+    .text(([kind]) => kind)
+    .on("click", (_, [kind]) => {
+      report({ kind });
+    });
   const arrows = svg.select("defs");
   arrows.selectChildren().remove();
   arrows
     .selectAll("marker")
-    .data(kinds)
+    .data(kinds.map(([kind]) => kind))
     .join("marker")
     .attr("id", (kind) => kind)
     .attr("class", (kind) => kind)
@@ -156,7 +179,7 @@ function centre(start: number, size: number, window: number, focus = start): num
 }
 
 svg.call(camera);
-select("button").on("click", () => {
+select("#fit").on("click", () => {
   fit();
 });
 addEventListener("message", ({ data }: MessageEvent<Drawing>) => {

@@ -1,0 +1,243 @@
+// What a user does in VS Code. ../test_vscode.py starts it. The project is not trusted until the end.
+
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { after, before, test } = require("node:test");
+const { Workbench, becomes, eventually, texts } = require("./workbench.cjs");
+
+const DIMMED = "0.3";
+const FADED = "0.667";
+const SAMPLES = [
+  {
+    file: "pick.mlir",
+    header: "func.func",
+    rest: ["memref.store", "memref.dealloc", "%late", "return"],
+  },
+  {
+    file: "pick.ll",
+    header: "define",
+    rest: ["store", "call", "%late", "ret", "declare", "declare"],
+  },
+];
+
+const inProject = (name) => path.join(process.env.IRLS_PROJECT, name);
+let code;
+let hasFailed = false;
+
+function configure(settings) {
+  fs.mkdirSync(inProject(".vscode"), { recursive: true });
+  const all = { "irls.path": inProject("own-irls"), ...settings };
+  fs.writeFileSync(inProject(".vscode/settings.json"), JSON.stringify(all));
+}
+
+const starts = () => fs.readFileSync(inProject("starts"), "utf8").length;
+
+before(async () => {
+  fs.writeFileSync(inProject("starts"), "");
+  const launcher = '#!/bin/sh\nprintf . >> "$(dirname "$0")/starts"\nexec irls "$@"\n';
+  fs.writeFileSync(inProject("own-irls"), launcher, { mode: 0o755 });
+  configure({});
+  code = await Workbench.launch();
+  await code.load();
+});
+after(() => code?.browser.close());
+
+/** They share one window, so after a failure the rest would only wait out their timeouts. */
+function scenario(name, run) {
+  test(name, async (context) => {
+    if (hasFailed) return context.skip();
+    hasFailed = true;
+    await run().finally(() => code.screenshot(`end ${name}`));
+    await code.reset();
+    hasFailed = false;
+  });
+}
+
+for (const { file, header, rest } of SAMPLES) {
+  scenario(`${file}: a diagnostic, a lens, a hover, a slice and a fix`, async () => {
+    const { page } = code;
+    await code.open(file);
+    await code.editor.locator(".squiggly-warning").waitFor();
+    await becomes(() => code.linesAt(FADED), ["%unused"]);
+
+    await code.lenses.filter({ hasText: /%the\.buffer.→.%heap.*%stack/ }).click();
+    const peeked = page.locator(".peekview-widget .referenceMatch .highlight");
+    await becomes(() => texts(peeked), ["%heap", "%stack"]);
+    await code.screenshot(`${file} peek`);
+    await page.keyboard.press("Escape");
+
+    await code.goTo(5, 5);
+    await page.keyboard.press("Control+K");
+    await page.keyboard.press("Control+I");
+    const hover = page.locator(".monaco-hover", { hasText: "Underlying objects" });
+    await hover.waitFor();
+    await code.screenshot(`${file} hover`);
+    await hover.getByText("line 3").click();
+    await code.cursorIs(3, 1);
+
+    await code.goTo(5, 5);
+    await code.codeAction("Backward slice of %the.buffer");
+    await becomes(() => code.linesAt(DIMMED), ["%unused", "%twice", ...rest]);
+    await becomes(() => texts(code.sliceStatus), ["Backward slice of %the.buffer: 4 lines"]);
+    await code.screenshot(`${file} slice`);
+    await page.keyboard.press("Escape");
+    await becomes(() => code.linesAt(DIMMED), []);
+
+    await code.goTo(4, 5);
+    await code.codeAction(/(Remove|Delete).*%unused/);
+    await eventually(async () => assert.doesNotMatch(String(await code.lines()), /%unused/));
+    await becomes(() => code.linesAt(FADED), []);
+    await code.goTo(8, 3);
+    await code.codeAction("Ignore use-after-free");
+    await code.editor.locator(".squiggly-warning").waitFor({ state: "detached" });
+  });
+
+  scenario(`${file}: highlighting, words and comments`, async () => {
+    await code.open(file);
+    const colour = (text) =>
+      code.editor
+        .locator(".view-line span > span", { hasText: text })
+        .first()
+        .evaluate((token) => getComputedStyle(token).color);
+    const kinds = [header, "@pick", "%flag", "i1"];
+    await becomes(async () => new Set(await Promise.all(kinds.map(colour))).size, kinds.length);
+
+    await code.goTo(5, 9);
+    await code.page.keyboard.press("Control+D");
+    await code.page.keyboard.insertText("%p");
+    await code.page.keyboard.press("Control+/");
+    await eventually(async () =>
+      assert.match((await code.lines())[4], file.endsWith(".ll") ? /^; %p = / : /^\/\/ %p = /),
+    );
+  });
+}
+
+scenario("a slice follows edits, and ends with its line", async () => {
+  await code.open("pick.ll");
+  await code.goTo(6, 5);
+  await code.command("irls: Forward Slice");
+  await eventually(async () => assert.ok((await code.linesAt(DIMMED)).includes("%unused")));
+  await code.goTo(1, 1);
+  await code.page.keyboard.insertText("; a new first line\n");
+  await code.goTo(7, 29);
+  await code.page.keyboard.insertText("\n%more = fneg float %twice\n%apart = fneg float %x");
+  await eventually(async () => {
+    const dimmed = await code.linesAt(DIMMED);
+    assert.deepEqual(
+      ["%twice", "%more", "%apart"].filter((name) => dimmed.includes(name)),
+      ["%apart"],
+    );
+  });
+  await code.goTo(7, 1);
+  await code.page.keyboard.press("Control+Shift+K");
+  await becomes(() => code.linesAt(DIMMED), []);
+});
+
+scenario("a reproducer opens in a new editor", async () => {
+  await code.open("pick.mlir");
+  await code.goTo(6, 5);
+  await code.codeAction("Extract reproducer of %twice");
+  await code.page.locator('.monaco-editor.focused[data-uri^="untitled:"]').waitFor();
+  await eventually(async () => assert.match(String(await code.lines()), /return %twice : f32/));
+  await becomes(() => texts(code.page.locator('[id="status.editor.mode"]')), ["MLIR"]);
+});
+
+scenario("a dump's lens opens the difference", async () => {
+  await code.open("passes.ll");
+  await code.lenses.filter({ hasText: /What.changed/ }).click();
+  const difference = code.page.locator(".monaco-diff-editor");
+  await difference.locator(".line-delete").first().waitFor();
+  const tab = await texts(code.page.locator(".tab.active"));
+  assert.match(tab[0], /SROAPass.*↔.*InstSimplifyPass/);
+  assert.match(String(await texts(difference.locator(".editor.original .view-line"))), /add i32/);
+});
+
+scenario("a graph's node goes to its line", async () => {
+  await code.open("pick.mlir");
+  await code.goTo(5, 5);
+  await code.codeAction("Provenance graph of %the.buffer");
+  const objects = code.graph.locator(".node.object");
+  await becomes(() => objects.count(), 2);
+  await objects.filter({ hasText: "%stack" }).click();
+  await code.cursorIs(3, 3);
+  await code.graph.getByRole("button", { name: "data" }).click();
+  await becomes(() => texts(code.graph.locator("#notes")), ["1 of 3 nodes"]);
+  await code.graph.getByRole("button", { name: "data" }).click();
+  await becomes(() => objects.count(), 2);
+});
+
+scenario("IR in a graph stays text", async () => {
+  const name = '%"<img src=x><b>&amp;"';
+  const source = `define i8 @f(i8 %x) {\n  ${name} = add i8 %x, 1\n  ret i8 ${name}\n}\n`;
+  fs.writeFileSync(inProject("markup.ll"), source);
+  await code.open("markup.ll");
+  await code.goTo(2, 4);
+  await code.command("irls: Slice Graph");
+  await becomes(() => texts(code.graph.locator(".root tspan")), ["2", `${name} = add i8`, "%x, 1"]);
+  assert.deepEqual(await texts(code.graph.locator("h1")), [`Backward slice of ${name}`]);
+  assert.equal(await code.graph.locator("img, b").count(), 0);
+});
+
+scenario("settings apply without a restart", async () => {
+  await code.open("pick.ll");
+  await code.editor.locator(".squiggly-warning").waitFor();
+  await code.lenses.first().waitFor();
+  configure({ "irls.lenses.show": "none", "irls.rules.ignore": ["use-after-free"] });
+  await becomes(() => code.editor.locator(".squiggly-warning").count(), 0);
+  await becomes(() => code.lenses.count(), 0);
+  configure({});
+  await code.editor.locator(".squiggly-warning").waitFor();
+});
+
+scenario("the status item shows long work", async () => {
+  const body = (number) =>
+    `define i8 @f${number}(ptr %p) {\n  %v = load i8, ptr %p\n  ret i8 %v\n}\n`;
+  fs.writeFileSync(
+    inProject("long.ll"),
+    Array.from({ length: 10_000 }, (_, n) => body(n)).join(""),
+  );
+  await code.open("long.ll");
+  await code.status.filter({ hasText: /long\.ll/ }).waitFor();
+});
+
+scenario("only a trusted workspace chooses the program", async () => {
+  await code.open("pick.ll");
+  await code.lenses.first().waitFor();
+  assert.equal(starts(), 0);
+  await code.command("Workspaces: Manage Workspace Trust");
+  await code.page
+    .getByRole("button", { name: /^Trust\b/ })
+    .first()
+    .click();
+  await eventually(() => assert.ok(starts() > 0));
+  await code.page.getByRole("button", { name: "Close Modal Editor" }).click();
+});
+
+scenario("the server restarts, and its log opens", async () => {
+  await code.open("pick.ll");
+  await becomes(() => texts(code.status), ["irls"]);
+  const earlier = starts();
+  await code.command("irls: Restart Server");
+  await eventually(() => assert.ok(starts() > earlier));
+  await code.command("irls: Show Log");
+  await code.page
+    .locator(".panel .view-line", { hasText: /own-irls.serve/ })
+    .first()
+    .waitFor();
+});
+
+scenario("a wrong irls.path is reported, and PATH is used", async () => {
+  configure({ "irls.path": "bin/nothing" });
+  await code.notifications.filter({ hasText: /"bin\/nothing".*Using .*irls/ }).waitFor();
+  await code.open("pick.mlir");
+  await code.editor.locator(".squiggly-warning").waitFor();
+});
+
+scenario("with no irls at all, it says how to install one", async () => {
+  fs.rmSync(process.env.IRLS_LINK);
+  await code.open("pick.ll");
+  configure({ "irls.path": "" });
+  await code.notifications.filter({ hasText: "pipx install" }).waitFor();
+  await becomes(() => texts(code.status), ["irls: stopped"]);
+});
