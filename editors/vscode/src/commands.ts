@@ -21,8 +21,11 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
   const calls = () => vscode.workspace.getConfiguration("irls").get("editor.followCalls", false);
   const slice =
     (direction: Direction): Query =>
-    (place, token) =>
-      server.request("irls/slice", { ...at(place), direction, calls: calls() }, token);
+    async (place, token) => {
+      const params = { ...at(place), direction, calls: calls() };
+      const graph = await server.request("irls/slice", params, token);
+      return graph && { ...graph, direction };
+    };
   const provenance: Query = (place, token) => server.request("irls/provenance", at(place), token);
 
   async function showSlice(direction: Direction, argument?: At): Promise<void> {

@@ -20,18 +20,18 @@ export type Click = { node: number } | { kind: string };
 /** The nodes nearest to the root, joined to it, and as many of their other edges as fit. */
 export function drawingOf(graph: Graph, hiddenKinds: ReadonlySet<string>): Drawing {
   const followed = graph.edges.filter((edge) => !hiddenKinds.has(edge.kind));
-  const touching = graph.nodes.map((): GraphEdge[] => []);
-  for (const edge of followed) {
-    touching[edge.source]?.push(edge);
-    touching[edge.target]?.push(edge);
-  }
+  const [from, to] =
+    graph.direction === "forward"
+      ? (["source", "target"] as const)
+      : (["target", "source"] as const);
+  const leaving = graph.nodes.map((): GraphEdge[] => []);
+  for (const edge of followed) leaving[edge[from]]?.push(edge);
   const near = new Set([graph.root]);
   const edges = new Set<GraphEdge>();
   for (const id of near) {
-    for (const edge of touching[id] ?? []) {
-      const other = edge.source === id ? edge.target : edge.source;
-      if (near.size < MAX_NODES && !near.has(other)) {
-        near.add(other);
+    for (const edge of leaving[id] ?? []) {
+      if (near.size < MAX_NODES && !near.has(edge[to])) {
+        near.add(edge[to]);
         edges.add(edge);
       }
     }

@@ -33,8 +33,14 @@ function locate(setting: string): string | undefined {
 }
 
 async function executable(name: string | undefined): Promise<string | undefined> {
-  const matches = name ? await which(name, { nothrow: true, all: true }) : null;
-  return matches?.find((match) => path.isAbsolute(match));
+  if (!name) return undefined;
+  // `which` would also try the current folder on Windows, and that may be the workspace.
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  for (const folder of folders.filter((entry) => path.isAbsolute(entry))) {
+    const found = await which(path.resolve(folder, name), { nothrow: true });
+    if (found) return found;
+  }
+  return undefined;
 }
 
 async function advise(message: string): Promise<void> {

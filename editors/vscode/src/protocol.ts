@@ -33,6 +33,8 @@ export interface Graph {
   edges: GraphEdge[];
   ranges: lsp.Range[];
   context: lsp.Range[];
+  /** Not in the reply: a slice's is copied from its request. */
+  direction?: Direction;
 }
 
 export interface Requests {

@@ -111,7 +111,7 @@ function drawNodes(drawing: Drawing) {
   text
     .append("tspan")
     .attr("class", "line")
-    .text(({ range }) => `${range.start.line + 1} `);
+    .text(({ range }) => `${range.start.line + 1}: `);
   text
     .selectAll("tspan.row")
     .data(({ label }) => rowsOf(label))

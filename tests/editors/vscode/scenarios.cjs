@@ -161,10 +161,19 @@ scenario("a graph's node goes to its line", async () => {
   await becomes(() => objects.count(), 2);
   await objects.filter({ hasText: "%stack" }).click();
   await code.cursorIs(3, 3);
-  await code.graph.getByRole("button", { name: "data" }).click();
-  await becomes(() => texts(code.graph.locator("#notes")), ["1 of 3 nodes"]);
-  await code.graph.getByRole("button", { name: "data" }).click();
-  await becomes(() => objects.count(), 2);
+});
+
+scenario("a slice's graph is of the slice that is showing", async () => {
+  await code.open("pick.ll");
+  await code.goTo(3, 5);
+  await code.command("irls: Forward Slice");
+  await code.sliceStatus.waitFor();
+  await code.command("irls: Slice Graph");
+  const lines = () => texts(code.graph.locator(".node .line"));
+  await becomes(lines, ["3:", "5:", "7:", "9:", "10:"]);
+  await code.graph.getByRole("button", { name: "memory" }).click();
+  await becomes(lines, ["3:", "5:", "7:"]);
+  await code.graph.getByRole("button", { name: "memory" }).click();
 });
 
 scenario("IR in a graph stays text", async () => {
@@ -174,7 +183,10 @@ scenario("IR in a graph stays text", async () => {
   await code.open("markup.ll");
   await code.goTo(2, 4);
   await code.command("irls: Slice Graph");
-  await becomes(() => texts(code.graph.locator(".root tspan")), ["2", `${name} = add i8`, "%x, 1"]);
+  await becomes(
+    () => texts(code.graph.locator(".root tspan")),
+    ["2:", `${name} = add i8`, "%x, 1"],
+  );
   assert.deepEqual(await texts(code.graph.locator("h1")), [`Backward slice of ${name}`]);
   assert.equal(await code.graph.locator("img, b").count(), 0);
 });
