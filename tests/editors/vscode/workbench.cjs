@@ -132,9 +132,10 @@ class Workbench {
   async reset() {
     await this.page.keyboard.press("Escape");
     const tabs = this.page.locator(".tabs-container .tab");
-    for (let left = await tabs.count(); left > 0; left--) {
+    // A graph closes with its document, so two tabs may go at once.
+    for (let left; (left = await tabs.count()) > 0;) {
       await this.command("View: Revert and Close Editor");
-      await becomes(() => tabs.count(), left - 1);
+      await eventually(async () => assert.ok((await tabs.count()) < left));
     }
   }
 }
