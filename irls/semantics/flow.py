@@ -51,7 +51,9 @@ def region_edges(op: Operation) -> Iterator[RegionEdge]:
     for edge in op.model.flow:
         if edge.source == "parent":
             for target in _regions(op, edge.target, edge.each):
-                yield RegionEdge(None, target, op.group(*edge.operands), _inputs(op, target, edge.skip))
+                yield RegionEdge(
+                    None, target, op.group(*edge.operands), _inputs(op, target, edge.skip)
+                )
             continue
         for source in filter(None, _regions(op, edge.source, edge.each)):
             for target in _regions(op, edge.target, each=False):

@@ -13,6 +13,7 @@ from pygls import io_
 
 from irls.server.dispatch import Dispatcher
 from irls.server.protocol import Server
+from irls.syntax.templates import prepare_parsers
 
 # A thread that wakes up waits this long for its turn, several times for each message.
 _SWITCH_SECONDS = 0.0005
@@ -45,6 +46,7 @@ def serve() -> NoReturn:
     server.protocol.set_writer(_Output())
     Dispatcher(server).start()
     sys.setswitchinterval(_SWITCH_SECONDS)
+    prepare_parsers()
     gc.freeze()
     gc.set_threshold(30_000, 3, 10)
     status = 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
 from irls.syntax.language import Language
@@ -14,6 +14,8 @@ Line = tuple[tuple[Piece, ...], list[str], int, str]
 """A line's pieces, slots, indentation and shape. A plain tuple is the cheapest thing to make."""
 
 SHAPES_KEPT = 16384
+_LINES_KEPT = 8192
+_LONG_LINE = 200
 
 
 @cache
@@ -29,18 +31,24 @@ def lexicon_of(language: Language) -> Lexicon:
 
 
 @cache
-def _cutter(language: Language) -> Callable[[str], tuple[Piece, ...]]:
+def _reader(language: Language) -> Callable[[str], Line]:
     lexicon = lexicon_of(language)
-    return lru_cache(SHAPES_KEPT)(lambda shape: cut(shape, lexicon))
+    mask, pieces_of = lexicon.mask, lru_cache(SHAPES_KEPT)(lambda shape: cut(shape, lexicon))
 
-
-def read_lines(lines: Iterable[str], language: Language) -> list[Line]:
-    mask, pieces_of = lexicon_of(language).mask, _cutter(language)
-    read: list[Line] = []
-    for line in lines:
+    def read(line: str) -> Line:
         content = line.lstrip(INDENTATION)
         shape, slots = mask(content)
-        read.append((pieces_of(shape), slots, len(line) - len(content), shape))
-        if not len(read) & 255:
-            checkpoint()
+        return pieces_of(shape), slots, len(line) - len(content), shape
+
+    # Two of every three lines of unoptimized code repeat an earlier one.
+    read_again = lru_cache(_LINES_KEPT)(read)
+    return lambda line: read_again(line) if len(line) < _LONG_LINE else read(line)
+
+
+def read_lines(lines: Sequence[str], language: Language) -> list[Line]:
+    """Equal lines share their list of slots, so nothing may change one."""
+    read: list[Line] = []
+    for first in range(0, len(lines), 256):
+        checkpoint()
+        read += map(_reader(language), lines[first : first + 256])
     return read

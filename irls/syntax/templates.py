@@ -31,6 +31,7 @@ _DESCRIPTIONS = {
     masking.NUMBER: "a number",
     masking.STRING: "a string",
     masking.PARAMETERS: "`<`",
+    masking.ATTRIBUTES: "`{`",
     masking.LOCATION: "a location",
     REGION_START: "`{`",
     masking.REGION_END: "`}`",
@@ -86,6 +87,13 @@ def _parser(language: Language) -> Lark:
 
     grammar = get_data("irls.grammar", f"{language}.lark") or b""
     return Lark(grammar.decode(), parser="lalr", keep_all_tokens=True)
+
+
+def prepare_parsers() -> None:
+    """Builds now what a server's first request would otherwise wait for."""
+    for language in Language:
+        _parser(language)
+        lexicon_of(language)
 
 
 @lru_cache(SHAPES_KEPT)

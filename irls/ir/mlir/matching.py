@@ -135,7 +135,7 @@ def _advance(step: Step, index: int, tokens: Tokens) -> int:
     elif step is Step.WORD:
         fits = text[0].isalpha()
     elif step is Step.DICTIONARY:
-        fits = text == "{"
+        fits = text in ("{", masking.ATTRIBUTES)
     elif step is Step.REGION:
         fits = text == REGION_START or (text == "{" and stop == index + 2)
     elif step is Step.PROPERTIES:

@@ -11,7 +11,7 @@ from irls.ir.mlir import types
 from irls.ir.mlir.formats import group_name
 from irls.ir.mlir.matching import Range, Tokens
 from irls.ir.models.operation import OpModel
-from irls.syntax.masking import NUMBER
+from irls.syntax.masking import ATTRIBUTES, NUMBER
 from irls.syntax.statement import Fragment
 
 _TRANSFORMS = {"element": types.element_type, "bool": types.bool_like, "tensor": types.tensor_like}
@@ -144,7 +144,7 @@ def _type_list(tokens: Tokens, index: int) -> list[Range]:
     found = []
     while _TYPE_WORD.fullmatch(texts[index]) and (end := tokens.type_end(index)) > 0:
         found.append(tokens.range(index, end))
-        index = tokens.after[end] if texts[end] == "{" else end
+        index = tokens.after[end] if texts[end] in ("{", ATTRIBUTES) else end
         if texts[index] != ",":
             return found
         index += 1

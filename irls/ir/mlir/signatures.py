@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from irls.ir.form import ParameterForm, SignatureForm
 from irls.ir.mlir.matching import without_locations
-from irls.syntax.masking import ALIAS, PARAMETERS, VALUE
+from irls.syntax.masking import ALIAS, ATTRIBUTES, PARAMETERS, VALUE
 from irls.syntax.statement import Fragment
 from irls.syntax.templates import Node, split_list
 
@@ -35,7 +35,7 @@ def _parameter(nodes: list[Node], shape: str) -> ParameterForm:
     if len(nodes) > 1 and nodes[0].text == VALUE:
         nodes = nodes[2:]
     attributes = None
-    if nodes and nodes[-1].text == "{":
+    if nodes and nodes[-1].text in ("{", ATTRIBUTES):
         last = nodes.pop()
         attributes = Fragment(shape, last.start, last.end)
     return ParameterForm(

@@ -50,6 +50,8 @@ _MASKER = Masker(
         f"#{ALIAS_SUFFIX}",
         f"!{ALIAS_SUFFIX}",
         r"\((?<=\bloc\()" + nested(r"\(", r"\)", rf'[^()"%]++|{QUOTED}', 4),
+        # The attributes of parameters come in so many combinations that they double the shapes.
+        r"\{llvm\.[\w., =:]*+\}(?=[,)])",
         "//.*",
     ),
     {
@@ -61,6 +63,7 @@ _MASKER = Masker(
         "#": ALIAS,
         "!": ALIAS,
         "(": masking.LOCATION,
+        "{": masking.ATTRIBUTES,
         "/": masking.COMMENT,
     },
     number=r"[\w.]*+(?:(?<=[eE])[+-]\d+)?",

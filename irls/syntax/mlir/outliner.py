@@ -32,6 +32,9 @@ def _code(line: str) -> str:
 
 
 def _depth_change(line: str) -> int:
+    # Braces that pair up inside a line are a dictionary's, whether or not a string has some.
+    if line.count("{") == line.count("}") and "//" not in line and not line.rstrip().endswith("{"):
+        return 0
     if '"' in line or "//" in line:
         line = _NOT_CODE.sub("", line)
     return line.count("{") - line.count("}")
@@ -68,7 +71,7 @@ def _extent(lines: Sequence[str], start: int, recovering: bool) -> tuple[Extent,
                 last_brace = index
             depth += change
         if index == start or parentheses > 0:
-            code = _code(line)
+            code = line if line.count("(") == line.count(")") else _code(line)
             parentheses += code.count("(") - code.count(")")
         index += 1
         if depth <= 0:

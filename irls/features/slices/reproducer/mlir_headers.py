@@ -9,9 +9,10 @@ from typing import NamedTuple
 from irls.features.slices.reproducer.excerpt import spelled
 from irls.features.slices.reproducer.mlir_slots import is_llvm_type
 from irls.ir.graph import Operation
-from irls.syntax.masking import LOCATION, REGION_START, SYMBOL
+from irls.ir.mlir.types import split_commas
+from irls.syntax.masking import ATTRIBUTES, LOCATION, REGION_START, SYMBOL
 from irls.syntax.statement import Statement
-from irls.syntax.templates import Node, split_list, walk
+from irls.syntax.templates import Node, split_list
 
 
 class FunctionSyntax(NamedTuple):
@@ -36,6 +37,7 @@ _SYNTAXES = {
 }
 _AFTER_THE_HEADER = (REGION_START, "loc", LOCATION)
 # A kernel, or a function with `sret`, must return nothing.
+_DICTIONARIES = ("{", ATTRIBUTES)
 _ABOUT_THE_RESULT = frozenset(
     ("kernel", "gpu.kernel", "nvvm.kernel", "rocdl.kernel", "llvm.sret", "llvm.returned")
 )
@@ -80,20 +82,22 @@ def header(function: Operation | None, syntax: FunctionSyntax, name: str, types:
 
 def _without_promises(statement: Statement, node: Node) -> str:
     """The text of a token or a group, less what says that the function returns something else."""
-    if all(one.text not in _ABOUT_THE_RESULT for one in walk([node])):
-        return statement.text_of(node)
-    members = (one for one in split_list(node.children) if one)
-    if node.text == "{":
-        kept = [spelled(statement, one) for one in members if one[0].text not in _ABOUT_THE_RESULT]
+    text = statement.text_of(node)
+    if not any(promise in text for promise in _ABOUT_THE_RESULT):
+        return text
+    if node.text in _DICTIONARIES:
+        entries = split_commas(text[1:-1])
+        kept = [one for one in entries if one.partition("=")[0].strip() not in _ABOUT_THE_RESULT]
         return "{" + ", ".join(kept) + "}"
     if node.text == "(":
+        members = (one for one in split_list(node.children) if one)
         return "(" + ", ".join(_parameter(statement, one) for one in members) + ")"
-    return ""
+    return "" if node.text in _ABOUT_THE_RESULT else text
 
 
 def _parameter(statement: Statement, nodes: list[Node]) -> str:
-    kept = (_without_promises(statement, node) for node in nodes if node.text == "{")
-    plain = spelled(statement, takewhile(lambda node: node.text != "{", nodes))
+    kept = (_without_promises(statement, node) for node in nodes if node.text in _DICTIONARIES)
+    plain = spelled(statement, takewhile(lambda node: node.text not in _DICTIONARIES, nodes))
     return " ".join([plain, *(attributes for attributes in kept if attributes != "{}")])
 
 
