@@ -29,7 +29,7 @@ def _check(body: Body) -> Iterator[Finding]:
     yield from restrict_violations(body)
     memory = memory_of(body)
     for op, summary in memory.accesses.calls.items():
-        if noalias := summary.noalias | promises(op.form).noalias:
+        if noalias := summary.noalias | promises(op).noalias:
             checkpoint()
             found = sorted(
                 _call(memory, op, summary, noalias), key=lambda one: one.severity != "warning"

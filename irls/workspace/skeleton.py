@@ -6,7 +6,6 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from functools import cached_property
-from itertools import compress, count
 
 from irls.ir.build import build_graph
 from irls.ir.graph import Graph, Operation
@@ -15,6 +14,7 @@ from irls.syntax.language import Language
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.syntax.statement import Fragment
 from irls.syntax.unit import Unit
+from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 
 _NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
@@ -42,9 +42,13 @@ class Skeleton:
         """The line and the columns of each name where it is first defined."""
         self._repeats: list[tuple[Span, str]] = []
         pattern, lines = _ENTRY[unit.language], unit.lines
-        matches = list(map(pattern.match, lines))
-        self._starts = list(compress(count(), matches))
-        for line, match in zip(self._starts, filter(None, matches), strict=True):
+        self._starts: list[int] = []
+        for line, text in enumerate(lines):
+            if not line & 511:
+                checkpoint()
+            if (match := pattern.match(text)) is None:
+                continue
+            self._starts.append(line)
             if match.lastindex is None:
                 line += 1
                 if not (late := line < len(lines) and _LATE_SYMBOL.match(lines[line])):

@@ -9,6 +9,7 @@ from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
 from irls.syntax.layout import Frame
 from irls.syntax.names import canonical, split_reference
+from irls.text.cancellation import checkpoint
 from irls.workspace.skeleton import Skeleton
 
 
@@ -54,6 +55,8 @@ class Symbols:
         if frame.skeleton.language is Language.MLIR:
             found = self._read_tables(frame)
         for index, (name, hole) in enumerate(zip(frame.names, frame.holes, strict=True)):
+            if not index & 511:
+                checkpoint()
             if name not in ("@", LOOP):
                 found.append((hole - 0.5, Definition(name, self.function_tables[index], index)))
             if name in skeleton.entries:

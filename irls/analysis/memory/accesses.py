@@ -151,7 +151,7 @@ class Accesses:
                 summary = stated_summary(symbol.op, context) if symbol else UNKNOWN
             if self._values.graph.function is not None:
                 self._by_name[name] = summary
-        if not summary.from_body and any(stated := promises(op.form).parameters):
+        if not summary.from_body and any(stated := promises(op).parameters):
             effects = tuple(one for one in summary.effects if not _is_denied(one, stated))
             return summary._replace(effects=effects)
         return summary

@@ -49,7 +49,7 @@ class Allocations:
         function = value.block.region.op if value.block else None
         if function is None or self.storage(value) != "argument":
             return frozenset()
-        return attributes.promises(function.form).of(value.index)
+        return attributes.promises(function).of(value.index)
 
     def symbol(self, value: Value) -> Operation | None:
         name = calls.addressed(value)

@@ -146,11 +146,11 @@ class Definedness:
                 )
             called = self._values.callees.model_of(op)
             summary = self._aliasing.accesses.calls.get(op)
-            if "noundef" in promises(op.form).of(passed.index(use)) or called.frees:
+            if "noundef" in promises(op).of(passed.index(use)) or called.frees:
                 return "computes"
             return "passes" if summary is not None else None
         if model.returns and parent is not None and parent.model.function:
-            return "computes" if "noundef" in promises(parent.form).result else "passes"
+            return "computes" if "noundef" in promises(parent).result else "passes"
         if model.terminator or model.flow or model.selects:
             decides = use is pick_one(op, details.condition) or use.role == "condition"
             decides = decides or (

@@ -72,7 +72,7 @@ UNKNOWN = Summary()
 
 def stated_summary(header: Operation, context: Context) -> Summary:
     """From the attributes of a declaration or of a call."""
-    stated, function = promises(header.form), function_effects(header, context)
+    stated, function = promises(header), function_effects(header, context)
     kinds = function.allocation_kinds
     effects: list[Effect] = []
     for number, words in enumerate(stated.parameters):

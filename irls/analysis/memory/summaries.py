@@ -55,7 +55,7 @@ class _Summarizing:
     def __init__(self, memory: Memory, function: Operation) -> None:
         self._memory = memory
         self._order = memory.values.order
-        self._promises = promises(function.form)
+        self._promises = promises(function)
         self._parameters = {one: one.index for one in function.regions[0].blocks[0].arguments}
         self._spreads: dict[object, int] = {}
         self._recursive = any(summary.recursive for summary in memory.accesses.calls.values())

@@ -11,6 +11,8 @@ from irls.ir.graph import Operation
 from irls.ir.mlir.types import split_commas
 from irls.semantics.body import Context
 from irls.semantics.memory.affine import expanded
+from irls.syntax.masking import ATTRIBUTES
+from irls.syntax.statement import Fragment
 
 Words = frozenset[str]
 
@@ -40,15 +42,20 @@ class Promises(NamedTuple):
         return frozenset(number for number, words in enumerate(self.parameters) if word in words)
 
 
+def promises(op: Operation) -> Promises:
+    # Unless a slot holds attributes, the shape tells them all.
+    return _promises(op.form, tuple(op.statement.slots) if ATTRIBUTES in op.form.shape else None)
+
+
 @lru_cache(4096)
-def promises(form: Form) -> Promises:
+def _promises(form: Form, slots: tuple[str, ...] | None) -> Promises:
+    def text(fragment: Fragment) -> str:
+        return fragment.fill(list(slots)) if slots else form.shape[fragment.start : fragment.end]
+
     def listed(items: list[ParameterForm], generic: str) -> list[Words]:
         if fragment := form.attributes.get(generic):
-            return list(
-                map(_words, split_commas(form.shape[fragment.start + 1 : fragment.end - 1]))
-            )
-        fragments = (item.attributes for item in items)
-        return [_words(form.shape[one.start : one.end]) if one else _NO_WORDS for one in fragments]
+            return list(map(_words, split_commas(text(fragment)[1:-1])))
+        return [_words(text(item.attributes)) if item.attributes else _NO_WORDS for item in items]
 
     signature = form.signature
     parameters = listed(signature.parameters if signature else [], "arg_attrs")
@@ -57,6 +64,7 @@ def promises(form: Form) -> Promises:
     return Promises(tuple(parameters), results[0] if results else _NO_WORDS, noalias)
 
 
+@lru_cache(1024)
 def _words(text: str) -> Words:
     return frozenset(_SYNONYMS.get(word, word) for word in _WORD.findall(text))
 

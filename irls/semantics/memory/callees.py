@@ -37,16 +37,16 @@ class Callees:
     def header_promises(self, call: Operation) -> Promises | None:
         name = calls.callee(call)
         symbol = self._context.symbol(name, call) if name else None
-        return promises(symbol.op.form) if symbol else None
+        return promises(symbol.op) if symbol else None
 
     def is_by_value(self, call: Operation, number: int) -> bool:
         """Whether the callee gets a copy of the memory behind an argument."""
-        stated = filter(None, (promises(call.form), self.header_promises(call)))
+        stated = filter(None, (promises(call), self.header_promises(call)))
         return any("byval" in one.of(number) for one in stated)
 
     def returned(self, call: Operation) -> Use | None:
         """The argument that has the `returned` attribute."""
-        for stated in filter(None, (promises(call.form), self.header_promises(call))):
+        for stated in filter(None, (promises(call), self.header_promises(call))):
             for number in stated.having("returned"):
                 return pick_one(call, number)
         return None

@@ -38,7 +38,7 @@ def found(steps, **options):
 
 
 @pytest.mark.parametrize("rejecting", STEPS)
-@pytest.mark.parametrize("settings", product([False, True], repeat=6))
+@pytest.mark.parametrize("settings", list(product([False, True], repeat=6)))
 def test_an_alias_that_one_option_rejects_is_never_followed(rejecting, settings):
     options = dict(zip(Options.__slots__, settings, strict=True))
     leaves = {"%start"} if options["include_leaves"] else set()
