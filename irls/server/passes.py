@@ -7,6 +7,7 @@ is told sooner than that.
 
 from __future__ import annotations
 
+import gc
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -78,6 +79,16 @@ def _mark(report: Report) -> Mark:
     return Mark(report.span.line, report.rule, report.message)
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The collector would walk a long function's graph several times while it is being built."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 class _OutOfTime(Cancelled):
     pass
 
@@ -111,7 +122,8 @@ class Pass:
                 for view in views_to_check(self.snapshot):
                     self._check(view, self._errors, self._others)
                 return self._reports()
-        self._check_edits(Lane.ERRORS, self._errors)
+        with _without_collection():
+            self._check_edits(Lane.ERRORS, self._errors)
         self._check_edits(Lane.WARNINGS, self._others)
         with self._in(Lane.BACKGROUND):
             self._check_known()
