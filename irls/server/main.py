@@ -48,7 +48,8 @@ def serve() -> NoReturn:
     sys.setswitchinterval(_SWITCH_SECONDS)
     prepare_parsers()
     gc.freeze()
-    gc.set_threshold(30_000, 3, 10)
+    # A collection stops every thread, so young ones are kept small enough to take milliseconds.
+    gc.set_threshold(10_000, 2, 50)
     status = 1
     try:
         io_.run(
