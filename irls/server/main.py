@@ -11,12 +11,19 @@ from typing import NoReturn
 
 from pygls import io_
 
+from irls.rules.registry import ERROR_RULES
 from irls.server.dispatch import Dispatcher
 from irls.server.protocol import Server
-from irls.syntax.templates import prepare_parsers
+from irls.syntax.language import Language
+from irls.workspace.findings import document_findings
+from irls.workspace.snapshot import Snapshot
 
 # A thread that wakes up waits this long for its turn, several times for each message.
 _SWITCH_SECONDS = 0.0005
+_SMALLEST = {
+    Language.MLIR: "func.func @f() {\nreturn\n}",
+    Language.LLVM: "define void @f() {\nret void\n}",
+}
 
 
 class _Output:
@@ -37,6 +44,12 @@ class _Output:
         """Another thread may be writing."""
 
 
+def _load_readers() -> None:
+    """The first request would otherwise wait for the grammars, the builders and the models."""
+    for language, source in _SMALLEST.items():
+        document_findings(Snapshot.of(source, language), ERROR_RULES)
+
+
 def serve() -> NoReturn:
     """This thread reads messages and applies edits. All else happens on other threads."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
@@ -46,7 +59,7 @@ def serve() -> NoReturn:
     server.protocol.set_writer(_Output())
     Dispatcher(server).start()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    prepare_parsers()
+    _load_readers()
     gc.freeze()
     # A collection stops every thread, so young ones are kept small enough to take milliseconds.
     gc.set_threshold(10_000, 2, 50)

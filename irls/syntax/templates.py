@@ -89,13 +89,6 @@ def _parser(language: Language) -> Lark:
     return Lark(grammar.decode(), parser="lalr", keep_all_tokens=True)
 
 
-def prepare_parsers() -> None:
-    """Builds now what a server's first request would otherwise wait for."""
-    for language in Language:
-        _parser(language)
-        lexicon_of(language)
-
-
 @lru_cache(SHAPES_KEPT)
 def parse(shape: str, language: Language) -> Template:
     from lark import UnexpectedInput
