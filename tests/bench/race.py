@@ -53,7 +53,11 @@ def main():
         against, limits = TARGETS[name]
         result = race(inputs / name, options.runs)
         ours = figures[name] = result["server"]
-        theirs = result.get(against) or figures.get(against) or race(inputs / against, options.runs)["server"]
+        theirs = (
+            result.get(against)
+            or figures.get(against)
+            or race(inputs / against, options.runs)["server"]
+        )
         print(f"{name:30}{'irls':>10}{against:>14}     ratio")
         for row, mine, other, limit in zip(ROWS, ours, theirs, limits, strict=True):
             missed = f"  misses {limit}" if limit and mine / other > limit else ""
