@@ -14,6 +14,7 @@ from irls.ir.graph import Block, Graph, Operation, Use, Value, ValueKind
 from irls.ir.llvm.renumbering import blocks_of, label_comment, predecessors_in
 from irls.semantics.body import Body
 from irls.syntax.language import Language
+from irls.syntax.llvm.keywords import NAME
 from irls.syntax.masking import QUOTED
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.syntax.statement import Statement, path_to
@@ -29,10 +30,9 @@ Target = Value | Block | Definition | Operation
 _Local = tuple[int, Value | Block, bool, Use | None]
 
 _SYMBOL_STRING = re.compile(rf"\bsym_name\s*=\s*({QUOTED})|{QUOTED}|//.*")
-_NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
 _PERCENT_NAME = re.compile(
-    rf"(?:blockaddress\s*\(|uselistorder_bb)\s*(?P<function>@{_NAME})\s*,\s*(?P<block>%{_NAME})"
-    rf'|(?P<type>%{_NAME})|"[^"]*+"|;.*',
+    rf"(?:blockaddress\s*\(|uselistorder_bb)\s*(?P<function>@{NAME})\s*,\s*(?P<block>%{NAME})"
+    rf'|(?P<type>%{NAME})|"[^"]*+"|;.*',
     re.ASCII,
 )
 _NAMED_METADATA = re.compile(r"[\s\ufeff]*(![-A-Za-z$._\\][-\w$.\\]*)\s*=", re.ASCII)

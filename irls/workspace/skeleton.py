@@ -11,22 +11,22 @@ from irls.ir.build import build_graph
 from irls.ir.graph import Graph, Operation
 from irls.ir.models.operation import Models
 from irls.syntax.language import Language
+from irls.syntax.llvm.keywords import NAME
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.syntax.statement import Fragment
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 
-_NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
 _ENTRY = {
     Language.MLIR: re.compile(r"[\s\ufeff]*+([#!][A-Za-z_][\w$-]*+)\s*+=(?!=)", re.ASCII),
     Language.LLVM: re.compile(
-        rf"[\s\ufeff]*+(?:([@$!]{_NAME})\s*+=|(%{_NAME})\s*+=\s*+type\b|attributes\s++(#\d++)"
-        rf'|declare\b(?:(?:[^@";]++|"[^"]*+")*+(@{_NAME}))?|(target)\s++datalayout)',
+        rf"[\s\ufeff]*+(?:([@$!]{NAME})\s*+=|(%{NAME})\s*+=\s*+type\b|attributes\s++(#\d++)"
+        rf'|declare\b(?:(?:[^@";]++|"[^"]*+")*+(@{NAME}))?|(target)\s++datalayout)',
         re.ASCII,
     ),
 }
-_LATE_SYMBOL = re.compile(rf"[^@;]*+(@{_NAME})", re.ASCII)
+_LATE_SYMBOL = re.compile(rf"[^@;]*+(@{NAME})", re.ASCII)
 
 
 class Skeleton:

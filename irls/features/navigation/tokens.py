@@ -13,6 +13,7 @@ from irls.features.occurrences import Names, statement_at
 from irls.ir.graph import Block, Value, ValueKind
 from irls.syntax.language import Language
 from irls.syntax.llvm import keywords
+from irls.syntax.llvm.keywords import NAME
 from irls.syntax.masking import QUOTED
 from irls.text.cancellation import checkpoint
 from irls.text.span import Position
@@ -59,7 +60,6 @@ def _pattern(*rules: tuple[TokenKind, str]) -> tuple[re.Pattern[str], list[Token
 
 _NUMBER = r"-?\b(?:0x[KLMHR]?[0-9A-Fa-f]+|\d+(?:\.\d*)?(?:[eE][+-]?\d+)?)"
 _SCALAR = r"(?:[su]?i\d+|index|none|b?f\d+\w*|tf32)\b"
-_NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
 _LLVM_KEYWORDS = keywords.OPCODES | keywords.CALL_MARKERS | keywords.TOP_LEVEL
 _LEXERS = {
     Language.MLIR: _pattern(
@@ -79,12 +79,12 @@ _LEXERS = {
     ),
     Language.LLVM: _pattern(
         (TokenKind.COMMENT, r";.*|/\*.*?(?:\*/|$)"),
-        (TokenKind.LABEL, rf"(?<![^\s\ufeff]){_NAME}(?=:\s*(?:;|$))|(?<=label )%{_NAME}"),
+        (TokenKind.LABEL, rf"(?<![^\s\ufeff]){NAME}(?=:\s*(?:;|$))|(?<=label )%{NAME}"),
         (TokenKind.STRING, r'[c!]?"[^"]*+"'),
-        (TokenKind.VARIABLE, f"%{_NAME}"),
-        (TokenKind.FUNCTION, f"@{_NAME}"),
+        (TokenKind.VARIABLE, f"%{NAME}"),
+        (TokenKind.FUNCTION, f"@{NAME}"),
         (TokenKind.KEYWORD, rf"#dbg_\w+|(?:{'|'.join(sorted(_LLVM_KEYWORDS))}|type)\b(?![.:])"),
-        (TokenKind.MACRO, rf"[!#$]{_NAME}"),
+        (TokenKind.MACRO, rf"[!#$]{NAME}"),
         (TokenKind.TYPE, keywords.TYPE_WORD.pattern.replace(r"\Z", r"\b(?![.:])")),
         (TokenKind.NUMBER, rf"{_NUMBER}|(?:true|false|null|undef|poison|zeroinitializer)\b"),
         (TokenKind.PROPERTY, r"[A-Za-z_]\w*+(?=:)"),

@@ -1,8 +1,12 @@
-"""The few keywords that give LLVM IR its structure. Attributes are not listed: any is accepted."""
+"""How LLVM IR spells names, and its structural keywords. Any attribute is accepted unlisted."""
 
 from __future__ import annotations
 
 import re
+
+# A backslash starts a hex escape, so it never hides a quote.
+QUOTED = r'"[^"]*+"'
+NAME = rf"(?:[-\w$.\\]++|{QUOTED})"
 
 
 def _words(text: str) -> frozenset[str]:

@@ -7,12 +7,9 @@ from functools import cache
 
 from irls.syntax import masking
 from irls.syntax.llvm import keywords
+from irls.syntax.llvm.keywords import NAME, QUOTED
 from irls.syntax.masking import ALIAS, BLOCK, NUMBER, STRING, SYMBOL, VALUE, Masker, nested
 from irls.syntax.pieces import Lexicon, Opening, Piece, Role, Tokens
-
-# A backslash starts a hex escape, so it never hides a quote.
-QUOTED = r'"[^"]*+"'
-NAME = rf"(?:[-\w$.\\]++|{QUOTED})"
 
 _NUMBER_TAIL = r"[\w.]*+(?:(?<=[eE])[+-]\d+)?"
 _PATTERNS = (

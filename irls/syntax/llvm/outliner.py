@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from itertools import compress, count
 
 from irls.syntax.extents import LOOP, Extent, Outliner, Scan
+from irls.syntax.llvm.keywords import NAME
 from irls.syntax.names import canonical
 
-NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
 _TOP_LEVEL = re.compile(
     rf"[\s\ufeff]*+(?:(define)\b(?![:.])|declare\s|attributes\s+#|target\s+[dt]|source_filename\s"
     rf"|module\s+asm|[@$!^]{NAME}\s*=|%{NAME}\s*=\s*type\b)",
