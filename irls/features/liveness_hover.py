@@ -42,6 +42,8 @@ def _entries(cursor: Cursor, path: list[Node]) -> Iterator[Entry]:
                 steps.append(node.op)
         elif isinstance(node, Operation) or (isinstance(node, Value) and is_phi(node)):
             steps.append(node)
+    if isinstance(path[-1], Value) and path[-1].op not in steps:
+        steps.append(path[-1])
     *between, last = steps
     left_out = len(between) - _FIRST_STEPS - _LAST_STEPS
     if left_out > 1:
@@ -67,6 +69,8 @@ def _reason(effect: Node) -> str:
         if effect.kind == "parameter":
             return f"`{effect.function}` keeps this argument"
         return "a caller may need this result"
+    if isinstance(effect, Value):
+        return "a function may use it"
     assert isinstance(effect, Operation)
     model = effect.model
     if model.calls:

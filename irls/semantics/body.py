@@ -34,6 +34,16 @@ class Users:
     """In a global, an attribute, another symbol table, or a part of a dump that is left out."""
 
 
+@dataclass(frozen=True, slots=True)
+class Holes:
+    """What the functions that a skeleton leaves out need of it."""
+
+    holders: frozenset[int]
+    """The index of each operation that has one of them in its regions."""
+    captured: frozenset[str]
+    """The value names in those that may use values from around them."""
+
+
 @dataclass(frozen=True, eq=False)
 class Summarizer(Generic[T]):
     """Makes something of each function that the analysis of other functions depends on.
@@ -79,6 +89,9 @@ class Context(Protocol):
 
     def is_defined_around(self, value: str) -> bool:
         """Whether the section defines a value of this name outside its functions."""
+
+    def holes(self) -> Holes:
+        """For an MLIR skeleton. It reads every function's header."""
 
     def redefinitions(self) -> tuple[tuple[Span, str], ...]:
         """The symbols and aliases that this unit defines a second time."""

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from irls.ir.graph import Operation
 from irls.ir.models.operation import Models
-from irls.semantics.body import Summarizer, Symbol, Users
+from irls.semantics.body import Holes, Summarizer, Symbol, Users
 from irls.syntax.language import Language
 from irls.text.span import Span
+from irls.workspace.holes import holes_of
 from irls.workspace.symbols import Definition
 
 if TYPE_CHECKING:
@@ -77,6 +78,9 @@ class Questions:
         values = self.module.symbols.skeleton.graph.values
         return any(one.name.partition("#")[0] == value for one in values)
 
+    def holes(self) -> Holes:
+        return holes_of(self.module)
+
     def in_dump(self) -> bool:
         return self.module.header.dump is not None
 
@@ -123,6 +127,9 @@ class Recorder:
 
     def is_defined_around(self, value: str) -> bool:
         return self._ask(Questions.is_defined_around, value)
+
+    def holes(self) -> Holes:
+        return self._ask(Questions.holes)
 
     def in_dump(self) -> bool:
         return self._ask(Questions.in_dump)

@@ -57,3 +57,12 @@ def test_a_dead_value_says_so():
           ret void
         }
     """) == ("Dead", [("", "it only feeds dead code")])
+
+
+def test_a_value_outside_functions_is_live_for_one_that_captures_it():
+    assert hover("""
+        %a$0 = arith.constant 1 : i32
+        acme.func @f() {
+          acme.use %a : i32
+        }
+    """) == ("Live", [("%a = arith.constant 1 : i32", "a function may use it")])

@@ -232,3 +232,45 @@ def test_an_edit_to_a_caller_changes_the_hints_of_its_callee():
     edited = text.snapshot.edited(Edit(text.spans("returned")[0], "%x"))
     found = document_findings(edited, ["dead-value"])
     assert [report.function for report in found] == ["@g", "@g", "@f"]
+
+
+@pytest.mark.parametrize("around", ["{}", "module {{\n{}\n}}", "acme.scope {{\n{}\n}}"])
+@pytest.mark.parametrize("use", ["acme.use %b#1 : i32", "acme.loop %b#1 {\nacme.yield\n}"])
+def test_an_unknown_function_may_capture_a_value(around, use):
+    code = f"""
+        %c = arith.constant 2 : i32
+        %a = arith.constant 1 : i32
+        %b:2 = arith.mulsi_extended %a, %a : i32
+        acme.func @f() {{
+          {use} // not %c
+        }}
+        func.func @g(%c: i32) -> i32 {{
+          return %c : i32
+        }}
+    """
+    assert messages(around.format(code)) == ["`%c` is never used"]
+
+
+def test_an_operation_that_holds_a_function_stays():
+    assert not messages("""
+        scf.execute_region {
+          acme.func @f() {
+            acme.launch
+          }
+          scf.yield
+        }
+    """)
+
+
+def test_an_edit_to_a_function_changes_the_hints_around_it():
+    text = marked("""
+        %a = arith.constant 1 : i32
+        acme.func @f(%x: i32) {
+          acme.use %a : i32
+                // ^^ use
+        }
+    """)
+    assert not document_findings(text.snapshot, ["dead-value"])
+    edited = text.snapshot.edited(Edit(text.spans("use")[0], "%x"))
+    found = document_findings(edited, ["dead-value"])
+    assert [report.message for report in found] == ["`%a` is never used"]

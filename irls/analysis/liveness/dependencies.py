@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from irls.analysis.liveness.outside import needed_by_functions
 from irls.ir.graph import Block, Operation, Signature, Use, Value
 from irls.semantics.body import Body, Symbol
 from irls.semantics.calls import arguments, callee
@@ -75,6 +76,7 @@ class Dependencies:
         self.outputs: dict[Port, None] = {}
         self._signatures: dict[str, Signature | None] = {}
         self._read_operations()
+        self.roots += needed_by_functions(body)
         function, name = body.graph.function, body.graph.unit.name
         if function is not None and name is not None and self._follows(function):
             self._link_function(function, name)

@@ -9,13 +9,12 @@ from irls.features.fixes import llvm_lists, mlir_lists
 from irls.features.fixes.erasing import erase_function, erase_statement
 from irls.features.fixes.lists import Listing, Part, UnknownSyntaxError
 from irls.features.fixes.numbering import Numbering
-from irls.ir.graph import Block, Graph, Operation, Use, Value, ValueKind
+from irls.ir.graph import Block, Graph, Operation, Use, Value
 from irls.ir.llvm.renumbering import renumbering
 from irls.semantics.liveness.phis import is_phi
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 from irls.text.span import Edit
-from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import View
 
 _Holder = Operation | Block
@@ -28,7 +27,6 @@ class Rewriter:
         self._graph = graph
         self._numbering = numbering
         self._is_frozen = bool(graph.problems or (numbering and numbering.forbids_edits(graph)))
-        self._is_frozen |= view.index == SKELETON and _functions_reach_outside(view)
         self._listings: dict[_Holder, list[Listing] | None] = {}
         self._listed: set[Part] = set()
 
@@ -94,13 +92,6 @@ class Rewriter:
                 yield Edit(statement.slot_span(slot), "poison")
         if self._numbering and self._numbering.must_close_gaps(self._graph, removed):
             yield from renumbering(self._graph, removed)
-
-
-def _functions_reach_outside(skeleton: View) -> bool:
-    """A function of an unknown dialect may use values from around it, unseen from there."""
-    graphs = map(skeleton.module.graph, range(len(skeleton.module.layout.functions)))
-    uses = (use for graph in graphs for op in graph.operations for use in op.operands)
-    return any(use.value.kind is ValueKind.UNDEFINED for use in uses)
 
 
 def _listed_parts(removal: Removal) -> Iterator[Part]:
