@@ -5,15 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from irls.cli.sources import STANDARD_INPUT, configuration_in, configuration_of
 from irls.syntax.language import Language, language_of_name
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from irls.workspace.exclusion import Patterns, compile_patterns, is_excluded
 
 _NEVER_SEARCHED = frozenset({".git", ".hg", ".svn"})
 _LEX_LINE = re.compile(rb"^(?:%[%{][ \t\r]*$|%top\{|%option[ \t]+\w)", re.MULTILINE)
@@ -25,17 +22,6 @@ class Found(NamedTuple):
     """In the order of the paths, and by name within a folder. Each file comes once."""
     notes: list[str]
     failures: list[str]
-
-
-class _Patterns(NamedTuple):
-    """Patterns like those of a .gitignore, and the absolute folder that they are relative to."""
-
-    folder: str
-    spec: GitIgnoreSpec
-
-    def verdict(self, path: str, is_folder: bool) -> bool | None:
-        relative = os.path.relpath(path, self.folder) + ("/" if is_folder else "")
-        return self.spec.check_file(relative).include
 
 
 def find_files(paths: list[str], force_exclude: bool = False) -> Found:
@@ -95,25 +81,21 @@ def _is_ir_file(entry: os.DirEntry[str]) -> bool:
     return os.path.isfile(entry.path) or not os.path.exists(entry.path)
 
 
-def _is_ignored(path: str, is_folder: bool, nearest_first: list[_Patterns]) -> bool:
+def _is_ignored(path: str, is_folder: bool, nearest_first: list[Patterns]) -> bool:
     verdicts = (patterns.verdict(path, is_folder) for patterns in nearest_first)
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
 def _is_excluded(path: str, is_folder: bool = False) -> bool:
-    configuration = configuration_in(os.path.dirname(path))
-    if configuration.path is None or not configuration.exclude:
-        return False
-    patterns = _compile(str(configuration.path.parent), configuration.exclude)
-    return bool(patterns.verdict(path, is_folder))
+    return is_excluded(configuration_in(os.path.dirname(path)), path, is_folder)
 
 
-def _ignores_above(folder: Path) -> list[_Patterns]:
+def _ignores_above(folder: Path) -> list[Patterns]:
     """Those of the repository that a folder is in, nearest first.
 
     Naming an ignored folder, such as `build`, asks for what is in it: then none of them applies.
     """
-    ignores: list[_Patterns] = []
+    ignores: list[Patterns] = []
     for above in (folder, *folder.parents):
         if above != folder:
             ignores += _read_ignores(str(above), ".gitignore")
@@ -123,27 +105,12 @@ def _ignores_above(folder: Path) -> list[_Patterns]:
     return []
 
 
-def _read_ignores(folder: str, name: str) -> list[_Patterns]:
+def _read_ignores(folder: str, name: str) -> list[Patterns]:
     file = Path(folder, name)
     if not (os.path.isfile(file) and os.access(file, os.R_OK)):
         return []
     lines = file.read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
-    return [_compile(folder, tuple(lines))]
-
-
-@cache
-def _compile(folder: str, lines: tuple[str, ...]) -> _Patterns:
-    from pathspec import GitIgnoreSpec
-
-    def is_valid(line: str) -> bool:
-        try:
-            GitIgnoreSpec.from_lines([line])
-        except (ValueError, re.error):
-            return False
-        return True
-
-    # Git passes over a pattern that it cannot read.
-    return _Patterns(folder, GitIgnoreSpec.from_lines(filter(is_valid, lines)))
+    return [compile_patterns(folder, tuple(lines))]
 
 
 def _skips_as_lex(path: str, found: Found) -> bool:

@@ -39,7 +39,7 @@ def write(editor):
 
     def put(name, content):
         written.append(path := editor.folder / name)
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path.as_uri()
 
@@ -112,6 +112,19 @@ def test_outline_folds_and_workspace_symbols(editor, source, write):
         ("@top", buffer.uri),
         ("@sTOP", other),
     ]
+
+
+def test_workspace_symbols_leave_out_what_the_nearest_configuration_excludes(editor, write):
+    write("irls.toml", 'exclude = ["build/", "*.out.mlir", "!kept.out.mlir"]')
+    write("own/pyproject.toml", '[tool.irls]\nexclude = ["/a.mlir"]')
+    write("broken/irls.toml", "exclude = [")
+    text = "func.func private @wanted()"
+    for name in ("build/a.mlir", "a.out.mlir", "deep/er/a.out.mlir", "own/a.mlir"):
+        write(name, text)
+    kept = ("a.mlir", "kept.out.mlir", "own/b.out.mlir", "own/in/a.mlir", "broken/a.mlir")
+    expected = {write(name, text) for name in kept} | {editor.open(text, "open.out.mlir").uri}
+    found = editor.request(lsp.WORKSPACE_SYMBOL, lsp.WorkspaceSymbolParams("wanted"))
+    assert {one.location.uri for one in found} == expected
 
 
 def test_a_plain_client_gets_a_flat_outline(bare_editor):

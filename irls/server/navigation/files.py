@@ -8,11 +8,14 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
+from irls.server.configurations import Configurations
 from irls.server.document import Document
 from irls.server.handlers import Request
 from irls.syntax.language import language_of_name
 from irls.text.cancellation import checkpoint
 from irls.text.source import RefusedInputError, decode
+from irls.workspace.configuration import FILE_NAME, PYPROJECT
+from irls.workspace.exclusion import is_excluded
 from irls.workspace.snapshot import Snapshot
 
 MAX_FILE_BYTES = 16 << 20
@@ -42,19 +45,31 @@ class Search:
                 yield document
 
     def _paths(self) -> Iterator[Path]:
-        pending, seen = deque(dict.fromkeys(self._roots)), set(self._roots)
+        # A mistake in a configuration is reported when a document under it is opened.
+        governing = Configurations(lambda _: None).governing
+        pending = deque((root, governing(root)) for root in dict.fromkeys(self._roots))
+        seen = set(self._roots)
         while pending:
-            for entry in _entries(pending.popleft()):
+            folder, configuration = pending.popleft()
+            entries = _entries(folder)
+            # Looking upward from every folder would use up much of the budget.
+            if any(entry.name in (FILE_NAME, PYPROJECT) for entry in entries):
+                configuration = governing(folder)
+            for entry in entries:
                 checkpoint()
                 if time.monotonic() > self._deadline:
                     self.cut = True
                     return
-                if entry.is_dir(follow_symlinks=False):
-                    if (folder := Path(entry.path)) not in seen:
-                        pending.append(folder)
-                # A pipe is no file, and reading one would hang.
-                elif "." in entry.name and language_of_name(entry.name) and os.path.isfile(entry):
-                    yield Path(entry.path)
+                is_folder = entry.is_dir(follow_symlinks=False)
+                if not (is_folder or _is_ir_file(entry)):
+                    continue
+                if is_excluded(configuration, entry.path, is_folder):
+                    continue
+                path = Path(entry.path)
+                if not is_folder:
+                    yield path
+                elif path not in seen:
+                    pending.append((path, configuration))
 
     def _read(self, path: Path) -> Document | None:
         language = language_of_name(path.name)
@@ -69,6 +84,11 @@ class Search:
         except (OSError, RefusedInputError):
             return None
         return Document(path.as_uri(), snapshot, self._request.client.encoding)
+
+
+def _is_ir_file(entry: os.DirEntry[str]) -> bool:
+    """A pipe is no file, and reading one would hang."""
+    return "." in entry.name and language_of_name(entry.name) is not None and os.path.isfile(entry)
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:
