@@ -8,6 +8,15 @@ from lsprotocol import types as lsp
 from tests.lsp.editor import Editor, capabilities
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _own_temporary_folder(tmp_path_factory):
+    """The server never deletes the files that it shows, so they go where pytest clears up."""
+    # Not for every test: Chromium puts sockets in TMPDIR, and their paths must be short.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TMPDIR", str(tmp_path_factory.mktemp("shown")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def _editors(tmp_path_factory):
     started = []
