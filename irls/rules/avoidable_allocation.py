@@ -2,21 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
-from irls.rules.rule import Example, Finding, Rule
-from irls.semantics.body import Body
-from irls.semantics.tensors import has_tensors
+from irls.rules.rule import Example, Rule
+from irls.rules.tensor_checks import tensor_check
 from irls.syntax.language import Language
-
-
-def check(body: Body) -> Iterable[Finding]:
-    if not has_tensors(body):
-        return ()
-    from irls.rules.tensor_checks.avoidable import findings
-
-    return findings(body)
-
 
 RULE = Rule(
     name="avoidable-allocation",
@@ -48,5 +36,5 @@ func.func @set(%t: tensor<8xf32>, %x: f32) -> tensor<8xf32> {
 """,
         ),
     ),
-    check=check,
+    check=tensor_check("avoidable"),
 )

@@ -2,21 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
-from irls.rules.rule import Example, Finding, Rule
-from irls.semantics.body import Body
-from irls.semantics.tensors import has_tensors
+from irls.rules.rule import Example, Rule
+from irls.rules.tensor_checks import tensor_check
 from irls.syntax.language import Language
-
-
-def check(body: Body) -> Iterable[Finding]:
-    if not has_tensors(body):
-        return ()
-    from irls.rules.tensor_checks.copied import findings
-
-    return findings(body)
-
 
 RULE = Rule(
     name="hidden-copy",
@@ -49,5 +37,5 @@ func.func @swap(%t: tensor<64xf32>, %i: index, %new: f32) -> (tensor<64xf32>, f3
 """,
         ),
     ),
-    check=check,
+    check=tensor_check("copied"),
 )

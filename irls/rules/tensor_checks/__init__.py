@@ -1,8 +1,9 @@
-"""The halves of shared rules that are about tensors. IR without tensors never imports them."""
+"""The rules' checks of tensors. IR without tensors never imports them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from importlib import import_module
 
 from irls.rules.rule import Example, Finding
 from irls.semantics.body import Body
@@ -10,21 +11,20 @@ from irls.semantics.tensors import has_tensors
 from irls.syntax.language import Language
 
 
-def uninitialized_tensors(body: Body) -> Iterable[Finding]:
-    if not has_tensors(body):
-        return ()
-    from irls.rules.tensor_checks.uninitialized import findings
+def tensor_check(module: str) -> Callable[[Body], Iterable[Finding]]:
+    """The `findings` of a module in this package, which is imported once a unit has tensors."""
 
-    return findings(body)
+    def check(body: Body) -> Iterable[Finding]:
+        if not has_tensors(body):
+            return ()
+        found: Iterable[Finding] = import_module(f"{__name__}.{module}").findings(body)
+        return found
+
+    return check
 
 
-def restrict_violations(body: Body) -> Iterable[Finding]:
-    if not has_tensors(body):
-        return ()
-    from irls.rules.tensor_checks.restrict import findings
-
-    return findings(body)
-
+uninitialized_tensors = tensor_check("uninitialized")
+restrict_violations = tensor_check("restrict")
 
 UNINITIALIZED_EXAMPLE = Example(
     Language.MLIR,

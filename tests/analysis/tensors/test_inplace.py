@@ -161,4 +161,4 @@ def test_past_the_budget_operands_are_undecided_and_nothing_is_reported(monkeypa
     decisions = body.analysis(InPlace)
     assert decisions.obstacles and not decisions.complete
     assert decisions.is_in_place(value_named(body, "%first").op.operands[0]) is None
-    assert list(hidden_copy.check(body)) == []
+    assert list(hidden_copy.RULE.check(body)) == []

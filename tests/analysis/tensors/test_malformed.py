@@ -14,8 +14,8 @@ from irls.workspace.snapshot import Snapshot
 from tests.differential.tensor_programs import program
 
 CHECKS = (
-    hidden_copy.check,
-    avoidable_allocation.check,
+    hidden_copy.RULE.check,
+    avoidable_allocation.RULE.check,
     tensor_checks.uninitialized_tensors,
     tensor_checks.restrict_violations,
     tensor_lenses.lenses,
