@@ -10,6 +10,7 @@ from collections.abc import Container
 
 from irls.ir.graph import Block, Graph
 from irls.ir.llvm.renumbering import Local, blocks_of, is_numbered, locals_of
+from irls.syntax.llvm.keywords import NAME
 from irls.syntax.names import canonical
 
 _SIGNS_OF_AGE = (
@@ -17,7 +18,7 @@ _SIGNS_OF_AGE = (
     re.compile(r"; <label>:"),
     re.compile(r"clang version (?:\d|1[0-7])\."),
 )
-_ADDRESSED = re.compile(r'blockaddress\(\s*(@(?:"[^"]*"|[^\s,]+))')
+_ADDRESSED = re.compile(rf"blockaddress\(\s*(@{NAME})")
 _USE_ORDER = re.compile(r"\n\s*uselistorder")
 
 

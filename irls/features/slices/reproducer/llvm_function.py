@@ -12,6 +12,7 @@ from irls.features.slices.subject import Subject
 from irls.ir.graph import Block, Operation, Value
 from irls.semantics.calls import callee
 from irls.semantics.liveness.phis import is_phi
+from irls.syntax.llvm.keywords import NAME
 from irls.syntax.masking import REGION_START, SYMBOL
 from irls.syntax.statement import Statement
 from irls.syntax.templates import Node
@@ -22,7 +23,7 @@ _ONLY_ON_DEFINITIONS = re.compile(r"section|partition|comdat|gc|prefix|prologue|
 _ABOUT_THE_RESULT = re.compile(r"\b(?:returned|sret|noreturn|naked|allocsize|allockind)\b")
 _NOT_RETURNABLE = ("token", "x86_amx", "label", "metadata")
 _RESULT_WITHDRAWN = ("@llvm.coro.end", "@llvm.coro.end.async")
-_MUST_TAIL = re.compile(r'^((?:%(?:"[^"]*"|\S+?)\s*=\s*)?)musttail\s+')
+_MUST_TAIL = re.compile(rf"^((?:%{NAME}\s*=\s*)?)musttail\s+")
 
 
 class LlvmFunction:

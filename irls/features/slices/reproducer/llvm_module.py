@@ -11,16 +11,17 @@ from irls.features.slices.subject import Subject
 from irls.ir.graph import ValueKind
 from irls.semantics.calls import callee
 from irls.syntax.language import Language
+from irls.syntax.llvm.keywords import NAME
 from irls.syntax.names import canonical, global_names
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.text.store import Text
 from irls.workspace.module import SKELETON
 
+# It ends with its line, since a comment may hold a lone quote.
 _STRING = r'"[^"\n]*+"'
-_NAME = rf"(?:[-\w$.\\]++|{_STRING})"
-_LOCAL_NAME = re.compile(rf"(%{_NAME})|{_STRING}")
-_BLOCK_ADDRESS = re.compile(rf"\bblockaddress\s*\(\s*(@{_NAME})")
+_LOCAL_NAME = re.compile(rf"(%{NAME})|{_STRING}")
+_BLOCK_ADDRESS = re.compile(rf"\bblockaddress\s*\(\s*(@{NAME})")
 _OWN_COMDAT = re.compile(r"\bcomdat\b(?!\s*\()")
 _TARGET = re.compile(rf"[\s\ufeff]*+(target\s+(?:triple|datalayout)\s*=\s*{_STRING})")
 _ATTACHMENT = re.compile(rf"{_STRING}|,?[ \t]*(![-\w.]+)[ \t]+(!\d+)|[ \t]+(#\d+)\b")
@@ -91,7 +92,8 @@ class _Module:
 
     def _names_in(self, owner: str, text: str) -> Iterator[str]:
         yield from map(canonical, global_names([text], Language.LLVM))
-        yield from (canonical(name) for name in _LOCAL_NAME.findall(text) if name)
+        for line in text.split("\n"):
+            yield from (canonical(name) for name in _LOCAL_NAME.findall(line) if name)
         if owner.startswith("@") and _OWN_COMDAT.search(text):
             yield "$" + owner[1:]
         if "!DICompileUnit(" in text:
