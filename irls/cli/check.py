@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from irls.cli import options
-from irls.cli.diagnostic import SEVERITIES, Diagnostic, Outcome
+from irls.cli.diagnostic import Diagnostic, Outcome
 from irls.cli.discovery import find_files
 from irls.cli.files import replace_file
 from irls.cli.formats import FORMATS, Run
@@ -20,6 +20,7 @@ from irls.cli.sources import STANDARD_INPUT, add_language_argument, shown
 from irls.cli.summary import statistics, summary
 from irls.cli.terminal import CLEAN, FAILED, FOUND, CommandError, complain, counted, printable
 from irls.rules.registry import RULE_NAMES
+from irls.rules.rule import SEVERITIES
 from irls.workspace.report import INTERNAL_ERROR
 
 if TYPE_CHECKING:

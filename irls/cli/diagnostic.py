@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-SEVERITIES = ("error", "warning", "information", "hint")
-
 
 class Excerpt(NamedTuple):
     """A line, or a window on a long one, and the characters of it that are meant."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 
-from irls.cli.diagnostic import SEVERITIES, Diagnostic
+from irls.cli.diagnostic import Diagnostic
 from irls.cli.terminal import counted
+from irls.rules.rule import SEVERITIES
 
 
 def summary(diagnostics: list[Diagnostic], files: int) -> str:
