@@ -21,7 +21,7 @@ FLOORS = {
     "mlir inplace": 99,
     "mlir copied": 97,
     "mlir live": 99.9,
-    "mlir dead": 92,
+    "mlir dead": 95,
 }
 
 

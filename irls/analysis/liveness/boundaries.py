@@ -7,11 +7,13 @@ summarized on its own, as conditions between ports, and a search over those answ
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from irls.analysis.liveness.dependencies import Dependencies, Marks, Port
 from irls.semantics.body import Body, Context, Summarizer
+from irls.semantics.calls import callee
+from irls.syntax.language import Language
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.text.cancellation import checkpoint
 
@@ -51,7 +53,12 @@ class Boundaries:
         symbol = context.symbol(function)
         if symbol is None or not self.dependencies.is_private(symbol.op):
             return True
-        return context.users(function).elsewhere
+        users = context.users(function)
+        if users.elsewhere or self.dependencies.is_for_removal:
+            return users.elsewhere
+        # MLIR gives up on a function whose address is taken, even by code that never runs.
+        taken = (context.summary(_ADDRESSES, user) for user in users.functions)
+        return any(names is None or function in names for names in taken)
 
     def is_called(self, function: str, context: Context) -> bool:
         """Whether a chain of mentions leads to it from something that is visible."""
@@ -96,7 +103,7 @@ class Boundaries:
             graph.returns is not None,
             frozenset(always),
             {port: frozenset(others) for port, others in needed_with.items()},
-            _escaping(body, graph),
+            _escaping(body, (name for _, name in graph.calls)),
         )
 
     def _search(self, body: Body) -> frozenset[Port]:
@@ -110,17 +117,26 @@ class Boundaries:
         return frozenset(port for port in ports if not search.is_needed(port))
 
 
-def _escaping(body: Body, graph: Dependencies) -> frozenset[str]:
+def _escaping(body: Body, called: Iterable[str]) -> frozenset[str]:
     unit, function = body.graph.unit, body.graph.function
     mentions = Counter(
         canonical(split_reference(name)[-1])
         for name, _ in global_names_in("\n".join(unit.lines), unit.language)
         if name[0] == "@"
     )
-    mentions.subtract(name for _, name in graph.calls)
+    mentions.subtract(called)
     if function is not None and unit.name is not None and not function.form.generic:
         mentions[unit.name] -= 1
     return frozenset(name for name, count in mentions.items() if count > 0)
+
+
+def _addresses_taken(body: Body) -> frozenset[str]:
+    if body.graph.language is not Language.MLIR:
+        return frozenset()
+    return _escaping(body, map(canonical, filter(None, map(callee, body.graph.operations))))
+
+
+_ADDRESSES: Summarizer[frozenset[str]] = Summarizer(_addresses_taken, frozenset(), "none")
 
 
 class _Search:

@@ -9,10 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from irls.analysis.liveness.dependencies import Dependencies, Port, unterminated
-from irls.analysis.liveness.executed import executed_blocks
+from irls.analysis.liveness.executed import executed_blocks, taken_edges
 from irls.ir.graph import Block, Operation, Use, Value
 from irls.semantics.body import Body
-from irls.semantics.flow import region_edges
 from irls.semantics.liveness.effects import has_effect, is_effectless_call
 from irls.semantics.liveness.functions import has_private_visibility
 from irls.syntax.language import Language
@@ -75,7 +74,7 @@ class UpstreamDependencies(Dependencies):
 
     def _link_flow(self, op: Operation) -> None:
         fed: set[Value] = set()
-        for edge in region_edges(op):
+        for edge in taken_edges(op):
             for use, value in zip(edge.operands, edge.inputs, strict=False):
                 self._pass([use], value)
                 fed.add(value)
@@ -88,7 +87,8 @@ class UpstreamDependencies(Dependencies):
                 self.needs[value].append(use)
         # Induction variables live as long as their loop.
         entries = (region.blocks[0] for region in op.regions if region.blocks)
-        self.needs[op] += (one for block in entries for one in block.arguments if one not in fed)
+        entered = (block for block in entries if block in self._executed)
+        self.needs[op] += (one for block in entered for one in block.arguments if one not in fed)
 
     def _pass(self, uses: Iterable[Use], receiver: Value | Port) -> None:
         super()._pass((use for use in uses if use.op.block in self._executed), receiver)

@@ -1,5 +1,7 @@
 """Where MLIR's own liveness is bolder than the hints. mlir-oracle gives the same answers."""
 
+import pytest
+
 from irls.analysis.liveness.marking import UpstreamLiveness
 from tests.support.marked import marked
 
@@ -68,3 +70,66 @@ def test_a_carried_value_may_be_dead_while_its_result_is_live():
           return %r : index
         }
     """) == {"%a"}
+
+
+@pytest.mark.parametrize(
+    ("loop", "bounds", "expected"),
+    [
+        ("affine", "4 to 4", {"%y", "%i", "%a"}),
+        ("affine", "0 to 4", {"%x", "%a"}),
+        ("affine", "0 to %zero", {"%a"}),
+        ("scf", "%zero to %zero step %one", {"%a"}),
+    ],
+)
+def test_only_literal_bounds_tell_whether_a_loop_runs(loop, bounds, expected):
+    found = dead(f"""
+        func.func @f(%x: i32, %y: i32) -> i32 {{
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          %r = {loop}.for %i = {bounds} iter_args(%a = %x) -> i32 {{
+            {loop}.yield %y : i32
+          }}
+          return %r : i32
+        }}
+    """)
+    assert found - {"%zero", "%one"} == expected
+
+
+def test_a_loop_of_one_trip_carries_nothing_back():
+    assert dead("""
+        func.func @f(%x: i32, %y: i32) {
+          %r = affine.for %i = 0 to 2 step 3 iter_args(%a = %x) -> i32 {
+            vector.print %a : i32
+            affine.yield %y : i32
+          }
+          return
+        }
+    """) == {"%y", "%r"}
+
+
+def test_a_false_condition_never_enters_the_body():
+    assert dead("""
+        func.func @f(%x: i32, %y: i32) -> i32 {
+          %no = arith.constant false
+          %r = scf.while (%a = %x) : (i32) -> i32 {
+            scf.condition(%no) %a : i32
+          } do {
+          ^bb0(%b: i32):
+            vector.print %b : i32
+            scf.yield %y : i32
+          }
+          return %r : i32
+        }
+    """) == {"%y", "%b"}
+
+
+def test_a_function_is_live_if_even_dead_code_takes_its_address():
+    assert dead("""
+        func.func private @g(%a: i32) -> i32 {
+          return %a : i32
+        }
+        func.func private @h() {
+          %f = func.constant @g : (i32) -> i32
+          return
+        }
+    """) == {"%f"}
