@@ -17,9 +17,6 @@ from irls.syntax.masking import BLOCK, PARAMETERS, REGION_START, SYMBOL, VALUE
 from irls.syntax.templates import Node, parse, split_list, walk
 from irls.text.span import Edit
 
-# These hold a member for each operand or result, or count them, in ways that are not edited.
-_PARALLEL_ATTRIBUTES = ("arg_attrs", "res_attrs", "operand_segment_sizes")
-
 
 def of_label(block: Block) -> Iterator[Listing]:
     label = block.label
@@ -30,8 +27,10 @@ def of_label(block: Block) -> Iterator[Listing]:
 
 def of_operation(op: Operation) -> Iterator[Listing]:
     form = op.form
-    if not liveness_model(op).editable or any(map(form.attributes.get, _PARALLEL_ATTRIBUTES)):
+    # Older releases count operands in a syntax that is not edited.
+    if not liveness_model(op).editable or "operand_segment_sizes" in form.attributes:
         raise UnknownSyntaxError
+    yield from _attribute_lists(op)
     if op.results:
         yield _result_names(op)
     if op.model.function:
@@ -83,6 +82,24 @@ def _find(nodes: list[Node], text: str) -> int:
         if node.text == text:
             return index
     raise UnknownSyntaxError
+
+
+def _attribute_lists(op: Operation) -> Iterator[Listing]:
+    """A function or a call may have a dictionary for each argument, and for each result."""
+    for name in ("arg_attrs", "res_attrs"):
+        if (written := op.form.attributes.get(name)) is None:
+            continue
+        group = next((node for node in walk(op.form.nodes) if node.start == written.start), None)
+        if group is None or group.text != "[":
+            raise UnknownSyntaxError
+        parts: Sequence[Part]
+        if name == "res_attrs":
+            signature = op.form.signature
+            results = signature.results if signature else op.results
+            parts = [(op, place) for place in range(len(results))]
+        else:
+            parts = op.regions[0].blocks[0].arguments if op.model.function else arguments(op)
+        yield listing(op.statement, group.children, parts, (group.start + 1, group.end - 1))
 
 
 def _result_groups(op: Operation) -> list[list[Value]]:

@@ -1,5 +1,7 @@
 """Each case is written as a diff: `-` lines are only before the fix, and `+` lines only after."""
 
+import pytest
+
 from irls.syntax.language import language_of_text
 from tests.support.fixing import each_fix, fixed
 from tests.support.marked import findings
@@ -102,6 +104,40 @@ def test_what_is_silenced_stays_with_all_that_it_names():
         -   %c = arith.addi %b, %b : i32
             return
           }
+    """)
+
+
+def test_attributes_go_with_their_argument_or_result():
+    check("""
+        - "func.func"() <{arg_attrs = [{x.a}, {x.b = [1, 2]}], res_attrs = [{x.r}], sym_name = "g", function_type = (i8, i1) -> i8, sym_visibility = "private"}> ({
+        - ^bb0(%a: i8, %b: i1):
+        + "func.func"() <{arg_attrs = [{x.b = [1, 2]}], res_attrs = [], sym_name = "g", function_type = (i1) -> (), sym_visibility = "private"}> ({
+        + ^bb0(%b: i1):
+            "acme.use"(%b) : (i1) -> ()
+        -   "func.return"(%a) : (i8) -> ()
+        +   "func.return"() : () -> ()
+          }) : () -> ()
+          func.func @f(%x: i8, %y: i1) {
+        -   %p = call @g(%x, %y) {arg_attrs = [{}, {x.b}], res_attrs = [{x.r}]} : (i8, i1) -> i8
+        -   %q = "func.call"(%x, %y) <{callee = @g, res_attrs = [{x.r}]}> : (i8, i1) -> i8
+        +   call @g(%y) {arg_attrs = [{x.b}], res_attrs = []} : (i1) -> ()
+        +   "func.call"(%y) <{callee = @g, res_attrs = []}> : (i1) -> ()
+            return
+          }
+    """)  # noqa: E501
+
+
+@pytest.mark.parametrize("attributes", ["[{x.a}]", "#listed"])
+def test_attributes_that_do_not_line_up_with_the_arguments_get_no_fix(attributes):
+    check(f"""
+          #listed = [{{x.a}}, {{x.b}}]
+          func.func private @g(%a: i8, %b: i8) {{
+            return
+          }}
+          func.func @f(%x: i8) {{
+            call @g(%x, %x) {{arg_attrs = {attributes}}} : (i8, i8) -> ()
+            return
+          }}
     """)
 
 
