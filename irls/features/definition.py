@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from irls.features.navigation.excerpt import local_definition
+from irls.features.navigation.sym_clauses import inner_definition
 from irls.features.occurrences import Names, defining_span
 from irls.syntax.language import Language
 from irls.text.span import Position, Span
@@ -21,4 +22,4 @@ def definition(snapshot: Snapshot, position: Position) -> Span | None:
     if not found and is_huge and (span := local_definition(unit, snapshot.cache.models, relative)):
         return view.absolute(span)
     found = found or names.local_at(relative)
-    return defining_span(view, found.target) if found else None
+    return defining_span(view, found.target) if found else inner_definition(names, relative)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from irls.features.navigation.items import Item
 from irls.features.navigation.outline import symbols_of
+from irls.features.navigation.sym_clauses import inner_definition
 from irls.features.occurrences import Names
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
@@ -32,6 +33,8 @@ def symbol_without_body(snapshot: Snapshot, position: Position) -> str | None:
     for reference, span in names.references_on(relative.line):
         if reference[0] == "@" and "::@" not in reference and span.touches(relative):
             target = names.resolve(reference, span.start)
+            if target is None and inner_definition(names, relative):
+                return None
             if target is None or (isinstance(target, Definition) and _is_declaration(view, target)):
                 name = canonical(reference)
                 # Nothing defines an intrinsic, and a number means nothing in another file.

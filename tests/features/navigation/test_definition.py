@@ -5,6 +5,7 @@ import pytest
 
 from irls.features.definition import LINES_WORTH_AN_EXCERPT, definition
 from irls.features.navigation.excerpt import local_definition
+from irls.features.navigation.linking import symbol_without_body
 from irls.features.occurrences import defining_span, occurrences
 from irls.ir.graph import Block, Value
 from irls.syntax.language import language_of_name
@@ -126,6 +127,41 @@ CASES = {
 def test_definition(source):
     case = marked(source)
     assert [definition(case.snapshot, case.cursor)] == case.spans("def")
+
+
+@pytest.mark.parametrize(
+    "holder", ["hw.module @Top()", "firrtl.module private @Top()", "acme.design @Top"]
+)
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "sym @x",
+        'sym [<@y, 1, public>, <@"x", 2, public>]',
+        "{inner_sym = #hw<innerSym@x>}",
+    ],
+)
+def test_an_inner_symbol_is_found_in_the_module_that_its_reference_names(holder, clause):
+    case = marked(f"""
+        hw.module @Other() {{
+          %v = acme.wire {clause} : i1
+        }}
+        {holder} {{
+          %u = acme.wire "sym @x" nosym @x : i1 // sym @x
+          %w = acme.wire {clause} : i1
+        }}
+        hw.hierpath @path [@Other::@x, @Top::@$0x]
+    """)
+    span = definition(case.snapshot, case.cursor)
+    assert case.snapshot.text.line(span.line).lstrip().startswith("%w")
+    assert case.snapshot.text.slice(span) in ("@x", '@"x"')
+    assert definition(case.snapshot, span.start) == span
+    assert symbol_without_body(case.snapshot, span.start) is None
+
+
+@pytest.mark.parametrize("reference", ["@Top::@$0y", "@Gone::@$0x", "@$0x"])
+def test_an_inner_symbol_is_not_guessed(reference):
+    case = marked(f"hw.module @Top() {{\n%w = acme.wire sym @x : i1\n}}\nacme.bind <{reference}>")
+    assert definition(case.snapshot, case.cursor) is None
 
 
 @pytest.mark.parametrize("text", ['"%$0a"', "// %$0a", "%$0missing", "@$0missing"])
