@@ -332,3 +332,19 @@ class Graph:
     def function(self) -> Operation | None:
         """The operation that a function's unit consists of."""
         return self.operations[0] if self.unit.name and self.operations else None
+
+    def dismantle(self) -> None:
+        """Cuts its cycles, so that it is freed at once: the collector would take as long to find
+        it as it took to build. No part of it may be used afterwards.
+        """
+        regions = [self.top]
+        for op in self.operations:
+            for use in op.operands:
+                del use.value
+            regions += op.regions
+            del op.operands, op.results, op.regions, op.successors, op.block
+        for region in regions:
+            for block in region.blocks:
+                del block.arguments, block.predecessors
+                block.operations.clear()
+            del region.blocks

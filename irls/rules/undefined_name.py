@@ -39,7 +39,7 @@ def check(body: Body) -> Iterator[Finding]:
 
 def _in_llvm(body: Body) -> Iterator[tuple[str, Span]]:
     # LLVM declares an intrinsic on its first use, and takes a missing attribute group as empty.
-    names = body.graph.unit.global_names
+    names = body.context.undefined_names()
     yield from _locate(body, {name for name in names if not name.startswith(("@llvm.", "#"))})
     for statement, slot in body.graph.type_names:
         if body.context.is_undefined(canonical(statement.slots[slot])):
@@ -47,12 +47,13 @@ def _in_llvm(body: Body) -> Iterator[tuple[str, Span]]:
 
 
 def _in_mlir(body: Body) -> Iterator[tuple[str, Span]]:
-    graph = body.graph
-    for name, span in _locate(body, {name for name in graph.unit.global_names if name[0] != "@"}):
+    graph, undefined = body.graph, body.context.undefined_names()
+    for name, span in _locate(body, {name for name in undefined if name[0] != "@"}):
         # Inside its own types and attributes, a dialect may give these sigils any meaning.
         if not _DIALECT_SYNTAX.search(graph.unit.lines[span.line], 0, span.column):
             yield name, span
-    for op in graph.operations:
+    # In a skeleton, what a symbol means depends on where it is used.
+    for op in graph.operations if undefined or graph.unit.name is None else ():
         if op.model.calls or op.model.addresses:
             name = callee(op) or next(filter(None, map(addressed, op.results)), "")
             first = name.partition("::")[0]
@@ -65,8 +66,7 @@ def _symbols_inside(body: Body) -> set[str | None]:
     return {op.symbol for op in body.graph.operations} if body.graph.unit.name else set()
 
 
-def _locate(body: Body, names: set[str]) -> Iterator[tuple[str, Span]]:
-    missing = set(filter(body.context.is_undefined, names))
+def _locate(body: Body, missing: set[str]) -> Iterator[tuple[str, Span]]:
     for number, line in enumerate(body.graph.unit.lines if missing else ()):
         for name, column in global_names_in(line, body.graph.language):
             if name in missing:

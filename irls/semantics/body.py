@@ -57,6 +57,8 @@ class Summarizer(Generic[T]):
     seed: T
     """Assumed of the functions in a cycle until they settle. If they do not, each gets None."""
     direction: Literal["callees", "callers", "none"] = "callees"
+    nameless: bool = False
+    """Its summaries hold no name, so functions that differ only in names may share one."""
 
 
 class Context(Protocol):
@@ -86,6 +88,9 @@ class Context(Protocol):
 
     def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
         """Whether a symbol, alias or type is certainly defined nowhere."""
+
+    def undefined_names(self) -> frozenset[str]:
+        """Those of the unit's `global_names` that are."""
 
     def is_defined_around(self, value: str) -> bool:
         """Whether the section defines a value of this name outside its functions."""

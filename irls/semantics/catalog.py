@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -58,16 +59,15 @@ class Catalog:
         return frozenset(packaged.names("functions").union(*self._own["functions"]))
 
     @cached_property
-    def _prefixes(self) -> tuple[str, ...]:
+    def _prefixes(self) -> re.Pattern[str]:
         prefixes = (name[:-1] for name in self._function_names if name.endswith("*"))
-        return tuple(sorted(prefixes, key=len, reverse=True))
+        return re.compile("|".join(map(re.escape, sorted(prefixes, key=len, reverse=True))))
 
     def _function_pattern(self, name: str) -> str | None:
         if name in self._function_names:
             return name
-        if not name.startswith(self._prefixes):
-            return None
-        return next(prefix for prefix in self._prefixes if name.startswith(prefix)) + "*"
+        prefix = self._prefixes.match(name)
+        return prefix[0] + "*" if prefix else None
 
     def _tables(self, kind: Kind, name: str) -> list[Table]:
         own = [tables[name] for tables in self._own[kind] if name in tables]

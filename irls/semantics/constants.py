@@ -13,6 +13,8 @@ _DYNAMIC = (-(1 << 63), -(1 << 31))
 
 def parse_integer(text: str) -> int | None:
     """Reads `-3`, `0x10`, `true` and `4 : index`. A value is not wrapped to its type's width."""
+    if len(text) < 20 and text.isdecimal() and text.isascii():
+        return int(text)
     match = _INTEGER.fullmatch(text)
     if match is None:
         return {"true": 1, "false": 0}.get(text)

@@ -18,6 +18,7 @@ from irls.server.progress import Progress
 from irls.server.protocol import Deferred, Server
 from irls.server.scheduler import Gate, Lane, Worker
 from irls.server.session import Session
+from irls.text.cancellation import Cancelled
 
 WAIT_UNTIL_IDLE = "irls/waitUntilIdle"
 
@@ -111,3 +112,8 @@ def _answer(handler: Handler, request: Request, params: Any) -> object:
         return handler.function(request, params)
     except NotOpenError:
         return None
+    except Cancelled:
+        # An analysis that was cut short leaves half an answer in its body.
+        for document in request.documents.values():
+            document.snapshot.cache.forget_bodies()
+        raise

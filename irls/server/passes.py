@@ -176,7 +176,7 @@ class Pass:
                 screen = range(max(seen - _SCREEN_LINES, 0), seen + _SCREEN_LINES)
                 for visible in views_within(self.snapshot, screen):
                     self._check(visible, rules)
-            self._check(view, rules, by=view_reports if rules is self._errors else sweep_reports)
+            self._check(view, rules, by=sweep_reports)
             lines += len(view.unit.lines)
             self.advance(start + share * lines // total)
             if len(self._found) > self._count_told and time.monotonic() >= self._next_update:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from irls.syntax.language import Language
@@ -14,7 +14,7 @@ Line = tuple[tuple[Piece, ...], list[str], int, str]
 """A line's pieces, slots, indentation and shape. A plain tuple is the cheapest thing to make."""
 
 SHAPES_KEPT = 16384
-_LINES_KEPT = 8192
+_LINES_KEPT = 16384
 _LONG_LINE = 200
 
 
@@ -30,19 +30,26 @@ def lexicon_of(language: Language) -> Lexicon:
     return llvm.LEXICON
 
 
-@cache
-def _reader(language: Language) -> Callable[[str], Line]:
-    lexicon = lexicon_of(language)
-    mask, pieces_of = lexicon.mask, lru_cache(SHAPES_KEPT)(lambda shape: cut(shape, lexicon))
+class _Reader(dict[str, Line]):
+    """Two of every three lines of unoptimized code repeat an earlier one, and cost one lookup."""
 
-    def read(line: str) -> Line:
+    def __init__(self, language: Language) -> None:
+        lexicon = lexicon_of(language)
+        self._mask = lexicon.mask
+        self._pieces_of = lru_cache(SHAPES_KEPT)(lambda shape: cut(shape, lexicon))
+
+    def __missing__(self, line: str) -> Line:
         content = line.lstrip(INDENTATION)
-        shape, slots = mask(content)
-        return pieces_of(shape), slots, len(line) - len(content), shape
+        shape, slots = self._mask(content)
+        read = self._pieces_of(shape), slots, len(line) - len(content), shape
+        if len(line) < _LONG_LINE:
+            if len(self) >= _LINES_KEPT:
+                self.clear()
+            self[line] = read
+        return read
 
-    # Two of every three lines of unoptimized code repeat an earlier one.
-    read_again = lru_cache(_LINES_KEPT)(read)
-    return lambda line: read_again(line) if len(line) < _LONG_LINE else read(line)
+
+_reader = cache(_Reader)
 
 
 def read_lines(lines: Sequence[str], language: Language) -> list[Line]:
@@ -50,5 +57,5 @@ def read_lines(lines: Sequence[str], language: Language) -> list[Line]:
     read: list[Line] = []
     for first in range(0, len(lines), 256):
         checkpoint()
-        read += map(_reader(language), lines[first : first + 256])
+        read += map(_reader(language).__getitem__, lines[first : first + 256])
     return read

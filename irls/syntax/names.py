@@ -7,18 +7,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from irls.syntax.language import Language
 from irls.syntax.masking import QUOTED
 
 _PLAIN = re.compile(r"[A-Za-z$._-][\w$.-]*", re.ASCII)
 _ESCAPE = re.compile(r"\\([0-9A-Fa-f]{2})")
+NOT_NAMES = '";/'
+"""What a string or a comment starts with."""
 
 
 @cache
-def _pattern(language: Language) -> re.Pattern[str]:
-    # Strings and comments are matched too, so that the names in them are passed over.
+def name_pattern(language: Language) -> re.Pattern[str]:
+    """Strings and comments are matched too, so that the names in them are passed over."""
     if language is Language.MLIR:
         quoted = QUOTED
         symbol, alias = rf"@(?:[\w$.]++|{quoted})", r"[A-Za-z_][\w$-]*+(?![.<])"
@@ -31,8 +33,11 @@ def _pattern(language: Language) -> re.Pattern[str]:
 
 def canonical(name: str) -> str:
     """One spelling for each name: `@"f"` is `@f`. The first character is the sigil."""
-    if name[-1] != '"':
-        return name
+    return _unquoted(name) if name[-1] == '"' else name
+
+
+@lru_cache(1024)
+def _unquoted(name: str) -> str:
     inside = _ESCAPE.sub(lambda match: _unescape(match[1]), name[2:-1])
     return name[0] + inside if _PLAIN.fullmatch(inside) else f'{name[0]}"{inside}"'
 
@@ -52,12 +57,12 @@ def split_reference(reference: str) -> list[str]:
 
 def global_names(lines: Iterable[str], language: Language) -> frozenset[str]:
     """As written. A nested reference, `@a::@b`, is one name."""
-    found = set(_pattern(language).findall("\n".join(lines)))
-    return frozenset(name for name in found if name[0] not in '";/')
+    found = set(name_pattern(language).findall("\n".join(lines)))
+    return frozenset(name for name in found if name[0] not in NOT_NAMES)
 
 
 def global_names_in(line: str, language: Language) -> Iterator[tuple[str, int]]:
     """Each name with its column."""
-    for match in _pattern(language).finditer(line):
-        if line[match.start()] not in '";/':
+    for match in name_pattern(language).finditer(line):
+        if line[match.start()] not in NOT_NAMES:
             yield match[0], match.start()

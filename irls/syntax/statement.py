@@ -41,9 +41,11 @@ class Fragment:
         self._stop = self._first + count
 
     def fill(self, slots: list[str]) -> str:
-        if self._stop:
-            return self._pattern % tuple(slots[self._first : self._stop])
-        return self._pattern
+        if not self._stop:
+            return self._pattern
+        if self._pattern == "%s":
+            return slots[self._first]
+        return self._pattern % tuple(slots[self._first : self._stop])
 
 
 class Statement:

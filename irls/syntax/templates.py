@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pkgutil import get_data
 from typing import TYPE_CHECKING
 
 from irls.syntax import masking
+from irls.syntax.condensing import condensed
 from irls.syntax.language import Language
 from irls.syntax.lines import SHAPES_KEPT, lexicon_of
 from irls.syntax.masking import REGION_START, SLOT, nested
@@ -89,6 +92,22 @@ def _parser(language: Language) -> Lark:
     return Lark(grammar.decode(), parser="lalr", keep_all_tokens=True)
 
 
+@lru_cache(1024)
+def _shared_tree(short: str, language: Language) -> Tree[Token]:
+    return _parser(language).parse(short)
+
+
+def _tree(shape: str, language: Language) -> tuple[Tree[Token], Sequence[int]]:
+    """The tree, and where each of its offsets is in the shape."""
+    from lark import UnexpectedInput
+
+    if len(shape) <= _LONG_SHAPE:
+        short, offsets = condensed(shape, language)
+        with suppress(UnexpectedInput):
+            return _shared_tree(short, language), offsets
+    return _parser(language).parse(shape), range(len(shape) + 1)
+
+
 @lru_cache(SHAPES_KEPT)
 def parse(shape: str, language: Language) -> Template:
     from lark import UnexpectedInput
@@ -100,11 +119,11 @@ def parse(shape: str, language: Language) -> Template:
         message = f"this statement is past the limit of {MAX_SHAPE_LENGTH:,} characters of syntax"
         return _broken(shape[:MAX_SHAPE_LENGTH], language, slots, ShapeError(message, 0, 1))
     try:
-        tree = _parser(language).parse(shape)
+        tree, offsets = _tree(shape, language)
         children = list(tree.children)
         head = children[0]
         results = [] if isinstance(head, str) or head.data != "results" else head.children
-        convert = _Converter(shape, language, slots).nodes
+        convert = _Converter(shape, language, slots, offsets).nodes
         nodes = convert(children[1:] if results else children, 0)
         return Template(str(tree.data), convert(results, 0), nodes)
     except UnexpectedInput as failure:
@@ -128,7 +147,10 @@ def _without_data(shape: str) -> str:
 
 
 class _Converter:
-    def __init__(self, shape: str, language: Language, slots: dict[int, int]) -> None:
+    def __init__(
+        self, shape: str, language: Language, slots: dict[int, int], offsets: Sequence[int] = ()
+    ) -> None:
+        self._offsets = offsets
         self._shape = shape
         self._find_tokens = lexicon_of(language).token.finditer
         self._slots = slots
@@ -145,7 +167,7 @@ class _Converter:
         for item in items:
             if isinstance(item, str):
                 start = item.start_pos or 0
-                nodes += self.tokens(start, start + len(item))
+                nodes += self.tokens(self._offsets[start], self._offsets[start + len(item)])
             else:
                 opener, *inside, closer = self.nodes(item.children, depth + 1)
                 nodes.append(Node(opener.text, opener.start, closer.end, children=inside))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from weakref import ref
 
@@ -12,6 +12,7 @@ from irls.syntax.grouping import Statements, group
 from irls.syntax.language import Language
 from irls.syntax.lines import Line, read_lines
 from irls.syntax.names import global_names
+from irls.syntax.stencil import Stencil, stencil_of
 from irls.syntax.thinning import thinned
 
 # A shorter unit is read again faster than it is worth keeping.
@@ -35,6 +36,7 @@ class Unit:
         "_names",
         "_read",
         "_statements",
+        "_stencil",
         "body_line",
         "language",
         "lines",
@@ -55,12 +57,11 @@ class Unit:
         """A function's canonical name, with its `@`. A skeleton has none."""
         self.body_line = body_line
         """The line whose brace opens the function's body."""
-        self.lock: AbstractContextManager[object] = (
-            threading.RLock() if len(lines) >= _LINES_WORTH_KEEPING else _NO_LOCK
-        )
+        self.lock: AbstractContextManager[object] = threading.RLock() if self.is_long else _NO_LOCK
         """Held while a long unit is read."""
         self._hash: int | None = None
         self._names: frozenset[str] | None = None
+        self._stencil: Stencil | None = None
         self._read: list[Line] | None = None
         self._statements: Statements | None = None
 
@@ -78,7 +79,20 @@ class Unit:
         return same_kind and self.lines == other.lines
 
     @property
-    def global_names(self) -> frozenset[str]:
+    def is_long(self) -> bool:
+        return len(self.lines) >= _LINES_WORTH_KEEPING
+
+    @property
+    def stencil(self) -> Stencil | None:
+        """Only a short function is likely to have a twin."""
+        if self._stencil is None and self.name and not self.is_long:
+            self._stencil = stencil_of("\n".join(self.lines), self.language)
+        return self._stencil
+
+    @property
+    def global_names(self) -> Collection[str]:
+        if (stencil := self.stencil) is not None:
+            return stencil.global_names
         if self._names is None:
             self._names = global_names(self.lines, self.language)
         return self._names
@@ -94,7 +108,7 @@ class Unit:
         return Unit(self.language, lines, self.name, self.body_line)
 
     def statements(self) -> Statements:
-        if len(self.lines) < _LINES_WORTH_KEEPING:
+        if not self.is_long:
             return group(read_lines(self.lines, self.language), self.language)
         with self.lock:
             statements = self._statements

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from irls.ir.build import build_graph
@@ -13,12 +12,11 @@ from irls.ir.models.operation import Models
 from irls.semantics.body import Body
 from irls.syntax.layout import Frame
 from irls.syntax.unit import Unit
+from irls.workspace.context import Result
 from irls.workspace.recent import Recent
 from irls.workspace.skeleton import Skeleton
 from irls.workspace.symbols import Symbols
-
-if TYPE_CHECKING:
-    from irls.workspace.context import Reads
+from irls.workspace.twins import Twins
 
 # Graphs are cycles of objects. Kept longer, they age into the collector's oldest generation, and
 # pile up there as garbage.
@@ -26,10 +24,8 @@ _LINES_KEPT = 400
 # The same function may have different callees in different pass dumps.
 _VERSIONS_KEPT = 4
 
-
-class Result(NamedTuple):
-    value: Any
-    reads: Reads
+Built = tuple[Graph, dict[str, str | None]]
+"""A graph, and what it took each alias to mean."""
 
 
 class _Bodies(threading.local):
@@ -40,7 +36,8 @@ class _Bodies(threading.local):
 class Cache:
     def __init__(self, models: Models) -> None:
         self.models = models
-        self._graphs: Recent[Unit, tuple[Graph, dict[str, str | None]]] = Recent(_LINES_KEPT)
+        self.twins = Twins(models)
+        self._graphs: Recent[Unit, Built] = Recent(_LINES_KEPT)
         self._bodies = _Bodies()
         self._results: WeakKeyDictionary[Unit, dict[Hashable, list[Result]]] = WeakKeyDictionary()
         self._skeletons: WeakKeyDictionary[Unit, Skeleton] = WeakKeyDictionary()
@@ -65,23 +62,18 @@ class Cache:
             frame, Symbols(frame, self.skeleton(frame.skeleton))
         )
 
-    def graph(
-        self, unit: Unit, alias: Callable[[str], str | None]
-    ) -> tuple[Graph, dict[str, str | None]]:
-        """The graph, and what it took each alias to mean."""
+    def graph(self, unit: Unit, alias: Callable[[str], str | None]) -> Built:
         # A second thread waits for a long unit's graph rather than build it again.
         with unit.lock:
-            return self._graph(unit, alias)
+            built = self._graphs.get(unit)
+            if built is None or any(alias(name) != text for name, text in built[1].items()):
+                built = self.build(unit, alias)
+                self._graphs.put(unit, built, len(unit.lines))
+            return built
 
-    def _graph(
-        self, unit: Unit, alias: Callable[[str], str | None]
-    ) -> tuple[Graph, dict[str, str | None]]:
-        kept = self._graphs.get(unit)
-        if kept is not None and all(alias(name) == text for name, text in kept[1].items()):
-            return kept
+    def build(self, unit: Unit, alias: Callable[[str], str | None]) -> Built:
         aliases: dict[str, str | None] = {}
         graph = build_graph(unit, self.models, lambda name: aliases.setdefault(name, alias(name)))
-        self._graphs.put(unit, (graph, aliases), len(unit.lines))
         return graph, aliases
 
     def results(self, unit: Unit, task: Hashable) -> list[Result]:

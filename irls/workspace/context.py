@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from irls.ir.graph import Operation
 from irls.ir.models.operation import Models
@@ -22,6 +22,11 @@ Reads = dict[tuple[Any, ...], object]
 """Each question, as a method of `Questions` and its arguments, with its answer."""
 
 
+class Result(NamedTuple):
+    value: Any
+    reads: Reads
+
+
 class Questions:
     """Answers are plain values. `at` is the index of an operation in the skeleton."""
 
@@ -37,9 +42,9 @@ class Questions:
     def definition(self, reference: str, at: int | None) -> Definition | None:
         return self.module.resolve(reference, self.index, at)
 
-    def header(self, reference: str, at: int | None) -> object:
+    def header(self, reference: str, at: int | None) -> str | None:
         definition = self.definition(reference, at)
-        return definition and self.module.header_text(definition)
+        return self.module.header_text(definition) if definition else None
 
     def summary(self, summarizer: Summarizer[T], reference: str, at: int | None) -> T | None:
         definition = self.definition(reference, at)
@@ -72,6 +77,16 @@ class Questions:
             return False
         return reference[0] != "@" or (
             "::" not in reference and module.table_of(self.index, at).is_strict
+        )
+
+    def undefined_names(self) -> frozenset[str]:
+        module = self.module
+        if not module.is_whole:
+            return frozenset()
+        resolved = module.table_of(self.index).resolved
+        names = module.unit(self.index).global_names
+        return frozenset(
+            [name for name in names if name not in resolved and self.is_undefined(name, None)]
         )
 
     def is_defined_around(self, value: str) -> bool:
@@ -139,6 +154,9 @@ class Recorder:
 
     def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
         return self._ask(Questions.is_undefined, reference, self._place(at))
+
+    def undefined_names(self) -> frozenset[str]:
+        return self._ask(Questions.undefined_names)
 
     def redefinitions(self) -> tuple[tuple[Span, str], ...]:
         return self._ask(Questions.redefinitions)

@@ -19,6 +19,8 @@ from irls.workspace.report import Report
 from irls.workspace.silencing import without_silenced
 from irls.workspace.snapshot import Snapshot, View
 
+_ERRORS = frozenset(ERROR_RULES)
+
 _log = logging.getLogger(__name__)
 
 
@@ -54,7 +56,8 @@ def _failure(failure: Exception, what: str) -> Finding:
 def unit_findings(view: View, rules: tuple[str, ...]) -> tuple[Finding, ...]:
     """Cached. A failure is itself a finding, and costs only this unit."""
     try:
-        return view.cached(_Check(rules))
+        check = _Check(rules)
+        return view.module.run(view.index, check, check, is_nameless=lambda found: not found)
     except Exception as failure:
         _log.exception("reading %s failed", view.unit.name)
         return (_failure(failure, "irls failed to read this"),)
@@ -101,15 +104,24 @@ def view_reports(view: View, rules: Sequence[str]) -> list[Report]:
 
 
 def sweep_reports(view: View, rules: Sequence[str]) -> list[Report]:
-    """For a pass that goes on to the view's callers, and so will need its summaries.
+    """For a pass over all units. Unless it looks only for errors, it takes callees first.
 
-    They are made first: a check can reuse the analyses of a summary, but not the other way round.
+    The summaries that their callers will need are made first: a check can reuse the analyses of a
+    summary, but not the other way round.
     """
-    summaries = view.module.summaries
-    for summarizer in list(summaries.settled) if view.index != SKELETON else ():
-        if summarizer.direction == "callees" and view.module.callers(view.index):
-            summaries.of(summarizer, view.index)
-    return view_reports(view, rules)
+    module, index = view.module, view.index
+    if index == SKELETON or _ERRORS.issuperset(rules):
+        with module.visiting([index]):
+            return view_reports(view, rules)
+    group = module.call_groups.get(index, [index])
+    with module.visiting(group):
+        for summarizer in list(module.summaries.settled) if module.callers(index) else ():
+            if summarizer.direction == "callees":
+                module.summaries.of(summarizer, index)
+        # A cycle's summaries are made together, and its other members' turns come too late.
+        for other in group[1:]:
+            unit_findings(view.sibling(other), tuple(rules))
+        return view_reports(view, rules)
 
 
 def views_to_check(snapshot: Snapshot, sections: Iterable[int] | None = None) -> Iterator[View]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from itertools import count
 from typing import Any, TypeVar
@@ -16,17 +17,21 @@ from irls.syntax.layout import Layout
 from irls.syntax.names import global_names_in
 from irls.syntax.sections import Header
 from irls.syntax.unit import Unit
+from irls.text.cancellation import Cancelled
 from irls.text.span import Span
-from irls.workspace.cache import Cache, Result
-from irls.workspace.context import Questions, Recorder
+from irls.workspace.cache import Built, Cache
+from irls.workspace.context import Questions, Reads, Recorder, Result
 from irls.workspace.skeleton import Skeleton
 from irls.workspace.summaries import Summaries
 from irls.workspace.symbols import Definition, Symbols, Table
+from irls.workspace.visits import Visits
 
 T = TypeVar("T")
 
 SKELETON = -1
 """The index of a section's skeleton. Its functions count from 0."""
+
+_LINES_VISITED = 10_000
 
 _serials = count()
 
@@ -41,8 +46,10 @@ class Module:
         self.language = layout.frame.skeleton.language
         self.summaries = Summaries(self)
         self._serial = next(_serials)
+        self._visits = Visits()
         self._done: dict[tuple[int, Hashable], Any] = {}
         self._symbols: dict[Definition, Symbol | None] = {}
+        self._header_texts: dict[Definition, str] = {}
         self._callees: dict[int, list[int]] = {}
 
     def unit(self, index: int) -> Unit:
@@ -75,13 +82,19 @@ class Module:
 
     def resolve(self, reference: str, index: int, at: int | None = None) -> Definition | None:
         """What a name means in a unit; in the skeleton, at the operation with the index `at`."""
-        return self.symbols.resolve(reference, self.table_of(index, at))
+        table = self.table_of(index, at)
+        return table.resolved.get(reference) or self.symbols.resolve(reference, table)
 
     def has_body(self, function: int) -> bool:
         unit = self.layout.functions[function]
         return unit.body_line is not None or unit.lines[-1].rstrip().endswith("}")
 
-    def header_text(self, definition: Definition) -> object:
+    def header_text(self, definition: Definition) -> str:
+        if definition not in self._header_texts:
+            self._header_texts[definition] = "\n".join(self._header_lines(definition))
+        return self._header_texts[definition]
+
+    def _header_lines(self, definition: Definition) -> Sequence[str]:
         if definition.function is not None:
             return self.layout.functions[definition.function].header.lines
         if (op := definition.op) is not None:
@@ -127,8 +140,9 @@ class Module:
     def callees(self, function: int) -> Sequence[int]:
         """The functions that it names, whether to call them or not."""
         if function not in self._callees:
-            unit = self.layout.functions[function]
-            named = (self.resolve(name, function) for name in unit.global_names if name[0] == "@")
+            unit, table = self.layout.functions[function], self.table_of(function)
+            resolve = self.symbols.resolve
+            named = [resolve(name, table) for name in unit.global_names if name[0] == "@"]
             found = {one.function for one in named if one is not None and one.function is not None}
             if function in found and not self._names_itself(unit):
                 found.remove(function)
@@ -139,6 +153,8 @@ class Module:
         name = unit.name or ""
         if name[-1] == '"' or name not in unit.lines[0]:
             return True
+        if "".join(unit.lines).count(name) == 1:
+            return False
         lines = (line for line in unit.lines if name in line)
         names = [found for line in lines for found, _ in global_names_in(line, self.language)]
         return names.count(name) > 1
@@ -154,10 +170,13 @@ class Module:
                 callers[callee].append(caller)
         return callers
 
-    def callees_first(self) -> list[int]:
-        """Every function, in the order in which analysing it builds its graph only once."""
+    @cached_property
+    def call_groups(self) -> dict[int, list[int]]:
+        """Each cycle of calls, and each function in none, by its first member. Callees come first,
+        which is the order in which analysing a function builds its graph only once.
+        """
         groups = components(range(len(self.layout.functions)), self.callees)
-        return [function for group in groups for function in group]
+        return {group[0]: group for group in groups}
 
     def users(self, definition: Definition) -> Users:
         if definition.function is None:
@@ -171,31 +190,61 @@ class Module:
     def graph(self, index: int) -> Graph:
         return self._graph(index)[0]
 
-    def _graph(self, index: int) -> tuple[Graph, dict[str, str | None]]:
+    def _graph(self, index: int) -> Built:
         if index == SKELETON and self.language is Language.MLIR:
             return self.symbols.skeleton.graph, {}
-        return self.cache.graph(self.unit(index), self.alias)
+        held = self._visits.held.get(index)
+        if held is None:
+            return self.cache.graph(self.unit(index), self.alias)
+        held.built = held.built or self.cache.build(self.unit(index), self.alias)
+        return held.built
+
+    def visiting(self, units: Sequence[int]) -> AbstractContextManager[None]:
+        """For work that wants only plain results of these units, and will not be back soon."""
+        short = [index for index in units if index != SKELETON and not self.unit(index).is_long]
+        fits = len(short) < 2 or sum(len(self.unit(one).lines) for one in short) < _LINES_VISITED
+        return self._visits.to(short if fits else ())
 
     def body(self, index: int, fresh: bool = False) -> Body:
-        body = None if fresh else self.cache.bodies.get((self._serial, index))
+        body = None if fresh else self._last_body(index)
         if body is None:
             graph, aliases = self._graph(index)
             body = Body(graph, Recorder(self, index))
             for name in aliases:
                 body.context.alias(name)
-            self.cache.bodies.put((self._serial, index), body, len(graph.unit.lines))
+            if (held := self._visits.held.get(index)) is not None:
+                held.body = body
+            else:
+                self.cache.bodies.put((self._serial, index), body, len(graph.unit.lines))
         return body
 
+    def _last_body(self, index: int) -> Body | None:
+        held = self._visits.held.get(index)
+        return held.body if held else self.cache.bodies.get((self._serial, index))
+
+    def has_current_body(self, index: int) -> bool:
+        body = self._last_body(index)
+        return body is not None and Questions(self, index).still_hold(_reads(body))
+
     def forget_body(self, index: int) -> None:
-        """For a body whose analyses may rest on what was only assumed of a cycle."""
-        self.cache.bodies.drop((self._serial, index))
+        """For a body whose analyses were cut short, or rest on what was assumed of a cycle."""
+        if (held := self._visits.held.get(index)) is not None:
+            held.body = None
+        else:
+            self.cache.bodies.drop((self._serial, index))
 
     def run(
-        self, index: int, task: Hashable, compute: Callable[[Body], T], fresh: bool = False
+        self,
+        index: int,
+        task: Hashable,
+        compute: Callable[[Body], T],
+        fresh: bool = False,
+        is_nameless: Callable[[T], bool] | None = None,
     ) -> T:
         """A cached result for as long as its unit and all that it read stay the same.
 
-        A summary needs a `fresh` body, so that it rests on nothing that rests on it.
+        A summary needs a `fresh` body, so that it rests on nothing that rests on it. A result
+        that `is_nameless`, and holds no position either, also serves the function's twins.
         """
         if not fresh and (index, task) in self._done:
             done: T = self._done[index, task]
@@ -204,11 +253,24 @@ class Module:
         known = (one for one in self.cache.results(unit, task) if questions.still_hold(one.reads))
         result = next(known, None)
         if result is None:
-            body = self.body(index, fresh)
-            assert isinstance(body.context, Recorder)
-            result = Result(compute(body), body.context.reads.copy())
+            twins = self.cache.twins
+            result = twins.borrow(unit, task, questions) if is_nameless else None
+            if result is None:
+                body = self.body(index, fresh)
+                try:
+                    result = Result(compute(body), _reads(body).copy())
+                except Cancelled:
+                    self.forget_body(index)
+                    raise
+                if is_nameless and is_nameless(result.value):
+                    twins.offer(body.graph, task, result)
             self.cache.remember(unit, task, result)
         value: T = result.value
         if not fresh:
             self._done[index, task] = value
         return value
+
+
+def _reads(body: Body) -> Reads:
+    assert isinstance(body.context, Recorder)
+    return body.context.reads

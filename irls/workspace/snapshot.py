@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -75,7 +76,9 @@ class Snapshot:
         """Each section's functions, then its skeleton. To analyse them all, take callees first."""
         for number in range(len(self.outline.sections)) if section is None else (section,):
             module = self.module(number)
-            order = module.callees_first() if callees_first else range(len(module.layout.functions))
+            order: Iterable[int] = range(len(module.layout.functions))
+            if callees_first:
+                order = chain.from_iterable(module.call_groups.values())
             for index in (*order, SKELETON):
                 yield View(self, number, module, index)
 

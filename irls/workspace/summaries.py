@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections import deque
 from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from irls.analysis.cycles import components
@@ -47,42 +47,62 @@ class Summaries:
         module = self._module
         directions = {"callees": module.callees, "callers": module.callers}
         needs = directions.get(summarizer.direction, _nothing)
-        for component in components(
-            [function], lambda f: [n for n in needs(f) if n not in settled]
-        ):
+        waiting = [callee for callee in needs(function) if callee not in settled]
+        groups = (
+            components([function], lambda f: [n for n in needs(f) if n not in settled])
+            if waiting
+            else [[function]]
+        )
+        for group in groups:
             checkpoint()
-            if component[0] not in settled:
-                settled.update(self._solve(summarizer, sorted(component), needs))
+            if group[0] in settled:
+                continue
+            if len(group) == 1 and group[0] not in needs(group[0]):
+                settled[group[0]] = self._solve_alone(summarizer, group[0])
+            else:
+                with module.visiting(group):
+                    settled.update(self._solve(summarizer, group, needs))
         return settled[function]
 
+    def _solve_alone(self, summarizer: Summarizer[T], function: int) -> T | None:
+        # In broken text, it may ask for itself by a name that the call graph does not show.
+        self._assumed.values[summarizer, function] = None
+        try:
+            return self._compute(summarizer, function)
+        finally:
+            del self._assumed.values[summarizer, function]
+
     def _solve(
-        self, summarizer: Summarizer[T], members: list[int], needs: Callable[[int], Sequence[int]]
+        self, summarizer: Summarizer[T], cycle: list[int], needs: Callable[[int], Sequence[int]]
     ) -> dict[int, T | None]:
-        assumed = self._assumed.values
+        assumed, members = self._assumed.values, _needed_first(cycle, needs)
         needed_by: dict[int, list[int]] = {member: [] for member in members}
-        for member in members:
+        for place, member in enumerate(members):
             assumed[summarizer, member] = summarizer.seed
             for needed in needs(member):
-                needed_by.get(needed, []).append(member)
-        # The members are in the text's order, so the result is the same whoever asks first.
-        pending, waiting = deque(members), set(members)
+                needed_by.get(needed, []).append(place)
+        # Each round goes through the members in order, and passes over those that are up to date.
+        pending, waiting = [(0, place) for place in range(len(members))], set(range(len(members)))
+        current: set[int] = set()
         try:
             for _ in range(_ROUNDS_IN_A_CYCLE * len(members)):
-                member = pending.popleft()
-                waiting.remove(member)
+                turn, place = heappop(pending)
+                waiting.remove(place)
+                member = members[place]
                 value = self._compute(summarizer, member)
                 if value != assumed[summarizer, member]:
                     assumed[summarizer, member] = value
-                    stale = [other for other in needed_by[member] if other not in waiting]
-                    pending += stale
-                    waiting.update(stale)
+                    for other in set(needed_by[member]) - waiting:
+                        heappush(pending, (turn + (other <= place), other))
+                        waiting.add(other)
                 if not pending:
+                    current = set(filter(self._module.has_current_body, members))
                     return {member: assumed[summarizer, member] for member in members}
             return dict.fromkeys(members)
         finally:
             for member in members:
                 del assumed[summarizer, member]
-                if len(members) > 1 or needed_by[member]:
+                if member not in current:
                     self._module.forget_body(member)
 
     def _compute(self, summarizer: Summarizer[T], function: int) -> T | None:
@@ -95,8 +115,23 @@ class Summaries:
                 summarizer,
                 lambda body: None if body.graph.damaged else summarizer.compute(body),
                 fresh=True,
+                is_nameless=(lambda _: True) if summarizer.nameless else None,
             )
         except Exception:
             # Its callers take it for an unknown function, and its own check reports the failure.
             _log.exception("summarizing %s failed", module.unit(function).name)
             return None
+
+
+def _needed_first(cycle: list[int], needs: Callable[[int], Sequence[int]]) -> list[int]:
+    """A postorder from the first in the text, so that the result is the same whoever asks."""
+    first, order = min(cycle), []
+    unseen, path = set(cycle) - {first}, [(first, iter(needs(first)))]
+    while path:
+        needed = next((one for one in path[-1][1] if one in unseen), None)
+        if needed is None:
+            order.append(path.pop()[0])
+        else:
+            unseen.remove(needed)
+            path.append((needed, iter(needs(needed))))
+    return order

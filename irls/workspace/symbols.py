@@ -18,6 +18,8 @@ class Table:
     owner: Operation | None = None
     outer: Table | None = None
     definitions: dict[str, Definition] = field(default_factory=dict)
+    resolved: dict[str, Definition] = field(default_factory=dict)
+    """The references that were looked up from here, and found."""
 
     @property
     def is_strict(self) -> bool:
@@ -95,6 +97,12 @@ class Symbols:
 
     def resolve(self, reference: str, table: Table) -> Definition | None:
         """Looks in the tables around too, which MLIR does not: dialects have their own rules."""
+        found = table.resolved.get(reference)
+        if found is None and (found := self._resolve(reference, table)) is not None:
+            table.resolved[reference] = found
+        return found
+
+    def _resolve(self, reference: str, table: Table) -> Definition | None:
         if "::@" in reference:
             return self._resolve_nested(split_reference(reference), table)
         name = canonical(reference)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from irls.cli import running, sharing, workers
+from irls.cli import running, schedule, workers
 from irls.workspace.summaries import Summaries
 from tests.support.command import FREED, PROCESS, UNDEFINED, irls, write
 
@@ -41,7 +41,7 @@ def pools(monkeypatch):
 
     monkeypatch.setattr(workers, "ProcessPoolExecutor", start)
     monkeypatch.setattr(running, "_BYTES_WORTH_WORKERS", 100)
-    monkeypatch.setattr(sharing, "_LINES_IN_A_BATCH", 10)
+    monkeypatch.setattr(schedule, "_LINES_IN_A_BATCH", 10)
     return started
 
 

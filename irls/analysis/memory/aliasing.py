@@ -29,21 +29,20 @@ class Aliasing:
         self.accesses = accesses
         self.origins = Origins(values, accesses, stored)
         self.allocations = Allocations(values, accesses)
-        for number, access in enumerate(accesses.all):
-            self._locate(access)
+        self._locate(accesses.all)
+        for read, write, *_ in (*accesses.copies, *accesses.structured_in_callees):
+            self._locate([read, write])
+
+    def _locate(self, accesses: list[Access]) -> None:
+        address_of = self.origins.address
+        for number, access in enumerate(accesses, 1):
+            address = address_of(access.use.value)
+            if access.shift is not ZERO:
+                base, offset, through_memory = address
+                address = Address(base, offset.plus(access.shift), through_memory)
+            access.address = address
             if not number & 255:
                 checkpoint()
-        for read, write in accesses.copies + [one[:2] for one in accesses.structured_in_callees]:
-            self._locate(read)
-            self._locate(write)
-
-    def _locate(self, access: Access) -> None:
-        address = self.origins.address(access.use.value)
-        if access.shift is not ZERO:
-            address = Address(
-                address.base, address.offset.plus(access.shift), address.through_memory
-            )
-        access.address = address
 
     def targets(self, access: Access) -> Targets:
         """With the offsets of its base, to which `offsets` adds its own."""
@@ -131,7 +130,7 @@ class Aliasing:
         access = Access(
             "read", use, ZERO, self.values.views.whole(use.value) or Extent(Linear(1)), True
         )
-        self._locate(access)
+        self._locate([access])
         return access
 
     def buffers_overlap(self, first: Use, second: Use) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from irls.analysis.memory.slots import Merge, Slots, Term
 from irls.ir.graph import Operation, Value, ValueKind
@@ -21,7 +22,10 @@ class Integers:
     """Arithmetic of 32 bits or more is taken not to wrap, unless all of it is constant."""
 
     def __init__(
-        self, slots: Slots, context: Context, stepped: Callable[[Operation], Linear | None]
+        self,
+        slots: Slots,
+        context: Context,
+        stepped: Callable[[Integers, Operation], Linear | None],
     ) -> None:
         """`stepped` gives the bytes that a getelementptr adds, so that pointers can be compared."""
         self._stepped = stepped
@@ -36,7 +40,7 @@ class Integers:
         if term in known:
             return known[term]
         if isinstance(term, Value) and (number := constant_integer(term)) is not None:
-            return Linear(signed(number, integer_bits(term.type))) if number else ZERO
+            return _constant(number, term.type)
         pending: list[tuple[Term, list[Term] | None]] = [(term, None)]
         while pending:
             current, inputs = pending.pop()
@@ -91,7 +95,7 @@ class Integers:
         if kind == "zero" or (value.kind is ValueKind.CONSTANT and value.name == "null"):
             return ZERO
         if op is not None and op.model.memory and op.model.memory.offset == "element":
-            step = self._stepped(op) if inputs and is_pointer(value.type) else None
+            step = self._stepped(self, op) if inputs and is_pointer(value.type) else None
             return step and inputs[0].plus(step)
         if op is not None and kind == "size" and not inputs:
             size = _size_asked(op)
@@ -116,6 +120,11 @@ class Integers:
         if any(abs(factor) >> 62 for _, factor in found.terms):
             return None
         return Linear(signed(found.constant, bits), found.terms)
+
+
+@lru_cache(1024)
+def _constant(number: int, type_: str | None) -> Linear:
+    return Linear(signed(number, integer_bits(type_))) if number else ZERO
 
 
 def _size_asked(op: Operation) -> int | Value | tuple[Value, int] | None:

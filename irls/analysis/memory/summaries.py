@@ -47,7 +47,9 @@ def _summarize(body: Body) -> Summary:
 
 
 SUMMARIZER = Summarizer(
-    _summarize, Summary(_ANY_NUMBER, (), False, False, from_body=True, recursive=True)
+    _summarize,
+    Summary(_ANY_NUMBER, (), False, False, from_body=True, recursive=True),
+    nameless=True,
 )
 
 

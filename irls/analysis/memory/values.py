@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from irls.analysis.memory.counters import Counters
 from irls.analysis.memory.guards import Guards
@@ -25,15 +25,10 @@ class Values:
         self.order = Order(body.graph)
         self.callees = Callees(body.context)
         self.slots = Slots(self.order, self.callees, body.graph.operations)
-        self.integers = Integers(self.slots, body.context, self._stepped)
         self.layout = Layout(body.context, body.graph.language)
+        # A bound method here would be a cycle, and would leave all of this to the collector.
+        self.integers = Integers(self.slots, body.context, partial(_stepped, self.layout))
         self.views = Views(self.layout, self.integers)
-
-    def _stepped(self, op: Operation) -> Linear | None:
-        # Indices that are pointers are malformed, and would make this recursive.
-        if not all(is_plain(use.value.type) for use in op.operands[1:]):
-            return None
-        return self.views.shift(op, op.model.memory, op.operands[0].value)
 
     @cached_property
     def guards(self) -> Guards:
@@ -42,3 +37,10 @@ class Values:
     @cached_property
     def counters(self) -> Counters:
         return Counters(self.order, self.slots, self.integers, self.guards)
+
+
+def _stepped(layout: Layout, integers: Integers, op: Operation) -> Linear | None:
+    # Indices that are pointers are malformed, and would make this recursive.
+    if not all(is_plain(use.value.type) for use in op.operands[1:]):
+        return None
+    return Views(layout, integers).shift(op, op.model.memory, op.operands[0].value)

@@ -15,7 +15,7 @@ def _summarize(body: Body) -> Boundary:
     return summarize(body)
 
 
-_SUMMARY = Summarizer(_summarize, seed=Boundary(analysed=False))
+_SUMMARY = Summarizer(_summarize, seed=Boundary(analysed=False), nameless=True)
 
 
 def boundary_of(call: Operation, context: Context) -> Boundary | None:

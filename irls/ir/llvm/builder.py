@@ -11,11 +11,11 @@ from irls.ir.llvm.verifier import Verifier
 from irls.ir.models.operation import Models
 from irls.syntax.extents import LOOP
 from irls.syntax.names import canonical
-from irls.syntax.statement import Statement
+from irls.syntax.statement import Fragment, Statement
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 
-_RESULT, _ARGUMENT = ValueKind.RESULT, ValueKind.ARGUMENT
+_RESULT, _ARGUMENT, _CONSTANT = ValueKind.RESULT, ValueKind.ARGUMENT, ValueKind.CONSTANT
 _LOCAL, _INSTRUCTION = Source.LOCAL, Kind.INSTRUCTION
 
 
@@ -46,6 +46,13 @@ def _resolve(type_: str, alias: Callable[[str], str | None]) -> str:
     return (alias(canonical(type_)) if type_[0] == "%" else None) or type_
 
 
+def _literal(operand: OperandForm, statement: Statement) -> Value:
+    assert isinstance(operand.where, Fragment)
+    value = Value(_CONSTANT, operand.where.fill(statement.slots), statement)
+    value.type = operand.type.fill(statement.slots) if operand.type else "ptr"
+    return value
+
+
 class _Builder:
     def __init__(
         self, graph: Graph, models: Models, resolve: Callable[[str], str], verifier: Verifier
@@ -62,7 +69,8 @@ class _Builder:
         self._deferred: list[tuple[Statement, LlvmForm, Operation | Value | None]] = []
 
     def top_level(self, statement: Statement, top: Block, strays: list[Statement]) -> None:
-        form = self._form(statement)
+        form = form_of(statement.shape, self._models)
+        self._note_oddities(statement, form)
         if form.kind not in (Kind.FUNCTION, Kind.GLOBAL):
             if form.kind is not Kind.OTHER and form.error is None:
                 self._verifier.outside_function(statement)
@@ -92,16 +100,14 @@ class _Builder:
             self._function(op, form, statements)
             self._graph.problems.clear()
 
-    def _form(self, statement: Statement) -> LlvmForm:
-        form = form_of(statement.shape, self._models)
+    def _note_oddities(self, statement: Statement, form: LlvmForm) -> None:
         if form.error is not None:
             self._verifier.broken(statement, form.error)
-            return form
+            return
         for slot in form.type_names:
             self._graph.type_names.append((statement, slot))
         for function, block in form.block_addresses:
             self._graph.block_addresses.append((statement, function, block))
-        return form
 
     def _function(self, op: Operation, form: LlvmForm, body: list[Statement]) -> None:
         self._locals, self._blocks, self._number = {}, {}, 0
@@ -109,10 +115,11 @@ class _Builder:
         region = Region(op, 0)
         op.regions = [region]
         entry = Block(region, None, None)
-        statement, signature = op.statement, op.signature
+        statement, signature = op.statement, form.signature
         for index, slot in enumerate(form.parameters):
             value = Value(_ARGUMENT, "", statement, slot, None, entry, index)
-            value.type = signature.parameters[index].type if signature else None
+            if signature and (type_ := signature.parameters[index].type):
+                value.type = type_.fill(statement.slots)
             entry.arguments.append(value)
             self._define(value)
         self._body(body, entry)
@@ -122,38 +129,37 @@ class _Builder:
 
     def _body(self, statements: list[Statement], entry: Block) -> None:
         operations, known, resolve = self._graph.operations, self._locals, self._resolve
+        models = self._models
         block: Block | None = None
         for statement in statements:
-            form = form_of(statement.shape, self._models)
+            form = form_of(statement.shape, models)
             if form.error is not None or form.type_names or form.block_addresses:
-                self._form(statement)
-            if form.kind is not _INSTRUCTION and form.kind is not Kind.PHI:
-                if form.kind is Kind.LABEL:
-                    block = self._start_block(entry, statement, form)
-                elif form.mentions:
-                    self._deferred.append((statement, form, None))
+                self._note_oddities(statement, form)
+            if form.kind is not _INSTRUCTION:
+                block = self._other_statement(statement, form, block, entry)
                 continue
             if block is None:
                 block = self._start_block(entry, None, form)
-            slots = statement.slots
-            if form.kind is Kind.PHI:
-                self._phi(statement, form, block)
-                continue
-            op = Operation(form, statement, block, len(operations))
+            slots, index = statement.slots, len(operations)
+            op = Operation(form, statement, block, index)
             operations.append(op)
             block.operations.append(op)
-            if not op.index & 255:
+            if not index & 255:
                 checkpoint()
             operands = op.operands
             for operand in form.operands:
-                # Most operands are earlier locals, so this is `_use` without the call.
+                # Most operands are earlier locals or literals, so this is `_use` without the call.
                 where = operand.where
-                if isinstance(where, int) and (value := known.get(slots[where])):
+                if type(where) is int:
+                    value = known.get(slots[where])
+                else:
+                    value = None if operand.expression else _literal(operand, statement)
+                if value is None:
+                    self._use(op, operand, statement)
+                else:
                     use = Use(op, len(operands), value, operand.role, statement, where)
                     operands.append(use)
                     value.uses.append(use)
-                else:
-                    self._use(op, operand, statement)
             if form.result_type is not None:
                 result = Value(_RESULT, "", statement, 0 if form.named else -1, op, block)
                 result.type = form.result_type(slots, operands, resolve)
@@ -163,6 +169,19 @@ class _Builder:
                 self._deferred.append((statement, form, op))
             if form.model.terminator:
                 block = None
+
+    def _other_statement(
+        self, statement: Statement, form: LlvmForm, block: Block | None, entry: Block
+    ) -> Block | None:
+        """Returns the block that goes on after it."""
+        if form.kind is Kind.LABEL:
+            return self._start_block(entry, statement, form)
+        if form.kind is Kind.PHI:
+            block = block or self._start_block(entry, None, form)
+            self._phi(statement, form, block)
+        elif form.mentions:
+            self._deferred.append((statement, form, None))
+        return block
 
     def _start_block(self, entry: Block, label: Statement | None, form: LlvmForm) -> Block:
         block = entry if entry.name is None else Block(entry.region, None, None)
@@ -198,9 +217,12 @@ class _Builder:
 
     def _define(self, value: Value) -> None:
         statement = value.statement
-        name = value.name = self._name(
-            statement.slots[value.slot] if value.slot >= 0 else None, statement
-        )
+        name = statement.slots[value.slot] if value.slot >= 0 else None
+        if name == f"%{self._number}":
+            self._number += 1
+        else:
+            name = self._name(name, statement)
+        value.name = name
         self._graph.values.append(value)
         earlier = self._locals.setdefault(name, value)
         if earlier is not value:
@@ -221,7 +243,7 @@ class _Builder:
         where, slots = operand.where, statement.slots
         value: Value | None
         if not isinstance(where, int):
-            value = self._constant(operand, where.fill(slots), op, statement)
+            value = self._constant(operand, op, statement)
         elif operand.source is _LOCAL:
             value = self._locals.get(canonical(slots[where]))
         else:
@@ -235,11 +257,8 @@ class _Builder:
         (self._early if value is None else value.uses).append(use)
         return use
 
-    def _constant(
-        self, operand: OperandForm, text: str, user: Operation, statement: Statement
-    ) -> Value:
-        value = Value(ValueKind.CONSTANT, text, statement)
-        value.type = operand.type.fill(statement.slots) if operand.type else "ptr"
+    def _constant(self, operand: OperandForm, user: Operation, statement: Statement) -> Value:
+        value = _literal(operand, statement)
         if operand.expression is not None:
             op = value.op = Operation(operand.expression, statement, None, user.index)
             op.results = (value,)

@@ -22,7 +22,7 @@ class Callees:
         model = self._models.get(op)
         if model is None:
             name = calls.callee(op)
-            model = self._context.models.function(calls.plain_name(name)) if name else None
+            model = calls.function_model(name, self._context.models) if name else None
             if model is None or (
                 name and (found := self._context.symbol(name, op)) and found.has_body
             ):

@@ -28,10 +28,11 @@ def _code(line: str) -> str:
 
 def _extent(lines: Sequence[str], start: int, limit: int) -> Extent:
     """A body ends at its last brace before the next top-level line, so it needs no counting."""
-    candidates = [index for index in range(limit - 1, start - 1, -1) if "}" in lines[index]]
-    alone = (index for index in candidates if _code(lines[index]) == "}")
-    trailing = (index for index in candidates if _closes_body(_code(lines[index])))
-    stop = next(alone, next(trailing, limit - 1)) + 1
+    backward = range(limit - 1, start - 1, -1)
+    last = next((at for at in backward if "}" in lines[at] and _code(lines[at]) == "}"), None)
+    if last is None:
+        last = next((at for at in backward if _closes_body(_code(lines[at]))), limit - 1)
+    stop = last + 1
     opener = (index for index in range(start, stop) if _code(lines[index]).endswith("{"))
     body_line = next(opener, stop - 1)
     symbol = _SYMBOL.match(" ".join(map(_code, lines[start : body_line + 1])))

@@ -52,6 +52,8 @@ _MASKER = Masker(
         r"\((?<=\bloc\()" + nested(r"\(", r"\)", rf'[^()"%]++|{QUOTED}', 4),
         # The attributes of parameters come in so many combinations that they double the shapes.
         r"\{llvm\.[\w., =:]*+\}(?=[,)])",
+        # So do the lists of a function's string attributes, which are half of its header.
+        rf"\[(?<=passthrough = \[)(?:{QUOTED}|, |\[{QUOTED}, {QUOTED}\])*+\]",
         "//.*",
     ),
     {
@@ -64,6 +66,7 @@ _MASKER = Masker(
         "!": ALIAS,
         "(": masking.LOCATION,
         "{": masking.ATTRIBUTES,
+        "[": masking.ATTRIBUTES,
         "/": masking.COMMENT,
     },
     number=r"[\w.]*+(?:(?<=[eE])[+-]\d+)?",

@@ -1,0 +1,41 @@
+"""Shortens a shape's runs of plain tokens, which the grammars take in any number and order.
+
+Shapes that differ only in such runs then share one parse, and a file has several times fewer.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from irls.syntax import masking
+from irls.syntax.language import Language
+
+_SLOTS = masking.VALUE + masking.SYMBOL + masking.ALIAS + masking.NUMBER + masking.STRING
+_SLOTS += masking.PARAMETERS
+_RUNS = {
+    Language.LLVM: (r"[A-Za-z_.][-\w$.]*+", _SLOTS, ",?"),
+    Language.MLIR: (r"[!#]?[A-Za-z_][\w$.]*+", _SLOTS + masking.ATTRIBUTES + ",:=", ""),
+}
+# The slot keeps the word from joining what follows it, and from reading as a label.
+_SHORTEST_RUN = "w" + masking.NUMBER
+
+
+@cache
+def _splitter(language: Language) -> re.Pattern[str]:
+    word, others, separator = _RUNS[language]
+    return re.compile(f"({word}(?:{separator} *+(?:{word}|[{others}]))*+)", re.ASCII)
+
+
+def condensed(shape: str, language: Language) -> tuple[str, list[int]]:
+    """The shorter shape, and where each of its offsets is in `shape`. If it parses, `shape` would
+    too, with the same groups.
+    """
+    parts = _splitter(language).split(shape)
+    offsets: list[int] = []
+    end = 0
+    for number, part in enumerate(parts):
+        start, end = end, end + len(part)
+        offsets += (start, end) if number % 2 else range(start, end)
+    offsets.append(end)
+    return _SHORTEST_RUN.join(parts[::2]), offsets

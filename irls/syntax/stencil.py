@@ -1,0 +1,53 @@
+"""A text with its outside names taken out. Instances of one C++ template differ in no more."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from hashlib import sha256
+from typing import NamedTuple
+
+from irls.syntax.language import Language
+from irls.syntax.masking import QUOTED
+from irls.syntax.names import NOT_NAMES, canonical, name_pattern
+
+_TYPE_SIGILS = "%<"
+# In LLVM IR only its place tells a type from a value, so these are what front ends call types.
+_TYPE_NAME = {
+    Language.LLVM: r'%(?:"[^"\n]*+"|(?:struct|class|union)\.[-\w$.\\]++)',
+    Language.MLIR: rf"<(?<=!llvm\.struct<){QUOTED}",
+}
+
+
+class Stencil(NamedTuple):
+    digest: bytes
+    """Equal for two texts if renaming one's names, one to one, gives the other."""
+    names: tuple[str, ...]
+    """Canonical, in the order of their first appearance."""
+    global_names: tuple[str, ...]
+    """As written, and without the types."""
+
+
+@cache
+def _splitter(language: Language) -> re.Pattern[str]:
+    names = name_pattern(language)
+    return re.compile(f"({_TYPE_NAME[language]}|{names.pattern})", names.flags)
+
+
+def stencil_of(text: str, language: Language) -> Stencil:
+    parts = _splitter(language).split(text)
+    numbers: dict[str, int] = {}
+    parts[1::2] = [
+        found if found[0] in NOT_NAMES else f"{found[0]}{numbers.setdefault(found, len(numbers))}"
+        for found in parts[1::2]
+    ]
+    # No line holds a carriage return.
+    digest = sha256("\r".join(parts).encode(errors="surrogatepass")).digest()
+    names = tuple(numbers)
+    written = tuple([name for name in names if name[0] not in _TYPE_SIGILS])
+    return Stencil(digest, tuple(map(stencil_name, names)) if '"' in text else names, written)
+
+
+def stencil_name(name: str) -> str:
+    """As it stands in a stencil's `names`."""
+    return canonical(name) if name[-1] == '"' and "::@" not in name else name

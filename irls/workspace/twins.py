@@ -1,0 +1,146 @@
+"""Lends a result to the functions that differ from its own only in outside names.
+
+An analysis learns what such a name means only by asking its context. So if the twin's questions
+get the same answers, under one renaming throughout, its analysis would run the same way. Only
+results that hold no name and no position are lent.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from irls.ir.graph import Graph
+from irls.ir.models.operation import Models
+from irls.semantics.calls import function_model
+from irls.syntax.language import Language
+from irls.syntax.stencil import Stencil, stencil_name, stencil_of
+from irls.syntax.unit import Unit
+from irls.workspace.context import Questions, Reads, Result
+
+# Twins differ in what their callees do and in how their types are laid out.
+_LENDERS_KEPT = 8
+_LONGEST_ANSWERS = 8000
+
+_stencil_of_answer = lru_cache(4096)(stencil_of)
+
+Names = tuple[str, ...]
+
+
+class _Family:
+    """What the functions with one stencil can lend, by task. It lives as long as any of them."""
+
+    __slots__ = ("__weakref__", "lenders")
+
+    def __init__(self) -> None:
+        self.lenders: dict[Hashable, list[tuple[Names, Result]]] = {}
+
+
+class Twins:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self._families: WeakValueDictionary[bytes, _Family] = WeakValueDictionary()
+        self._members: WeakKeyDictionary[Unit, _Family] = WeakKeyDictionary()
+
+    def borrow(self, unit: Unit, task: Hashable, questions: Questions) -> Result | None:
+        stencil = unit.stencil
+        family = self._families.get(stencil.digest) if stencil else None
+        if stencil is None or family is None:
+            return None
+        for names, result in family.lenders.get(task, ()):
+            renaming = _Renaming(self._models, unit.language)
+            if renaming.extend(names, stencil.names):
+                reads = renaming.ask_again(result.reads, questions)
+                if reads is not None:
+                    return Result(result.value, reads)
+        return None
+
+    def offer(self, graph: Graph, task: Hashable, result: Result) -> None:
+        unit, stencil = graph.unit, graph.unit.stencil
+        if stencil is None or graph.problems or graph.damaged:
+            return
+        family = self._members.get(unit)
+        if family is None:
+            if len(set(stencil.names)) < len(stencil.names) or _names_a_local(graph, stencil):
+                return
+            family = self._members[unit] = self._families.setdefault(stencil.digest, _Family())
+        earlier = family.lenders.get(task, [])
+        family.lenders[task] = [(stencil.names, result), *earlier[: _LENDERS_KEPT - 1]]
+
+
+def _names_a_local(graph: Graph, stencil: Stencil) -> bool:
+    """Whether what the stencil took for a type is a value or a block."""
+    types = {name for name in stencil.names if name[0] == "%"}
+    return bool(types) and not (
+        types.isdisjoint([value.name for value in graph.values])
+        and types.isdisjoint([mention.target.name for mention in graph.mentions])
+    )
+
+
+class _Renaming:
+    """From a lender's names to a borrower's, one to one."""
+
+    def __init__(self, models: Models, language: Language) -> None:
+        self._models = models
+        self._language = language
+        self._forth: dict[str, str] = {}
+        self._taken: set[str] = set()
+
+    def extend(self, theirs: Sequence[str], ours: Sequence[str]) -> bool:
+        forth, taken, models = self._forth, self._taken, self._models
+        for old, new in zip(theirs, ours, strict=True):
+            if old in forth:
+                if forth[old] != new:
+                    return False
+            elif new in taken or (old != new and _meaning(old, models) != _meaning(new, models)):
+                return False
+            else:
+                forth[old] = new
+                taken.add(new)
+        return True
+
+    def ask_again(self, theirs: Reads, questions: Questions) -> Reads | None:
+        """In the order that they were asked, so none is asked that the analysis would not ask."""
+        ours: Reads = {}
+        for (question, *arguments), answer in theirs.items():
+            if arguments:
+                is_summary = question is Questions.summary
+                name = self._rename(arguments[is_summary])
+                if name is None or question is Questions.users:
+                    return None
+                if is_summary and not arguments[0].nameless:
+                    return None
+                arguments[is_summary] = name
+            again = ours[question, *arguments] = question(questions, *arguments)
+            if not self._matches(answer, again):
+                return None
+        return ours
+
+    def _rename(self, name: str) -> str | None:
+        if name not in self._forth:
+            name = stencil_name(name)
+            # A name that stencils leave in, such as `%T`, is the same on both sides.
+            if name[0] != "@":
+                self.extend([name], [name])
+        return self._forth.get(name)
+
+    def _matches(self, theirs: object, ours: object) -> bool:
+        if isinstance(theirs, frozenset):
+            return ours == {self._forth.get(name) for name in theirs}
+        if not (isinstance(theirs, str) and isinstance(ours, str)):
+            return theirs == ours
+        if len(theirs) + len(ours) > _LONGEST_ANSWERS:
+            return False
+        old = _stencil_of_answer(theirs, self._language)
+        new = _stencil_of_answer(ours, self._language)
+        return old.digest == new.digest and self.extend(old.names, new.names)
+
+
+@lru_cache(8192)
+def _meaning(name: str, models: Models) -> str | int:
+    """What a name says by itself: all, if it is an intrinsic's or has a model, or else its depth."""
+    if name[0] != "@":
+        return 0
+    is_known = name.startswith("@llvm.") or function_model(name, models) is not None
+    return name if is_known else name.count("::@")
