@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from irls.ir.models.operation import OpModel
+from irls.text.memos import memo
 
 
-@lru_cache(4096)
+@memo(4096)
 def opaque(model: OpModel) -> OpModel:
     """Keeps the structure. What it does with its operands is unknown, as their roles are."""
     return OpModel(

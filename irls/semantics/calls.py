@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from irls.ir.graph import Operation, Use, Value, ValueKind
 from irls.ir.models.operation import Models, OpModel
 from irls.syntax.names import canonical
+from irls.text.memos import memo
 
 
 def callee(op: Operation) -> str | None:
@@ -42,7 +41,7 @@ def addressed(value: Value) -> str | None:
     return op.attribute(op.model.addresses) if op is not None and op.model.addresses else None
 
 
-@lru_cache(8192)
+@memo(8192)
 def function_model(reference: str, models: Models) -> OpModel | None:
     return models.function(plain_name(reference))
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import sys
 import threading
 import time
 
 from irls.server.session import Session
+from irls.text.memos import forget_memos
 
 _PERIOD_SECONDS = 1.0
 _QUIET_SECONDS = 3.0
@@ -54,13 +57,22 @@ class Housekeeper:
         if not self._session.checker.is_idle or quiet < _PERIOD_SECONDS:
             return
         has_grown = quiet > _QUIET_SECONDS and sys.getallocatedblocks() > _GROWTH * self._blocks
-        if self._has_closed or has_grown:
-            self._has_closed = False
+        has_closed, self._has_closed = self._has_closed, False
+        if has_closed:
+            forget_memos()
+        if has_closed or has_grown:
             gc.unfreeze()
             gc.collect()
             # The collections that Python starts by itself then pass over only what is new.
             gc.freeze()
+            _return_free_pages()
             self._blocks = sys.getallocatedblocks()
+
+
+def _return_free_pages() -> None:
+    """Unless asked, glibc keeps those that lie under one in use."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _is_running(process: int) -> bool:

@@ -9,6 +9,7 @@ from irls.syntax.language import Language
 from irls.syntax.masking import INDENTATION
 from irls.syntax.pieces import Lexicon, Piece, cut
 from irls.text.cancellation import checkpoint
+from irls.text.memos import memo
 
 Line = tuple[tuple[Piece, ...], list[str], int, str]
 """A line's pieces, slots, indentation and shape. A plain tuple is the cheapest thing to make."""
@@ -49,7 +50,7 @@ class _Reader(dict[str, Line]):
         return read
 
 
-_reader = cache(_Reader)
+_reader = memo(len(Language))(_Reader)
 
 
 def read_lines(lines: Sequence[str], language: Language) -> list[Line]:

@@ -9,7 +9,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+
+from irls.text.memos import memo
 
 VALUE = "\x01"
 BLOCK = "\x02"
@@ -73,6 +74,6 @@ def count_slots(shape: str, start: int, end: int) -> int:
     return bisect_left(_slot_offsets(shape), end)
 
 
-@lru_cache(4)
+@memo(4)
 def _slot_offsets(shape: str) -> list[int]:
     return [match.start() for match in SLOT.finditer(shape)]

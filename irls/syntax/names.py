@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 from irls.syntax.language import Language
 from irls.syntax.masking import QUOTED
+from irls.text.memos import memo
 
 _PLAIN = re.compile(r"[A-Za-z$._-][\w$.-]*", re.ASCII)
 _ESCAPE = re.compile(r"\\([0-9A-Fa-f]{2})")
@@ -36,7 +37,7 @@ def canonical(name: str) -> str:
     return _unquoted(name) if name[-1] == '"' else name
 
 
-@lru_cache(1024)
+@memo(1024)
 def _unquoted(name: str) -> str:
     inside = _ESCAPE.sub(lambda match: _unescape(match[1]), name[2:-1])
     return name[0] + inside if _PLAIN.fullmatch(inside) else f'{name[0]}"{inside}"'

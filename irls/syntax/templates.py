@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from pkgutil import get_data
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from irls.syntax.language import Language
 from irls.syntax.lines import SHAPES_KEPT, lexicon_of
 from irls.syntax.masking import REGION_START, SLOT, nested
 from irls.syntax.pieces import OPENER_OF, OPENERS
+from irls.text.memos import memo
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree
@@ -92,7 +93,7 @@ def _parser(language: Language) -> Lark:
     return Lark(grammar.decode(), parser="lalr", keep_all_tokens=True)
 
 
-@lru_cache(1024)
+@memo(1024)
 def _shared_tree(short: str, language: Language) -> Tree[Token]:
     return _parser(language).parse(short)
 
@@ -108,7 +109,7 @@ def _tree(shape: str, language: Language) -> tuple[Tree[Token], Sequence[int]]:
     return _parser(language).parse(shape), range(len(shape) + 1)
 
 
-@lru_cache(SHAPES_KEPT)
+@memo(SHAPES_KEPT)
 def parse(shape: str, language: Language) -> Template:
     from lark import UnexpectedInput
 

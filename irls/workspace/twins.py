@@ -8,7 +8,6 @@ results that hold no name and no position are lent.
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from irls.ir.graph import Graph
@@ -17,13 +16,14 @@ from irls.semantics.calls import function_model
 from irls.syntax.language import Language
 from irls.syntax.stencil import Stencil, stencil_name, stencil_of
 from irls.syntax.unit import Unit
+from irls.text.memos import memo
 from irls.workspace.context import Questions, Reads, Result
 
 # Twins differ in what their callees do and in how their types are laid out.
 _LENDERS_KEPT = 8
 _LONGEST_ANSWERS = 8000
 
-_stencil_of_answer = lru_cache(4096)(stencil_of)
+_stencil_of_answer = memo(4096)(stencil_of)
 
 Names = tuple[str, ...]
 
@@ -137,9 +137,9 @@ class _Renaming:
         return old.digest == new.digest and self.extend(old.names, new.names)
 
 
-@lru_cache(8192)
+@memo(8192)
 def _meaning(name: str, models: Models) -> str | int:
-    """What a name says by itself: all, if it is an intrinsic's or has a model, or else its depth."""
+    """What a name says by itself: all, for an intrinsic or a modelled one, or else its depth."""
     if name[0] != "@":
         return 0
     is_known = name.startswith("@llvm.") or function_model(name, models) is not None

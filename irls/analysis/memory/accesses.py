@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from irls.analysis.memory.effects import UNKNOWN, Effect, Kind, Pairs, Summary, stated_summary
 from irls.analysis.memory.extents import Extent, extent_of
@@ -23,6 +22,7 @@ from irls.semantics.memory.callees import pick, pick_one
 from irls.semantics.memory.linear import ZERO, Linear, unknown
 from irls.semantics.memory.types import is_plain
 from irls.text.cancellation import checkpoint
+from irls.text.memos import memo
 
 _CONSTANT = ValueKind.CONSTANT
 
@@ -344,7 +344,7 @@ def _is_denied(effect: Effect, stated: tuple[frozenset[str], ...]) -> bool:
     return effect.kind == "write" and not words.isdisjoint(("readonly", "readnone", "byval"))
 
 
-@lru_cache(256)
+@memo(256)
 def _bytes(size: int) -> Extent:
     return Extent(Linear(size))
 
@@ -353,7 +353,7 @@ def _is_stated(model: OpModel) -> bool:
     return model.states_effects or (model.memory is not None and model.memory.lifetime is not None)
 
 
-@lru_cache(4096)
+@memo(4096)
 def _sorter(model: OpModel) -> Callable[[Accesses, Operation], None] | None:
     details = model.memory or NO_DETAILS
     if model.calls is not None:

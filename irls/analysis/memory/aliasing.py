@@ -30,7 +30,7 @@ class Aliasing:
         self.origins = Origins(values, accesses, stored)
         self.allocations = Allocations(values, accesses)
         self._locate(accesses.all)
-        for read, write, *_ in (*accesses.copies, *accesses.structured_in_callees):
+        for read, write in accesses.copies + [one[:2] for one in accesses.structured_in_callees]:
             self._locate([read, write])
 
     def _locate(self, accesses: list[Access]) -> None:

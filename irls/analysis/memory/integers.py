@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from irls.analysis.memory.slots import Merge, Slots, Term
 from irls.ir.graph import Operation, Value, ValueKind
@@ -14,6 +13,7 @@ from irls.semantics.memory.linear import ZERO, Linear, signed, unknown
 from irls.semantics.memory.parts import dimension_size, inserted_member
 from irls.semantics.memory.types import integer_bits, is_pointer
 from irls.text.cancellation import checkpoint
+from irls.text.memos import memo
 
 TERMS_KEPT = 6
 
@@ -122,7 +122,7 @@ class Integers:
         return Linear(signed(found.constant, bits), found.terms)
 
 
-@lru_cache(1024)
+@memo(1024)
 def _constant(number: int, type_: str | None) -> Linear:
     return Linear(signed(number, integer_bits(type_))) if number else ZERO
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import pairwise
 
 from irls.ir.form import ParameterForm, SignatureForm
@@ -18,12 +17,13 @@ from irls.syntax.llvm import keywords
 from irls.syntax.masking import REGION_START, SYMBOL, VALUE
 from irls.syntax.statement import Fragment
 from irls.syntax.templates import Node, ShapeError, Template, parse, split_list, walk
+from irls.text.memos import memo
 
 _GLOBAL_KINDS = {"global": "global", "constant": "global", "alias": "alias", "ifunc": "ifunc"}
 _NO_MODEL = OpModel()
 
 
-@lru_cache(SHAPES_KEPT)
+@memo(SHAPES_KEPT)
 def form_of(shape: str, models: Models) -> LlvmForm:
     template = parse(shape, Language.LLVM)
     form = LlvmForm(_NO_MODEL, shape, template.nodes, template.error)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from irls.ir.mlir.types import split_commas
+from irls.text.memos import memo
 
 _SEQUENCE = re.compile(r"([\[<])\s*(vscale\s+x\s+)?(\d{1,30})\s*x\s+(.*?)\s*[\]>]", re.S)
 _STRUCT = re.compile(r"(<\s*)?\{(.*)\}\s*>?", re.S)
@@ -27,7 +27,7 @@ class Struct(NamedTuple):
     packed: bool
 
 
-@lru_cache(4096)
+@memo(4096)
 def aggregate(type_: str) -> Sequence | Struct | None:
     """Does not look through a `%name`."""
     if sequence := _SEQUENCE.fullmatch(type_):
@@ -41,7 +41,7 @@ def is_pointer(type_: str | None) -> bool:
     return type_ is not None and (type_[-1] == "*" or type_.startswith("ptr"))
 
 
-@lru_cache(4096)
+@memo(4096)
 def opaque_pointer(type_: str) -> str:
     """`ptr` in the same address space as a pointer, typed or not. Other types stay as they are."""
     pointer = _POINTER.fullmatch(type_)

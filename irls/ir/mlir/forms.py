@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from irls.ir.form import Form, TypeRule
 from irls.ir.mlir import result_types
@@ -21,6 +20,7 @@ from irls.syntax.lines import SHAPES_KEPT
 from irls.syntax.masking import NUMBER, REGION_START, SYMBOL, VALUE
 from irls.syntax.statement import Fragment
 from irls.syntax.templates import Node, ShapeError, Template, parse, split_list
+from irls.text.memos import memo
 
 _VISIBILITIES = frozenset(("public", "private", "nested"))
 _SEGMENTS = ("operandSegmentSizes", "operand_segment_sizes")
@@ -43,7 +43,7 @@ class MlirForm(Form):
     unprefixed: bool = False
 
 
-@lru_cache(SHAPES_KEPT)
+@memo(SHAPES_KEPT)
 def form_of(shape: str, dialect: str | None, in_table: bool, models: Models) -> MlirForm:
     """`dialect` is the default one here, and `in_table` whether symbols are likely defined here."""
     template = parse(shape, Language.MLIR)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
 from irls.ir.mlir.formats import group_name
+from irls.text.memos import memo
 
 
-@lru_cache(4096)
+@memo(4096)
 def roles_in_order(
     groups: tuple[str, ...], count: int, segments: str | None, generic: bool = True
 ) -> list[str] | None:

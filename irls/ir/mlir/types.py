@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from irls.syntax.masking import QUOTED
+from irls.text.memos import memo
 
 _SHAPED = re.compile(r"(tensor|memref|vector)\s*<\s*((?:(?:\d++|[?*]|\[\d+\])\s*x\s*)*)(.*)>", re.S)
 _DELIMITER = re.compile(QUOTED + r"|->|[<>]=|[][(){}<>,]")
@@ -38,7 +38,7 @@ def split_commas(text: str) -> list[str]:
     return [*members, last] if last else members
 
 
-@lru_cache(4096)
+@memo(4096)
 def shaped(type_: str | None) -> Shaped | None:
     match = _SHAPED.fullmatch(type_) if type_ else None
     parts = split_commas(match[3]) if match else []

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
 from irls.ir.graph import Operation, Use
 from irls.ir.mlir.types import is_tensor
@@ -11,6 +10,7 @@ from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.operation import OpModel
 from irls.semantics.body import Context
 from irls.semantics.calls import callee, plain_name
+from irls.text.memos import memo
 
 _SILENT = LivenessModel()
 _GROUP = re.compile(r"#\d+")
@@ -32,7 +32,7 @@ def has_effect(op: Operation) -> bool:
     return any(_is_set(op, word) for word in liveness_model(op).effect_with)
 
 
-@lru_cache(4096)
+@memo(4096)
 def _effect_of_model(model: OpModel) -> bool | None:
     """None if it depends on how the operation is written."""
     if not model.states_effects or model.symbol or model.calls or model.frees or model.captures:
@@ -47,7 +47,7 @@ def must_stay(op: Operation) -> bool:
     return has_effect(op) or liveness_model(op).kept or _names_an_operation(op.form.words)
 
 
-@lru_cache(4096)
+@memo(4096)
 def _names_an_operation(words: frozenset[str]) -> bool:
     """Where a model has no format, the text taken for one operation may run on into the next."""
     return any("." in word or word in ("call", "call_indirect") for word in words)
@@ -88,7 +88,7 @@ def is_effectless_call(call: Operation, context: Context) -> bool:
     return _promises_no_effect(attributes)
 
 
-@lru_cache(1024)
+@memo(1024)
 def _promises_no_effect(attributes: str) -> bool:
     words = set(re.findall(r"\w+", attributes))
     if not words >= {"nounwind", "willreturn"} or words & {"convergent", "noreturn"}:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 from irls.ir.graph import Operation
 from irls.ir.mlir.types import split_commas
 from irls.semantics.body import Context
 from irls.semantics.memory.linear import ZERO, Linear, unknown
+from irls.text.memos import memo
 
 _MAP = re.compile(r"affine_map\s*<\s*\(([^)]*)\)\s*(?:\[([^\]]*)\])?\s*->\s*\(([^>]*)\)\s*>")
 _ALIAS = re.compile(r"#[\w.$-]+")
@@ -45,7 +45,7 @@ def indexing_maps(op: Operation, context: Context) -> tuple[tuple[Linear | None,
     return _indexing_maps(expanded(expanded(text, context), context))
 
 
-@lru_cache(1024)
+@memo(1024)
 def _indexing_maps(text: str) -> tuple[tuple[Linear | None, ...], ...]:
     return tuple(
         tuple(evaluate(found[0], [unknown(loop) for loop in range(found[1].count(",") + 1)]))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from irls.ir.form import Form, ParameterForm
@@ -13,6 +12,7 @@ from irls.semantics.body import Context
 from irls.semantics.memory.affine import expanded
 from irls.syntax.masking import ATTRIBUTES
 from irls.syntax.statement import Fragment
+from irls.text.memos import memo
 
 Words = frozenset[str]
 
@@ -47,7 +47,7 @@ def promises(op: Operation) -> Promises:
     return _promises(op.form, tuple(op.statement.slots) if ATTRIBUTES in op.form.shape else None)
 
 
-@lru_cache(4096)
+@memo(4096)
 def _promises(form: Form, slots: tuple[str, ...] | None) -> Promises:
     def text(fragment: Fragment) -> str:
         return fragment.fill(list(slots)) if slots else form.shape[fragment.start : fragment.end]
@@ -64,7 +64,7 @@ def _promises(form: Form, slots: tuple[str, ...] | None) -> Promises:
     return Promises(tuple(parameters), results[0] if results else _NO_WORDS, noalias)
 
 
-@lru_cache(1024)
+@memo(1024)
 def _words(text: str) -> Words:
     return frozenset(_SYNONYMS.get(word, word) for word in _WORD.findall(text))
 
@@ -90,7 +90,7 @@ def function_effects(header: Operation, context: Context) -> FunctionEffects:
     return _function_effects(expanded(text, context))
 
 
-@lru_cache(1024)
+@memo(1024)
 def _function_effects(text: str) -> FunctionEffects:
     words = set(re.sub(r'"[^"]*"', "", text).replace("{", " ").replace("}", " ").split())
     default = next((_OLD_EFFECTS[word] for word in _OLD_EFFECTS if word in words), "readwrite")

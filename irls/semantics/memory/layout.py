@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from irls.semantics.memory.affine import expanded
 from irls.semantics.memory.types import Buffer, buffer_of
 from irls.syntax.language import Language
 from irls.syntax.names import canonical
+from irls.text.memos import memo
 
 _NESTING_LIMIT = 60
 _TYPES_KEPT = 8192
@@ -90,7 +90,7 @@ class _Target:
         return self.pointers.get(int("".join(spaces[-1])) if spaces else 0, self.pointers[0])
 
 
-@lru_cache(32)
+@memo(32)
 def _target(text: str, language: Language) -> _Target:
     if language is Language.LLVM:
         return _Target(text)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from irls.ir.mlir.types import shaped, split_commas
 from irls.semantics.constants import parse_integer
 from irls.semantics.memory.affine import evaluate
 from irls.semantics.memory.linear import unknown
+from irls.text.memos import memo
 
 _SCALAR = (
     r"(?:[su]?i\d+|index|b?f\d+\w*|tf32|half|bfloat|float|double|\w*fp\d+|metadata|label|token)"
@@ -24,13 +24,13 @@ _STRIDED = re.compile(r"strided\s*<\s*\[([^\]]*)\]\s*(?:,\s*offset\s*:\s*([^>\s]
 _INTEGER = re.compile(r"[su]?i(\d{1,7})")
 
 
-@lru_cache(4096)
+@memo(4096)
 def is_plain(type_: str | None) -> bool:
     """Numbers, and vectors and tensors of them: what certainly holds no address."""
     return type_ is not None and _PLAIN.fullmatch(type_) is not None
 
 
-@lru_cache(4096)
+@memo(4096)
 def is_pointer(type_: str | None) -> bool:
     """By its type alone. Models make pointers of other values too."""
     return type_ is not None and _POINTER.fullmatch(type_) is not None
@@ -40,7 +40,7 @@ def is_integer(type_: str | None) -> bool:
     return type_ == "index" or _INTEGER.fullmatch(type_ or "") is not None
 
 
-@lru_cache(256)
+@memo(256)
 def integer_bits(type_: str | None) -> int:
     """64 for `index`, and for what is no integer."""
     found = _INTEGER.fullmatch(type_ or "")
@@ -67,7 +67,7 @@ def row_major(sizes: tuple[int | None, ...]) -> tuple[int | None, ...]:
     return tuple(reversed(strides))
 
 
-@lru_cache(4096)
+@memo(4096)
 def buffer_of(type_: str | None) -> Buffer | None:
     """Aliases in the type must have been expanded."""
     memref = shaped(type_)

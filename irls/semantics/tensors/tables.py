@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from irls.ir.graph import Operation, Use, Value
 from irls.ir.models.keys import Operand
 from irls.ir.models.operation import OpModel
 from irls.ir.models.tensors import TensorModel
 from irls.semantics.catalog import BUILTIN
+from irls.text.memos import memo
 
 NATURAL = TensorModel()
 """For an operation whose other keys say enough."""
 
 
-@lru_cache(4096)
+@memo(4096)
 def table_of(model: OpModel) -> TensorModel | None:
     """None for an operation that bufferization does not know."""
     if model.tensors is not None:
