@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +19,10 @@ class Extent(NamedTuple):
     body_line: int | None
 
 
+Known = Callable[[int], Extent | None]
+"""The extent that is known to hold if a function starts at a line."""
+
+
 class Scan(NamedTuple):
     extents: list[Extent]
     balanced: bool = True
@@ -27,8 +31,7 @@ class Scan(NamedTuple):
 
 @dataclass(frozen=True)
 class Outliner:
-    scan: Callable[[Sequence[str], Mapping[int, Extent]], Scan]
-    """Takes a section's lines, and the extents known to hold if a function starts there."""
+    scan: Callable[[Sequence[str], Known], Scan]
     is_structural: Callable[[str], bool]
     """Whether the line could change an extent if it were inside a body."""
     is_code: Callable[[str], bool]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,6 +15,9 @@ from irls.syntax.overlay import replaced, shifted
 from irls.syntax.unit import Unit
 from irls.text.store import LineChange
 
+Printed = MutableMapping[str, Unit]
+"""The functions of a document's pass dumps that were laid out last, by their first lines."""
+
 
 @cache
 def _outliner(language: Language) -> Outliner:
@@ -25,6 +28,21 @@ def _outliner(language: Language) -> Outliner:
     from irls.syntax.llvm import outliner as llvm
 
     return llvm.OUTLINER
+
+
+def _extent_of(unit: Unit, start: int) -> Extent:
+    return Extent(start, start + len(unit.lines), unit.name or "@", unit.body_line)
+
+
+def _reprinted(lines: list[str], start: int, printed: Printed) -> Unit | None:
+    """Most passes leave most functions alone, and comparing lines is faster than scanning them."""
+    unit = printed.get(lines[start])
+    if unit is None or unit.body_line is None or unit.lines[-1].strip() != "}":
+        return None
+    stop = start + len(unit.lines)
+    following = next((lines[index] for index in range(stop, len(lines)) if lines[index]), None)
+    ends = following is None or following in printed
+    return unit if ends and tuple(lines[start:stop]) == unit.lines else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,29 +72,34 @@ class Layout:
         cls,
         lines: list[str],
         language: Language,
-        is_dump: bool = False,
         previous: tuple[Layout, LineChange] | None = None,
+        printed: Printed | None = None,
     ) -> Layout:
-        outliner = _outliner(language)
+        """`printed` is given for a dump."""
+        outliner, is_dump = _outliner(language), printed is not None
         commented = language is Language.LLVM and blank_block_comments(lines)
         if is_dump:
             blank_quoted_code(lines)
         else:
             blank_leading_logs(lines, outliner, language.comment)
         kept = previous[0]._untouched(previous[1]) if previous else {}
-        known = {
-            start: Extent(start, start + len(unit.lines), unit.name or "@", unit.body_line)
-            for start, unit in kept.items()
-        }
         trusted = previous is not None and previous[0].frame.local and not commented
-        extents, balanced = outliner.scan(lines, known if trusted else {})
+
+        def known(start: int) -> Extent | None:
+            unit = kept.get(start) if trusted else None
+            if unit is None and printed and (unit := _reprinted(lines, start, printed)):
+                kept[start] = unit
+            return _extent_of(unit, start) if unit else None
+
+        extents, balanced = outliner.scan(lines, known)
         functions, holes, rest, done = [], [], [], 0
         for extent in extents:
             start, stop, name, body_line = extent
             rest += lines[done:start]
             holes.append(len(rest))
             text = tuple(lines[start:stop])
-            same = known.get(start) == extent and kept[start].lines == text
+            same = start in kept and _extent_of(kept[start], start) == extent
+            same = same and kept[start].lines == text
             functions.append(kept[start] if same else Unit(language, text, name, body_line))
             done = stop
         rest += lines[done:]
@@ -85,6 +108,8 @@ class Layout:
         skeleton = Unit(language, tuple(rest))
         if previous and previous[0].frame.skeleton == skeleton:
             skeleton = previous[0].frame.skeleton
+        if printed is not None and balanced:
+            printed.update((unit.lines[0], unit) for unit in functions)
         names = [extent.name for extent in extents]
         frame = Frame(skeleton, holes, names, balanced, local=balanced and not commented)
         return cls(frame, functions, [extent.start for extent in extents])

@@ -6,9 +6,10 @@ import threading
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 from irls.syntax.language import Language
-from irls.syntax.layout import Layout
+from irls.syntax.layout import Layout, Printed
 from irls.syntax.overlay import shifted
 from irls.syntax.sections import Header, find_headers, may_be_header
 from irls.text.span import Edit
@@ -34,11 +35,13 @@ class Outline:
     text: Text
     sections: list[Section]
     starts: Sequence[int]
+    printed: Printed
 
     @classmethod
     def of(cls, text: Text, language: Language) -> Outline:
         headers = find_headers(text, language)
-        return cls(language, text, list(map(Section, headers.values())), list(headers))
+        sections = list(map(Section, headers.values()))
+        return cls(language, text, sections, list(headers), WeakValueDictionary())
 
     def section_at(self, line: int) -> int:
         return max(bisect_right(self.starts, line) - 1, 0)
@@ -57,20 +60,27 @@ class Outline:
         text, change = self.text.edited(edit)
         # The line after the change counts, as the line above it may decide whether it is a header.
         touched = [*self.text.lines(change.first, change.stop + 1), *change.lines]
-        if any(map(may_be_header, touched)):
+        if any(map(may_be_header, touched)) or self._may_move_output(change):
             return self._resectioned(text, change)
         index = self.section_at(change.first)
         old, start = self.sections[index], self.starts[index]
         sections = self.sections.copy()
         new = sections[index] = Section(old.header)
         starts = shifted(self.starts, index + 1, change.growth)
-        outline = Outline(self.language, text, sections, starts)
+        outline = Outline(self.language, text, sections, starts, self.printed)
         if old.layout is not None:
             within = LineChange(change.first - start, change.stop - start, change.lines)
             new.layout = old.layout.edited_in_body(within) or outline._lay_out(
                 index, (old.layout, within)
             )
         return outline
+
+    def _may_move_output(self, change: LineChange) -> bool:
+        """`mlir-opt`'s output has no header, so any line of the last dump bears on its start."""
+        last = self.sections[-1].header
+        if self.language is not Language.MLIR or last.dump is None:
+            return False
+        return change.stop >= self.starts[-1 if last.written else -2 :][0]
 
     def _lay_out(self, index: int, previous: tuple[Layout, LineChange] | None = None) -> Layout:
         header = self.sections[index].header
@@ -79,7 +89,7 @@ class Outline:
             lines = [""] * len(lines)
         elif header.written:
             lines[0] = ""
-        return Layout.of(lines, self.language, header.dump is not None, previous)
+        return Layout.of(lines, self.language, previous, self.printed if header.dump else None)
 
     def _resectioned(self, text: Text, change: LineChange) -> Outline:
         kept = {}

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Literal
 
 from irls.syntax.language import Language
+from irls.text.store import Text
 
 _MLIR_DUMP = re.compile(
     r"// (?:-----//|\*\*\*) IR Dump (After|Before) (.+?)(?: Failed)?(?: \([^'()]*\))?"
@@ -17,6 +18,8 @@ _LLVM_DUMP = re.compile(
     r"(?:; ?)?\*\*\* IR (?:Dump (After|Before|At Start)|Pass|Deleted After) ?(.*?)"
     r"(?: on (.*?))?( omitted because no change| ignored| filtered out| invalidated)? \*\*\*"
 )
+_MAY_BE_HEADER = re.compile(r"[ \t\ufeff]*+(?:// -----|(?:// |; ?)?\*\*\* IR |; ModuleID)")
+_MODULE = re.compile(r'module\b|"builtin\.module"')
 _LOOP = re.compile(r"loop .* in function (.*)")
 _LONGEST_HEADER = 4000
 
@@ -48,17 +51,14 @@ class Header:
 
 
 def may_be_header(line: str) -> bool:
-    return "// -----" in line or "*** IR " in line or line.startswith("; ModuleID")
+    return _MAY_BE_HEADER.match(line) is not None
 
 
-def find_headers(lines: Iterable[str], language: Language) -> dict[int, Header]:
+def find_headers(text: Text, language: Language) -> dict[int, Header]:
     """By line. The top of the file always has one."""
     headers = {0: Header(written=False)}
     dumps = False
-    for number, line in enumerate(lines):
-        # This is `may_be_header`, which is too slow to call for each of a million lines.
-        if not ("// -----" in line or "*** IR " in line or "; ModuleID" in line):
-            continue
+    for number, line in compress(enumerate(text), map(_MAY_BE_HEADER.match, text)):
         content = line[:_LONGEST_HEADER].strip(" \t\ufeff")
         if dump := _read_dump(content):
             if not dumps and len(headers) == 1:
@@ -70,7 +70,26 @@ def find_headers(lines: Iterable[str], language: Language) -> dict[int, Header]:
             above = headers.get(number - 1)
             if above is None or above.dump is None or above.dump.when == "log":
                 headers[number] = Header(Dump("output"), written=False)
+    last = max(headers)
+    if language is Language.MLIR and headers[last].written and headers[last].dump is not None:
+        output = _output_start(text.lines(last, len(text)))
+        if output is not None:
+            headers[last + output] = Header(Dump("output"), written=False)
     return headers
+
+
+def _output_start(dump: list[str]) -> int | None:
+    """A dump is one operation with no blank line in it, so a module after one is the output."""
+    closed, start = False, None
+    for number, line in enumerate(dump):
+        code = line.lstrip(" \t")
+        if start is not None and _MODULE.match(code):
+            return start
+        if not code:
+            start = number + 1 if closed else None
+        elif code[0] not in "#!":
+            closed, start = closed or code[0] == "}", None
+    return None
 
 
 def _read_dump(line: str) -> Dump | None:

@@ -11,14 +11,15 @@ from textwrap import dedent
 
 from irls.syntax.language import Language
 from irls.syntax.masking import QUOTED
+from irls.syntax.names import ALIAS_SUFFIX
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import View
 
 _LOCAL = re.compile(rf"({QUOTED})|([%^][-\w$.]++|^[-\w$.]++(?=:))")
 # What depends on how much was printed with a function, rather than on the function.
 _INCIDENTAL = {
-    Language.LLVM: re.compile(rf"({QUOTED})|(?<!\s)\s*+;.*|([!#]\d++)"),
-    Language.MLIR: re.compile(rf"({QUOTED})|(?<!\s)\s*+//.*|([#!][A-Za-z_][\w$-]*+(?![.<]))"),
+    Language.LLVM: re.compile(rf"{QUOTED}|;.*|!\d++|#\d++"),
+    Language.MLIR: re.compile(rf"{QUOTED}|//.*|#{ALIAS_SUFFIX}|!{ALIAS_SUFFIX}"),
 }
 # Aligning lines is quadratic at worst, so a longer stretch of changes is shown as replaced.
 _LINES_TO_ALIGN = 4000
@@ -64,14 +65,14 @@ def _plain(view: View, line: str) -> str:
     """Without comments or metadata numbers, and with aliases written out."""
 
     def replacement(match: re.Match[str]) -> str:
-        alias = match[2] if match.lastindex == 2 else None
-        if alias is None:
-            return match[1] or ""
+        alias = match[0]
+        if alias[0] not in "#!":
+            return alias if alias[0] == '"' else ""
         if alias[1].isdecimal():
             return alias[0] + "_"
         return "#loc" if alias.startswith("#loc") else view.module.alias(alias) or alias
 
-    return _INCIDENTAL[view.snapshot.language].sub(replacement, line)
+    return _INCIDENTAL[view.snapshot.language].sub(replacement, line).rstrip()
 
 
 def compare(earlier: View, later: View) -> Comparison:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import compress, count
 
-from irls.syntax.extents import LOOP, Extent, Outliner, Scan
+from irls.syntax.extents import LOOP, Extent, Known, Outliner, Scan
 from irls.syntax.llvm.keywords import NAME
 from irls.syntax.names import canonical
 
@@ -43,14 +43,14 @@ def _closes_body(code: str) -> bool:
     return code.endswith("}") and (code.count("}") > code.count("{") or code.startswith("define"))
 
 
-def _scan(lines: Sequence[str], known: Mapping[int, Extent]) -> Scan:
+def _scan(lines: Sequence[str], known: Known) -> Scan:
     starts = list(compress(count(), map(_TOP_LEVEL.match, lines)))
     if not starts and (loop := _loop(lines)):
         return Scan([loop], balanced=False)
     extents = []
     for start, limit in zip(starts, [*starts[1:], len(lines)], strict=False):
         if lines[start].lstrip(" \t\ufeff").startswith("define"):
-            extents.append(known.get(start) or _extent(lines, start, limit))
+            extents.append(known(start) or _extent(lines, start, limit))
     return Scan(extents)
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from irls.syntax.extents import Extent, Outliner, Scan
+from irls.syntax.extents import Extent, Known, Outliner, Scan
 from irls.syntax.masking import QUOTED
 from irls.syntax.names import canonical
 
@@ -98,9 +98,7 @@ def _name(lines: Sequence[str], start: int, stop: int) -> str:
     return canonical("@" + generic[1]) if generic else "@"
 
 
-def _scan_once(
-    lines: Sequence[str], known: Mapping[int, Extent], recovering: bool
-) -> tuple[list[Extent], bool]:
+def _scan_once(lines: Sequence[str], known: Known, recovering: bool) -> tuple[list[Extent], bool]:
     extents = []
     # For each open brace, whether what it encloses may use values from around it.
     around: list[bool] = []
@@ -109,9 +107,8 @@ def _scan_once(
     while index < len(lines):
         line = lines[index]
         if not (around and around[-1]) and _FUNCTION.match(line):
-            extent, depth = (
-                (known[index], 0) if index in known else _extent(lines, index, recovering)
-            )
+            given = None if recovering else known(index)
+            extent, depth = (given, 0) if given else _extent(lines, index, recovering)
             extents.append(extent)
             balanced &= depth == 0
             index = extent.stop
@@ -127,12 +124,12 @@ def _scan_once(
     return extents, balanced and not around
 
 
-def _scan(lines: Sequence[str], known: Mapping[int, Extent]) -> Scan:
+def _scan(lines: Sequence[str], known: Known) -> Scan:
     extents, balanced = _scan_once(lines, known, recovering=False)
     if balanced:
         return Scan(extents)
     # Only now is a function inside a function more likely a missing brace than meant.
-    return Scan(_scan_once(lines, {}, recovering=True)[0], balanced=False)
+    return Scan(_scan_once(lines, known, recovering=True)[0], balanced=False)
 
 
 def _is_structural(line: str) -> bool:
