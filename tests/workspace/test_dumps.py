@@ -6,7 +6,7 @@ from irls.features.definition import definition
 from irls.features.dumps import changed_nothing, section_title
 from irls.features.dumps.steps import difference
 from irls.syntax.language import Language
-from irls.text.span import Position
+from irls.text.span import Edit, Position, Span
 from irls.workspace.findings import document_findings, selected_rules
 from irls.workspace.snapshot import Snapshot
 from tests.support.command import irls
@@ -209,3 +209,41 @@ def test_a_bare_loop_can_be_navigated():
     )
     assert [definition(found.snapshot, found.cursor)] == found.spans("definition")
     assert document_findings(found.snapshot, ("syntax", "undefined-name")) == []
+
+
+@pytest.mark.parametrize("pipeline", ["func.func(cse)", "symbol-dce"])
+@pytest.mark.parametrize("flags", ["", "--mlir-print-op-generic", "--mlir-print-debuginfo"])
+def test_the_output_after_the_last_dump_is_a_section_of_its_own(pipeline, flags):
+    source = """\
+func.func @f(%m: memref<4xf32, affine_map<(i) -> (i + 1)>>) {
+  memref.dealloc %m : memref<4xf32, affine_map<(i) -> (i + 1)>>
+  memref.dealloc %m : memref<4xf32, affine_map<(i) -> (i + 1)>>
+  return
+}
+"""
+    flags = [f"--pass-pipeline=builtin.module({pipeline})", *flags.split()]
+    text = dump("mlir-opt-22", source, "--mlir-print-ir-after-all", *flags)
+    snapshot = Snapshot.of(text, Language.MLIR)
+    assert section_title(snapshot, len(snapshot.outline.sections) - 1) == "Output"
+    findings = irls("check", "--format", "json", "-", stdin=text).findings
+    assert [finding["rule"] for finding in findings] == ["double-free"]
+
+
+def test_typing_the_output_and_deleting_it_moves_the_sections():
+    snapshot = Snapshot.of(LOGGED + "\nmod {\n}\n", Language.MLIR)
+    line, count = LOGGED.count("\n") + 1, len(snapshot.outline.sections)
+    snapshot = snapshot.edited(Edit(Span(line, 3, line, 3), "ule"))
+    assert list(snapshot.outline.starts[count:]) == [line]
+    snapshot = snapshot.edited(Edit(Span(line - 1, 0, line, 0), ""))
+    assert len(snapshot.outline.sections) == count
+
+
+def test_a_function_that_is_printed_again_is_the_same_unit_unless_it_goes_on():
+    function = "func.func @f() {\n  return\n}\n"
+    header = "// -----// IR Dump After CSE (cse) //----- //\n"
+    text = (header + function) * 3 + "loc(unknown)\n"
+    first, second, third = (
+        view.unit for view in Snapshot.of(text, Language.MLIR).views() if view.unit.name
+    )
+    assert second is first
+    assert third.lines == (*first.lines, "loc(unknown)")
