@@ -9,7 +9,7 @@ from irls.syntax.language import Language
 from irls.text.span import Position, Span
 from irls.workspace.snapshot import Snapshot
 
-LINES_WORTH_AN_EXCERPT = 1000
+_LINES_WORTH_AN_EXCERPT = 64
 
 
 def definition(snapshot: Snapshot, position: Position) -> Span | None:
@@ -17,9 +17,9 @@ def definition(snapshot: Snapshot, position: Position) -> Span | None:
     relative, unit, names = view.relative(position), view.unit, Names(view)
     found = names.outer_at(relative)
     has_locals = unit.name is not None or unit.language is Language.MLIR
-    is_huge = has_locals and len(unit.lines) >= LINES_WORTH_AN_EXCERPT
+    is_long = has_locals and len(unit.lines) >= _LINES_WORTH_AN_EXCERPT
     # After an edit, a function of 30,000 lines then needs no graph.
-    if not found and is_huge and (span := local_definition(unit, snapshot.cache.models, relative)):
+    if not found and is_long and (span := local_definition(unit, snapshot.cache.models, relative)):
         return view.absolute(span)
     found = found or names.local_at(relative)
     return defining_span(view, found.target) if found else inner_definition(names, relative)

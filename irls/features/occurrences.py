@@ -116,7 +116,7 @@ class Names:
         """A name that reaches outside the unit, if the text alone shows that it is one."""
         if not 0 <= position.line < len(self._lines):
             return None
-        return under(position, self.outer_on(position.line))
+        return under(position, self.outer_on(position.line, position))
 
     def local_at(self, position: Position) -> Occurrence | None:
         if self._in_llvm_skeleton or not 0 <= position.line < len(self._lines):
@@ -143,8 +143,11 @@ class Names:
             if definition := self.view.resolve(statement.slots[slot]):
                 yield Occurrence(statement.slot_span(slot), definition)
 
-    def outer_on(self, number: int) -> Iterator[Occurrence]:
+    def outer_on(self, number: int, touching: Position | None = None) -> Iterator[Occurrence]:
         for reference, span in self.references_on(number):
+            # The first name that is resolved costs a table of the whole section's.
+            if touching is not None and not span.touches(touching):
+                continue
             if (target := self.resolve(reference, span.start)) is not None:
                 yield Occurrence(span, target, self.defines(target, span))
         line = self._lines[number]

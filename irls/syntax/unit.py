@@ -18,6 +18,7 @@ from irls.syntax.thinning import thinned
 # A shorter unit is read again faster than it is worth keeping.
 _LINES_WORTH_KEEPING = 1000
 _LONG_UNITS_KEPT = 4
+_CHARACTERS_IN_A_STENCIL = 1_000_000
 _NO_LOCK = nullcontext()
 
 _read_last: deque[ref[Unit]] = deque()
@@ -85,7 +86,8 @@ class Unit:
     @property
     def stencil(self) -> Stencil | None:
         """Only a short function is likely to have a twin."""
-        if self._stencil is None and self.name and not self.is_long:
+        may_have = self._stencil is None and self.name and not self.is_long
+        if may_have and sum(map(len, self.lines)) < _CHARACTERS_IN_A_STENCIL:
             self._stencil = stencil_of("\n".join(self.lines), self.language)
         return self._stencil
 

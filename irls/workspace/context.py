@@ -73,11 +73,12 @@ class Questions:
 
     def is_undefined(self, reference: str, at: int | None) -> bool:
         module = self.module
-        if self.definition(reference, at) is not None or not module.is_whole:
+        is_symbol = reference[0] == "@"
+        if (is_symbol and "::" in reference) or not module.is_whole:
             return False
-        return reference[0] != "@" or (
-            "::" not in reference and module.table_of(self.index, at).is_strict
-        )
+        if self.definition(reference, at) is not None:
+            return False
+        return not is_symbol or module.table_of(self.index, at).is_strict
 
     def undefined_names(self) -> frozenset[str]:
         module = self.module

@@ -1,4 +1,4 @@
-"""Resolves one local name in a huge unit without the unit's graph. Spans are the unit's own.
+"""Resolves one local name in a long unit without the unit's graph. Spans are the unit's own.
 
 The usual builder reads an excerpt: the statements around the name, and those that could define it.
 So the rules of scope are stated once, and the answer is the graph's.

@@ -19,6 +19,7 @@ from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 
 MAX_RESULTS_IN_GROUP = 10_000
+_ALIASES_FOLLOWED = 20
 
 _RESULT, _ARGUMENT = ValueKind.RESULT, ValueKind.ARGUMENT
 
@@ -60,10 +61,11 @@ class _Builder:
         return self._graph
 
     def _resolve_type(self, type_: str) -> str:
-        for _ in range(20):
-            if type_[:1] != "!" or "." in type_ or (meaning := self._alias(type_)) is None:
+        steps = 0
+        while "." not in type_ and type_[:1] == "!" and steps < _ALIASES_FOLLOWED:
+            if (meaning := self._alias(type_)) is None:
                 break
-            type_ = meaning
+            type_, steps = meaning, steps + 1
         return type_
 
     def _advance(self, scope: Scope) -> Scope | None:

@@ -41,7 +41,8 @@ def _depth_change(line: str) -> int:
 
 
 def _next_code(lines: Sequence[str], index: int) -> int:
-    while index < len(lines) and not _code(lines[index]):
+    # Only a line that starts with a string or a comment is worth stripping of them.
+    while index < len(lines) and lines[index].lstrip()[:1] in '"/' and not _code(lines[index]):
         index += 1
     return index
 

@@ -3,7 +3,7 @@ from unittest.mock import patch
 
 import pytest
 
-from irls.features.definition import LINES_WORTH_AN_EXCERPT, definition
+from irls.features.definition import definition
 from irls.features.navigation.excerpt import local_definition
 from irls.features.navigation.linking import symbol_without_body
 from irls.features.occurrences import defining_span, occurrences
@@ -171,7 +171,7 @@ def test_what_names_nothing_has_no_definition(text):
 
 
 def test_a_huge_function_needs_no_graph(monkeypatch):
-    steps = [f"  %{n + 1} = arith.addi %{n}, %arg : i8" for n in range(LINES_WORTH_AN_EXCERPT)]
+    steps = [f"  %{n + 1} = arith.addi %{n}, %arg : i8" for n in range(1000)]
     lines = ["func.func @f(%arg: i8, %0: i8) {", *steps, "  call @f(%9) : (i8) -> ()", "}"]
     snapshot = marked("\n".join(lines)).snapshot
     monkeypatch.setattr(cache, "build_graph", None)
