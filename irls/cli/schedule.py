@@ -9,6 +9,7 @@ from irls.workspace.module import SKELETON, Module
 
 # A batch is long enough to outweigh its messages, and short enough to keep callers coming.
 _LINES_IN_A_BATCH = 1500
+_MOST_LINES_IN_A_BATCH = 6000
 
 
 class Schedule:
@@ -19,7 +20,7 @@ class Schedule:
 
     def __init__(self, module: Module) -> None:
         self._module = module
-        self._groups = {SKELETON: [SKELETON], **module.call_groups}
+        self._groups = {SKELETON: [SKELETON], **module.calls.groups}
         self._waits_for = {
             leader: self.callees(group).difference(group) for leader, group in self._groups.items()
         }
@@ -32,7 +33,7 @@ class Schedule:
             for callee in self._waits_for[leader]:
                 self._waiting.setdefault(callee, []).append(leader)
         self._queue: list[tuple[int, int]] = []
-        self._ready: dict[Hashable, list[int]] = {}
+        self._ready: dict[Hashable, list[list[int]]] = {}
         self._ready_lines = 0
         for leader, callees in self._waits_for.items():
             if not callees:
@@ -46,16 +47,21 @@ class Schedule:
         return sum([len(self._module.unit(index).lines) for index in units])
 
     def callees(self, units: list[int]) -> set[int]:
-        return set().union(*[self._module.callees(index) for index in units if index != SKELETON])
+        callees = self._module.calls.callees
+        return {callee for index in units if index != SKELETON for callee in callees(index)}
 
     def take(self, takers: int) -> list[int]:
         goal = max(min(_LINES_IN_A_BATCH, self._ready_lines // takers), 1)
         batch: list[int] = []
         lines = 0
         while self._ready and lines < goal:
-            twins = self._ready.pop(self._family(heappop(self._queue)[1]), [])
-            batch += twins
-            lines += self.lines(twins)
+            family = self._family(heappop(self._queue)[1])
+            while family in self._ready and lines < _MOST_LINES_IN_A_BATCH:
+                group = self._ready[family].pop()
+                batch += group
+                lines += self.lines(group)
+                if not self._ready[family]:
+                    del self._ready[family]
         self._ready_lines -= lines
         return batch
 
@@ -68,7 +74,7 @@ class Schedule:
 
     def _release(self, leader: int) -> None:
         heappush(self._queue, (-self._lines_above[leader], leader))
-        self._ready.setdefault(self._family(leader), []).extend(self._groups[leader])
+        self._ready.setdefault(self._family(leader), []).append(self._groups[leader])
         self._ready_lines += self.lines(self._groups[leader])
 
     def _family(self, leader: int) -> Hashable:

@@ -194,7 +194,7 @@ def _as_written(view: View, value: Value) -> str:
 
 
 def _passed(view: View, parameter: int) -> Iterator[Entry]:
-    callers = view.module.callers(view.index)
+    callers = view.module.calls.callers(view.index)
     for caller in map(view.sibling, callers[:_CALLERS_SEARCHED]):
         body = caller.body
         for op in body.graph.operations:

@@ -198,7 +198,7 @@ class Names:
             owner = view.resolve(function)
             if owner is not None and owner.function is not None:
                 body = (
-                    self.body if owner.function == view.index else view.module.body(owner.function)
+                    self.body if owner.function == view.index else view.sibling(owner.function).body
                 )
                 if block := body.analysis(blocks_by_name).get(name):
                     yield Occurrence(span, block)

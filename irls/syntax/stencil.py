@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
@@ -34,7 +35,8 @@ def _splitter(language: Language) -> re.Pattern[str]:
     return re.compile(f"({_TYPE_NAME[language]}|{names.pattern})", names.flags)
 
 
-def stencil_of(text: str, language: Language) -> Stencil:
+def stencil_of(lines: Sequence[str], language: Language) -> Stencil:
+    text = "\n".join(lines)
     parts = _splitter(language).split(text)
     numbers: dict[str, int] = {}
     parts[1::2] = [

@@ -88,7 +88,7 @@ class Unit:
         """Only a short function is likely to have a twin."""
         may_have = self._stencil is None and self.name and not self.is_long
         if may_have and sum(map(len, self.lines)) < _CHARACTERS_IN_A_STENCIL:
-            self._stencil = stencil_of("\n".join(self.lines), self.language)
+            self._stencil = stencil_of(self.lines, self.language)
         return self._stencil
 
     @property

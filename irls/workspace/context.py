@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from irls.ir.graph import Operation
 from irls.ir.models.operation import Models
-from irls.semantics.body import Holes, Summarizer, Symbol, Users
+from irls.semantics.body import Body, Holes, Summarizer, Symbol, Users
 from irls.syntax.language import Language
 from irls.text.span import Span
 from irls.workspace.holes import holes_of
@@ -42,9 +42,9 @@ class Questions:
     def definition(self, reference: str, at: int | None) -> Definition | None:
         return self.module.resolve(reference, self.index, at)
 
-    def header(self, reference: str, at: int | None) -> str | None:
+    def header(self, reference: str, at: int | None) -> tuple[str, ...] | None:
         definition = self.definition(reference, at)
-        return self.module.header_text(definition) if definition else None
+        return self.module.header_lines(definition) if definition else None
 
     def summary(self, summarizer: Summarizer[T], reference: str, at: int | None) -> T | None:
         definition = self.definition(reference, at)
@@ -161,3 +161,8 @@ class Recorder:
 
     def redefinitions(self) -> tuple[tuple[Span, str], ...]:
         return self._ask(Questions.redefinitions)
+
+
+def reads_of(body: Body) -> Reads:
+    assert isinstance(body.context, Recorder)
+    return body.context.reads

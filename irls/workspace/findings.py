@@ -110,12 +110,14 @@ def sweep_reports(view: View, rules: Sequence[str]) -> list[Report]:
     summary, but not the other way round.
     """
     module, index = view.module, view.index
-    if index == SKELETON or _ERRORS.issuperset(rules):
-        with module.visiting([index]):
+    if index == SKELETON:
+        return view_reports(view, rules)
+    if _ERRORS.issuperset(rules):
+        with module.bodies.visiting([index]):
             return view_reports(view, rules)
-    group = module.call_groups.get(index, [index])
-    with module.visiting(group):
-        for summarizer in list(module.summaries.settled) if module.callers(index) else ():
+    group = module.calls.groups.get(index, [index])
+    with module.bodies.visiting(group):
+        for summarizer in list(module.summaries.settled) if module.calls.callers(index) else ():
             if summarizer.direction == "callees":
                 module.summaries.of(summarizer, index)
         # A cycle's summaries are made together, and its other members' turns come too late.

@@ -2,38 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Hashable
 from functools import cached_property
-from itertools import count
 from typing import Any, TypeVar
 
-from irls.analysis.cycles import components
 from irls.ir.build import build_graph
-from irls.ir.graph import Graph, Operation
+from irls.ir.graph import Operation
 from irls.semantics.body import Body, Symbol, Users
-from irls.syntax.language import Language
 from irls.syntax.layout import Layout
 from irls.syntax.names import global_names_in
 from irls.syntax.sections import Header
 from irls.syntax.unit import Unit
 from irls.text.cancellation import Cancelled
 from irls.text.span import Span
-from irls.workspace.cache import Built, Cache
-from irls.workspace.context import Questions, Reads, Recorder, Result
+from irls.workspace.bodies import Bodies
+from irls.workspace.cache import Cache
+from irls.workspace.call_graph import CallGraph
+from irls.workspace.context import Questions, Result, reads_of
 from irls.workspace.skeleton import Skeleton
 from irls.workspace.summaries import Summaries
 from irls.workspace.symbols import Definition, Symbols, Table
-from irls.workspace.visits import Visits
 
 T = TypeVar("T")
 
 SKELETON = -1
 """The index of a section's skeleton. Its functions count from 0."""
-
-_LINES_VISITED = 10_000
-
-_serials = count()
 
 
 class Module:
@@ -45,12 +38,10 @@ class Module:
         self.cache = cache
         self.language = layout.frame.skeleton.language
         self.summaries = Summaries(self)
-        self._serial = next(_serials)
-        self._visits = Visits()
+        self.calls = CallGraph(self)
+        self.bodies = Bodies(self)
         self._done: dict[tuple[int, Hashable], Any] = {}
         self._symbols: dict[Definition, Symbol | None] = {}
-        self._header_texts: dict[Definition, str] = {}
-        self._callees: dict[int, list[int]] = {}
 
     def unit(self, index: int) -> Unit:
         return self.layout.frame.skeleton if index == SKELETON else self.layout.functions[index]
@@ -89,12 +80,7 @@ class Module:
         unit = self.layout.functions[function]
         return unit.body_line is not None or unit.lines[-1].rstrip().endswith("}")
 
-    def header_text(self, definition: Definition) -> str:
-        if definition not in self._header_texts:
-            self._header_texts[definition] = "\n".join(self._header_lines(definition))
-        return self._header_texts[definition]
-
-    def _header_lines(self, definition: Definition) -> Sequence[str]:
+    def header_lines(self, definition: Definition) -> tuple[str, ...]:
         if definition.function is not None:
             return self.layout.functions[definition.function].header.lines
         if (op := definition.op) is not None:
@@ -137,101 +123,14 @@ class Module:
         found = [(self.place(definition)[1], definition.name) for definition in repeated]
         return (*found, *(self.symbols.skeleton.repeats if function is None else ()))
 
-    def callees(self, function: int) -> Sequence[int]:
-        """The functions that it names, whether to call them or not."""
-        if function not in self._callees:
-            unit, table = self.layout.functions[function], self.table_of(function)
-            resolve = self.symbols.resolve
-            named = [resolve(name, table) for name in unit.global_names if name[0] == "@"]
-            found = {one.function for one in named if one is not None and one.function is not None}
-            if function in found and not self._names_itself(unit):
-                found.remove(function)
-            self._callees[function] = sorted(found)
-        return self._callees[function]
-
-    def _names_itself(self, unit: Unit) -> bool:
-        name = unit.name or ""
-        if name[-1] == '"' or name not in unit.lines[0]:
-            return True
-        if "".join(unit.lines).count(name) == 1:
-            return False
-        lines = (line for line in unit.lines if name in line)
-        names = [found for line in lines for found, _ in global_names_in(line, self.language)]
-        return names.count(name) > 1
-
-    def callers(self, function: int) -> Sequence[int]:
-        return self._callers[function]
-
-    @cached_property
-    def _callers(self) -> list[list[int]]:
-        callers: list[list[int]] = [[] for _ in self.layout.functions]
-        for caller in range(len(callers)):
-            for callee in self.callees(caller):
-                callers[callee].append(caller)
-        return callers
-
-    @cached_property
-    def call_groups(self) -> dict[int, list[int]]:
-        """Each cycle of calls, and each function in none, by its first member. Callees come first,
-        which is the order in which analysing a function builds its graph only once.
-        """
-        groups = components(range(len(self.layout.functions)), self.callees)
-        return {group[0]: group for group in groups}
-
     def users(self, definition: Definition) -> Users:
         if definition.function is None:
             return Users((), elsewhere=True)
         tables, names = self.symbols.function_tables, self.layout.frame.names
-        callers = self.callers(definition.function)
+        callers = self.calls.callers(definition.function)
         near = tuple(names[caller] for caller in callers if tables[caller] is definition.table)
         outside = definition.name in self.symbols.skeleton.symbols_used
         return Users(near, elsewhere=outside or len(near) < len(callers) or not self.is_whole)
-
-    def graph(self, index: int) -> Graph:
-        return self._graph(index)[0]
-
-    def _graph(self, index: int) -> Built:
-        if index == SKELETON and self.language is Language.MLIR:
-            return self.symbols.skeleton.graph, {}
-        held = self._visits.held.get(index)
-        if held is None:
-            return self.cache.graph(self.unit(index), self.alias)
-        held.built = held.built or self.cache.build(self.unit(index), self.alias)
-        return held.built
-
-    def visiting(self, units: Sequence[int]) -> AbstractContextManager[None]:
-        """For work that wants only plain results of these units, and will not be back soon."""
-        short = [index for index in units if index != SKELETON and not self.unit(index).is_long]
-        fits = len(short) < 2 or sum(len(self.unit(one).lines) for one in short) < _LINES_VISITED
-        return self._visits.to(short if fits else ())
-
-    def body(self, index: int, fresh: bool = False) -> Body:
-        body = None if fresh else self._last_body(index)
-        if body is None:
-            graph, aliases = self._graph(index)
-            body = Body(graph, Recorder(self, index))
-            for name in aliases:
-                body.context.alias(name)
-            if (held := self._visits.held.get(index)) is not None:
-                held.body = body
-            else:
-                self.cache.bodies.put((self._serial, index), body, len(graph.unit.lines))
-        return body
-
-    def _last_body(self, index: int) -> Body | None:
-        held = self._visits.held.get(index)
-        return held.body if held else self.cache.bodies.get((self._serial, index))
-
-    def has_current_body(self, index: int) -> bool:
-        body = self._last_body(index)
-        return body is not None and Questions(self, index).still_hold(_reads(body))
-
-    def forget_body(self, index: int) -> None:
-        """For a body whose analyses were cut short, or rest on what was assumed of a cycle."""
-        if (held := self._visits.held.get(index)) is not None:
-            held.body = None
-        else:
-            self.cache.bodies.drop((self._serial, index))
 
     def run(
         self,
@@ -256,11 +155,11 @@ class Module:
             twins = self.cache.twins
             result = twins.borrow(unit, task, questions) if is_nameless else None
             if result is None:
-                body = self.body(index, fresh)
+                body = self.bodies.of(index, fresh)
                 try:
-                    result = Result(compute(body), _reads(body).copy())
+                    result = Result(compute(body), reads_of(body).copy())
                 except Cancelled:
-                    self.forget_body(index)
+                    self.bodies.forget(index)
                     raise
                 if is_nameless and is_nameless(result.value):
                     twins.offer(body.graph, task, result)
@@ -269,8 +168,3 @@ class Module:
         if not fresh:
             self._done[index, task] = value
         return value
-
-
-def _reads(body: Body) -> Reads:
-    assert isinstance(body.context, Recorder)
-    return body.context.reads

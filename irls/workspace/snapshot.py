@@ -78,7 +78,7 @@ class Snapshot:
             module = self.module(number)
             order: Iterable[int] = range(len(module.layout.functions))
             if callees_first:
-                order = chain.from_iterable(module.call_groups.values())
+                order = chain.from_iterable(module.calls.groups.values())
             for index in (*order, SKELETON):
                 yield View(self, number, module, index)
 
@@ -98,12 +98,12 @@ class View:
 
     @property
     def graph(self) -> Graph:
-        return self.module.graph(self.index)
+        return self.module.bodies.built(self.index)[0]
 
     @property
     def body(self) -> Body:
         """For this thread. Take graph objects from one `body`: another may have another graph."""
-        return self.module.body(self.index)
+        return self.module.bodies.of(self.index)
 
     def cached(self, compute: Callable[[Body], T], key: Hashable = None) -> T:
         """Plain data made of the body, kept under `key` or `compute` until what it read changes."""

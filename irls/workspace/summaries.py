@@ -45,22 +45,20 @@ class Summaries:
             assumed: T | None = self._assumed.values[summarizer, function]
             return assumed
         module = self._module
-        directions = {"callees": module.callees, "callers": module.callers}
+        directions = {"callees": module.calls.callees, "callers": module.calls.callers}
         needs = directions.get(summarizer.direction, _nothing)
-        waiting = [callee for callee in needs(function) if callee not in settled]
-        groups = (
-            components([function], lambda f: [n for n in needs(f) if n not in settled])
-            if waiting
-            else [[function]]
-        )
-        for group in groups:
+
+        def unsettled(one: int) -> list[int]:
+            return [needed for needed in needs(one) if needed not in settled]
+
+        for group in components([function], unsettled) if unsettled(function) else [[function]]:
             checkpoint()
             if group[0] in settled:
                 continue
             if len(group) == 1 and group[0] not in needs(group[0]):
                 settled[group[0]] = self._solve_alone(summarizer, group[0])
             else:
-                with module.visiting(group):
+                with module.bodies.visiting(group):
                     settled.update(self._solve(summarizer, group, needs))
         return settled[function]
 
@@ -96,14 +94,14 @@ class Summaries:
                         heappush(pending, (turn + (other <= place), other))
                         waiting.add(other)
                 if not pending:
-                    current = set(filter(self._module.has_current_body, members))
+                    current = set(filter(self._module.bodies.is_current, members))
                     return {member: assumed[summarizer, member] for member in members}
             return dict.fromkeys(members)
         finally:
             for member in members:
                 del assumed[summarizer, member]
                 if member not in current:
-                    self._module.forget_body(member)
+                    self._module.bodies.forget(member)
 
     def _compute(self, summarizer: Summarizer[T], function: int) -> T | None:
         module = self._module

@@ -8,6 +8,7 @@ results that hold no name and no position are lent.
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from irls.ir.graph import Graph
@@ -113,7 +114,7 @@ class _Renaming:
                     return None
                 arguments[is_summary] = name
             again = ours[question, *arguments] = question(questions, *arguments)
-            if not self._matches(answer, again):
+            if not self._matches(question, answer, again):
                 return None
         return ours
 
@@ -125,12 +126,17 @@ class _Renaming:
                 self.extend([name], [name])
         return self._forth.get(name)
 
-    def _matches(self, theirs: object, ours: object) -> bool:
-        if isinstance(theirs, frozenset):
-            return ours == {self._forth.get(name) for name in theirs}
-        if not (isinstance(theirs, str) and isinstance(ours, str)):
-            return theirs == ours
-        if len(theirs) + len(ours) > _LONGEST_ANSWERS:
+    def _matches(self, question: object, theirs: Any, ours: Any) -> bool:
+        if question is Questions.undefined_names:
+            return bool(ours == {self._forth.get(name) for name in theirs})
+        if theirs and ours and question is Questions.header:
+            return self._is_same_text(theirs, ours)
+        if theirs and ours and question is Questions.alias:
+            return self._is_same_text((theirs,), (ours,))
+        return bool(theirs == ours)
+
+    def _is_same_text(self, theirs: tuple[str, ...], ours: tuple[str, ...]) -> bool:
+        if sum(map(len, theirs + ours)) > _LONGEST_ANSWERS:
             return False
         old = _stencil_of_answer(theirs, self._language)
         new = _stencil_of_answer(ours, self._language)

@@ -142,7 +142,10 @@ class Planner:
 
     def _with_users(self, unit: DeadUnit) -> list[DeadUnit]:
         view = unit.view
-        return [unit, *(self.unit(view.sibling(user)) for user in view.module.callers(view.index))]
+        return [
+            unit,
+            *(self.unit(view.sibling(user)) for user in view.module.calls.callers(view.index)),
+        ]
 
 
 def _labels_for_emptied_modules(chosen: Mapping[DeadUnit, list[Removal]]) -> Iterator[Edit]:

@@ -104,7 +104,7 @@ def _is_declaration(view: View, definition: Definition) -> bool:
         # In generic form, a declaration has an empty region.
         if module.language is Language.LLVM or len(lines) > 2:
             return False
-        function = module.graph(definition.function).function
+        function = view.sibling(definition.function).graph.function
         return function is not None and not any(region.blocks for region in function.regions)
     symbol = module.symbol(definition)
     if symbol is None:

@@ -62,7 +62,7 @@ def symbols_of(snapshot: Snapshot, section: int) -> Iterator[Item]:
             checkpoint()
         yield function_item(skeleton.sibling(index))
     if module.language is Language.MLIR:
-        operations = module.graph(SKELETON).operations
+        operations = skeleton.graph.operations
         yield from (describe(skeleton, op) for op in operations if op.form.symbol is not None)
     sigils = "@%" if module.language is Language.LLVM else "!#"
     for name in module.symbols.skeleton.entries:

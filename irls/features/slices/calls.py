@@ -68,7 +68,7 @@ class CallSlicer:
         port = interface.side(inputs=self._backward).port_of.get(point)
         if port is None or index < 0:
             return
-        for caller in self._view.module.callers(index):
+        for caller in self._view.module.calls.callers(index):
             for call in self._calls_in(caller)[index] if self._enter(caller) else ():
                 if (outside := call_ports(call, inputs=self._backward).get(port)) is not None:
                     yield caller, outside
