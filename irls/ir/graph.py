@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from irls.syntax.language import Language
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Fragment, Statement
 from irls.syntax.unit import Unit
+from irls.text.cancellation import Cancelled
 from irls.text.span import Span
 
 
@@ -323,6 +325,8 @@ class Graph:
     problems: list[Problem] = field(default_factory=list)
     damaged: bool = False
     """Its braces do not match, so its structure is a guess, and no rule should speak of it."""
+    retired: bool = False
+    """It is about to be dismantled, so no cache may hand it out."""
 
     @property
     def language(self) -> Language:
@@ -332,6 +336,15 @@ class Graph:
     def function(self) -> Operation | None:
         """The operation that a function's unit consists of."""
         return self.operations[0] if self.unit.name and self.operations else None
+
+    @contextmanager
+    def under_construction(self) -> Iterator[None]:
+        """While a user types, most builds of a long function are cancelled."""
+        try:
+            yield
+        except Cancelled:
+            self.dismantle()
+            raise
 
     def dismantle(self) -> None:
         """Cuts its cycles, so that it is freed at once: the collector would take as long to find
@@ -348,3 +361,4 @@ class Graph:
                 del block.arguments, block.predecessors
                 block.operations.clear()
             del region.blocks
+        self.operations, self.values, self.mentions, self.statements = [], [], [], []

@@ -118,3 +118,7 @@ class Body:
             self._analyses[make] = make(self)
         result: T = self._analyses[make]
         return result
+
+    def forget_analyses(self) -> None:
+        """Most of them refer to the body, and so would wait for the collector."""
+        self._analyses.clear()

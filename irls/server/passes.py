@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import gc
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -31,6 +31,9 @@ _SCREEN_LINES = 50
 _RECHECK_SECONDS = 0.04
 _LULL_SECONDS = 0.15
 _SECONDS_BETWEEN_UPDATES = 0.5
+# Freeing a long function's old graph waits for a pause in the typing, unless this many pile up.
+# Errors are more urgent, and let twice as many wait.
+_SCRAP_BACKLOG = 3
 
 _Way = Callable[[View, tuple[str, ...]], list[Report]]
 
@@ -81,11 +84,14 @@ def _mark(report: Report) -> Mark:
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """The collector would walk a long function's graph several times while it is being built."""
+    """The collector would walk a long function's graph several times while it is being built, and
+    then stop every thread to walk all of it. The scrapyard frees it without the collector.
+    """
     gc.disable()
     try:
         yield
     finally:
+        gc.freeze()
         gc.enable()
 
 
@@ -122,13 +128,13 @@ class Pass:
                 for view in views_to_check(self.snapshot):
                     self._check(view, self._errors, self._others)
                 return self._reports()
-        with _without_collection():
-            self._check_edits(Lane.ERRORS, self._errors)
+        self._check_edits(Lane.ERRORS, self._errors)
         self._check_edits(Lane.WARNINGS, self._others)
         with self._in(Lane.BACKGROUND):
             self._check_known()
             self._tell()
             self._wait_for_a_lull()
+            self.snapshot.cache.free_scrap(self.gate.has_no_request)
             self._sweep(self.snapshot.views(), self._errors, 0, 30)
             self._tell()
             self._sweep(views_to_check(self.snapshot), self._others, 30, 70)
@@ -138,7 +144,9 @@ class Pass:
         with self.gate.holding(lane), self._in(lane):
             edited = list(self._views_at(self.trail.edited))
             for view in edited:
-                self._check(view, rules)
+                builds_much = lane is Lane.ERRORS and view.unit.is_long
+                with _without_collection() if builds_much else nullcontext():
+                    self._check(view, rules)
             units = {(view.section, view.index) for view in edited}
             urgent = set(rules).difference(HINT_RULES)
             before, after = (
@@ -147,10 +155,10 @@ class Pass:
             )
             if before != after:
                 with suppress(_OutOfTime), self._in(lane, time.monotonic() + _RECHECK_SECONDS):
-                    self._check_known()
+                    self._check_known(hopeless=[view for view in edited if view.unit.is_long])
                 self._tell()
 
-    def _check_known(self) -> None:
+    def _check_known(self, hopeless: Collection[View] = ()) -> None:
         """Nearest to the edit first, so that what there is no time for is off the screen."""
         edited = self.trail.edited
         here = edited[0] if edited else 0
@@ -158,7 +166,8 @@ class Pass:
         for view in self._views_at(mark.line for mark in marks if mark.rule in ERROR_RULES):
             self._check(view, self._errors)
         for view in self._views_at([*edited, *(mark.line for mark in marks)]):
-            self._check(view, self._errors, self._others)
+            if view not in hopeless:
+                self._check(view, self._errors, self._others)
 
     def _wait_for_a_lull(self) -> None:
         """The next keystroke would drop all that a sweep had done."""
@@ -185,6 +194,8 @@ class Pass:
     def _check(self, view: View, *groups: tuple[str, ...], by: _Way = view_reports) -> None:
         for rules in groups:
             self._pause()
+            backlog = _SCRAP_BACKLOG * (2 if rules is self._errors else 1)
+            self.snapshot.cache.free_scrap(self.gate.has_no_request, backlog)
             if rules and (key := (view.section, view.index, rules)) not in self._checked:
                 self._found.update(dict.fromkeys(by(view, rules)))
                 self._checked.add(key)

@@ -42,6 +42,9 @@ class Lane(IntEnum):
     BACKGROUND = 6
 
 
+_REQUEST_LANES = (Lane.QUICK, Lane.HOVER, Lane.SLOW, Lane.LENSES)
+
+
 class Gate:
     """Python runs one thread at a time, so urgent work is fast only if the rest stands still."""
 
@@ -67,6 +70,9 @@ class Gate:
             yield
         finally:
             self.leave(lane)
+
+    def has_no_request(self) -> bool:
+        return not any(self._pending[lane] for lane in _REQUEST_LANES)
 
     def give_way(self, lane: Lane) -> None:
         """Pauses while more urgent work is pending, unless that work is not running.

@@ -112,9 +112,11 @@ class _Grouper:
         statement.parts.append(part)
 
     def _confirm(self, statement: Statement, brackets: list[str], number: int) -> bool:
-        lines = self._lines
-        later = (lines[index][0] for index in range(number + 1, len(lines)))
-        following = next((pieces[0] for pieces in later if pieces), None)
+        lines, following = self._lines, None
+        for index in range(number + 1, len(lines)):
+            if pieces := lines[index][0]:
+                following = pieces[0]
+                break
         return self._lexicon.confirms_region(statement.shape, bool(brackets), following)
 
     def _missing_brace(self, opener: Piece) -> Part:

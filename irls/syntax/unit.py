@@ -112,6 +112,9 @@ class Unit:
     def statements(self) -> Statements:
         if not self.is_long:
             return group(read_lines(self.lines, self.language), self.language)
+        # The lock may be held for as long as a graph takes to build.
+        if (statements := self._statements) is not None:
+            return statements
         with self.lock:
             statements = self._statements
             if statements is None:

@@ -28,6 +28,12 @@ class _Held:
         self.built: Built | None = None
         self.body: Body | None = None
 
+    def free(self) -> None:
+        if self.body is not None:
+            self.body.forget_analyses()
+        if self.built is not None:
+            self.built[0].dismantle()
+
 
 class _Visited(threading.local):
     def __init__(self) -> None:
@@ -56,8 +62,7 @@ class Bodies:
             yield
         finally:
             for index in new:
-                if (built := held.pop(index).built) is not None:
-                    built[0].dismantle()
+                held.pop(index).free()
 
     def built(self, index: int) -> Built:
         module = self._module
@@ -80,7 +85,7 @@ class Bodies:
             if (held := self._visited.held.get(index)) is not None:
                 held.body = body
             else:
-                self._cache.bodies.put((self._serial, index), body, len(graph.unit.lines))
+                self._cache.keep_body((self._serial, index), body)
         return body
 
     def is_current(self, index: int) -> bool:
@@ -93,8 +98,8 @@ class Bodies:
         if (held := self._visited.held.get(index)) is not None:
             held.body = None
         else:
-            self._cache.bodies.drop((self._serial, index))
+            self._cache.forget_body((self._serial, index))
 
     def _last(self, index: int) -> Body | None:
         held = self._visited.held.get(index)
-        return held.body if held else self._cache.bodies.get((self._serial, index))
+        return held.body if held else self._cache.body((self._serial, index))

@@ -14,6 +14,7 @@ from irls.syntax.layout import Frame
 from irls.syntax.unit import Unit
 from irls.workspace.context import Result
 from irls.workspace.recent import Recent
+from irls.workspace.scrapyard import Scrapyard
 from irls.workspace.skeleton import Skeleton
 from irls.workspace.symbols import Symbols
 from irls.workspace.twins import Twins
@@ -39,18 +40,34 @@ class Cache:
         self.twins = Twins(models)
         self._graphs: Recent[Unit, Built] = Recent(_LINES_KEPT)
         self._bodies = _Bodies()
+        self._scrapyard = Scrapyard()
         self._results: WeakKeyDictionary[Unit, dict[Hashable, list[Result]]] = WeakKeyDictionary()
         self._skeletons: WeakKeyDictionary[Unit, Skeleton] = WeakKeyDictionary()
         self._symbols: WeakKeyDictionary[Frame, Symbols] = WeakKeyDictionary()
 
-    @property
-    def bodies(self) -> Recent[Hashable, Body]:
+    def body(self, key: Hashable) -> Body | None:
         """This thread's."""
-        return self._bodies.recent
+        body = self._bodies.recent.get(key)
+        return None if body is None or body.graph.retired else body
+
+    def keep_body(self, key: Hashable, body: Body) -> None:
+        bodies = self._bodies
+        bodies.recent.put(key, body, len(body.graph.unit.lines))
+        self._scrapyard.watch_body(body, bodies)
+
+    def forget_body(self, key: Hashable) -> None:
+        self._bodies.recent.drop(key)
 
     def forget_bodies(self) -> None:
         """Of all threads: a body keeps its version's module alive."""
         self._bodies = _Bodies()
+
+    def free_scrap(self, is_unused: Callable[[], bool], backlog: int = 0) -> None:
+        """`is_unused` says whether no thread is in the middle of work that may hold a graph."""
+        self._scrapyard.clear(self._is_kept, self._bodies, is_unused, backlog)
+
+    def _is_kept(self, graph: Graph) -> bool:
+        return any(graph is built[0] for built in self._graphs.values())
 
     def skeleton(self, unit: Unit) -> Skeleton:
         found = self._skeletons.get(unit)
@@ -69,6 +86,7 @@ class Cache:
             if built is None or any(alias(name) != text for name, text in built[1].items()):
                 built = self.build(unit, alias)
                 self._graphs.put(unit, built, len(unit.lines))
+                self._scrapyard.watch_graph(built[0])
             return built
 
     def build(self, unit: Unit, alias: Callable[[str], str | None]) -> Built:

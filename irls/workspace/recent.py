@@ -26,6 +26,10 @@ class Recent(Generic[Key, Kept]):
             self._entries[key] = entry
             return entry[0]
 
+    def values(self) -> list[Kept]:
+        with self._lock:
+            return [kept for kept, _ in self._entries.values()]
+
     def drop(self, key: Key) -> None:
         with self._lock:
             self._total -= self._entries.pop(key, (None, 0))[1]

@@ -7,13 +7,13 @@ import tracemalloc
 
 import pytest
 
-from irls.ir.graph import Operation
 from irls.syntax.language import Language
 from irls.text.memos import forget_memos
 from irls.workspace.findings import document_findings, selected_rules
 from irls.workspace.snapshot import Snapshot
 from tests.lsp.editor import TIMEOUT
 from tests.lsp.wire import Wire
+from tests.support.garbage import collector_off, operations_alive
 
 URI = "untitled:big.ll"
 
@@ -65,13 +65,6 @@ def test_no_cache_keeps_part_of_a_closed_document():
 
 
 def test_a_sweep_frees_its_graphs_without_the_collector():
-    def operations():
-        return sum(type(one) is Operation for one in gc.get_objects())
-
-    gc.collect()
-    gc.disable()
-    try:
-        before, snapshot = operations(), checked(module(300))
-        assert operations() - before < len(snapshot.module(0).layout.functions)
-    finally:
-        gc.enable()
+    with collector_off():
+        before, snapshot = operations_alive(), checked(module(300))
+        assert operations_alive() - before < len(snapshot.module(0).layout.functions)

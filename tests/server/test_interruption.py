@@ -12,6 +12,7 @@ from irls.syntax.language import Language
 from irls.text.cancellation import Cancelled, polling
 from irls.text.encoding import Encoding
 from irls.workspace.snapshot import Snapshot
+from tests.support.garbage import collector_off, operations_alive
 
 STEPS = 600
 CHAIN = "define void @f(ptr %p0) {\n%s\nret void\n}".replace(
@@ -53,3 +54,17 @@ def test_a_request_after_a_cancelled_one_gets_the_whole_answer():
 def test_a_check_that_is_resumed_gets_the_whole_answer():
     answers = answers_after_each_interruption(lambda one: one.view(0, 0).cached(object_of_last))
     assert set(answers) == {("%p0", STEPS)}
+
+
+def test_a_build_that_is_cancelled_leaves_nothing_for_the_collector():
+    polls = count()
+
+    def poll():
+        if operations_alive() > before and next(polls):
+            raise Cancelled
+
+    with collector_off():
+        before = operations_alive()
+        with suppress(Cancelled), polling(poll):
+            assert not Snapshot.of(CHAIN, Language.LLVM).view(0, 0).graph
+        assert operations_alive() == before

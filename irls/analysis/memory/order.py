@@ -55,13 +55,19 @@ class Order:
         self.last: dict[Block, Node] = {}
         self.after: dict[Operation, Node] = {}
         """Where control goes on after an operation with regions."""
-        function = graph.function
-        root = function.regions[0] if function and function.regions else graph.top
         self.nodes: list[Node] = []
         """Those that control can reach, in reverse postorder."""
+        function = graph.function
+        root = function.regions[0] if function and function.regions else graph.top
         if root.blocks:
             self._link(self._cut(root))
             self._number(self.first[root.blocks[0]])
+
+    def __del__(self) -> None:
+        # Linked, the nodes would wait for the collector, and hold the operations until then.
+        for node in (*self.first.values(), *self.after.values(), *self.nodes):
+            node.successors.clear()
+            node.predecessors.clear()
 
     def _cut(self, root: Region) -> list[tuple[Node, Operation]]:
         owners = []

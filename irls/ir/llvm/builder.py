@@ -23,23 +23,29 @@ def build(unit: Unit, models: Models, alias: Callable[[str], str | None]) -> Gra
     statements = unit.statements()
     graph = Graph(unit, Region(None, 0), statements=statements.top)
     graph.damaged = bool(statements.problems)
-    verifier = Verifier(graph, statements.problems)
-    top = Block(graph.top, None, None)
+    with graph.under_construction():
+        _fill(graph, Verifier(graph, statements.problems), models, alias)
+    return graph
+
+
+def _fill(
+    graph: Graph, verifier: Verifier, models: Models, alias: Callable[[str], str | None]
+) -> None:
+    unit, top = graph.unit, Block(graph.top, None, None)
     builder = _Builder(graph, models, lambda type_: _resolve(type_, alias), verifier)
     if unit.name == LOOP:
-        builder.loop(statements.top, top)
-        return graph
-    if unit.name and statements.top:
+        builder.loop(graph.statements, top)
+        return
+    if unit.name and graph.statements:
         # With a brace too few or too many, part of the body seems to follow the function.
-        header, *strays = statements.top
+        header, *strays = graph.statements
         builder.top_level(header, top, strays)
     else:
-        for number, statement in enumerate(statements.top):
+        for number, statement in enumerate(graph.statements):
             if not number & 255:
                 checkpoint()
             builder.top_level(statement, top, [])
     verifier.report_nesting()
-    return graph
 
 
 def _resolve(type_: str, alias: Callable[[str], str | None]) -> str:

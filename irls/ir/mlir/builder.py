@@ -55,8 +55,9 @@ class _Builder:
 
     def run(self) -> Graph:
         scope: Scope | None = Scope(self._graph.top, self._graph.statements, None)
-        while scope is not None:
-            scope = self._advance(scope) or self._leave(scope)
+        with self._graph.under_construction():
+            while scope is not None:
+                scope = self._advance(scope) or self._leave(scope)
         self._verifier.finish()
         return self._graph
 
@@ -313,7 +314,13 @@ class _Builder:
         statement, slots = op.statement, op.statement.slots
         results: list[Value] = []
         for slot, count_slot in form.results:
-            count = slots[count_slot] if count_slot is not None else "1"
+            if count_slot is None:
+                results.append(
+                    Value(_RESULT, slots[slot], statement, slot, op, op.block, len(results))
+                )
+                self._define(slots[slot], results[-1], scope)
+                continue
+            count = slots[count_slot]
             size = int(count) if count.isdecimal() and len(count) < 10 else 1
             for member in range(min(max(size, 1), MAX_RESULTS_IN_GROUP)):
                 name = f"{slots[slot]}#{member}" if size > 1 else slots[slot]
@@ -330,8 +337,8 @@ class _Builder:
         elif op.model.selects and not types:
             types = [use.value.type for use in op.group(*op.model.selects)[:1]]
         if len(types) == len(results):
-            for value, type_ in zip(results, types, strict=True):
-                value.type = type_
+            for value in results:
+                value.type = types[value.index]
         op.results = results
         self._graph.values += results
 
