@@ -1,13 +1,15 @@
 """Times `irls check` against its targets: `python tests/bench/check.py CORPUS INPUTS`.
 
 INPUTS is the folder that `make-inputs` prints. The runs of a comparison alternate, and the fastest
-of each counts. Memory is the peak of all the processes together (PSS), so this needs Linux.
+of each counts; the large file also gets medians. Memory is the peak of all the processes together
+(PSS), so this needs Linux.
 """
 
 import argparse
 import compileall
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -35,9 +37,13 @@ def seconds(command):
     return time.perf_counter() - start
 
 
+def alternating(commands, rounds):
+    """Each command's times."""
+    return list(zip(*[list(map(seconds, commands)) for _ in range(rounds)], strict=True))
+
+
 def fastest(commands, rounds):
-    times = [list(map(seconds, commands)) for _ in range(rounds)]
-    return list(map(min, zip(*times, strict=True)))
+    return list(map(min, alternating(commands, rounds)))
 
 
 def seconds_and_megabytes(command):
@@ -84,8 +90,10 @@ def large(arguments, scratch):
     file = arguments.inputs / "cxx-O0.ll"
     check = [*CHECK, "--no-cache"]
     lint = ["opt-22", "-passes=lint", "-disable-output", file]
-    peer, shared, alone = fastest([lint, [*check, file], [*check, "--jobs", "1", file]], 3)
-    row(file.name, shared, "opt-22 -passes=lint", peer, 10)
+    times = alternating([lint, [*check, file], [*check, "--jobs", "1", file]], 15)
+    row(f"{file.name}, fastest", min(times[1]), "opt-22 -passes=lint", min(times[0]), 10)
+    peer, shared, alone = map(statistics.median, times)
+    row(f"{file.name}, median", shared, "opt-22 -passes=lint", peer, 10)
     row(f"{file.name} on {len(os.sched_getaffinity(0))} cores", shared, "--jobs 1", alone, None)
     tenfold, megabytes = seconds_and_megabytes([*check, arguments.inputs / "cxx-O0-x10.ll"])
     row("cxx-O0-x10.ll", tenfold, file.name, shared, 12)
