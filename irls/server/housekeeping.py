@@ -7,7 +7,6 @@ import gc
 import logging
 import os
 import platform
-import sys
 import threading
 import time
 
@@ -16,7 +15,8 @@ from irls.text.memos import forget_memos
 
 _PERIOD_SECONDS = 1.0
 _QUIET_SECONDS = 3.0
-_GROWTH = 1.05
+# Each stands for ten thousand more objects.
+_YOUNG_COLLECTIONS = 3
 
 _log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ class Housekeeper:
         self._session = session
         self._last_activity = 0.0
         self._has_closed = False
-        self._blocks = sys.getallocatedblocks()
+        self._collections = _young_collections()
 
     def note_activity(self) -> None:
         self._last_activity = time.monotonic()
@@ -56,7 +56,8 @@ class Housekeeper:
         quiet = time.monotonic() - self._last_activity
         if not self._session.checker.is_idle or quiet < _PERIOD_SECONDS:
             return
-        has_grown = quiet > _QUIET_SECONDS and sys.getallocatedblocks() > _GROWTH * self._blocks
+        growth = _young_collections() - self._collections
+        has_grown = quiet > _QUIET_SECONDS and growth >= _YOUNG_COLLECTIONS
         has_closed, self._has_closed = self._has_closed, False
         if has_closed:
             forget_memos()
@@ -66,7 +67,12 @@ class Housekeeper:
             # The collections that Python starts by itself then pass over only what is new.
             gc.freeze()
             _return_free_pages()
-            self._blocks = sys.getallocatedblocks()
+            self._collections = _young_collections()
+
+
+def _young_collections() -> int:
+    count: int = gc.get_stats()[0]["collections"]
+    return count
 
 
 def _return_free_pages() -> None:
