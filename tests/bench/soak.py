@@ -16,7 +16,7 @@ NEW_LINE = {
     ".ll": "%soak{0} = add i32 {0}, 1\n",
 }
 # Long enough for the server to collect garbage, as it does whenever its user pauses.
-REST_SECONDS = 5
+REST_SECONDS = 10
 
 
 def rested(wire):
