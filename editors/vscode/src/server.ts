@@ -1,6 +1,7 @@
 // Starts, restarts and asks the language server.
 
 import * as os from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { findProgram } from "./program";
@@ -11,6 +12,9 @@ import { Status } from "./status";
 const DOCUMENTS = ["mlir", "llvm"].flatMap((language) =>
   ["file", "untitled"].map((scheme) => ({ language, scheme })),
 );
+
+// A program that never answers must not hold up for long the restart that replaces it.
+const START_MILLISECONDS = 10_000;
 
 const HEALTH = {
   [lsp.State.Starting]: "starting",
@@ -31,6 +35,7 @@ export class Server {
   private client: Client | undefined;
   /** Restarts take turns, so that two servers never run at once. */
   private started = Promise.resolve();
+  private initialized = Promise.resolve();
 
   restart(): Promise<void> {
     this.started = this.started.then(async () => {
@@ -89,13 +94,16 @@ export class Server {
       if (client === this.client) this.status.setHealth(HEALTH[newState]);
     });
     this.client = client;
-    // Not awaited: a program that never answers must not hold up the restart that replaces it.
-    client.start().catch(this.logFailure);
+    this.initialized = client.start().catch(this.logFailure);
   }
 
   private async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
+    // A client that is starting cannot be stopped, and would take the next one's commands.
+    if (client?.state === lsp.State.Starting) {
+      await Promise.race([this.initialized, delay(START_MILLISECONDS)]);
+    }
     await client?.dispose().catch(this.logFailure);
   }
 

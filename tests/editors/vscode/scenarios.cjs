@@ -239,6 +239,15 @@ scenario("the server restarts, and its log opens", async () => {
     .waitFor();
 });
 
+scenario("a restart while the server is starting leaves one that works", async () => {
+  const earlier = starts();
+  await code.command("irls: Restart Server");
+  await code.command("irls: Restart Server");
+  await eventually(() => assert.ok(starts() > earlier + 1));
+  await code.open("pick.mlir");
+  await code.editor.locator(".squiggly-warning").waitFor();
+});
+
 scenario("a wrong irls.path is reported, and PATH is used", async () => {
   configure({ "irls.path": "bin/nothing" });
   await code.notifications.filter({ hasText: /"bin\/nothing".*Using .*irls/ }).waitFor();
