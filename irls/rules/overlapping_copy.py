@@ -94,7 +94,7 @@ def _use_memmove(body: Body, op: Operation) -> Fix | None:
     callee, context = calls.callee(op), body.context
     old = callee or op.name
     new = old.replace("memcpy", "memmove")
-    model = context.models.function(calls.plain_name(new)) if callee else context.models.op(new)
+    model = calls.function_model(new, context.models) if callee else context.models.op(new)
     if new == old or model is None or not model.known or "inline" in new:
         return None
     nodes = (node for node in op.form.nodes if op.statement.text_of(node).strip('"') == old)

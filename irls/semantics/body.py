@@ -90,7 +90,7 @@ class Context(Protocol):
         """Whether a symbol, alias or type is certainly defined nowhere."""
 
     def undefined_names(self) -> frozenset[str]:
-        """Those of the unit's `global_names` that are."""
+        """Those of the unit's `global_names` that are certainly defined nowhere."""
 
     def is_defined_around(self, value: str) -> bool:
         """Whether the section defines a value of this name outside its functions."""

@@ -15,6 +15,8 @@ from irls.text.memos import memo
 
 _PLAIN = re.compile(r"[A-Za-z$._-][\w$.-]*", re.ASCII)
 _ESCAPE = re.compile(r"\\([0-9A-Fa-f]{2})")
+SYMBOL_NAME = rf"@(?:[\w$.]++|{QUOTED})"
+"""An MLIR symbol, with its sigil."""
 ALIAS_SUFFIX = r"[A-Za-z_][\w$-]*+(?![.<])"
 """What follows the sigil of an MLIR alias. With a dot or parameters, it is a dialect's name."""
 NOT_NAMES = '";/'
@@ -25,9 +27,8 @@ NOT_NAMES = '";/'
 def name_pattern(language: Language) -> re.Pattern[str]:
     """Strings and comments are matched too, so that the names in them are passed over."""
     if language is Language.MLIR:
-        quoted = QUOTED
-        symbol, alias = rf"@(?:[\w$.]++|{quoted})", ALIAS_SUFFIX
-        return re.compile(rf"{symbol}(?:::{symbol})*|#{alias}|!{alias}|{quoted}|//.*", re.ASCII)
+        symbol, alias = SYMBOL_NAME, ALIAS_SUFFIX
+        return re.compile(rf"{symbol}(?:::{symbol})*|#{alias}|!{alias}|{QUOTED}|//.*", re.ASCII)
     quoted = r'"[^"\n]*+"'
     name = rf"(?:[-\w$.\\]++|{quoted})"
     comdat = rf"\$(?:(?<=\(\$){name}|{name}(?=\s*=\s*comdat))"

@@ -80,7 +80,8 @@ class Outline:
         last = self.sections[-1].header
         if self.language is not Language.MLIR or last.dump is None:
             return False
-        return change.stop >= self.starts[-1 if last.written else -2 :][0]
+        last_dump = len(self.sections) - (1 if last.written else 2)
+        return change.stop >= self.starts[max(last_dump, 0)]
 
     def _lay_out(self, index: int, previous: tuple[Layout, LineChange] | None = None) -> Layout:
         header = self.sections[index].header

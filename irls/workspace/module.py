@@ -73,8 +73,7 @@ class Module:
 
     def resolve(self, reference: str, index: int, at: int | None = None) -> Definition | None:
         """What a name means in a unit; in the skeleton, at the operation with the index `at`."""
-        table = self.table_of(index, at)
-        return table.resolved.get(reference) or self.symbols.resolve(reference, table)
+        return self.symbols.resolve(reference, self.table_of(index, at))
 
     def has_body(self, function: int) -> bool:
         unit = self.layout.functions[function]

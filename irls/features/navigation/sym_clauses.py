@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from irls.features.occurrences import Names
 from irls.syntax.language import Language
 from irls.syntax.masking import QUOTED
-from irls.syntax.names import canonical, split_reference
+from irls.syntax.names import SYMBOL_NAME, canonical, split_reference
 from irls.text.span import Position, Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import View
 from irls.workspace.symbols import Definition
 
-_SYMBOL = re.compile(rf"@(?:[\w$.]++|{QUOTED})", re.ASCII)
+_SYMBOL = re.compile(SYMBOL_NAME, re.ASCII)
 # The list names the fields of an aggregate: `sym [<@x, 1, public>, <@y, 2, public>]`.
 _CLAUSE = re.compile(
-    rf"(?<![\w.%@$])(?:sym|innerSym)\s*+({_SYMBOL.pattern}(?!::)|\[[^][]*+\])|{QUOTED}|//.*",
+    rf"(?<![\w.%@$])(?:sym|innerSym)\s*+({SYMBOL_NAME}(?!::)|\[[^][]*+\])|{QUOTED}|//.*",
     re.ASCII,
 )
 

@@ -9,7 +9,7 @@ from irls.ir.mlir.types import is_tensor
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.operation import OpModel
 from irls.semantics.body import Context
-from irls.semantics.calls import callee, plain_name
+from irls.semantics.calls import callee, function_model
 from irls.text.memos import memo
 
 _SILENT = LivenessModel()
@@ -79,7 +79,7 @@ def is_effectless_call(call: Operation, context: Context) -> bool:
     if len(call.operands) > 1 and call.operands[-1].role == "bundles":
         return False
     symbol = context.symbol(name, call)
-    model = None if symbol and symbol.has_body else context.models.function(plain_name(name))
+    model = None if symbol and symbol.has_body else function_model(name, context.models)
     if model is not None and model.pure:
         return True
     attributes = function_attributes(call, context)

@@ -6,11 +6,10 @@ import re
 
 from irls.syntax import masking
 from irls.syntax.masking import ALIAS, BLOCK, NUMBER, QUOTED, STRING, VALUE, Masker, nested
-from irls.syntax.names import ALIAS_SUFFIX
+from irls.syntax.names import ALIAS_SUFFIX, SYMBOL_NAME
 from irls.syntax.pieces import OPENERS, Lexicon, Opening, Piece, Role, Tokens
 
 SUFFIX = r"(?:\d++|[A-Za-z$._-][\w$.-]*+)"
-SYMBOL_NAME = rf"@(?:[\w$.]++|{QUOTED})"
 
 _UNPREFIXED_OPERATIONS = frozenset(
     ("return", "call", "call_indirect", "module", "func", "yield", "unrealized_conversion_cast")

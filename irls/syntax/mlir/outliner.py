@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from irls.syntax.extents import Extent, Known, Outliner, Scan
 from irls.syntax.masking import QUOTED
-from irls.syntax.names import canonical
+from irls.syntax.names import SYMBOL_NAME, canonical
 
 _FUNCTION = re.compile(
     rf'[\s\ufeff]*+(?:"(?:func|llvm|gpu|builtin)\.func"\(|"\w+\.func"\((?=.*sym_name)'
     r"|(?:func|\w+\.(?:func|module|named_sequence))"
-    rf"(?:\s++\w++)*+\s*+(@(?:[\w$.]++|{QUOTED}))\s*+[(<])",
+    rf"(?:\s++\w++)*+\s*+({SYMBOL_NAME})\s*+[(<])",
     re.ASCII,
 )
 _GENERIC_NAME = re.compile(rf"\bsym_name\s*=\s*({QUOTED})")

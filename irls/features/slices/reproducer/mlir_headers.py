@@ -36,8 +36,8 @@ _SYNTAXES = {
     "util.func": FunctionSyntax("util.return"),
 }
 _AFTER_THE_HEADER = (REGION_START, "loc", LOCATION)
-# A kernel, or a function with `sret`, must return nothing.
 _DICTIONARIES = ("{", ATTRIBUTES)
+# A kernel, or a function with `sret`, must return nothing.
 _ABOUT_THE_RESULT = frozenset(
     ("kernel", "gpu.kernel", "nvvm.kernel", "rocdl.kernel", "llvm.sret", "llvm.returned")
 )
