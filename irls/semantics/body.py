@@ -80,6 +80,10 @@ class Context(Protocol):
 
     def users(self, reference: str) -> Users: ...
 
+    def is_named_otherwise(self, symbol: str) -> bool:
+        """Whether it may be meant by a comdat, assembly, a string or a reference that is not
+        understood."""
+
     def alias(self, name: str) -> str | None:
         """What follows the `=` of `!t`, `#a`, `!12`, `#0`, or the `= type` of `%T`."""
 

@@ -56,6 +56,9 @@ class Questions:
         definition = self.definition(reference, None)
         return self.module.users(definition) if definition else Users((), elsewhere=True)
 
+    def is_named_otherwise(self, symbol: str) -> bool:
+        return symbol in self.module.unexplained
+
     def alias(self, name: str) -> str | None:
         return self.module.alias(name)
 
@@ -137,6 +140,9 @@ class Recorder:
 
     def users(self, reference: str) -> Users:
         return self._ask(Questions.users, reference)
+
+    def is_named_otherwise(self, symbol: str) -> bool:
+        return self._ask(Questions.is_named_otherwise, symbol)
 
     def alias(self, name: str) -> str | None:
         return self._ask(Questions.alias, name)

@@ -19,6 +19,7 @@ from irls.workspace.bodies import Bodies
 from irls.workspace.cache import Cache
 from irls.workspace.call_graph import CallGraph
 from irls.workspace.context import Questions, Result, reads_of
+from irls.workspace.mentions import unexplained_symbols
 from irls.workspace.skeleton import Skeleton
 from irls.workspace.summaries import Summaries
 from irls.workspace.symbols import Definition, Symbols, Table
@@ -130,6 +131,14 @@ class Module:
         near = tuple(names[caller] for caller in callers if tables[caller] is definition.table)
         outside = definition.name in self.symbols.skeleton.symbols_used
         return Users(near, elsewhere=outside or len(near) < len(callers) or not self.is_whole)
+
+    @cached_property
+    def unexplained(self) -> set[str]:
+        def names_function(index: int, reference: str) -> bool:
+            found = self.resolve(reference, index)
+            return found is not None and found.function is not None
+
+        return unexplained_symbols(self.unit(SKELETON), self.layout.functions, names_function)
 
     def run(
         self,

@@ -55,7 +55,7 @@ class Boundaries:
             return True
         users = context.users(function)
         if users.elsewhere or self.dependencies.is_for_removal:
-            return users.elsewhere
+            return users.elsewhere or context.is_named_otherwise(function)
         # MLIR gives up on a function whose address is taken, even by code that never runs.
         taken = (context.summary(_ADDRESSES, user) for user in users.functions)
         return any(names is None or function in names for names in taken)
