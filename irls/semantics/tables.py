@@ -20,12 +20,13 @@ _SCALARS = {bool: "true or false", int: "an integer", float: "a number", str: "a
 
 
 class TableError(ValueError):
-    """A mistake at one key."""
+    """A mistake at one key. `item` leads on from it to the name or list item at fault."""
 
-    def __init__(self, path: KeyPath, problem: str) -> None:
+    def __init__(self, path: KeyPath, problem: str, item: KeyPath = ()) -> None:
         super().__init__(f"`{spell_path(path)}`: {problem}")
         self.path = path
         self.problem = problem
+        self.item = item
 
 
 class _WrongType(TableError):

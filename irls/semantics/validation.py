@@ -60,9 +60,10 @@ def _operand_references(table: Table, path: KeyPath) -> Iterator[tuple[KeyPath, 
     for inner, keys in _OPERAND_KEYS.items():
         holder, place = (table, path) if inner is None else (table.get(inner, {}), (*path, inner))
         for key in keys.split():
-            value = holder.get(key, [])
-            for operand in value if isinstance(value, list) else [value]:
-                yield (*place, key), operand
+            if isinstance(value := holder.get(key, []), list):
+                yield from (((*place, key, at), operand) for at, operand in enumerate(value))
+            else:
+                yield (*place, key), value
     for index, edge in enumerate(table.get("flow", ())):
-        for operand in edge.get("operands", ()):
-            yield (*path, "flow", index, "operands"), operand
+        for at, operand in enumerate(edge.get("operands", ())):
+            yield (*path, "flow", index, "operands", at), operand

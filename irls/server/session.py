@@ -16,6 +16,7 @@ from irls.server.client import Client
 from irls.server.configurations import Configurations
 from irls.server.document import Document, path_of
 from irls.server.handlers import Request
+from irls.server.mistakes import Mistakes
 from irls.server.scheduler import Gate
 from irls.server.settings import SECTION, Settings, read_settings
 from irls.server.viewport import Viewport
@@ -36,7 +37,7 @@ class Session:
         self._settings = Settings()
         self._initial_settings: object = None
         self._complaint = ""
-        self._configurations = Configurations(lambda text: client.tell(text, lsp.MessageType.Error))
+        self._configurations = Configurations(Mistakes(client).show)
 
     def request(self, params: object) -> Request:
         uri = getattr(getattr(params, "text_document", None), "uri", None)
@@ -87,6 +88,7 @@ class Session:
             self._close(params.text_document.uri)
 
     def reload_configurations(self, _: object = None) -> None:
+        self._configurations.review_mistakes()
         changed = False
         for document in list(self.documents.values()):
             configuration = self._configuration(document.uri)

@@ -27,6 +27,7 @@ from irls.semantics.tables import (
     to_record,
 )
 from irls.semantics.validation import check_formats, check_quoting, check_references
+from irls.workspace.toml_lines import line_of_error, line_of_key
 
 FILE_NAME = "irls.toml"
 PYPROJECT = "pyproject.toml"
@@ -77,12 +78,17 @@ DEFAULT = Configuration()
 
 
 class ConfigurationError(Exception):
-    """`path` is the file at fault. A change to any of `sources` may mend it."""
+    """`path` is the file at fault, and `line` counts from 0. A change to `sources` may mend it."""
 
-    def __init__(self, path: Path, problem: str, sources: tuple[Path, ...]) -> None:
+    def __init__(
+        self, path: Path, problem: str, sources: tuple[Path, ...], line: int, line_text: str
+    ) -> None:
         super().__init__(f"{path}: {problem}")
         self.path = path
+        self.problem = problem
         self.sources = sources
+        self.line = line
+        self.line_text = line_text
 
 
 def find_configuration(path: Path) -> Configuration:
@@ -122,19 +128,20 @@ class _Loader:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._sources: list[Path] = []
+        self._texts: dict[Path, str] = {}
         self._digest = hashlib.sha256()
 
     def load(self) -> Configuration:
         own_table, settings = self._read(self._file, ConfigurationFile)
         with self._blaming(self._file):
-            _check_rules(settings)
+            _check_rules(own_table)
         tables = {}
-        for name in settings.dialects:
+        for index, name in enumerate(settings.dialects):
             file = Path(os.path.abspath(self._file.parent / name))
             if not os.path.isfile(file):
                 self._sources.append(file)
                 with self._blaming(self._file):
-                    raise TableError(("dialects",), f"there is no file `{file}`")
+                    raise TableError(("dialects",), f"there is no file `{file}`", (index,))
             tables[file], _ = self._read(file, DialectFile)
         tables[self._file] = own_table
         return Configuration(
@@ -153,7 +160,8 @@ class _Loader:
         with self._blaming(file):
             content = file.read_bytes()
             self._digest.update(hashlib.sha256(content).digest())
-            table = tomllib.loads(content.decode("utf-8-sig"))
+            self._texts[file] = content.decode("utf-8-sig")
+            table = tomllib.loads(self._texts[file])
             for name in _prefix(file):
                 table = table.get(name, {})
                 if not isinstance(table, dict):
@@ -187,15 +195,19 @@ class _Loader:
             yield
         except TableError as error:
             problem = f"`{spell_path(_prefix(file) + error.path)}`: {error.problem}"
+            line = line_of_key(self._texts[file], _prefix(file) + error.path + error.item)
         except OSError as error:
-            problem = f"cannot be read: {error.strerror}"
-        except UnicodeDecodeError:
-            problem = "is not UTF-8 text"
+            problem, line = f"cannot be read: {error.strerror}", 0
+        except UnicodeDecodeError as error:
+            problem, line = "is not UTF-8 text", error.object.count(b"\n", 0, error.start)
+            self._texts[file] = error.object.decode(errors="replace")
         except (ValueError, RecursionError) as error:
             problem = f"is not valid TOML: {error}"
+            line = line_of_error(self._texts.get(file, ""), error)
         else:
             return
-        raise ConfigurationError(file, problem, tuple(self._sources))
+        line_text = self._texts.get(file, "").split("\n")[line]
+        raise ConfigurationError(file, problem, tuple(self._sources), line, line_text)
 
 
 def _prefix(file: Path) -> tuple[str, ...]:
@@ -211,10 +223,9 @@ def _check_version(table: Table) -> None:
         raise TableError(("version",), problem)
 
 
-def _check_rules(settings: ConfigurationFile) -> None:
-    lists = {"select": settings.select, "ignore": settings.ignore, "severity": settings.severity}
-    for name, rules in lists.items():
-        for rule in sorted(rules or ()):
+def _check_rules(table: Table) -> None:
+    for name in ("select", "ignore", "severity"):
+        for index, rule in enumerate(table.get(name, ())):
             if rule not in RULE_NAMES:
                 problem = f"there is no rule `{rule}`{suggestion(rule, RULE_NAMES)}"
-                raise TableError((name,), problem)
+                raise TableError((name,), problem, (rule if name == "severity" else index,))

@@ -103,6 +103,42 @@ def test_a_mistake_in_the_configuration_is_shown_once_and_the_last_good_one_stay
     assert buffer.codes() == BOTH
 
 
+def mistakes(editor, name):
+    editor.settle()
+    last = [one for one in editor.published if one.uri == (editor.folder / name).as_uri()][-1]
+    return [(str(one.range), one.code, one.message) for one in last.diagnostics]
+
+
+@pytest.mark.parametrize(
+    ("name", "head"),
+    [
+        ("own/irls.toml", "# irls\n\n\n"),
+        ("shared/pyproject.toml", "[tool.other]\nversion = true\n[tool.irls]\n"),
+        ("listed/acme.toml", "\n\n\n"),
+    ],
+)
+def test_a_mistake_is_a_diagnostic_on_its_line_until_it_is_mended(bare_editor, name, head):
+    write(bare_editor, name, head + "  version = true # \U0001f600\n")
+    write(bare_editor, "listed/irls.toml", 'dialects = ["acme.toml"]' * ("acme" in name))
+    bare_editor.open(SOURCE, name.replace(".toml", ".mlir"))
+    ((place, code, message),) = mistakes(bare_editor, name)
+    assert (place, code) == ("3:2-3:21", "configuration")
+    assert "version`: expected an integer, found true" in message
+    write(bare_editor, name, head + "\nversion =\n")
+    assert [place for place, _, _ in mistakes(bare_editor, name)] == ["4:0-4:9"]
+    write(bare_editor, name, head)
+    assert mistakes(bare_editor, name) == []
+
+
+@pytest.mark.parametrize("text", ["[tool.irls]", "[tool.other]"])
+def test_a_mistake_is_cleared_with_no_document_open(editor, text):
+    write(editor, "left/pyproject.toml", "[tool.irls]\nignor = []")
+    editor.open(SOURCE, "left/a.mlir").close()
+    assert mistakes(editor, "left/pyproject.toml")
+    write(editor, "left/pyproject.toml", text)
+    assert mistakes(editor, "left/pyproject.toml") == []
+
+
 def test_the_configuration_is_reloaded_for_a_client_that_watches_no_files(bare_editor):
     buffer = bare_editor.open(SOURCE, "unwatched/a.mlir")
     assert buffer.codes() == BOTH

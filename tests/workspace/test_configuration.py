@@ -141,6 +141,35 @@ def test_a_mistake_in_a_dialect_file_names_that_file(tmp_path, text):
     assert (raised.value.path, raised.value.sources) == (dialect, (file, dialect))
 
 
+PLACES = [
+    "version = 1\n# ignor = []\nignor = [] # here\nselect = []",
+    'ignore = [\n  "syntax", # a, [b\n  "sintax", # here\n]',
+    '[severity]\nsyntax = "hint"\nsintax = "hint" # here',
+    'exclude = ["""\nignor = [\n"a"""", \'\'\'\n[x]\'\'\', "\\"#"]\n"ig\\u006eor" = 1 # here',
+    'exclude = []\ndialects = [\n"none.toml", # here\n]',
+    "[ops.\"a.b\"]\nreads = [0]\n[ ops . 'a.c' ]\npure = true\nreads = [0,\n-1] # here",
+    '[[ops."a.b".flow]]\ntarget = 0\n[[ops."a.b".flow]]\nsource = 0\ntarget = -1 # here',
+    '[ops."a.b"]\nflow = [\n{ operands = [0, 1], target = 0 },\n{},\n{ target = -1 }, # here\n]',
+    '[ops."a.b"]\npure = true\nsame_as = "a.nothing" # here',
+    "version = 1\n[ops.acme.peek] # here\nreads = [0]",
+    "version = 1\nignore = [, # here\nselect = []",
+    "version = 1\nversion = 1 # here\nselect = []",
+    'version = 1\nignore = ["syntax" # here\n\n',
+    "version = 1\n# \udcff # here\nselect = []",
+]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("text", PLACES)
+def test_a_mistake_has_its_line(tmp_path, text, line_end):
+    file = tmp_path / "irls.toml"
+    file.write_text(text, encoding="utf-8-sig", errors="surrogateescape", newline=line_end)
+    with pytest.raises(ConfigurationError) as raised:
+        load_configuration(file)
+    assert raised.value.line == text.partition("# here")[0].count("\n")
+    assert raised.value.line_text.rstrip().endswith("# here")
+
+
 def test_the_published_schema_is_current():
     published = json.loads(PUBLISHED.read_text(encoding="utf-8"))
     assert published == current_schema(), "run `python tests/support/regenerate_schema.py`"

@@ -55,6 +55,17 @@ function scenarios.a_slice_follows_edits_and_ends_with_its_line()
   user.is_told("no value or operation here")
 end
 
+function scenarios.a_mistake_in_the_configuration_is_on_its_line()
+  vim.fn.writefile({ "version = 1", "ignor = []" }, "irls.toml")
+  user.open("pick.ll")
+  user.is_told("irls.toml: `ignor`: unknown key")
+  vim.cmd.edit("irls.toml")
+  user.becomes(user.findings, { "configuration" })
+  user.sees("E%s+ignor = ")
+  user.keys("2Geae<Esc>:write<CR>")
+  user.becomes(user.findings, {})
+end
+
 function scenarios.reproducers_and_differences_open()
   user.open("pick.mlir")
   user.keys("6G^")
