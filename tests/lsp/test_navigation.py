@@ -154,6 +154,13 @@ def test_completion_on_a_half_typed_line(editor, source):
     assert buffer.span(item.text_edit.range) == Span(5, 13, 5, 14)
 
 
+def test_an_editor_cannot_reorder_completions(editor):
+    found = editor.open("func.func @f() {\n  return$0\n}").ask("completion")
+    assert min(found.items, key=lambda one: one.sort_text).label == "return"
+    assert {one.filter_text for one in found.items} == {"return"}
+    assert found.is_incomplete
+
+
 def test_hints_follow_the_settings(editor):
     buffer = editor.open(LLVM)
     assert [one.label for one in buffer.ask("inlayHint", range=WHOLE)] == ["%0", ": i1"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -23,20 +23,23 @@ from irls.workspace.symbols import Definition, Symbols, Table
 MAX_CANDIDATES = 300
 
 _LONGEST_PREFIX = 1000
+_NEARBY_LINES = 5000
 _WORD = re.compile(r'(?:((?:@[\w$.]+::)*)(@"[^"]*|[%^@!#][-\w$.#]*|(?<![\w.])[\w.$]*))\Z', re.ASCII)
 _STATEMENT_START = re.compile(r'\s*(?:%[^=;/]*=\s*)?(?:(?:must|no)?tail\s+)?"?\Z')
+_DIALECT = re.compile(r'\s*+(?:%[^=]*+=\s*+)?"?(\w++)\.')
 _SIGILS = frozenset("%^@!#")
 _CODE = {
     Language.MLIR: re.compile(r'(?:[^"/]++|/(?!/)|"(?:[^"\\]++|\\.)*+")*+'),
     Language.LLVM: re.compile(r'(?:[^";]++|"[^"]*+")*+'),
 }
+_LINE_STARTS = keywords.CALL_MARKERS | {"to", "unwind", "catch", "cleanup", "filter"}
 _PHI = re.compile(r"\bphi\b")
 _PHI_LABEL = re.compile(r"\bphi\b.*\[[^][]*,\s*\Z")
 
 
 class Candidate(NamedTuple):
     text: str
-    kind: Kind | Literal["value", "operation"]
+    kind: Kind | Literal["value", "operation", "typed"]
     detail: str = ""
 
 
@@ -61,17 +64,42 @@ def completions(snapshot: Snapshot, position: Position, limit: int = MAX_CANDIDA
     if word[:1] in _SIGILS and _CODE[snapshot.language].fullmatch(before):
         found = _names(view, here, word, path, before)
     elif word[:1] not in _SIGILS and _STATEMENT_START.match(before):
-        found = _operations(view, here)
+        found = _operations(view, here, word, position.line)
     matching = (one for one in _first_of_each(found) if _matches(one.text, word))
     candidates = list(islice(matching, limit + 1))
+    cut = len(candidates) > limit
+    if word[:1] in _SIGILS:
+        candidates.sort(key=lambda one: not one.text.startswith(word))
+    if candidates and _may_be_right(view, here, word, candidates, cut):
+        candidates.append(Candidate(word, "typed"))
+    # Many editors take the first candidate on Enter, and that must not change what is right.
+    candidates = list(_first_of_each(sorted(candidates, key=lambda one: one.text != word)))
     return Completions(span, candidates[:limit], len(candidates) > limit)
+
+
+def _may_be_right(view: View, here: Position, word: str, found: list[Candidate], cut: bool) -> bool:
+    """Whether the word may be a keyword, a name yet to be defined, or an unknown operation."""
+    if not word[-1:].isalnum():
+        return False
+    is_name = word[0] in _SIGILS
+    if not is_name and view.module.language is Language.LLVM:
+        return word in keywords.CONTINUATIONS or keywords.TYPE_WORD.match(word) is not None
+    if is_name and cut:
+        return True
+    if any(re.match(rf"{re.escape(word)}[a-z#]", one.text) for one in found):
+        return False
+    if is_name:
+        return True
+    dialect = word.partition(".")[0] if "." in word else _default_dialect(view, here)
+    known = view.snapshot.configuration.catalog.op_names()
+    return not any(name.startswith(f"{dialect}.") for name in known)
 
 
 def _matches(text: str, word: str) -> bool:
     return word.lstrip('%^@!#"').lower() in text.lower()
 
 
-def _first_of_each(candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+def _first_of_each(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
     seen: set[str] = set()
     for candidate in candidates:
         if candidate.text not in seen:
@@ -140,19 +168,47 @@ def _symbol(view: View, target: Definition | Operation) -> Candidate:
     return Candidate(canonical(item.name), item.kind, item.detail)
 
 
-def _operations(view: View, here: Position) -> Iterator[Candidate]:
-    """The dialects that this unit uses come first, with its operations that have no model."""
+def _operations(view: View, here: Position, word: str, line: int) -> Iterator[Candidate]:
+    """First the dialects that this unit uses, with its unknown operations; then the file's."""
     if view.module.language is Language.LLVM:
-        words = keywords.TOP_LEVEL if view.index == SKELETON else keywords.OPCODES
-        yield from (Candidate(word, "operation") for word in sorted(words - {"deplibs"}))
+        words = keywords.TOP_LEVEL if view.index == SKELETON else keywords.OPCODES | _LINE_STARTS
+        for name in sorted(words - {"deplibs"}, key=lambda name: (not name.startswith(word), name)):
+            yield Candidate(name, "operation")
         return
     operations = view.graph.operations
     used = {op.name for op in operations if op.statement.line != here.line and "." in op.name}
-    dialects = {name.partition(".")[0] for name in used}
     known = view.snapshot.configuration.catalog.op_names()
     names = {
         *used,
         *(name for name in known if "." in name and not name.startswith(("ll.", "std."))),
     }
-    for name in sorted(names, key=lambda name: (name.partition(".")[0] not in dialects, name)):
+    implied = (f"{_default_dialect(view, here)}.", "builtin.")
+    short = {name.partition(".")[2] for name in names if name.startswith(implied)}
+    names |= {name for name in short if "." not in name}
+    in_unit = {name.partition(".")[0] for name in used}
+    in_file = _dialects_near(view.snapshot, line)
+
+    def rank(name: str) -> tuple[bool, bool, bool, bool, str]:
+        dialect, _, rest = name.partition(".")
+        is_near = not rest or dialect in in_unit
+        starts = name.startswith(word) or rest.startswith(word)
+        return name != word, not (is_near or dialect in in_file), not starts, not is_near, name
+
+    for name in sorted((name for name in names if _matches(name, word)), key=rank):
         yield Candidate(name, "operation")
+
+
+def _default_dialect(view: View, here: Position) -> str:
+    """That of an operation which is written here without one."""
+    for region in regions_around(view.graph, here):
+        if region.op and (region.op.model.default_dialect or not region.op.model.known):
+            return region.op.model.default_dialect or region.op.name.partition(".")[0]
+    return "builtin"
+
+
+def _dialects_near(snapshot: Snapshot, line: int) -> set[str]:
+    """From the text, and not all of a long one, because this runs at every key."""
+    text = snapshot.text
+    above = text.lines(max(0, line - _NEARBY_LINES), line)
+    below = text.lines(line + 1, line + _NEARBY_LINES)
+    return {found[1] for found in map(_DIALECT.match, above + below) if found}

@@ -10,6 +10,7 @@ from irls.features.navigation.items import Kind
 from irls.features.navigation.tokens import TokenKind, tokens
 from irls.server.handlers import Handlers, Lane, Request
 from irls.server.navigation.limits import log_cut
+from irls.syntax.language import Language
 from irls.text.span import Position
 
 HANDLERS = Handlers()
@@ -17,6 +18,7 @@ HANDLERS = Handlers()
 _COMPLETION_KINDS: dict[object, lsp.CompletionItemKind] = {
     "value": lsp.CompletionItemKind.Variable,
     "operation": lsp.CompletionItemKind.Keyword,
+    "typed": lsp.CompletionItemKind.Text,
     Kind.MODULE: lsp.CompletionItemKind.Module,
     Kind.FUNCTION: lsp.CompletionItemKind.Function,
     Kind.VARIABLE: lsp.CompletionItemKind.Variable,
@@ -32,18 +34,22 @@ _LEGEND = lsp.SemanticTokensLegend([kind.value for kind in TokenKind], ["definit
 def complete(request: Request, params: lsp.CompletionParams) -> lsp.CompletionList:
     document = request.document
     span, candidates, cut = completions(document.snapshot, document.position(params.position))
-    replaced = document.range(span)
+    replaced, word = document.range(span), document.snapshot.text.slice(span)
+    # Editors sort by how well `filter_text` matches, and only then by `sort_text`. So all match
+    # alike, and the editor asks again at each key. LLVM's few opcodes are left to its own matching.
+    keeps_order = document.snapshot.language is Language.MLIR or not word.isalpha()
     items = [
         lsp.CompletionItem(
             label=text,
             kind=_COMPLETION_KINDS.get(kind, lsp.CompletionItemKind.Value),
             detail=detail or None,
             sort_text=f"{number:04}",
+            filter_text=word if keeps_order and word else None,
             text_edit=lsp.TextEdit(replaced, text),
         )
         for number, (text, kind, detail) in enumerate(candidates)
     ]
-    return lsp.CompletionList(items=items, is_incomplete=cut)
+    return lsp.CompletionList(items=items, is_incomplete=cut or keeps_order)
 
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_INLAY_HINT, Lane.LENSES)

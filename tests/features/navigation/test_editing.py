@@ -80,6 +80,48 @@ def test_completion(source, line, expected):
     assert [f"{one.text} {one.detail}".strip() for one in found] == expected
 
 
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        (MLIR, "return"),
+        (MLIR, "call"),
+        (MLIR, "module"),
+        (MLIR, "memref.alloc"),
+        (MLIR.replace("acme.two", "acme.load_two"), "acme.load"),
+        (MLIR.replace("scf.if %c", "acme.if %c"), "yield"),
+        ("func.func @f() {\n  HERE\n^end2:\n  return\n}", "cf.br ^end"),
+        (MLIR.replace("@f", "@my_alloc"), "func.call @alloc"),
+        (MLIR.replace("!t", "!t_old"), "acme.op : !t"),
+        (LLVM, "ret"),
+        (LLVM, "cleanup"),
+        (LLVM, "%x = or"),
+        (LLVM.replace("left", "loop.header"), "br label %loop"),
+        (LLVM.replace("left", "loop.exit"), "br label %exit"),
+        (LLVM.replace("%l ", "%next1 "), "%x = phi i8 [ %next"),
+        (LLVM.replace("%l ", "%cc "), "%x = phi i8 [ %c"),
+    ],
+)
+def test_what_may_be_right_as_typed_comes_first(source, line):
+    case = marked(source.replace("HERE", line + "$0"))
+    assert completions(case.snapshot, case.cursor).candidates[0].text == line.split()[-1]
+
+
+def test_dialects_that_the_file_does_not_use_come_last():
+    case = marked("""
+        func.func @other() {
+          %v = vector.splat %x : vector<4xf32>
+        }
+        func.func @f() {
+          %m = memref.alloc() : memref<f32>
+          %v = load$0
+        }""")
+    found = [one.text for one in completions(case.snapshot, case.cursor).candidates]
+    assert found[:2] == ["memref.load", "vector.load"]
+    is_used = [name.startswith(("memref.", "vector.")) for name in found]
+    assert is_used == sorted(is_used, reverse=True)
+    assert "affine.load" in found
+
+
 def test_a_cut_completion_keeps_the_nearest():
     case = marked(MLIR.replace("HERE", "acme.use %$0"))
     span, found, cut = completions(case.snapshot, case.cursor, limit=1)
