@@ -37,6 +37,14 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
     "irls.showLog": () => {
       server.log.show(true);
     },
+    "irls.showConfigurationMistake": ({ uri, range }: vscode.Location) =>
+      vscode.window.showTextDocument(uri, { selection: range }),
+    // The language client takes the name `irls.fixAll` for the server's command.
+    "irls.applyFixes": async () => {
+      const { textDocument } = at(await placeOf());
+      const params = { command: "irls.fixAll", arguments: [{ textDocument }] };
+      await server.request("workspace/executeCommand", params, untilDone);
+    },
     "irls.peekPlaces": peekPlaces,
     "irls.showSlice": (params: At & { direction: Direction }) =>
       showSlice(params.direction, params),

@@ -38,17 +38,19 @@ export interface Graph {
 }
 
 export interface Requests {
+  "workspace/executeCommand": [lsp.ExecuteCommandParams, unknown];
   "irls/slice": [At & { direction: Direction; calls: boolean }, Graph | null];
   "irls/provenance": [At, Graph | null];
   "irls/reproducer": [At & { calls: boolean }, { languageId: string; text: string } | null];
   "irls/dumpDiff": [At, { beforeTitle: string; afterTitle: string; before: string; after: string }];
 }
 
-/** The server puts these in lenses and code actions only for a client that announces them. */
+/** The server relies on these only for a client that announces them. */
 export const CLIENT_COMMANDS = [
   "irls.peekPlaces",
   "irls.showSlice",
   "irls.showReproducer",
   "irls.showProvenance",
   "irls.showDumpDiff",
+  "irls.showConfigurationMistake",
 ];

@@ -83,6 +83,10 @@ export class Server {
       outputChannel: this.log,
       initializationOptions: () => vscode.workspace.getConfiguration("irls"),
       middleware: {
+        handleDiagnostics: (uri, diagnostics, next) => {
+          this.status.noteDiagnostics(uri, diagnostics);
+          next(uri, diagnostics);
+        },
         handleWorkDoneProgress: (token, progress, next) => {
           this.status.report(token, progress);
           // The library would show the same progress again, but must still let go of the token.

@@ -1,5 +1,6 @@
-// The status bar item: whether the server runs, and what it is working on.
+// The status bar item: whether the server runs, what it works on, and a configuration's mistake.
 
+import * as path from "node:path";
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
 import { plain } from "./messages";
@@ -13,6 +14,7 @@ export class Status implements vscode.Disposable {
     this.draw();
   });
   private readonly work = new Map<lsp.ProgressToken, string>();
+  private readonly mistakes = new Map<string, [vscode.Uri, vscode.Diagnostic]>();
   private health: Health = "starting";
 
   constructor(private readonly selector: vscode.DocumentSelector) {
@@ -23,6 +25,14 @@ export class Status implements vscode.Disposable {
   setHealth(health: Health): void {
     this.health = health;
     this.work.clear();
+    if (health !== "running") this.mistakes.clear();
+    this.draw();
+  }
+
+  noteDiagnostics(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): void {
+    const mistake = diagnostics.find(({ code }) => code === "configuration");
+    if (mistake) this.mistakes.set(uri.toString(), [uri, mistake]);
+    else this.mistakes.delete(uri.toString());
     this.draw();
   }
 
@@ -49,8 +59,24 @@ export class Status implements vscode.Disposable {
     else item.text = work ? `$(sync~spin) irls: ${work}` : "$(check) irls";
     item.tooltip = stopped ? "Start irls" : "Show the log of irls";
     item.command = stopped ? "irls.restart" : "irls.showLog";
+    const [mistake] = this.mistakes.values();
+    item.backgroundColor = mistake && new vscode.ThemeColor("statusBarItem.errorBackground");
+    if (mistake) this.drawMistake(...mistake);
     const document = vscode.window.activeTextEditor?.document;
-    if (work || (document && vscode.languages.match(this.selector, document))) item.show();
+    const isOurs = document && vscode.languages.match(this.selector, document);
+    if (work || mistake || isOurs) item.show();
     else item.hide();
+  }
+
+  private drawMistake(uri: vscode.Uri, { range, message }: vscode.Diagnostic): void {
+    const { item } = this;
+    const name = plain(path.posix.basename(uri.path));
+    item.text = `$(error) irls: mistake in ${name}:${range.start.line + 1}`;
+    item.tooltip = plain(message);
+    item.command = {
+      title: "Go to the mistake",
+      command: "irls.showConfigurationMistake",
+      arguments: [new vscode.Location(uri, range)],
+    };
   }
 }

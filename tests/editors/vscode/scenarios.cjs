@@ -113,6 +113,73 @@ for (const { file, header, rest } of SAMPLES) {
   });
 }
 
+const TYPED = [
+  {
+    file: "typed.mlir",
+    source: "func.func @f_old(%m: memref<f32>) {\n  memref.dealloc %m : memref<f32>\n}\n",
+    right: ["call @f", "cf.br ^exit", "memref.alloc", "acme.use %m : memref", "return"],
+    partial: ["%v = load", "%v = memref.load"],
+  },
+  {
+    file: "typed.ll",
+    source: "define void @f_old(i1 %c1) {\nloop.header:\n  br label %loop.header\nexit:\n}\n",
+    right: ["br label %loop", "br label %e", "%x = xor i1 1, %c", "cleanup", "ret void"],
+    partial: ["br label %loop.h", "br label %loop.header"],
+  },
+];
+
+for (const { file, source, right, partial } of TYPED) {
+  scenario(`${file}: Enter keeps what was typed, and Tab completes`, async () => {
+    const { keyboard } = code.page;
+    fs.writeFileSync(inProject(file), source.replace(/}\n$/, "\n}\n"));
+    await code.open(file);
+    const start = source.split("\n").length - 1;
+    await code.goTo(start, 1);
+    const withoutHint = (line) => line.replace(/^\d+: /, "");
+    const written = async () => (await code.lines()).slice(start - 1, -1).map(withoutHint);
+    const answer = code.suggestions.locator(
+      '.monaco-list-row:visible, :text("No suggestions"):visible',
+    );
+    for (const [index, line] of right.entries()) {
+      await keyboard.type(line, { delay: 30 });
+      // With the list open, whether or not it has anything to offer.
+      await keyboard.press("Escape");
+      await keyboard.press("Control+Space");
+      await answer.first().waitFor();
+      await keyboard.press("Enter");
+      await code.cursorIs(start + index + 1, "\\d+");
+    }
+    await becomes(written, right);
+    await keyboard.type(partial[0], { delay: 100 });
+    const first = code.suggestions.locator(".monaco-list-row.focused .label-name");
+    await becomes(() => texts(first), [partial[1].split(" ").at(-1)]);
+    await keyboard.press("Tab");
+    await becomes(written, [...right, partial[1]]);
+  });
+}
+
+scenario("Fix All is in the Command Palette", async () => {
+  await code.open("pick.ll");
+  await becomes(() => code.linesAt(FADED), ["%unused"]);
+  await code.command("irls: Fix All");
+  await eventually(async () => assert.doesNotMatch(String(await code.lines()), /%unused/));
+});
+
+scenario("a mistake in irls.toml is on its line and in the status item", async () => {
+  await code.open("pick.ll");
+  fs.writeFileSync(inProject("irls.toml"), "version = 1\n\nignor = []\n");
+  await becomes(() => texts(code.status), ["irls: mistake in irls.toml:3"]);
+  assert.equal(await code.notifications.filter({ hasText: "irls.toml" }).count(), 0);
+  await code.status.click();
+  await code.cursorIs(3, 11);
+  await code.editor.locator(".squiggly-error").waitFor();
+  await code.screenshot("mistake");
+  fs.writeFileSync(inProject("irls.toml"), "version = 1\n\nignore = []\n");
+  await code.editor.locator(".squiggly-error").waitFor({ state: "detached" });
+  await code.open("pick.ll");
+  await becomes(() => texts(code.status), ["irls"]);
+});
+
 scenario("a slice follows edits, and ends with its line", async () => {
   await code.open("pick.ll");
   await code.goTo(6, 5);

@@ -52,6 +52,7 @@ class Workbench {
     this.status = page.locator('[id="irls.irls.status"]');
     this.sliceStatus = page.locator('[id="irls.irls.slice"]');
     this.notifications = page.locator(".notification-list-item-message");
+    this.suggestions = page.locator(".suggest-widget.visible");
     this.graph = page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
