@@ -18,6 +18,10 @@ _IGNORE = re.compile(r"(?://|;)[ \t]*+irls:[ \t]*+ignore(-file)?(?:[ \t]*+\[([^\
 _EXPECTED = re.compile(
     r"expected-error(?:-re)?\s*+(?:@\s*+([+-]\d{1,9}|above|below|unknown))?\s*+\{\{"
 )
+# `--verify-diagnostics` under any prefix, FileCheck's own line, and a place such as `a.mlir:7:3`.
+_COUNTS_LINES = re.compile(
+    r"-(?:error|warning|remark|note)(?:-re)?\s*+@|@LINE|:\d++:[\d{\[]|\bline:? \d"
+)
 
 
 class Ignore(NamedTuple):
@@ -51,6 +55,11 @@ def expected_errors(snapshot: Snapshot, stretches: Iterable[range]) -> Iterator[
             yield ExpectedError(number, code.nearest(number, 1 if match[1] == "below" else -1))
         else:
             yield ExpectedError(number, number + int(match[1] or 0))
+
+
+def counts_lines(snapshot: Snapshot, stretches: Iterable[range]) -> bool:
+    """Whether a comment names a line by its place, so that adding or removing one breaks a test."""
+    return any(_comments(snapshot, stretches, snapshot.language.comment, _COUNTS_LINES))
 
 
 def spell_ignore(language: Language, rules: Iterable[str], whole_file: bool = False) -> str:

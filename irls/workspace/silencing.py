@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 
 from irls.rules.registry import ERROR_RULES, RULE_NAMES
 from irls.rules.rule import Fix
@@ -11,7 +12,14 @@ from irls.semantics.tables import suggestion
 from irls.syntax.statement import Statement, path_to
 from irls.syntax.unit import Unit
 from irls.text.span import Edit, Position, Span
-from irls.workspace.comments import Ignore, expected_errors, ignores, spell_ignore
+from irls.workspace.comments import (
+    Ignore,
+    comment_start,
+    counts_lines,
+    expected_errors,
+    ignores,
+    spell_ignore,
+)
 from irls.workspace.report import UNUSED_IGNORE, Report
 from irls.workspace.snapshot import Snapshot
 
@@ -25,9 +33,7 @@ class Silencer:
 
     def __init__(self, snapshot: Snapshot, lines: Iterable[int]) -> None:
         self._snapshot = snapshot
-        blocks = {line // _REACH for line in lines}
-        near = {0, *(block + step for block in blocks for step in (-1, 0, 1))} - {-1}
-        self._stretches = [range(block * _REACH, (block + 1) * _REACH) for block in sorted(near)]
+        self._stretches = _near(lines)
         self._ignores: dict[tuple[str, int | None], list[Ignore]] = defaultdict(list)
         for ignore in ignores(snapshot, self._stretches):
             for rule in ignore.rules if _is_in_reach(ignore) else ():
@@ -73,6 +79,12 @@ class Silencer:
         return own if at.line in own else [at.line]
 
 
+def _near(lines: Iterable[int]) -> list[range]:
+    blocks = {line // _REACH for line in lines}
+    near = {0, *(block + step for block in blocks for step in (-1, 0, 1))} - {-1}
+    return [range(block * _REACH, (block + 1) * _REACH) for block in sorted(near)]
+
+
 def _is_in_reach(ignore: Ignore) -> bool:
     return ignore.target is not None or ignore.span.line < _REACH
 
@@ -90,16 +102,25 @@ def without_silenced(snapshot: Snapshot, reports: list[Report]) -> list[Report]:
 
 
 def ignore_edit(snapshot: Snapshot, report: Report) -> Edit:
-    """Silences a report: by the comment that its line already has, or by a new one above."""
-    number = report.span.line
+    """Silences a report: by the comment that its line already has, or by a new one above.
+
+    Where a test counts lines, the new one goes on the line itself.
+    """
+    number, language = report.span.line, snapshot.language
     for ignore in ignores(snapshot, [range(max(number - _REACH, 0), number + 1)]):
         if ignore.target == number:
             rules = dict.fromkeys((*ignore.rules, report.rule))
-            return Edit(ignore.span, spell_ignore(snapshot.language, rules))
-    line = snapshot.text.line(number)
+            return Edit(ignore.span, spell_ignore(language, rules))
+    line, comment = snapshot.text.line(number), spell_ignore(language, [report.rule])
+    # It goes before another comment, because `expected-error {{...}}` has to end its line.
+    column = comment_start(f"{line} {comment}", language)
+    ends_in_string = column > len(line) + 1
+    if not ends_in_string and counts_lines(snapshot, _near([number])):
+        if column < len(line):
+            return Edit(Span(number, column, number, column), f"{comment} ")
+        return Edit(Span(number, len(line.rstrip()), number, len(line)), f" {comment}")
     start = int(line.startswith("\ufeff"))
     indentation = line[start : len(line) - len(line[start:].lstrip(" \t"))]
-    comment = spell_ignore(snapshot.language, [report.rule])
     return Edit(Span(number, start, number, start), f"{indentation}{comment}\n")
 
 
@@ -113,12 +134,14 @@ def unused_ignores(
         for report in reports
         for ignore in silencer.ignores_of(report.rule, report.span.start)
     }
+    keeps_lines = cache(lambda: counts_lines(snapshot, [range(len(snapshot.text))]))
     for ignore in ignores(snapshot, [range(len(snapshot.text))]):
         judged = [rule for rule in ignore.rules if rule in rules or rule not in RULE_NAMES]
         unused = [rule for rule in judged if (ignore.span, rule) not in used]
         if unused or not ignore.rules:
             view = snapshot.view_at(ignore.span.line)
-            message, fix = _why_unused(ignore, unused), _removal(snapshot, ignore, unused)
+            message = _why_unused(ignore, unused)
+            fix = _removal(snapshot, ignore, unused, keeps_lines())
             place = (view.section, view.unit.name)
             yield Report(UNUSED_IGNORE, "warning", message, ignore.span, (), fix, *place)
 
@@ -133,16 +156,18 @@ def _why_unused(ignore: Ignore, unused: list[str]) -> str:
     return f"there is no {' or '.join(f'`{rule}`' for rule in unused)} finding to silence"
 
 
-def _removal(snapshot: Snapshot, ignore: Ignore, unused: list[str]) -> Fix:
+def _removal(snapshot: Snapshot, ignore: Ignore, unused: list[str], keeps_lines: bool) -> Fix:
     number, language = ignore.span.line, snapshot.language
     if kept := [rule for rule in ignore.rules if rule not in unused]:
         edit = Edit(ignore.span, spell_ignore(language, kept, whole_file=ignore.target is None))
         return Fix("Remove the unused rule from the comment", (edit,))
     line = snapshot.text.line(number)
     before, after = line[: ignore.span.column], line[ignore.span.end_column :]
-    if after.strip():
+    if after.lstrip().startswith(language.comment):
+        edit = Edit(Span(number, len(before), number, len(line) - len(after.lstrip())), "")
+    elif after.strip():
         edit = Edit(ignore.span, language.comment)
-    elif before.strip():
+    elif before.strip() or keeps_lines:
         edit = Edit(Span(number, len(before.rstrip()), number, len(line)), "")
     else:
         edit = Edit(Span(number, 0, *snapshot.text.clamp(Position(number + 1, 0))), "")
