@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types as lsp
 
-from irls.server.document import Document
+from irls.server.document import Document, path_of
 from irls.server.protocol import Server
 from irls.text.encoding import Encoding
 from irls.text.span import Edit
@@ -19,11 +21,19 @@ class Client:
 
     def __init__(self, server: Server) -> None:
         self.server = server
+        self.started_models: set[tuple[Path, str]] = set()
+        """The configuration files and operations of the models that it may hold unsaved."""
+        self._told: set[tuple[str, str]] = set()
 
     @property
     def encoding(self) -> Encoding:
         chosen = self.server.workspace.position_encoding
         return Encoding(lsp.PositionEncodingKind(chosen).value)
+
+    @property
+    def takes_action_literals(self) -> bool:
+        """If not, a code action is a bare command."""
+        return self.capability("text_document.code_action.code_action_literal_support") is not None
 
     def capability(self, path: str, default: Any = None) -> Any:
         """`path` is dotted, in snake case: `window.show_document.support`."""
@@ -44,42 +54,71 @@ class Client:
         text = f"irls: {message}".replace("](", "] (")
         self.server.window_show_message(lsp.ShowMessageParams(kind, text))
 
+    def tell_once(self, uri: str, message: str) -> None:
+        if (uri, message) not in self._told:
+            self._told.add((uri, message))
+            self.tell(message)
+
+    def ask(self, question: str, choices: Mapping[str, Callable[[], object]]) -> None:
+        """Runs the choice whose label the user picks, if any."""
+
+        def run(answer: Future[Any]) -> None:
+            if (choice := _result(answer)) is not None and choice.title in choices:
+                choices[choice.title]()
+
+        labels = [lsp.MessageActionItem(label) for label in choices]
+        text = question.replace("](", "] (")
+        params = lsp.ShowMessageRequestParams(lsp.MessageType.Info, text, labels)
+        self.server.window_show_message_request(params).add_done_callback(run)
+
+    def apply(
+        self, title: str, edit: lsp.WorkspaceEdit, then: Callable[[], object] = lambda: None
+    ) -> None:
+        """`then` runs once the client has made the edit."""
+
+        def finish(answer: Future[Any]) -> None:
+            if (result := _result(answer)) is not None and result.applied:
+                then()
+
+        params = lsp.ApplyWorkspaceEditParams(edit, title)
+        self.server.workspace_apply_edit(params).add_done_callback(finish)
+
     def refresh(self, method: str, capability: str) -> None:
         if self.capability(f"workspace.{capability}.refresh_support"):
             self.server.protocol.send_request(method)
 
     def show_places(self, title: str, places: Sequence[tuple[str, lsp.Location]]) -> None:
         """Goes to the one place, or to the one whose label the user picks, or else lists them."""
-        by_label = dict(places)
         if not places or not self.capability("window.show_document.support"):
-            self.tell("\n".join([title, *by_label]))
+            self.tell("\n".join([title, *dict(places)]))
         elif len(places) == 1:
             self.show(places[0][1])
         else:
-
-            def go(answer: Future[Any]) -> None:
-                choice = None if answer.cancelled() or answer.exception() else answer.result()
-                if choice is not None and choice.title in by_label:
-                    self.show(by_label[choice.title])
-
-            choices = [lsp.MessageActionItem(label) for label in by_label]
-            text = title.replace("](", "] (")
-            question = lsp.ShowMessageRequestParams(lsp.MessageType.Info, text, choices)
-            self.server.window_show_message_request(question).add_done_callback(go)
+            self.ask(title, {label: partial(self.show, place) for label, place in places})
 
     def show(self, place: lsp.Location) -> None:
+        if not self.capability("window.show_document.support"):
+            self.tell(f"see {path_of(place.uri) or place.uri}")
+            return
         params = lsp.ShowDocumentParams(place.uri, take_focus=True, selection=place.range)
         self.server.window_show_document(params)
 
     def workspace_edit(self, edits: Mapping[Document, Iterable[Edit]]) -> lsp.WorkspaceEdit:
+        return self.text_edits({one: one.text_edits(edits[one]) for one in edits})
+
+    def text_edits(self, edits: Mapping[Document, list[lsp.TextEdit]]) -> lsp.WorkspaceEdit:
         """With versions where the client takes them, so that it refuses an edit that is late."""
         if not self.capability("workspace.workspace_edit.document_changes"):
-            return lsp.WorkspaceEdit({one.uri: one.text_edits(edits[one]) for one in edits})
+            return lsp.WorkspaceEdit({one.uri: edits[one] for one in edits})
         changes = [
             lsp.TextDocumentEdit(
                 lsp.OptionalVersionedTextDocumentIdentifier(uri=one.uri, version=one.version),
-                one.text_edits(edits[one]),
+                edits[one],
             )
             for one in edits
         ]
         return lsp.WorkspaceEdit(document_changes=changes)
+
+
+def _result(answer: Future[Any]) -> Any:
+    return None if answer.cancelled() or answer.exception() else answer.result()

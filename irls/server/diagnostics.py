@@ -40,7 +40,9 @@ def refused(reason: str) -> Report:
 
 def diagnostic(client: Client, document: Document, report: Report) -> lsp.Diagnostic:
     message, related = report.message, None
-    if client.capability("text_document.publish_diagnostics.related_information") is False:
+    tags = client.capability("text_document.publish_diagnostics.tag_support.value_set", ())
+    is_faded = report.rule in _FADED_RULES and lsp.DiagnosticTag.Unnecessary in tags
+    if not client.capability("text_document.publish_diagnostics.related_information"):
         message += "".join(f"\nline {span.line + 1}: {text}" for span, text in report.related)
     elif report.related:
         related = [
@@ -53,6 +55,6 @@ def diagnostic(client: Client, document: Document, report: Report) -> lsp.Diagno
         severity=lsp.DiagnosticSeverity(SEVERITIES.index(report.severity) + 1),
         code=report.rule,
         source=SOURCE,
-        tags=[lsp.DiagnosticTag.Unnecessary] if report.rule in _FADED_RULES else None,
+        tags=[lsp.DiagnosticTag.Unnecessary] if is_faded else None,
         related_information=related,
     )

@@ -64,6 +64,9 @@ class Dispatcher:
             function(params)
 
     def _initialize(self, params: lsp.InitializeParams) -> None:
+        if not self._session.client.takes_action_literals:
+            # The specification allows these options only with literals.
+            del self._server.protocol.fm.feature_options[lsp.TEXT_DOCUMENT_CODE_ACTION]
         self._session.initialize(params)
         self._housekeeper.start(params.process_id)
 

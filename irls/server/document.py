@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from irls.workspace.configuration import Configuration
 from irls.workspace.snapshot import Snapshot
 
 _HEAD = 256
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def path_of(uri: str) -> Path | None:
@@ -27,6 +29,11 @@ def path_of(uri: str) -> Path | None:
     except ValueError:
         return None
     return Path(path) if path and "\0" not in path else None
+
+
+def line_end_of(text: str, default: str = "\n") -> str:
+    found = _LINE_END.search(text)
+    return found[0] if found else default
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +55,14 @@ class Document:
         stated = {language.value: language for language in Language}.get(item.language_id)
         language = stated or language_of_name(item.uri.partition("?")[0])
         snapshot = Snapshot.of(item.text, language or Language.MLIR, configuration)
-        line_end = "\r\n" if item.text.endswith("\r", 0, item.text.find("\n")) else "\n"
+        line_end = line_end_of(item.text)
         document = cls(item.uri, snapshot, encoding, item.version, line_end, language is not None)
         return document._with_language()
 
     def edited(self, edit: Edit, version: int) -> Document:
-        return replace(self, snapshot=self.snapshot.edited(edit), version=version)._with_language()
+        """An editor sends the line ending that it now uses, which the user may have converted."""
+        snapshot, line_end = self.snapshot.edited(edit), line_end_of(edit.text, self.line_end)
+        return replace(self, snapshot=snapshot, version=version, line_end=line_end)._with_language()
 
     def _with_language(self) -> Document:
         """A new buffer has no name, and shows its language only once something is in it."""

@@ -17,8 +17,9 @@ def show_hover(request: Request, params: lsp.HoverParams) -> lsp.Hover | None:
     found = hover(document.snapshot, document.position(params.position))
     if found is None:
         return None
-    formats = request.client.capability("text_document.hover.content_format")
-    if formats and formats[0] == lsp.MarkupKind.Markdown:
+    formats = request.client.capability("text_document.hover.content_format", ())
+    preferred = next((one for one in formats if isinstance(one, lsp.MarkupKind)), None)
+    if preferred is lsp.MarkupKind.Markdown:
         text = markdown(found, document.uri, document.snapshot.language)
         contents = lsp.MarkupContent(lsp.MarkupKind.Markdown, text)
     else:

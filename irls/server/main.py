@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 import threading
+from queue import SimpleQueue
 from typing import NoReturn
 
 from pygls import io_
@@ -20,6 +21,7 @@ from irls.workspace.snapshot import Snapshot
 
 # A thread that wakes up waits this long for its turn, several times for each message.
 _SWITCH_SECONDS = 0.0005
+_SECONDS_FOR_LAST_MESSAGES = 2.0
 _SMALLEST = {
     Language.MLIR: "func.func @f() {\nreturn\n}",
     Language.LLVM: "define void @f() {\nret void\n}",
@@ -27,21 +29,30 @@ _SMALLEST = {
 
 
 class _Output:
-    """Standard output for many threads, a whole message at a time."""
+    """Standard output, on a thread of its own: a client that stops reading holds up no other."""
 
     def __init__(self) -> None:
-        self._stream, self._lock = sys.stdout.buffer, threading.Lock()
+        self._messages: SimpleQueue[bytes] = SimpleQueue()
+        self._thread = threading.Thread(target=self._work, name="output", daemon=True)
+        self._thread.start()
 
     def write(self, data: bytes) -> None:
-        try:
-            with self._lock:
-                self._stream.write(data)
-                self._stream.flush()
-        except OSError:
-            os._exit(1)
+        self._messages.put(data)
 
     def close(self) -> None:
-        """Another thread may be writing."""
+        self._messages.put(b"")
+
+    def finish(self) -> None:
+        self.close()
+        self._thread.join(_SECONDS_FOR_LAST_MESSAGES)
+
+    def _work(self) -> None:
+        try:
+            while data := self._messages.get():
+                sys.stdout.buffer.write(data)
+                sys.stdout.buffer.flush()
+        except OSError:
+            os._exit(1)
 
 
 def _load_readers() -> None:
@@ -55,8 +66,8 @@ def serve() -> NoReturn:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     # It logs a traceback for each error reply, such as a refused rename.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    server = Server()
-    server.protocol.set_writer(_Output())
+    server, output = Server(), _Output()
+    server.protocol.set_writer(output)
     Dispatcher(server).start()
     sys.setswitchinterval(_SWITCH_SECONDS)
     _load_readers()
@@ -72,5 +83,6 @@ def serve() -> NoReturn:
         status = int(request.code or 0)
     except KeyboardInterrupt:
         status = 130
+    output.finish()
     # Nothing needs saving, and tearing down a large document's graphs takes seconds.
     os._exit(status)

@@ -7,12 +7,13 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from enum import Enum, EnumType
 from typing import Any, TypeVar
 
 from lsprotocol import types as lsp
 from pygls import exceptions
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import LanguageServerProtocol, default_converter
 
 from irls import __version__
 
@@ -137,11 +138,26 @@ class Protocol(LanguageServerProtocol):
             super()._execute_handler(msg_id, handler, callback, args, kwargs)
 
 
+def _tolerant_converter() -> Any:
+    """A newer client knows more values of an enumeration. They stay plain strings and numbers."""
+
+    def member(value: object, kind: type[Enum]) -> object:
+        return next((one for one in kind if one.value == value), value)
+
+    converter = default_converter()  # type: ignore[no-untyped-call]
+    for kind in vars(lsp).values():
+        if isinstance(kind, EnumType):
+            converter.register_structure_hook(kind, member)
+    return converter
+
+
 class Server(LanguageServer):
     protocol: Protocol
 
     def __init__(self) -> None:
-        super().__init__("irls", __version__, protocol_cls=Protocol)
+        super().__init__(
+            "irls", __version__, protocol_cls=Protocol, converter_factory=_tolerant_converter
+        )
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         if isinstance(error, json.JSONDecodeError | UnicodeDecodeError | RecursionError):

@@ -91,11 +91,31 @@ def test_fix_all_leaves_nothing_to_fix(editor, on_save):
     assert not buffer.actions(only=["source.fixAll"])
 
 
-def test_an_edit_keeps_a_documents_line_ends(bare_editor):
-    text = "define i32 @f() {\r\n  ret i32 %nowhere\r\n}\r\n"
-    buffer = bare_editor.open_text(text, "untitled:crlf", "llvm")
-    (edit,) = titled(buffer.actions((1, 12)), "Ignore").edit.changes[buffer.uri]
-    assert edit.new_text == "  ; irls: ignore[undefined-name]\r\n"
+def test_fix_all_skips_a_lit_test_with_one_note_and_a_quick_fix_stays(editor):
+    buffer = editor.open(DEAD + "; RUN: opt -S %s | FileCheck %s")
+    for _ in range(2):
+        assert not buffer.actions(only=["source.fixAll"])
+    (note,) = editor.client.messages
+    assert "lit test" in note.message
+    argument = {"textDocument": {"uri": buffer.uri}}
+    editor.execute(lsp.Command(title="", command="irls.fixAll", arguments=[argument]))
+    assert (buffer.version, editor.client.messages) == (0, [note, note])
+    assert not [one for one in buffer.actions() if one.title.startswith("Fix all")]
+    editor.apply(titled(buffer.actions(), "Remove").edit)
+    assert "%unused" not in str(buffer.text)
+
+
+@pytest.mark.parametrize(
+    ("opened", "converted"), [("\r\n", None), ("\r", None), ("\n", "\r\n"), ("\r\n", "\n")]
+)
+def test_an_edit_keeps_a_documents_line_ends(editor, opened, converted):
+    lines = ["define i32 @f() {", "  ret i32 %nowhere", "}", ""]
+    buffer = editor.open_text(opened.join(lines), "untitled:crlf", "llvm")
+    if converted:
+        buffer.replace(Span(0, 0, 3, 0), converted.join(lines))
+    buffer.replace(Span(0, 12, 0, 13), "g")
+    (edit,) = titled(buffer.actions((1, 12)), "Ignore").edit.document_changes[0].edits
+    assert edit.new_text == "  ; irls: ignore[undefined-name]" + (converted or opened)
 
 
 @pytest.mark.parametrize("content", [None, 'ignore = ["dead-value"] # é'])

@@ -1,11 +1,13 @@
 """Replies to messages that are wrong or late, and the ways in which the server ends."""
 
+import json
 import subprocess
 import sys
+import threading
 
 import pytest
 
-from tests.lsp.editor import TIMEOUT
+from tests.lsp.editor import COMMAND, TIMEOUT
 from tests.lsp.wire import Wire, at
 
 PARSE_ERROR, INVALID_REQUEST, NOT_FOUND, INVALID_PARAMS = -32700, -32600, -32601, -32602
@@ -162,3 +164,22 @@ def test_the_server_ends_when_its_client_goes_during_analysis(how):
             client.communicate()
         assert wire.process.wait(TIMEOUT) == 1
         assert wire.log() == ""
+
+
+@pytest.mark.parametrize("closes", [True, False])
+def test_the_server_ends_though_nobody_reads_its_output(closes):
+    # Each reply repeats the name, so together they overfill the pipe.
+    messages = [{"id": 0, "method": "initialize", "params": {"capabilities": {}}}]
+    messages += [{"id": number, "method": "x" * 1000} for number in range(1, 300)]
+    bodies = [json.dumps({"jsonrpc": "2.0", **one}).encode() for one in messages]
+    bodies += [] if closes else [b'{"jsonrpc": "2.0", "method": "exit"}']
+    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        watchdog = threading.Timer(TIMEOUT, server.kill)
+        watchdog.start()
+        try:
+            for body in bodies:
+                server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            server.stdin.close() if closes else server.stdin.flush()
+            assert server.wait() == 1
+        finally:
+            watchdog.cancel()

@@ -100,7 +100,7 @@ def test_without_a_plug_in_the_actions_open_files(editor):
 
 
 def test_a_client_that_cannot_show_files_gets_a_message_and_no_reproducer(bare_editor):
-    commands = slice_actions(bare_editor.open(SOURCE))
+    commands = {one.title: one for one in bare_editor.open(SOURCE).actions(only=["refactor"])}
     assert list(commands) == ["Backward slice of %p", "Forward slice of %p"]
     bare_editor.execute(commands["Backward slice of %p"])
     summary, _, lines = bare_editor.client.messages[-1].message.partition("\n")
