@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from irls.features.fixes.planning import Planner
@@ -27,30 +27,37 @@ def fixes_at(snapshot: Snapshot, report: Report) -> list[Fix]:
     if report.rule != dead_value.NAME:
         return [report.fix] if report.fix else []
     view = snapshot.view_at(report.span.line)
-    return view.body.analysis(_Offers).at(view, report)
+    return list(_removals(view.body.analysis(_SharedPlanner).of(snapshot), view, report))
 
 
-class _Offers:
+def narrowest_fix(planner: Planner, report: Report) -> Fix | None:
+    """For many reports of a document, which then share the work of reading its units."""
+    if report.rule != dead_value.NAME:
+        return report.fix
+    return next(_removals(planner, planner.snapshot.view_at(report.span.line), report), None)
+
+
+class _SharedPlanner:
     """An editor asks about many hints of a unit at once, so they share one plan."""
 
     def __init__(self, _: Body) -> None:
-        self._plan: tuple[Planner, tuple[Edit, ...]] | None = None
+        self._planner: Planner | None = None
 
-    def at(self, view: View, report: Report) -> list[Fix]:
-        if self._plan is None or self._plan[0].snapshot is not view.snapshot:
-            planner = Planner(view.snapshot)
-            self._plan = planner, tuple(planner.edits_for_units([view]))
-        planner, every = self._plan
-        unit = planner.unit(view)
-        own: tuple[Edit, ...] = ()
-        fixes = []
-        hint = unit.hints.get((report.span, report.message))
-        if hint and hint.removal and (own := tuple(planner.edits([(unit, hint.removal)]))):
-            fixes.append(Fix(f"Remove {hint.subject}", own))
-        if every and every != own:
-            where = f"in `{view.unit.name}`" if view.unit.name else "outside functions"
-            fixes.append(Fix(f"Remove all dead values {where}", every))
-        return fixes
+    def of(self, snapshot: Snapshot) -> Planner:
+        if self._planner is None or self._planner.snapshot is not snapshot:
+            self._planner = Planner(snapshot)
+        return self._planner
+
+
+def _removals(planner: Planner, view: View, report: Report) -> Iterator[Fix]:
+    unit = planner.unit(view)
+    own: tuple[Edit, ...] = ()
+    hint = unit.hints.get((report.span, report.message))
+    if hint and hint.removal and (own := tuple(planner.edits([(unit, hint.removal)]))):
+        yield Fix(f"Remove {hint.subject}", own)
+    if (every := planner.edits_for_unit(unit)) and every != own:
+        where = f"in `{view.unit.name}`" if view.unit.name else "outside functions"
+        yield Fix(f"Remove all dead values {where}", every)
 
 
 def fix_all(snapshot: Snapshot, rules: Sequence[str]) -> list[Edit]:

@@ -6,7 +6,7 @@ Since LLVM 18 the numbers may have gaps, so mostly they stay as they are.
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Collection
 
 from irls.ir.graph import Block, Graph
 from irls.ir.llvm.renumbering import Local, blocks_of, is_numbered, locals_of
@@ -37,7 +37,9 @@ class Numbering:
         blocks = blocks_of(graph)[1:] if graph.unit.name in self._addressed else []
         return any(is_numbered(block.name) for block in blocks)
 
-    def must_close_gaps(self, graph: Graph, removed: Container[Local]) -> bool:
+    def must_close_gaps(self, graph: Graph, removed: Collection[Local]) -> bool:
+        if not any(is_numbered(local.name) for local in removed):
+            return False
         mentioned = {mention.target for mention in graph.mentions}
         shifted = False
         for local in filter(lambda one: is_numbered(one.name), locals_of(graph)):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -61,12 +61,20 @@ class _Share(NamedTuple):
 
 
 _Step = _Share | _Signature
+_Member = tuple[int, int]
+"""An operation of a section, by its unit's index and its own."""
+# Rewriting a unit skims it, which costs about as much as a step for this many lines.
+_LINES_SKIMMED_IN_A_STEP = 50
 
 
 class Planner:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._units: dict[tuple[int, int], DeadUnit] = {}
+        self._unit_edits: dict[DeadUnit, tuple[Edit, ...]] = {}
+        self._modules: dict[int, dict[_Member, tuple[Edit, int]]] = {}
+        self.work = 0
+        """The lines read, the steps weighed and the edits given so far."""
 
     @cached_property
     def _numbering(self) -> Numbering | None:
@@ -81,7 +89,14 @@ class Planner:
         key = (view.section, view.index)
         if key not in self._units:
             self._units[key] = DeadUnit(view, self._numbering, self._silencer)
+            self.work += len(view.unit.lines)
         return self._units[key]
+
+    def edits_for_unit(self, unit: DeadUnit) -> tuple[Edit, ...]:
+        if unit not in self._unit_edits:
+            self._unit_edits[unit] = tuple(self.edits_for_units([unit.view]))
+        self.work += len(self._unit_edits[unit])
+        return self._unit_edits[unit]
 
     def edits_for_units(self, views: Iterable[View]) -> list[Edit]:
         units = map(self.unit, views)
@@ -95,8 +110,27 @@ class Planner:
                 by_unit[step.unit].append(step.removal)
         edits = [edit for unit, gone in by_unit.items() for edit in unit.rewriter.edits(gone)]
         if self.snapshot.language is Language.MLIR:
-            edits += _labels_for_emptied_modules(by_unit)
+            edits += self._labels_for_emptied_modules(by_unit)
+        skimmed = sum(len(unit.view.unit.lines) for unit in by_unit)
+        self.work += len(edits) + skimmed // _LINES_SKIMMED_IN_A_STEP
         return tidied(self.snapshot.text, edits)
+
+    def _labels_for_emptied_modules(self, chosen: Mapping[DeadUnit, list[Removal]]) -> list[Edit]:
+        """In generic form, a region with no operation and no label has no block: it is invalid."""
+        labels = []
+        erased: Counter[Edit] = Counter()
+        for unit, removals in chosen.items():
+            view = unit.view
+            if view.section not in self._modules:
+                self._modules[view.section] = _unlabelled_modules(view.sibling(SKELETON))
+            modules = self._modules[view.section]
+            for member in {(view.index, removal.op.index) for removal in removals if removal.op}:
+                if member in modules:
+                    label, size = modules[member]
+                    erased[label] += 1
+                    if erased[label] == size:
+                        labels.append(label)
+        return labels
 
     def _choose(self, wanted: Sequence[_Step]) -> list[_Step]:
         requires: dict[_Step, Sequence[_Step]] = {}
@@ -113,6 +147,7 @@ class Planner:
                 for other in requires[step]:
                     required_by[other].append(step)
                     pending.append(other)
+        self.work += len(requires)
         staying = set(_reachable(blocked, required_by))
         return _reachable([step for step in wanted if step not in staying], requires)
 
@@ -148,26 +183,22 @@ class Planner:
         ]
 
 
-def _labels_for_emptied_modules(chosen: Mapping[DeadUnit, list[Removal]]) -> Iterator[Edit]:
-    """In generic form, a region with no operation and no label has no block, which is invalid."""
-    erased = {
-        (unit.view.section, unit.view.index, removal.op.index)
-        for unit, removals in chosen.items()
-        for removal in removals
-        if removal.op
-    }
-    for view in {unit.view.section: unit.view.sibling(SKELETON) for unit in chosen}.values():
-        contents: dict[Operation | None, list[tuple[int, int, int]]] = defaultdict(list)
-        for index, table in enumerate(view.module.symbols.function_tables):
-            contents[table.owner].append((view.section, index, 0))
-        for op in view.graph.operations:
-            contents[op.parent].append((view.section, SKELETON, op.index))
-        for owner, inside in contents.items():
-            if owner is not None and owner.form.generic and erased.issuperset(inside):
-                blocks = owner.regions[0].blocks
-                if not blocks or blocks[0].label is None:
-                    brace = owner.statement.shape.index(REGION_START) + 1
-                    yield Edit(view.absolute(owner.statement.span_between(brace, brace)), "^bb0:")
+def _unlabelled_modules(skeleton: View) -> dict[_Member, tuple[Edit, int]]:
+    """For what is in one in generic form: the edit that labels it, and how much it holds."""
+    contents: dict[Operation | None, list[_Member]] = defaultdict(list)
+    for index, table in enumerate(skeleton.module.symbols.function_tables):
+        contents[table.owner].append((index, 0))
+    for op in skeleton.graph.operations:
+        contents[op.parent].append((SKELETON, op.index))
+    found: dict[_Member, tuple[Edit, int]] = {}
+    for owner, inside in contents.items():
+        if owner is not None and owner.form.generic:
+            blocks = owner.regions[0].blocks
+            if not blocks or blocks[0].label is None:
+                brace = owner.statement.shape.index(REGION_START) + 1
+                span = skeleton.absolute(owner.statement.span_between(brace, brace))
+                found |= dict.fromkeys(inside, (Edit(span, "^bb0:"), len(inside)))
+    return found
 
 
 def _shares(found: list[tuple[DeadUnit, Removal | None]]) -> list[_Step] | None:
