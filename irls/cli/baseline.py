@@ -5,16 +5,21 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from irls.cli.destinations import is_stream, write_to
 from irls.cli.diagnostic import Diagnostic
-from irls.cli.files import replace_file
+from irls.cli.sources import STANDARD_INPUT, shown
 from irls.cli.terminal import CommandError
 from irls.workspace.report import INTERNAL_ERROR
 
 FORMAT_VERSION = 1
+
+Checked = Mapping[str, Callable[[str], bool]]
+"""For each file that was checked, whether a rule ran on all of it."""
 
 
 class _Identity(NamedTuple):
@@ -26,16 +31,16 @@ class _Identity(NamedTuple):
 
 
 class Baseline:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: str) -> None:
         self._file = file
-        self._folder = os.path.dirname(os.path.realpath(file))
+        self._folder = os.getcwd() if is_stream(file) else os.path.dirname(os.path.realpath(file))
         self._counts: Counter[_Identity] = Counter()
 
     @classmethod
-    def read(cls, file: Path) -> Baseline:
+    def read(cls, file: str) -> Baseline:
         baseline = cls(file)
         try:
-            document = json.loads(file.read_bytes())
+            document = json.loads(Path(file).read_bytes())
             if (version := document["version"]) != FORMAT_VERSION:
                 raise CommandError(
                     f"{file}: this irls reads baselines of version {FORMAT_VERSION}, not {version}"
@@ -50,24 +55,27 @@ class Baseline:
     def new_among(self, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
         return [one for one in diagnostics if one.occurrence >= self._counts[self._identity(one)]]
 
-    def count_gone(self, diagnostics: Sequence[Diagnostic], paths: Collection[str]) -> int:
-        """How many of its findings in the checked files were not found again."""
-        checked = set(map(self._relative, paths))
+    def count_gone(self, diagnostics: Sequence[Diagnostic], checked: Checked) -> int:
+        """How many of its findings were looked for and not found again."""
         gone = self._counts - Counter(map(self._identity, diagnostics))
-        return sum(count for identity, count in gone.items() if identity.path in checked)
+        return sum(gone[identity] for identity in self._looked_for(gone, checked))
 
-    def write(self, diagnostics: Iterable[Diagnostic], paths: Collection[str]) -> None:
-        """Replaces the entries of the checked files, and keeps those of other files that exist."""
-        checked = set(map(self._relative, paths))
+    def write(self, diagnostics: Iterable[Diagnostic], checked: Checked) -> None:
+        """Replaces the entries that were looked for. The others stay while their file exists."""
         counts = Counter(self._identity(one) for one in diagnostics if one.rule != INTERNAL_ERROR)
-        for identity, count in self._counts.items():
-            if identity.path not in checked and Path(self._folder, identity.path).exists():
-                counts[identity] = count
+        for identity in self._counts.keys() - self._looked_for(self._counts, checked):
+            file = Path(self._folder, identity.path)
+            if file.name == shown(STANDARD_INPUT) or file.exists():
+                counts[identity] = max(counts[identity], self._counts[identity])
         # One finding a line, in order, keeps diffs and merges small.
         entries = (json.dumps({**one._asdict(), "count": counts[one]}) for one in sorted(counts))
         findings = ",".join(f"\n    {entry}" for entry in entries)
         text = f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [{findings}\n  ]\n}}\n'
-        replace_file(self._file, text.encode(), durable=True)
+        write_to(self._file, text.encode(), durable=True)
+
+    def _looked_for(self, identities: Iterable[_Identity], checked: Checked) -> list[_Identity]:
+        ran = {self._relative(path): test for path, test in checked.items()}
+        return [one for one in identities if one.path in ran and ran[one.path](one.rule)]
 
     def _identity(self, one: Diagnostic) -> _Identity:
         return _Identity(self._relative(one.path), one.function or "", one.rule, one.statement)
@@ -75,4 +83,7 @@ class Baseline:
     def _relative(self, path: str) -> str:
         folder, name = os.path.split(path)
         real = os.path.join(os.path.realpath(folder), name)
-        return PurePath(os.path.relpath(real, self._folder)).as_posix()
+        # On Windows, no relative path leads to another drive.
+        with suppress(ValueError):
+            real = os.path.relpath(real, self._folder)
+        return PurePath(real).as_posix()

@@ -58,7 +58,7 @@ def prune() -> None:
 
 
 def _entry(source: Source, settings: Settings) -> Path:
-    choices = settings._replace(language=source.chosen_language, fix=None)
+    choices = settings._replace(language=source.chosen_language, fix=None, unsafe_fixes=False)
     key = (code_digest(), source.configuration.digest, choices)
     digest = hashlib.sha256(json.dumps(key).encode())
     digest.update(source.content)

@@ -5,26 +5,32 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from irls.cli import options
+from irls.cli.destinations import (
+    STANDARD_OUTPUT,
+    descriptor_of,
+    is_stream,
+    refuse_to_destroy,
+    write_to,
+)
 from irls.cli.diagnostic import Diagnostic, Outcome
 from irls.cli.discovery import find_files
-from irls.cli.files import replace_file
 from irls.cli.formats import FORMATS, Run
 from irls.cli.running import outcomes
 from irls.cli.settings import Settings
-from irls.cli.sources import STANDARD_INPUT, add_language_argument, shown
+from irls.cli.sources import STANDARD_INPUT, add_language_argument, configuration_of, shown
 from irls.cli.summary import statistics, summary
 from irls.cli.terminal import CLEAN, FAILED, FOUND, CommandError, complain, counted, printable
 from irls.rules.registry import RULE_NAMES
 from irls.rules.rule import SEVERITIES
-from irls.workspace.report import INTERNAL_ERROR
+from irls.workspace.report import INTERNAL_ERROR, UNUSED_IGNORE
 
 if TYPE_CHECKING:
-    from irls.cli.baseline import Baseline
+    from irls.cli.baseline import Baseline, Checked
 
 _ALL = "all"
 
@@ -63,11 +69,20 @@ def _add_rule_arguments(group: argparse._ArgumentGroup) -> None:
     group.add_argument(
         "--diff", action="store_true", help="print what --fix would change, and exit 1 if any"
     )
+    group.add_argument(
+        "--unsafe-fixes", action="store_true", help="let --fix and --diff change lit tests too"
+    )
 
 
 def _add_report_arguments(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--format", choices=FORMATS, default="text", help="(default: text)")
-    group.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the report here")
+    group.add_argument(
+        "-o",
+        "--output",
+        type=_report_file,
+        metavar="FILE",
+        help="write the report here (default: -)",
+    )
     group.add_argument("--statistics", action="store_true", help="also count each rule's findings")
     group.add_argument(
         "--fail-on",
@@ -77,11 +92,15 @@ def _add_report_arguments(group: argparse._ArgumentGroup) -> None:
     )
     baselines = group.add_mutually_exclusive_group()
     baselines.add_argument(
-        "--baseline", type=Path, metavar="FILE", help="report only what this baseline lacks"
+        "--baseline", metavar="FILE", help="report only what this baseline lacks"
     )
     baselines.add_argument(
-        "--write-baseline", type=Path, metavar="FILE", help="accept today's findings into this file"
+        "--write-baseline", metavar="FILE", help="accept today's findings into this file"
     )
+
+
+def _report_file(name: str) -> str | None:
+    return None if name == STANDARD_OUTPUT else name
 
 
 def _add_run_arguments(group: argparse._ArgumentGroup) -> None:
@@ -102,17 +121,24 @@ def _add_run_arguments(group: argparse._ArgumentGroup) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     found = find_files(arguments.paths or [os.curdir], arguments.force_exclude)
-    _refuse_to_overwrite(arguments.output, [*found.files, arguments.baseline])
     baseline = _baseline(arguments)
+    _check_destinations(arguments, found.files)
     paths = _in_shard(sorted(found.files), arguments.shard)
-    results = outcomes(paths, _settings(arguments), arguments.jobs or _cores())
+    settings = _settings(arguments)
+    results = outcomes(paths, settings, arguments.jobs or _cores())
 
     failures = [*found.failures, *(result.failure for result in results if result.failure)]
     for message in (*found.notes, *(result.note for result in results if result.note), *failures):
         complain(message)
     if arguments.diff:
         return max(_print_diff(results, arguments.output), FAILED if failures else CLEAN)
-    checked = [shown(path) for path, result in zip(paths, results, strict=True) if result.was_read]
+    checked = {
+        shown(path): partial(
+            _ran, settings, path, any(one.rule == INTERNAL_ERROR for one in result.diagnostics)
+        )
+        for path, result in zip(paths, results, strict=True)
+        if result.was_read
+    }
     everything = [diagnostic for result in results for diagnostic in result.diagnostics]
     diagnostics, remarks = _apply_baseline(baseline, arguments, everything, checked)
     if arguments.fix:
@@ -120,7 +146,8 @@ def run(arguments: argparse.Namespace) -> int:
     is_filter = arguments.fix and STANDARD_INPUT in paths
     if is_filter:
         sys.stdout.buffer.write(b"".join(result.fixed or b"" for result in results))
-    _report(arguments, diagnostics, failures, sys.stderr if is_filter else sys.stdout)
+    is_taken = is_filter or _prints_baseline(arguments)
+    _report(arguments, diagnostics, failures, sys.stderr if is_taken else sys.stdout)
     _conclude(arguments, diagnostics, len(checked), remarks)
     return _status(arguments.fail_on, diagnostics, failures)
 
@@ -137,6 +164,7 @@ def _settings(arguments: argparse.Namespace) -> Settings:
         with_edits=arguments.format == "sarif",
         language=arguments.language,
         fix="diff" if arguments.diff else "write" if arguments.fix else None,
+        unsafe_fixes=arguments.unsafe_fixes,
         cache=not arguments.no_cache,
     )
 
@@ -150,20 +178,49 @@ def _in_shard(paths: list[str], shard: tuple[int, int] | None) -> list[str]:
     return paths[shard[0] - 1 :: shard[1]] if shard else paths
 
 
-def _refuse_to_overwrite(output: Path | None, inputs: list[str | Path | None]) -> None:
-    if output is not None and output.is_file():
-        for file in filter(None, inputs):
-            if os.path.exists(file) and output.samefile(file):
-                raise CommandError(f"--output would overwrite {file}, which is an input")
+def _check_destinations(arguments: argparse.Namespace, files: list[str]) -> None:
+    """Before any work, so that a refusal leaves all as it was."""
+    if arguments.output is None and arguments.write_baseline is None:
+        return
+    if arguments.fix and STANDARD_INPUT in files and _prints_baseline(arguments):
+        raise CommandError("the fixed text and the baseline cannot both go to standard output")
+    needed: list[tuple[str | int, str]] = [
+        (0 if file == STANDARD_INPUT else file, "an input") for file in files
+    ]
+    configurations = {one for file in files for one in configuration_of(file).sources}
+    needed += [(str(file), "part of the configuration") for file in configurations]
+    if arguments.write_baseline is not None:
+        refuse_to_destroy("--write-baseline", arguments.write_baseline, needed)
+    if baseline := arguments.baseline or arguments.write_baseline:
+        needed.append((baseline, "the baseline"))
+    if arguments.output is not None:
+        refuse_to_destroy("--output", arguments.output, needed)
+
+
+def _prints_baseline(arguments: argparse.Namespace) -> bool:
+    return arguments.write_baseline is not None and descriptor_of(arguments.write_baseline) == 1
+
+
+def _ran(settings: Settings, path: str, failed: bool, rule: str) -> bool:
+    """Whether all that the rule finds in the file is among its diagnostics."""
+    from irls.cli.checking import chosen_rules
+
+    if failed:
+        return False
+    if rule == UNUSED_IGNORE:
+        # Only the comments of the rules that run are judged.
+        return settings.unused_ignores and not (settings.select or settings.ignore)
+    return rule in chosen_rules(configuration_of(path), settings, hints=False)
 
 
 def _baseline(arguments: argparse.Namespace) -> Baseline | None:
-    file = arguments.baseline or arguments.write_baseline
+    file = arguments.write_baseline if arguments.baseline is None else arguments.baseline
     if file is None:
         return None
     from irls.cli.baseline import Baseline
 
-    is_new = arguments.write_baseline and not (file.is_file() and file.stat().st_size)
+    has_entries = not is_stream(file) and os.path.exists(file) and os.path.getsize(file)
+    is_new = arguments.write_baseline and not has_entries
     return Baseline(file) if is_new else Baseline.read(file)
 
 
@@ -171,7 +228,7 @@ def _apply_baseline(
     baseline: Baseline | None,
     arguments: argparse.Namespace,
     diagnostics: list[Diagnostic],
-    checked: list[str],
+    checked: Checked,
 ) -> tuple[list[Diagnostic], list[str]]:
     """What is left to report, and remarks on the rest."""
     if baseline is None:
@@ -188,17 +245,19 @@ def _apply_baseline(
     return left, remarks
 
 
-def _print_diff(results: list[Outcome], output: Path | None) -> int:
-    diff = b"".join(result.fixed or b"" for result in results)
+def _print_diff(results: list[Outcome], output: str | None) -> int:
+    # A file and a link to it give the same diff, which applies only once.
+    diffs = dict.fromkeys(result.fixed for result in results if result.fixed)
+    diff = b"".join(diffs)
     if output is not None:
-        replace_file(output, diff)
+        write_to(output, diff)
     elif sys.stdout.isatty():
         for line in diff.splitlines():
             print(printable(line.decode("utf-8", "surrogateescape")))
     else:
         sys.stdout.buffer.write(diff)
     sys.stdout.flush()
-    changed = sum(result.changed for result in results)
+    changed = len(diffs)
     print(f"--fix would change {counted(changed, 'file')}.", file=sys.stderr)
     return FOUND if changed else CLEAN
 
@@ -213,7 +272,7 @@ def _report(
         to.write(report)
         to.flush()
     else:
-        replace_file(arguments.output, report.encode())
+        write_to(arguments.output, report.encode())
 
 
 def _conclude(

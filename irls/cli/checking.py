@@ -34,7 +34,7 @@ def check_file(
         if settings.fix:
             from irls.cli.fixing import fix_source
 
-            source, outcome = fix_source(source, _rules_to_fix(source, settings), settings.fix)
+            source, outcome = fix_source(source, _rules_to_fix(source, settings), settings)
         if settings.fix == "diff":
             return outcome
         return outcome._replace(diagnostics=_diagnostics(source, settings, jobs, advance))

@@ -11,37 +11,42 @@ from pathlib import Path
 from irls.cli.diagnostic import Outcome
 from irls.cli.files import replace_file
 from irls.cli.patching import Patch
+from irls.cli.settings import Settings
 from irls.cli.sources import STANDARD_INPUT, Source, shown
 from irls.cli.terminal import CommandError
-from irls.features.fixes import fix_all, fixes_at
+from irls.features.fixes import fix_all, narrowest_fix
+from irls.features.fixes.lit import is_lit_test
+from irls.features.fixes.planning import Planner
 from irls.rules.registry import ERROR_RULES, HINT_RULES
 from irls.workspace.findings import view_reports
 from irls.workspace.report import Report
 from irls.workspace.silencing import without_silenced
 from irls.workspace.snapshot import Snapshot
 
-# Planning one finding's fix reads its function and skims its file, so a file's report has a budget.
-_LINES_TO_PLAN = 300_000
-_LINES_SKIMMED_FOR_ONE = 50
+# Each fix in a chain of dead values removes the rest of the chain, so a file's report has a budget.
+_WORK_FOR_A_LINE = 20
+_LEAST_WORK, _MOST_WORK = 10_000, 100_000
 
 _log = logging.getLogger(__name__)
 
 
 def with_fixes(snapshot: Snapshot, reports: Iterable[Report]) -> Iterator[Report]:
-    budget = _LINES_TO_PLAN
+    planner = Planner(snapshot)
+    budget = min(_LEAST_WORK + _WORK_FOR_A_LINE * len(snapshot.text), _MOST_WORK)
     for report in reports:
-        if report.rule in HINT_RULES and report.fix is None and budget > 0:
-            budget -= len(snapshot.view_at(report.span.line).unit.lines)
-            budget -= len(snapshot.text) // _LINES_SKIMMED_FOR_ONE
-            report = replace(report, fix=next(iter(fixes_at(snapshot, report)), None))
+        if report.rule in HINT_RULES and report.fix is None and planner.work < budget:
+            report = replace(report, fix=narrowest_fix(planner, report))
         yield report
 
 
-def fix_source(source: Source, rules: Sequence[str], mode: str) -> tuple[Source, Outcome]:
+def fix_source(source: Source, rules: Sequence[str], settings: Settings) -> tuple[Source, Outcome]:
     """The source as it is afterwards. Standard input is always given back, fixed or not."""
-    is_filter = source.path == STANDARD_INPUT and mode == "write"
+    is_filter = source.path == STANDARD_INPUT and settings.fix == "write"
     unchanged, name = Outcome(fixed=source.content if is_filter else None), shown(source.path)
     try:
+        if not settings.unsafe_fixes and is_lit_test(str(source.snapshot.text)):
+            note = f"{name} is not fixed: it is a lit test, which a fix may break"
+            return source, unchanged._replace(note=f"{note}; --unsafe-fixes fixes it anyway")
         if errors := _errors(source):
             if not without_silenced(source.snapshot, errors):
                 return source, unchanged._replace(note=f"{name} is not fixed: it expects errors")
@@ -53,8 +58,8 @@ def fix_source(source: Source, rules: Sequence[str], mode: str) -> tuple[Source,
         fixed = Source(source.path, content, source.snapshot.language)
         if _errors(fixed):
             raise CommandError(f"{name} is not fixed: the fix would break it, which is a bug")
-        if mode == "diff":
-            return source, Outcome(fixed=patch.diff(name), changed=True)
+        if settings.fix == "diff":
+            return source, Outcome(fixed=patch.diff(_name_to_patch(name)), changed=True)
         if not is_filter:
             _write(source, content)
     except CommandError as refusal:
@@ -64,6 +69,12 @@ def fix_source(source: Source, rules: Sequence[str], mode: str) -> tuple[Source,
         message = f"{name} is not fixed: irls failed on it ({type(failure).__name__})"
         return source, unchanged._replace(failure=message)
     return fixed, Outcome(fixed=content if is_filter else None, changed=True)
+
+
+def _name_to_patch(name: str) -> str:
+    """`patch` and `git apply` take no link, and no path that is absolute or has `.` or `..`."""
+    real, here = Path(os.path.realpath(name)), os.path.realpath(os.curdir)
+    return real.relative_to(here).as_posix() if real.is_relative_to(here) else name
 
 
 def _errors(source: Source) -> list[Report]:
@@ -76,9 +87,10 @@ def _errors(source: Source) -> list[Report]:
 def _write(source: Source, content: bytes) -> None:
     file = Path(source.path)
     try:
-        if not file.is_file() or not os.access(file, os.W_OK):
-            raise CommandError(f"{file} is not fixed: it is not a writable file")
-        if file.read_bytes() != source.content:
+        if not file.is_file():
+            raise CommandError(f"{file} is not fixed: it is not a regular file")
+        # It may just have been fixed under another of its names.
+        if file.read_bytes() not in (source.content, content):
             raise CommandError(f"{file} is not fixed: it changed while irls read it")
         replace_file(file, content, durable=True)
     except OSError as error:

@@ -17,6 +17,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 # `patch` breaks lines at line feeds only.
 _PATCH_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _CONTEXT = 3
+_NEEDS_ESCAPE = re.compile(r'[\x00-\x1f\x7f"\\]|\A | \Z')
 
 
 class _Change(NamedTuple):
@@ -53,7 +54,7 @@ class Patch:
         """Compares only the lines around the edits: difflib is quadratic on a whole file."""
         lines = _PATCH_LINE.findall(self._text)
         starts = list(accumulate(map(len, lines), initial=0))
-        pieces, growth = [f"--- {name}\n+++ {name}\n"], 0
+        pieces, growth = [f"{mark} {_spell_name(name)}\n" for mark in ("---", "+++")], 0
         for first, stop, changes in self._hunks(starts):
             new = _PATCH_LINE.findall(self._changed(starts[first], starts[stop], changes))
             above, below = lines[max(first - _CONTEXT, 0) : first], lines[stop : stop + _CONTEXT]
@@ -100,6 +101,14 @@ def _compared(old: list[str], new: list[str]) -> Iterator[str]:
 def _marked(mark: str, lines: list[str]) -> Iterator[str]:
     for line in lines:
         yield mark + (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
+
+
+def _spell_name(name: str) -> str:
+    """As Git does: a tab ends a name that has spaces, and anything odder is quoted."""
+    escaped = _NEEDS_ESCAPE.sub(lambda match: f"\\{ord(match[0]):03o}", name)
+    if escaped != name:
+        return f'"{escaped}"'
+    return f"{name}\t" if " " in name else name
 
 
 def _spell_range(first: int, count: int) -> str:

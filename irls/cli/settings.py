@@ -16,4 +16,6 @@ class Settings(NamedTuple):
     """The report carries each finding's fix, even one that takes work to plan."""
     language: Language | None = None
     fix: Literal["write", "diff"] | None = None
+    unsafe_fixes: bool = False
+    """Lit tests are fixed too."""
     cache: bool = True

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 
+from irls.cli.files import WRITING
 from irls.cli.terminal import CommandError
 
 # A forked worker starts with all that is imported and parsed. Only Linux forks safely.
@@ -19,12 +20,15 @@ _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 # How many objects may await collection, so that more workers do not mean more garbage.
 _GARBAGE_OF_ALL = 2_000_000
 _LEAST_GARBAGE = 100_000
+# Python refuses a larger pool there.
+_MOST_ON_WINDOWS = 61
 
 
 @contextmanager
 def worker_pool(
     jobs: int, prepare: Callable[[], None] | None = None
 ) -> Iterator[ProcessPoolExecutor]:
+    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
     context = multiprocessing.get_context(_START_METHOD)
     # A collection in a worker would write to every object, and so copy every shared page.
     gc.freeze()
@@ -67,4 +71,5 @@ def _exit_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()
-    os._exit(1)
+    with WRITING:
+        os._exit(1)

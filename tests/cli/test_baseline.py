@@ -1,9 +1,10 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
 
-from tests.support.command import CLEAN, UNDEFINED, found, irls, write
+from tests.support.command import CLEAN, FREED, UNDEFINED, found, irls, write
 
 OLD = """\
 define void @old(ptr %0) {
@@ -88,3 +89,33 @@ def test_another_kind_of_file_is_refused_and_left_alone(option, content, message
     assert result.status == 2
     assert message in result.err
     assert Path("other").read_text() == content
+
+
+@pytest.mark.parametrize("options", ["--select undefined-name", "--ignore use-after-free"])
+def test_writing_for_some_rules_keeps_the_others(options):
+    accept({"a.mlir": f"{FREED}// -----\n{UNDEFINED}"})
+    assert "did not occur" not in irls("check", "--baseline", "baseline.json", *options.split()).err
+    write({"a.mlir": FREED})
+    irls("check", "--write-baseline", "baseline.json", *options.split())
+    entries = json.loads(Path("baseline.json").read_text())["findings"]
+    assert [one["rule"] for one in entries] == ["use-after-free"]
+
+
+def test_entries_of_standard_input_and_of_unused_ignores_outlast_a_run_without_them():
+    write({"a.mlir": "// irls: ignore[syntax]\n" + CLEAN})
+    words = ("check", "--write-baseline", "baseline.json")
+    irls(*words, "--unused-ignores", "-", "a.mlir", stdin=UNDEFINED)
+    before = Path("baseline.json").read_text()
+    irls(*words)
+    assert len(json.loads(before)["findings"]) == 2
+    assert Path("baseline.json").read_text() == before
+
+
+def test_a_file_on_another_drive_has_its_whole_path(monkeypatch):
+    def across_drives(*_):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    monkeypatch.setattr(os.path, "relpath", across_drives)
+    accept({"a.ll": OLD})
+    assert str(Path("a.ll").resolve()) in Path("baseline.json").read_text()
+    assert new_findings() == []

@@ -1,5 +1,7 @@
 import os
+import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -64,6 +66,7 @@ def test_a_lit_test_that_expects_errors_is_left_alone():
     text = DEAD + UNDEFINED.replace("%nowhere : i32", "%nowhere : i32 // expected-error {{x}}")
     write({"a.mlir": text})
     assert irls("check", "--fix").status == 0
+    assert irls("check", "--fix", "--unsafe-fixes").status == 0
     assert Path("a.mlir").read_text() == text
 
 
@@ -85,14 +88,17 @@ def test_a_save_during_the_fix_is_not_lost(monkeypatch):
     assert Path("a.mlir").read_text() == CLEAN
 
 
-def test_a_full_disk_leaves_the_old_file(monkeypatch):
+@pytest.mark.parametrize("links", [[], ["other"]])
+def test_a_full_disk_leaves_the_old_file(links, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
     write({"a.mlir": DEAD})
+    for link in links:
+        os.link("a.mlir", link)
     assert "a.mlir is not fixed: No space left" in irls("check", "--fix").err
-    assert (os.listdir(), Path("a.mlir").read_text()) == (["a.mlir"], DEAD)
+    assert (sorted(os.listdir()), Path("a.mlir").read_text()) == (["a.mlir", *links], DEAD)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -109,3 +115,57 @@ def test_diff_writes_nothing_and_applies(line_end):
 @pytest.mark.parametrize(("text", "printed"), [(DEAD, FIXED), (CLEAN, CLEAN), (UNDEFINED,) * 2])
 def test_standard_input_always_comes_back(text, printed):
     assert irls("check", "--fix", "-", stdin=text).out == printed
+
+
+@pytest.mark.parametrize("option", ["--fix", "--diff"])
+def test_a_lit_test_is_fixed_only_on_request(option):
+    run = "// RUN: mlir-opt %s | FileCheck %s\n"
+    write({"a.mlir": run + DEAD})
+    result = irls("check", option)
+    assert (result.status, result.out, Path("a.mlir").read_text()) == (0, "", run + DEAD)
+    assert "a.mlir is not fixed: it is a lit test" in result.err
+    assert irls("check", "--fix", "-", stdin=run + DEAD).out == run + DEAD
+    result = irls("check", option, "--unsafe-fixes")
+    assert "-  %unused" in result.out or Path("a.mlir").read_text() == run + FIXED
+
+
+@pytest.mark.parametrize("command", ["patch -p0 --batch", "git apply -p0"])
+def test_a_diff_applies_however_the_file_is_named(command):
+    names = ["a dir/b c.mlir", ' "é\\.mlir', "tab\t\n.mlir", "\udcff.mlir", "x.mlir", "y.mlir"]
+    write(dict.fromkeys(names, DEAD))
+    os.symlink("x.mlir", "link.mlir")
+    given = [*names[:4], "./a dir/../x.mlir", "link.mlir", Path("y.mlir").absolute()]
+    diff = os.fsencode(irls("check", "--diff", *given).out)
+    tool, *options = command.split()
+    subprocess.run([program(tool), *options], input=diff, check=True)
+    assert [Path(name).read_text() for name in names] == [FIXED] * len(names)
+
+
+def test_hard_links_stay_one_file():
+    write({"a.mlir": DEAD})
+    os.link("a.mlir", "b.mlir")
+    assert irls("check", "--fix", "a.mlir").status == 0
+    assert os.path.samefile("a.mlir", "b.mlir")
+    assert Path("b.mlir").read_text() == FIXED
+
+
+def test_a_read_only_file_is_refused():
+    write({"a.mlir": DEAD})
+    os.chmod("a.mlir", 0o444)
+    assert "a.mlir is not fixed: it is read-only" in irls("check", "--fix").err
+    assert Path("a.mlir").read_text() == DEAD
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_during_the_write_leaves_no_temporary_file(name):
+    write({"a.mlir": DEAD})
+    script = f"""
+import os, signal
+from irls.cli.main import main
+signal.signal(signal.{name}, signal.SIG_DFL)
+os.fsync = lambda _: signal.raise_signal(signal.{name})
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script, "check", "--fix"], check=False)
+    assert done.returncode == -signal.Signals[name]
+    assert (os.listdir(), Path("a.mlir").read_text()) == (["a.mlir"], FIXED)

@@ -5,6 +5,8 @@ import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -115,3 +117,10 @@ def test_a_signal_leaves_no_traceback_and_no_worker(victim, number, status, mess
     assert command.returncode == status
     assert message in errors
     assert "Traceback" not in errors
+
+
+def test_a_pool_on_windows_is_no_larger_than_python_allows(monkeypatch):
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", pool := Mock())
+    with workers.worker_pool(128):
+        assert pool.call_args.args[0] == 61

@@ -30,6 +30,10 @@ def portable_path(path: str, root: str | None = None) -> str:
     return (absolute.relative_to(base) if absolute.is_relative_to(base) else absolute).as_posix()
 
 
+def github_path(path: str) -> str:
+    return portable_path(path, os.environ.get("GITHUB_WORKSPACE"))
+
+
 def fingerprint(diagnostic: Diagnostic, path: str) -> str:
     """Unique in a run, and the same after lines move and values are renumbered."""
     identity = (diagnostic.rule, diagnostic.function, diagnostic.statement, diagnostic.occurrence)

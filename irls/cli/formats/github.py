@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from irls.cli.diagnostic import Diagnostic
 from irls.cli.formats import Run
-from irls.cli.formats.encoding import portable_path, story
+from irls.cli.formats.encoding import github_path, story
 from irls.cli.terminal import printable
 
 _COMMANDS = {"error": "error", "warning": "warning", "information": "notice", "hint": "notice"}
@@ -19,7 +17,7 @@ def render(run: Run) -> str:
 
 def _annotation(diagnostic: Diagnostic) -> str:
     at = diagnostic.location
-    path = portable_path(diagnostic.path, os.environ.get("GITHUB_WORKSPACE"))
+    path = github_path(diagnostic.path)
     properties = {"file": path, "line": at.line, "endLine": at.end_line}
     # GitHub takes columns only for an annotation on one line.
     if at.line == at.end_line:

@@ -11,7 +11,9 @@ from irls import __version__
 from irls.cli.diagnostic import Diagnostic, Location
 from irls.cli.documentation import documentation
 from irls.cli.formats import Run
-from irls.cli.formats.encoding import fingerprint, portable_path, to_json
+from irls.cli.formats.encoding import fingerprint, github_path, to_json
+from irls.cli.terminal import complain
+from irls.rules.rule import SEVERITIES
 from irls.workspace.report import INTERNAL_ERROR
 
 Object = dict[str, object]
@@ -20,15 +22,25 @@ _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _LEVELS = {"error": "error", "warning": "warning", "information": "note", "hint": "note"}
+_MOST_RESULTS = 25_000
+# GitHub reads only the second.
+_FINGERPRINTS = ("irls/v1", "primaryLocationLineHash")
 
 
 def render(run: Run) -> str:
     rules = sorted({diagnostic.rule for diagnostic in run.diagnostics})
+    notices = [{"level": "error", "message": _message(failure)} for failure in run.failures]
+    kept = _most_severe(run.diagnostics)
+    if len(kept) < len(run.diagnostics):
+        cut = (
+            f"the report has only the {len(kept):,} most severe of {len(run.diagnostics):,} "
+            "findings, since GitHub refuses more; use --shard, or --format json for all"
+        )
+        complain(cut)
+        notices.append({"level": "warning", "message": _message(cut)})
     invocation = {
         "executionSuccessful": not run.failures and INTERNAL_ERROR not in rules,
-        "toolExecutionNotifications": [
-            {"level": "error", "message": _message(failure)} for failure in run.failures
-        ],
+        "toolExecutionNotifications": notices,
     }
     driver = {"name": "irls", "version": __version__, "rules": list(map(_rule, rules))}
     one_run = {
@@ -36,9 +48,15 @@ def render(run: Run) -> str:
         "invocations": [invocation],
         "columnKind": "utf16CodeUnits",
         "newlineSequences": ["\r\n", "\n", "\r"],
-        "results": [_result(one, rules.index(one.rule)) for one in run.diagnostics],
+        "results": [_result(one, rules.index(one.rule)) for one in kept],
     }
     return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [one_run]})
+
+
+def _most_severe(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """In the order that they had."""
+    ranked = sorted((SEVERITIES.index(one.severity), at) for at, one in enumerate(diagnostics))
+    return [diagnostics[at] for at in sorted(at for _, at in ranked[:_MOST_RESULTS])]
 
 
 def _rule(name: str) -> Object:
@@ -53,7 +71,7 @@ def _rule(name: str) -> Object:
 
 
 def _result(diagnostic: Diagnostic, rule_index: int) -> Object:
-    path = portable_path(diagnostic.path)
+    path = github_path(diagnostic.path)
     uri = Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(path))
     artifact = {"artifactLocation": {"uri": uri}}
     place: Object = {"physicalLocation": {**artifact, "region": _region(diagnostic.location)}}
@@ -73,7 +91,7 @@ def _result(diagnostic: Diagnostic, rule_index: int) -> Object:
             }
             for number, label in enumerate(diagnostic.related, 1)
         ],
-        "partialFingerprints": {"irls/v1": fingerprint(diagnostic, path)},
+        "partialFingerprints": dict.fromkeys(_FINGERPRINTS, fingerprint(diagnostic, path)),
     }
     if diagnostic.fix_title and diagnostic.edits:
         replacements = [

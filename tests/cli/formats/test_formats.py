@@ -12,6 +12,7 @@ from irls import __version__
 from irls.cli.describing import describe
 from irls.cli.documentation import Page
 from irls.cli.formats import FORMATS, Run, sarif
+from irls.features.fixes.planning import DeadUnit
 from irls.rules.rule import Fix
 from irls.syntax.language import Language
 from irls.text.span import Edit, Span
@@ -80,6 +81,7 @@ def test_fingerprints_differ_within_a_run_and_outlast_edits():
         results = irls("check", "--format", "sarif").findings["runs"][0]["results"]
         listed = [issue["fingerprint"] for issue in issues]
         assert listed == [result["partialFingerprints"]["irls/v1"] for result in results]
+        assert listed == [one["partialFingerprints"]["primaryLocationLineHash"] for one in results]
         return listed
 
     twice = f"{UNDEFINED}// -----\n{UNDEFINED}"
@@ -89,7 +91,8 @@ def test_fingerprints_differ_within_a_run_and_outlast_edits():
 
 
 @pytest.mark.parametrize(
-    ("name", "variable"), [("github", "GITHUB_WORKSPACE"), ("gitlab", "CI_PROJECT_DIR")]
+    ("name", "variable"),
+    [("github", "GITHUB_WORKSPACE"), ("sarif", "GITHUB_WORKSPACE"), ("gitlab", "CI_PROJECT_DIR")],
 )
 def test_paths_are_relative_to_the_checkout_in_ci(name, variable, monkeypatch):
     write({"sub/a.mlir": UNDEFINED})
@@ -108,3 +111,29 @@ def test_sarif_carries_the_fix_of_a_dead_value():
         "deletedRegion": {"startLine": 2, "startColumn": 1, "endLine": 3, "endColumn": 1},
         "insertedContent": {"text": ""},
     }
+
+
+def test_sarif_reads_a_caller_once_for_the_fixes_of_all_its_callees(monkeypatch):
+    read, real = [], DeadUnit.__init__
+
+    def counting(unit, view, *rest):
+        read.append(view.unit.name)
+        real(unit, view, *rest)
+
+    monkeypatch.setattr(DeadUnit, "__init__", counting)
+    callees = "".join(f"func.func private @f{n}(%x: i32) {{\n  return\n}}\n" for n in range(20))
+    calls = "".join(f"  func.call @f{n}(%x) : (i32) -> ()\n" for n in range(20))
+    write({"a.mlir": f"{callees}func.func @main(%x: i32) {{\n{calls}  return\n}}\n"})
+    (run,) = irls("check", "--format", "sarif", "--select", "dead-value").findings["runs"]
+    assert sum("fixes" in result for result in run["results"]) >= 20
+    assert read.count("@main") == 1
+
+
+def test_sarif_keeps_the_most_severe_results_that_github_takes(capsys):
+    warning, error, hint = sample().diagnostics
+    many = [hint, *[warning._replace(related=())] * 24_999, error]
+    (run,) = json.loads(sarif.render(Run(many, [], False)))["runs"]
+    assert [result["level"] for result in run["results"]] == ["warning"] * 24_999 + ["error"]
+    (notice,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert "25,000 most severe of 25,001" in notice["message"]["text"]
+    assert notice["message"]["text"] in capsys.readouterr().err
