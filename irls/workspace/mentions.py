@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from weakref import WeakKeyDictionary
 
 from irls.syntax.language import Language
@@ -16,19 +16,27 @@ from irls.text.cancellation import checkpoint
 # describes the program: comments, locations, debug information, and a symbol's own name.
 _HIDING_PLACES = {
     Language.LLVM: re.compile(
-        r'(?:asm [a-z ]*+|"=)"([^"]*+)"|^[ \t]*+\$("[^"]*+"|[^\s=]++)\s*+=\s*+comdat', re.M
+        r';.*|(?:asm(?:\s++[a-z]++){0,4}+|"[^"]*+"\s*+=)\s*+"([^"]*+)"|"[^"]*+"'
+        r'|\$(?<![-\w$.]\$)("[^"]*+"|[-\w$.]++)\s*+=\s*+comdat'
     ),
     Language.MLIR: re.compile(
-        rf"(?://|loc\(|#llvm\.di_).*|(?:@|sym_name\s*+=\s*+|struct<){QUOTED}|({QUOTED})()"
+        rf'//.*|(?:\bloc\(|#llvm\.di_)(?:{QUOTED}|[^"{{\n])*+'
+        rf"|(?:@|sym_name\s*+=\s*+|struct<){QUOTED}|({QUOTED})()"
     ),
 }
-_WORD = re.compile(r"[\w.]++(?:\$[\w.$]*+)?")
+# The escapes of a control character, a quote and a backslash.
+_BREAK = re.compile(r'\\(?:[01][0-9A-F]|22|5C|[nt"\\])', re.I)
+_WORD = re.compile(r"[\w.\\]++(?:\$[\w.$\\]*+)?")
+# What a target puts before a private name, and Darwin and 32-bit Windows before every name.
+_PREFIX = re.compile(r"^(?:\.L|[Ll]?_)")
+_COMDAT = re.compile(r"\bcomdat\s*+\(")
+_VERBATIM = '@"\\01'
 
 _hidden: WeakKeyDictionary[Unit, frozenset[str]] = WeakKeyDictionary()
 
 
 def unexplained_symbols(
-    skeleton: Unit, functions: Iterable[Unit], names_function: Callable[[int, str], bool]
+    skeleton: Unit, functions: Sequence[Unit], names_function: Callable[[int, str], bool]
 ) -> set[str]:
     """`names_function` says whether a reference in the function of that index leads to one."""
     found = set(_hidden_in(skeleton))
@@ -40,12 +48,15 @@ def unexplained_symbols(
         references.update(name for name in symbols if not names_function(index, name))
         if _joins_comdat(unit):
             found.add(unit.name or "")
+    # Assembly spells `@"\01f"` as `f`.
+    verbatim = (unit.name for unit in functions if unit.name and unit.name.startswith(_VERBATIM))
+    found |= {name for name in verbatim if canonical(name.replace(_VERBATIM, '@"')) in found}
     return found.union(canonical(part) for name in references for part in split_reference(name))
 
 
 def _joins_comdat(function: Unit) -> bool:
     """The linker keeps or drops the members of a comdat together."""
-    return any("comdat(" in line for line in function.lines[: (function.body_line or 0) + 1])
+    return any(map(_COMDAT.search, function.lines[: (function.body_line or 0) + 1]))
 
 
 def _hidden_in(unit: Unit) -> frozenset[str]:
@@ -53,9 +64,9 @@ def _hidden_in(unit: Unit) -> frozenset[str]:
     if (names := _hidden.get(unit)) is None:
         places = set(_HIDING_PLACES[unit.language].findall("\n".join(unit.lines)))
         texts = [(text or key).strip('"') for text, key in places]
-        words = {word for text in texts for word in (text, *_WORD.findall(text))}
-        # Assembly for Darwin and 32-bit Windows puts an underscore before each name.
-        words |= {word.removeprefix("_") for word in words}
+        pieces = [piece for text in texts for piece in _BREAK.split(text.replace("$$", "$"))]
+        words = {*texts, *pieces, *(word for piece in pieces for word in _WORD.findall(piece))}
+        words |= {_PREFIX.sub("", word) for word in words}
         quoted = (canonical(f'@"{word}"') for word in words if word)
         names = _hidden[unit] = frozenset([*quoted, *("@" + word for word in words)])
     return names
