@@ -53,15 +53,18 @@ class Source:
             text = decode(self.content)
         except RefusedInputError as refusal:
             raise CommandError(f"{shown(self.path)} {refusal}") from refusal
-        return Snapshot.of(text, self._language(text), self.configuration)
-
-    def _language(self, text: str) -> Language:
         language = self.chosen_language or language_of_text(_lines(text))
-        if language is None and text.strip():
+        snapshot = Snapshot.of(text, language or Language.LLVM, self.configuration)
+        if language is None and text.strip() and snapshot.outline.impostor is None:
             raise CommandError(
                 f"{shown(self.path)} does not look like MLIR or LLVM IR; say which with --language"
             )
-        return language or Language.MLIR
+        return snapshot
+
+    def require_ir(self) -> None:
+        """For a command that reports no findings, and so would not say why it has no answer."""
+        if impostor := self.snapshot.outline.impostor:
+            raise CommandError(f"{shown(self.path)}: {impostor.message}")
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -121,6 +124,7 @@ def open_place(place: str, language: Language | None = None) -> tuple[Source, Po
     if match is None or not int(match[2]) or not int(match[3]):
         raise CommandError(f"expected FILE:LINE:COL, counted from 1, not `{place}`")
     source = read_source(match[1], language)
+    source.require_ir()
     text, line = source.snapshot.text, int(match[2]) - 1
     if line >= len(text):
         raise CommandError(f"{shown(source.path)} has no line {line + 1}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from irls.ir.graph import Block, Graph, Use, Value, ValueKind
+from irls.syntax.grouping import Statements
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Statement
 from irls.syntax.templates import ShapeError
@@ -10,9 +11,10 @@ from irls.text.span import Span
 
 
 class Reporter:
-    def __init__(self, graph: Graph, nesting: list[Problem]) -> None:
+    def __init__(self, graph: Graph, statements: Statements) -> None:
         self.graph = graph
-        self._nesting = nesting
+        self._nesting = statements.problems
+        self.strays = statements.strays
         self.broken_statements: set[Statement] = set()
         self.explains_nesting = False
         """Whether an error that is reported already is why the braces do not match."""
@@ -67,7 +69,12 @@ class Reporter:
         """False if another mistake may have cost the control-flow graph an edge or a value."""
         return not self.graph.damaged and len(self.graph.problems) == self._undefined_values
 
-    def report_nesting(self) -> None:
+    def report_grouping(self) -> None:
+        if self.strays:
+            # The rest of such a line is read in case it is IR, and is not blamed if it is not.
+            lines, problems = {stray.span.line for stray in self.strays}, self.graph.problems
+            problems[:] = [p for p in problems if p.rule != "syntax" or p.span.line not in lines]
+            problems += self.strays
         if not self.explains_nesting:
             self.graph.problems += self._nesting
         self.graph.problems.sort(key=lambda problem: problem.span)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from irls.syntax.language import Language
 from irls.syntax.lines import Line, lexicon_of
@@ -10,7 +11,9 @@ from irls.syntax.masking import REGION_END
 from irls.syntax.pieces import OPENER_OF, Piece, Role
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Part, Statement
+from irls.syntax.strays import CONFLICT_MARKER, ORDINARY_STARTS, find_stray
 from irls.text.cancellation import checkpoint
+from irls.text.span import Span
 
 MAX_REGION_DEPTH = 1000
 
@@ -23,6 +26,8 @@ class Statements:
     top: list[Statement]
     problems: list[Problem]
     """Faults in the nesting of regions. With any, no statement's scope can be trusted."""
+    strays: list[Problem] = field(default_factory=list)
+    """Punctuation that starts a line and is part of no statement."""
 
 
 def group(lines: list[Line], language: Language) -> Statements:
@@ -32,7 +37,9 @@ def group(lines: list[Line], language: Language) -> Statements:
 class _Grouper:
     def __init__(self, lines: list[Line], language: Language) -> None:
         self._lines = lines
+        self._language = language
         self._lexicon = lexicon_of(language)
+        self._strays: list[Problem] = []
         self._problems: list[Problem] = []
         self._joined: list[Statement] = []
 
@@ -46,7 +53,8 @@ class _Grouper:
         for number, line in enumerate(self._lines):
             if not number & 1023:
                 checkpoint()
-            for piece in line[0]:
+            is_ordinary = line[3][:1] in ORDINARY_STARTS
+            for piece in line[0] if is_ordinary else self._sifted(number, current, brackets):
                 role = piece.role
                 part = (number, line, piece)
                 if role is starts and (current is None or not current.parts[-1][2].awaits_name):
@@ -104,7 +112,26 @@ class _Grouper:
             statement.parts.append(self._missing_brace(statement.parts[-1][2]))
         for statement in self._joined:
             _join(statement)
-        return Statements(top, self._problems)
+        return Statements(top, self._problems, self._strays)
+
+    def _sifted(
+        self, number: int, above: Statement | None, brackets: list[str]
+    ) -> tuple[Piece, ...]:
+        line, following = self._lines[number], partial(self._following, number)
+        stray = find_stray(line, self._language, above, brackets, following)
+        if stray is None:
+            return line[0]
+        message, width, rest = stray
+        span = Span(number, line[2], number, line[2] + width)
+        self._strays.append(Problem("syntax", message, span))
+        return rest
+
+    def _following(self, number: int) -> Piece | None:
+        for index in range(number + 1, len(self._lines)):
+            pieces, _, _, shape = self._lines[index]
+            if pieces and not CONFLICT_MARKER.match(shape):
+                return pieces[0]
+        return None
 
     def _extend(self, statement: Statement, part: Part) -> None:
         if len(statement.parts) == 1:
@@ -112,11 +139,7 @@ class _Grouper:
         statement.parts.append(part)
 
     def _confirm(self, statement: Statement, brackets: list[str], number: int) -> bool:
-        lines, following = self._lines, None
-        for index in range(number + 1, len(lines)):
-            if pieces := lines[index][0]:
-                following = pieces[0]
-                break
+        following = self._following(number)
         return self._lexicon.confirms_region(statement.shape, bool(brackets), following)
 
     def _missing_brace(self, opener: Piece) -> Part:

@@ -15,6 +15,8 @@ _MLIR_LINE = re.compile(
     r'\s*(?://|module\b|func\b|[#!][\w$-]+ = |(?:%[^=]+= )?"?[a-z_]\w*\.[\w.]+(?:"\(| [%@({]))'
 )
 _LINES_TO_LOOK_AT = 2000
+INVISIBLE = re.compile(r"\x1b\[[\d;]*+[mK]|[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069]")
+"""A terminal's colour code, or a character that has no width."""
 
 
 class Language(StrEnum):
@@ -34,7 +36,7 @@ def language_of_name(name: str) -> Language | None:
 
 def language_of_text(lines: Iterable[str]) -> Language | None:
     for line in islice(lines, _LINES_TO_LOOK_AT):
-        head = line[:200].lstrip("\ufeff")
+        head = INVISIBLE.sub("", line[:200]).lstrip("\ufeff")
         if _LLVM_LINE.match(head):
             return Language.LLVM
         if _MLIR_LINE.match(head):

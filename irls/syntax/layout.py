@@ -9,7 +9,7 @@ from functools import cache
 
 from irls.syntax.extents import Extent, Outliner
 from irls.syntax.language import Language
-from irls.syntax.llvm.comments import blank_block_comments
+from irls.syntax.llvm.spanning import fold_spanning
 from irls.syntax.logs import blank_leading_logs, blank_quoted_code, is_caret, without_logs
 from irls.syntax.overlay import replaced, shifted
 from irls.syntax.unit import Unit
@@ -20,7 +20,7 @@ Printed = MutableMapping[str, Unit]
 
 
 @cache
-def _outliner(language: Language) -> Outliner:
+def outliner_of(language: Language) -> Outliner:
     if language is Language.MLIR:
         from irls.syntax.mlir import outliner as mlir
 
@@ -76,14 +76,14 @@ class Layout:
         printed: Printed | None = None,
     ) -> Layout:
         """`printed` is given for a dump."""
-        outliner, is_dump = _outliner(language), printed is not None
-        commented = language is Language.LLVM and blank_block_comments(lines)
+        outliner, is_dump = outliner_of(language), printed is not None
+        spanning = language is Language.LLVM and fold_spanning(lines, strings=not is_dump)
         if is_dump:
             blank_quoted_code(lines)
         else:
             blank_leading_logs(lines, outliner, language.comment)
         kept = previous[0]._untouched(previous[1]) if previous else {}
-        trusted = previous is not None and previous[0].frame.local and not commented
+        trusted = previous is not None and previous[0].frame.local and not spanning
 
         def known(start: int) -> Extent | None:
             unit = kept.get(start) if trusted else None
@@ -111,7 +111,7 @@ class Layout:
         if printed is not None and balanced:
             printed.update((unit.lines[0], unit) for unit in functions)
         names = [extent.name for extent in extents]
-        frame = Frame(skeleton, holes, names, balanced, local=balanced and not commented)
+        frame = Frame(skeleton, holes, names, balanced, local=balanced and not spanning)
         return cls(frame, functions, [extent.start for extent in extents])
 
     def edited_in_body(self, change: LineChange) -> Layout | None:
@@ -123,7 +123,7 @@ class Layout:
         first, stop = change.first - start, change.stop - start
         if unit.body_line is None or first <= unit.body_line or stop >= len(unit.lines):
             return None
-        is_structural = _outliner(unit.language).is_structural
+        is_structural = outliner_of(unit.language).is_structural
         touched = (*unit.lines[first:stop], *change.lines)
         closed = unit.lines[-1].strip()[:1] == "}"
         # A caret turns the line above it into a log line.

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 
 from irls.syntax.extents import Outliner
+from irls.syntax.strays import CONFLICT_MARKER
 
 _CARET = re.compile(r"[\s|~]*+\^[\s~]*+$")
 
@@ -14,22 +16,26 @@ def is_caret(line: str) -> bool:
     return _CARET.match(line) is not None
 
 
-def _is_quoted(lines: Sequence[str], index: int) -> bool:
-    """A diagnostic quotes a line of IR, and puts a caret under it."""
-    return index + 1 < len(lines) and is_caret(lines[index + 1])
-
-
 def _only_comment(line: str, comment: str) -> str:
     return line if line.lstrip(" \t\ufeff").startswith(comment) else ""
 
 
+def first_code(lines: Iterable[str], outliner: Outliner, comment: str) -> int | None:
+    for index, (line, below) in enumerate(pairwise(chain(lines, [""]))):
+        # A diagnostic quotes a line of IR, and puts a caret under it.
+        if not _only_comment(line, comment) and outliner.is_code(line) and not is_caret(below):
+            return index
+    return None
+
+
 def blank_leading_logs(lines: list[str], outliner: Outliner, comment: str) -> None:
-    """A text with no IR at all is left as it is, so that it gets an error."""
-    for index, line in enumerate(lines):
-        is_code = not _only_comment(line, comment) and outliner.is_code(line)
-        if is_code and not _is_quoted(lines, index):
-            lines[:index] = [_only_comment(above, comment) for above in lines[:index]]
-            return
+    """A text with no IR at all is left as it is, so that it gets an error. So is a conflict."""
+    in_conflict = False
+    for index in range(first_code(lines, outliner, comment) or 0):
+        marker = CONFLICT_MARKER.match(lines[index])
+        in_conflict |= marker is not None and marker[1] == "<"
+        if not (marker and in_conflict):
+            lines[index] = _only_comment(lines[index], comment)
 
 
 def blank_quoted_code(lines: list[str]) -> None:

@@ -30,6 +30,8 @@ SLOT = re.compile(f"[{SLOTS}]")
 # These stand for a region's braces, and are not slots.
 REGION_START = "\x11"
 REGION_END = "\x12"
+STRING_END = "\r"
+"""Holds the place where an LLVM string of several lines ended. To LLVM it is white space."""
 
 _SHORT_SHAPE = 500
 

@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
+from irls.syntax.impostors import HEAD_LINES, TAIL_LINES, find_impostor
 from irls.syntax.language import Language
 from irls.syntax.layout import Layout, Printed
 from irls.syntax.overlay import shifted
+from irls.syntax.problem import Problem
 from irls.syntax.sections import Header, find_headers, may_be_header
 from irls.text.span import Edit
 from irls.text.store import LineChange, Text
@@ -36,12 +38,24 @@ class Outline:
     sections: list[Section]
     starts: Sequence[int]
     printed: Printed
+    is_dump: bool
 
     @classmethod
     def of(cls, text: Text, language: Language) -> Outline:
         headers = find_headers(text, language)
+        # In a diff of two dumps, a blank precedes each header.
+        is_dump = any(
+            header.dump and header.written and text.line(line)[:1] != " "
+            for line, header in headers.items()
+        )
+        if impostor := find_impostor(text, language, is_dump):
+            headers = {0: Header(written=False, impostor=impostor)}
         sections = list(map(Section, headers.values()))
-        return cls(language, text, sections, list(headers), WeakValueDictionary())
+        return cls(language, text, sections, list(headers), WeakValueDictionary(), is_dump)
+
+    @property
+    def impostor(self) -> Problem | None:
+        return self.sections[0].header.impostor
 
     def section_at(self, line: int) -> int:
         return max(bisect_right(self.starts, line) - 1, 0)
@@ -60,20 +74,26 @@ class Outline:
         text, change = self.text.edited(edit)
         # The line after the change counts, as the line above it may decide whether it is a header.
         touched = [*self.text.lines(change.first, change.stop + 1), *change.lines]
-        if any(map(may_be_header, touched)) or self._may_move_output(change):
+        moves_header = any(map(may_be_header, touched)) or self._may_move_output(change)
+        if moves_header or self._impostor_after(text, change) != self.impostor:
             return self._resectioned(text, change)
         index = self.section_at(change.first)
         old, start = self.sections[index], self.starts[index]
         sections = self.sections.copy()
         new = sections[index] = Section(old.header)
         starts = shifted(self.starts, index + 1, change.growth)
-        outline = Outline(self.language, text, sections, starts, self.printed)
+        outline = Outline(self.language, text, sections, starts, self.printed, self.is_dump)
         if old.layout is not None:
             within = LineChange(change.first - start, change.stop - start, change.lines)
             new.layout = old.layout.edited_in_body(within) or outline._lay_out(
                 index, (old.layout, within)
             )
         return outline
+
+    def _impostor_after(self, text: Text, change: LineChange) -> Problem | None:
+        if change.first >= HEAD_LINES and change.stop <= len(self.text) - TAIL_LINES:
+            return self.impostor
+        return find_impostor(text, self.language, self.is_dump)
 
     def _may_move_output(self, change: LineChange) -> bool:
         """`mlir-opt`'s output has no header, so any line of the last dump bears on its start."""
@@ -86,7 +106,7 @@ class Outline:
     def _lay_out(self, index: int, previous: tuple[Layout, LineChange] | None = None) -> Layout:
         header = self.sections[index].header
         lines = self.text.lines(self.starts[index], self.stop(index))
-        if header.dump is not None and header.dump.when == "log":
+        if header.impostor or (header.dump is not None and header.dump.when == "log"):
             lines = [""] * len(lines)
         elif header.written:
             lines[0] = ""

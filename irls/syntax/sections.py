@@ -8,6 +8,7 @@ from itertools import compress
 from typing import Literal
 
 from irls.syntax.language import Language
+from irls.syntax.problem import Problem
 from irls.text.store import Text
 
 _MLIR_DUMP = re.compile(
@@ -48,6 +49,8 @@ class Header:
     dump: Dump | None = None
     written: bool = True
     """Whether the section's first line is a header, rather than its own text."""
+    impostor: Problem | None = None
+    """Why the whole document is not IR. None of it is then read."""
 
 
 def may_be_header(line: str) -> bool:

@@ -8,13 +8,13 @@ from itertools import accumulate
 from typing import Protocol
 
 from irls.syntax.lines import Line
-from irls.syntax.masking import REGION_END, REGION_START, SLOT, count_slots
+from irls.syntax.masking import REGION_END, REGION_START, SLOT, STRING_END, count_slots
 from irls.syntax.pieces import Piece
 from irls.text.span import Position, Span
 
 Part = tuple[int, Line, Piece]
 
-_BRACES = str.maketrans({REGION_START: "{", REGION_END: "}", "\n": " "})
+_BRACES = str.maketrans({REGION_START: "{", REGION_END: "}", "\n": " ", STRING_END: " "})
 
 
 class Stretch(Protocol):

@@ -43,8 +43,8 @@ def stencil_of(lines: Sequence[str], language: Language) -> Stencil:
         found if found[0] in NOT_NAMES else f"{found[0]}{numbers.setdefault(found, len(numbers))}"
         for found in parts[1::2]
     ]
-    # No line holds a carriage return.
-    digest = sha256("\r".join(parts).encode(errors="surrogatepass")).digest()
+    # No text holds two carriage returns in a row.
+    digest = sha256("\r\r".join(parts).encode(errors="surrogatepass")).digest()
     names = tuple(numbers)
     written = tuple([name for name in names if name[0] not in _TYPE_SIGILS])
     return Stencil(digest, tuple(map(stencil_name, names)) if '"' in text else names, written)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 MAX_FILE_BYTES = 1 << 30
 
 _BITCODE = "is LLVM bitcode; convert it to text with `llvm-dis`"
@@ -13,6 +15,11 @@ _SIGNATURES = {
     b"\xff\xfe": _WIDE,
     b"\xfe\xff": _WIDE,
 }
+# An editor has put a character of its choice for each byte that is not ASCII.
+_COMPRESSED = re.compile(
+    r"(?P<gzip>\x1f[^\0-\x7f]\x08)|(?P<zstd>\([^\0-\x7f]/[^\0-\x7f])|(?P<xz>[^\0-\x7f]7zXZ)"
+    r"|(?P<bzip2>BZh\d1AY&SY)|(?P<zip>PK\x03\x04)|(?P<lz4>\x04\"M\x18)"
+)
 
 
 class RefusedInputError(Exception):
@@ -35,11 +42,17 @@ def decode(content: bytes) -> str:
     return text
 
 
+def compression_of(text: str) -> str | None:
+    match = _COMPRESSED.match(text)
+    return match.lastgroup if match else None
+
+
 def check_is_text(text: str) -> None:
     """Also serves editors, which have decoded the bytes already, in a way of their own."""
     head = text[:256]
-    # One NUL may be a stray byte in a comment; binary formats have many.
-    if head.count("\0") < 4:
+    # One NUL may be a stray byte in a comment; binary formats have many. A compressed file passes,
+    # to get an error that names its format.
+    if head.count("\0") < 4 or compression_of(head):
         return
     if head.startswith("BC"):
         raise RefusedInputError(_BITCODE)

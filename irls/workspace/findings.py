@@ -12,6 +12,7 @@ from irls.rules.rule import Finding, Fix, Severity
 from irls.semantics.body import Body
 from irls.text.span import Edit, Span
 from irls.workspace.configuration import Configuration
+from irls.workspace.conflicts import without_rivals
 from irls.workspace.dumps import first_appearances
 from irls.workspace.module import SKELETON
 from irls.workspace.report import INTERNAL_ERROR as INTERNAL_ERROR
@@ -55,6 +56,8 @@ def _failure(failure: Exception, what: str) -> Finding:
 
 def unit_findings(view: View, rules: tuple[str, ...]) -> tuple[Finding, ...]:
     """Cached. A failure is itself a finding, and costs only this unit."""
+    if (impostor := view.module.header.impostor) and impostor.rule in rules:
+        return (Finding(impostor.rule, "error", impostor.message, impostor.span),)
     try:
         check = _Check(rules)
         return view.module.run(view.index, check, check, is_nameless=lambda found: not found)
@@ -96,6 +99,7 @@ def _placed(view: View, finding: Finding) -> Report:
 def finish(snapshot: Snapshot, reports: Iterable[Report]) -> list[Report]:
     """What a user sees of the reports of all units, or of those checked so far."""
     ordered = sorted(reports, key=lambda report: (report.span, report.rule, report.message))
+    ordered = without_rivals(snapshot.text, ordered)
     return first_appearances(snapshot, without_silenced(snapshot, ordered))
 
 

@@ -11,7 +11,7 @@ from irls.ir.build import build_graph
 from irls.ir.graph import Graph, Operation
 from irls.ir.models.operation import Models
 from irls.syntax.language import Language
-from irls.syntax.llvm.keywords import NAME
+from irls.syntax.llvm.keywords import MARGIN, NAME
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.syntax.statement import Fragment
 from irls.syntax.unit import Unit
@@ -19,9 +19,9 @@ from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 
 _ENTRY = {
-    Language.MLIR: re.compile(r"[\s\ufeff]*+([#!][A-Za-z_][\w$-]*+)\s*+=(?!=)", re.ASCII),
+    Language.MLIR: re.compile(r"[-+>\s\ufeff]*+([#!][A-Za-z_][\w$-]*+)\s*+=(?!=)", re.ASCII),
     Language.LLVM: re.compile(
-        rf"[\s\ufeff]*+(?:([@$!]{NAME})\s*+=|(%{NAME})\s*+=\s*+type\b|attributes\s++(#\d++)"
+        rf"{MARGIN}(?:([@$!]{NAME})\s*+=|(%{NAME})\s*+=\s*+type\b|attributes\s++(#\d++)"
         rf'|declare\b(?:(?:[^@";]++|"[^"]*+")*+(@{NAME}))?|(target)\s++datalayout)',
         re.ASCII,
     ),

@@ -25,6 +25,19 @@ SNIPPETS = [
     "/*",
     "*/",
 ]
+DISGUISES = [
+    '"',
+    '"\n',
+    '\n  call void asm "a\n',
+    '\nb", ""()\n',
+    '\n@text = constant [3 x i8] c"a\nb"\n',
+    "\n<<<<<<< HEAD\n",
+    "\n=======\n",
+    "\n+",
+    "\ndiff --git a/x b/x\n",
+    "\ndefine void @f(int)(i32 %0) {\n",
+    "\u200b",
+]
 
 
 def results(snapshot):
@@ -56,7 +69,7 @@ def undoing(edit, text):
 
 
 @pytest.mark.parametrize("language", Language)
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(28))
 def test_edits_give_the_results_of_the_final_text(language, seed, monkeypatch):
     # Makes every function take the path of a long one, which reads only its new lines.
     monkeypatch.setattr(unit, "_LINES_WORTH_KEEPING", 1 if seed % 2 else 1000)
@@ -69,6 +82,8 @@ def test_edits_give_the_results_of_the_final_text(language, seed, monkeypatch):
             edit = undos.pop()
         else:
             edit = random_edit(chance, snapshot.text, SOURCES[language])
+            if seed >= 20:
+                edit = Edit(edit.span, chance.choice(DISGUISES))
             undos.append(undoing(edit, snapshot.text))
         snapshot = snapshot.edited(edit)
         assert results(snapshot) == results(Snapshot.of(str(snapshot.text), language))

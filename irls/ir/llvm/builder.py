@@ -24,7 +24,7 @@ def build(unit: Unit, models: Models, alias: Callable[[str], str | None]) -> Gra
     graph = Graph(unit, Region(None, 0), statements=statements.top)
     graph.damaged = bool(statements.problems)
     with graph.under_construction():
-        _fill(graph, Verifier(graph, statements.problems), models, alias)
+        _fill(graph, Verifier(graph, statements), models, alias)
     return graph
 
 
@@ -45,7 +45,7 @@ def _fill(
             if not number & 255:
                 checkpoint()
             builder.top_level(statement, top, [])
-    verifier.report_nesting()
+    verifier.report_grouping()
 
 
 def _resolve(type_: str, alias: Callable[[str], str | None]) -> str:

@@ -18,7 +18,7 @@ class Verifier(Reporter):
         self.graph.damaged = self.explains_nesting = True
 
     def misnumbered(self, statement: Statement, name: str, expected: int) -> None:
-        if not self.broken_statements:
+        if not (self.broken_statements or self.strays):
             message = f"`{name}` is out of order: the next free number is `%{expected}`"
             self.graph.problems.append(Problem("syntax", message, statement.span_between(0, 1)))
 

@@ -46,7 +46,7 @@ class _Builder:
         self._graph.damaged = bool(statements.problems)
         self._models = models
         self._alias = alias
-        self._verifier = Verifier(self._graph, statements.problems)
+        self._verifier = Verifier(self._graph, statements)
         self._visible: dict[str, Value] = {}
         self._unfinished: list[_Unfinished] = []
         self._unresolved = (

@@ -6,8 +6,8 @@ from irls.ir.dominance import Dominance
 from irls.ir.graph import Graph, Operation, Region, Use, Value
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.reporting import Reporter
+from irls.syntax.grouping import Statements
 from irls.syntax.masking import REGION_START, SLOT
-from irls.syntax.problem import Problem
 from irls.syntax.statement import Statement
 from irls.syntax.templates import ShapeError
 
@@ -26,8 +26,8 @@ def _is_explained(op: Operation) -> bool:
 
 
 class Verifier(Reporter):
-    def __init__(self, graph: Graph, nesting: list[Problem]) -> None:
-        super().__init__(graph, nesting)
+    def __init__(self, graph: Graph, statements: Statements) -> None:
+        super().__init__(graph, statements)
         self._early: list[Use] = []
         self._unresolved: list[Use] = []
 
@@ -79,7 +79,7 @@ class Verifier(Reporter):
         self._report_unresolved()
         if self.flow_is_certain:
             self._check_dominance()
-        self.report_nesting()
+        self.report_grouping()
 
     def _report_unresolved(self) -> None:
         # With a brace missing, a name may be defined in what only seems to be another region.

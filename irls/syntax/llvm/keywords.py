@@ -7,6 +7,8 @@ import re
 # A backslash starts a hex escape, so it never hides a quote.
 QUOTED = r'"[^"]*+"'
 NAME = rf"(?:[-\w$.\\]++|{QUOTED})"
+MARGIN = r"[\s\ufeff]*+(?:> ?|[-+](?:\s*+(?=define\b|[@!]))?)?+"
+"""What may precede a top-level entity. A diff's sign is an error, but hides no definition."""
 
 
 def _words(text: str) -> frozenset[str]:

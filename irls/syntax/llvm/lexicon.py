@@ -35,7 +35,7 @@ _KINDS = {
 _MASKER = Masker(_PATTERNS, _KINDS, _NUMBER_TAIL)
 _LONG_GLOBAL = 1000
 _LABEL = re.compile(rf"{NAME}(?=:)", re.ASCII)
-_TOKEN = re.compile(r'[!#]?[A-Za-z_.][-\w$.\\]*|".*[^{\s]|[^\s\x0f]', re.ASCII | re.DOTALL)
+_TOKEN = re.compile(r'[!#]?[A-Za-z_.][-\w$.\\]*|".*[^{\s]|[^\s\x0f]|\r', re.ASCII | re.DOTALL)
 _FLAGS = frozenset(("inbounds", "nuw", "nusw", "nsw", "exact", "inrange"))
 _STATEMENT_WORDS = keywords.OPCODES | keywords.CALL_MARKERS
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from itertools import compress, count
 
 from irls.syntax.extents import LOOP, Extent, Known, Outliner, Scan
-from irls.syntax.llvm.keywords import NAME
+from irls.syntax.llvm.keywords import MARGIN, NAME
 from irls.syntax.names import canonical
 
 _TOP_LEVEL = re.compile(
-    rf"[\s\ufeff]*+(?:(define)\b(?![:.])|declare\s|attributes\s+#|target\s+[dt]|source_filename\s"
+    rf"{MARGIN}(?:(define)\b(?![:.])|declare\s|attributes\s+#|target\s+[dt]|source_filename\s"
     rf"|module\s+asm|[@$!^]{NAME}\s*=|%{NAME}\s*=\s*type\b)",
     re.ASCII,
 )
@@ -49,7 +49,7 @@ def _scan(lines: Sequence[str], known: Known) -> Scan:
         return Scan([loop], balanced=False)
     extents = []
     for start, limit in zip(starts, [*starts[1:], len(lines)], strict=False):
-        if lines[start].lstrip(" \t\ufeff").startswith("define"):
+        if lines[start].lstrip(" \t\ufeff+->").startswith("define"):
             extents.append(known(start) or _extent(lines, start, limit))
     return Scan(extents)
 
@@ -64,7 +64,7 @@ def _loop(lines: Sequence[str]) -> Extent | None:
 
 
 def _is_structural(line: str) -> bool:
-    if _TOP_LEVEL.match(line) or "/*" in line or "*/" in line:
+    if _TOP_LEVEL.match(line) or "/*" in line or "*/" in line or line.count('"') & 1:
         return True
     return ("}" in line or "{" in line) and _code(line).endswith(("{", "}"))
 

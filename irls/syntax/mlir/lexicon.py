@@ -119,7 +119,7 @@ def _classify(tokens: Tokens) -> Opening:
         return Opening(role, label=complete or unclosed)
     if (first == ALIAS and second == "=") or list(tokens[:3]) == ["{", "-", "#"]:
         return Opening(Role.STARTS_AFTER_COMPLETE, in_region=False)
-    if first in (VALUE, "=") and _is_operation_name(second):
+    if first == VALUE and _is_operation_name(second):
         return Opening(Role.STARTS_AFTER_COMPLETE)
     if first in (VALUE, "%"):
         may_be_results = not second or (tokens[-1] == "," and set(tokens) <= {VALUE, ","})

@@ -10,7 +10,7 @@ from irls.syntax.masking import QUOTED
 from irls.syntax.names import SYMBOL_NAME, canonical
 
 _FUNCTION = re.compile(
-    rf'[\s\ufeff]*+(?:"(?:func|llvm|gpu|builtin)\.func"\(|"\w+\.func"\((?=.*sym_name)'
+    rf'[-+>]?[\s\ufeff]*+(?:"(?:func|llvm|gpu|builtin)\.func"\(|"\w+\.func"\((?=.*sym_name)'
     r"|(?:func|\w+\.(?:func|module|named_sequence))"
     rf"(?:\s++\w++)*+\s*+({SYMBOL_NAME})\s*+[(<])",
     re.ASCII,
@@ -22,6 +22,8 @@ _STATEMENT = re.compile(
     r"|(?:module|func|[A-Za-z_]\w*+\.[\w$.]++)(?:\s*+$|\s*+[(<{]|\s++[^\s=:]))",
     re.ASCII,
 )
+# A shell's trace starts with `+ `, so a diff's sign counts only before what no command looks like.
+_SIGN = re.compile(r"[-+>]\s*+(?=[#!%]|func\b|module\s*+[{@])")
 _BODY_LINE = re.compile(r"\s*+(?:[%^]|(?:func\.)?return\b|[\w.]++\s++[%^]|[\w.]*(?:yield|return))")
 _CLAUSE = re.compile(r"->|[{(:,]|[a-z_]++\s*+(?:[({]|$)")
 _PRINTED = re.compile(r"\s*+(?:[}^]|#-\}|return\b|\w++: (?:\{$|\"0x))")
@@ -138,7 +140,10 @@ def _is_structural(line: str) -> bool:
 
 
 def _is_code(line: str) -> bool:
-    return _STATEMENT.match(line) is not None or _code(line).endswith("{")
+    sign = _SIGN.match(line)
+    return _STATEMENT.match(line, sign.end() if sign else 0) is not None or _code(line).endswith(
+        "{"
+    )
 
 
 def _is_printed(line: str) -> bool:
