@@ -17,8 +17,12 @@ STANDARD_OUTPUT = "-"
 _MOST_LINKS = 40
 _BYTES_THAT_TELL_IR = 1 << 18
 _BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b", b"ML\xefR")
-# An earlier diff or report may quote IR.
-_OWN_OUTPUT = re.compile(r"--- .*\n\+\+\+ |(?:.*:\d+:\d+: )?[a-z]+\[[a-z-]+\]: ")
+# An earlier diff or report may quote IR, or be named like it.
+_OWN_OUTPUT = re.compile(
+    r"(?:(?:irls:|diff|index) .*\n)*+"
+    r"(?:--- .*\n\+\+\+ |(?:.*:\d+:\d+: )?[a-z]+\[[a-z-]+\]: |::[a-z]+ file="
+    r'|\[\]\n\Z|\[\n  \{\n    "|\{\n  "(?:\$schema|version)": )'
+)
 
 
 def descriptor_of(name: str) -> int | None:
@@ -65,7 +69,7 @@ def refuse_to_destroy(option: str, name: str, others: Iterable[tuple[str | int, 
         is_new_too = isinstance(other, str) and not os.path.exists(other)
         if real == os.path.realpath(str(other)) if is_new_too else _is_same_file(name, other):
             raise CommandError(f"{option} would overwrite {name}, which is {role}")
-    if _is_ir(name) or _is_ir(real):
+    if os.path.exists(name) and _holds_ir(name):
         raise CommandError(f"{option} names {name}, a file of IR; give it a file of its own")
     require_writable(Path(name))
 
@@ -76,13 +80,12 @@ def _is_same_file(name: str, other: str | int) -> bool:
     return False
 
 
-def _is_ir(name: str) -> bool:
-    if language_of_name(Path(name).suffix):
-        return True
-    if not os.path.exists(name):
-        return False
+def _holds_ir(name: str) -> bool:
     with open(name, "rb") as file:
         head = file.read(_BYTES_THAT_TELL_IR)
     text = head.decode(errors="replace")
-    is_text_of_ir = not _OWN_OUTPUT.match(text) and language_of_text(text.splitlines())
-    return head.startswith(_BITCODE) or bool(is_text_of_ir)
+    if _OWN_OUTPUT.match(text):
+        return False
+    suffixes = (Path(one).suffix for one in (name, os.path.realpath(name)))
+    is_named_so = any(map(language_of_name, suffixes))
+    return is_named_so or head.startswith(_BITCODE) or bool(language_of_text(text.splitlines()))

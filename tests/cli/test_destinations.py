@@ -42,10 +42,27 @@ def test_the_report_is_not_the_baseline(exists):
     assert "which is the baseline" in result.err
 
 
+@pytest.mark.parametrize("name", ["report", "new.ll"])
 @pytest.mark.parametrize("options", ["--diff", *(f"--format {name}" for name in FORMATS)])
-def test_an_earlier_report_is_replaced(options):
+def test_a_report_is_written_and_replaced_whatever_its_name(options, name):
     write({"module.mlir": DEAD + FREED})
-    assert [irls("check", *options.split(), "-o", "report").status for _ in range(2)] == [1, 1]
+    arguments = ("check", "module.mlir", *options.split(), "-o", name)
+    assert [irls(*arguments).status for _ in range(2)] == [1, 1]
+
+
+def test_a_baseline_is_written_and_replaced_whatever_its_name():
+    write({"a.mlir": UNDEFINED})
+    arguments = ("check", "a.mlir", "--write-baseline", "new.ll")
+    assert [irls(*arguments).status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("above", ["irls: t.ll is not fixed\n", "diff --git a b\nindex 1..2\n"])
+def test_a_diff_with_lines_above_it_is_replaced(above):
+    write({"a.mlir": DEAD})
+    diff = irls("check", "--diff").out
+    write({"fix.patch": above + diff})
+    assert irls("check", "--diff", "-o", "fix.patch").status == 1
+    assert Path("fix.patch").read_text() == diff
 
 
 @pytest.mark.parametrize("option", WRITERS)

@@ -11,7 +11,7 @@ from irls import __version__
 from irls.cli.diagnostic import Diagnostic, Location
 from irls.cli.documentation import documentation
 from irls.cli.formats import Run
-from irls.cli.formats.encoding import fingerprint, github_path, to_json
+from irls.cli.formats.encoding import fingerprint, github_path, portable_path, to_json
 from irls.cli.terminal import complain
 from irls.rules.rule import SEVERITIES
 from irls.workspace.report import INTERNAL_ERROR
@@ -71,7 +71,8 @@ def _rule(name: str) -> Object:
 
 
 def _result(diagnostic: Diagnostic, rule_index: int) -> Object:
-    path = github_path(diagnostic.path)
+    # Outside the workspace, as in a container, the current folder is the likeliest root.
+    path = portable_path(github_path(diagnostic.path))
     uri = Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(path))
     artifact = {"artifactLocation": {"uri": uri}}
     place: Object = {"physicalLocation": {**artifact, "region": _region(diagnostic.location)}}

@@ -102,6 +102,12 @@ def test_paths_are_relative_to_the_checkout_in_ci(name, variable, monkeypatch):
     assert irls("check", "--format", name, Path("a.mlir").absolute()).out == from_root
 
 
+def test_sarif_paths_outside_the_workspace_are_relative_to_the_current_folder(monkeypatch):
+    write({"a.mlir": UNDEFINED})
+    monkeypatch.setenv("GITHUB_WORKSPACE", os.path.abspath("elsewhere"))
+    assert '"uri": "a.mlir"' in irls("check", "--format", "sarif").out
+
+
 def test_sarif_carries_the_fix_of_a_dead_value():
     write({"a.mlir": DEAD})
     irls("check", "--select", "dead-value")  # What this caches has no edits.
