@@ -30,6 +30,9 @@ def check_file(
     path = file if isinstance(file, str) else file.path
     try:
         source = read_source(file, settings.language) if isinstance(file, str) else file
+        rules = chosen_rules(source.configuration, settings, hints=False)
+        if settings.fix == "diff" or "syntax" not in rules:
+            source.require_ir()
         outcome = Outcome()
         if settings.fix:
             from irls.cli.fixing import fix_source

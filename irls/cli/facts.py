@@ -47,6 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _print_facts(source: Source, kinds: Collection[str]) -> list[str]:
     """Returns a message for each function that failed, which costs only that function."""
+    source.require_ir()
     snapshot, path = source.snapshot, shown(source.path)
     print(json.dumps({"kind": "file", "path": path}))
     failures = []

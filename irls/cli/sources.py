@@ -62,7 +62,7 @@ class Source:
         return snapshot
 
     def require_ir(self) -> None:
-        """For a command that reports no findings, and so would not say why it has no answer."""
+        """For a run that reports no `syntax` errors, and so would not say why it has no answer."""
         if impostor := self.snapshot.outline.impostor:
             raise CommandError(f"{shown(self.path)}: {impostor.message}")
 

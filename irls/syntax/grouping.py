@@ -11,7 +11,7 @@ from irls.syntax.masking import REGION_END
 from irls.syntax.pieces import OPENER_OF, Piece, Role
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Part, Statement
-from irls.syntax.strays import CONFLICT_MARKER, ORDINARY_STARTS, find_stray
+from irls.syntax.strays import CONFLICT_MARKER, ORDINARY_STARTS, find_stray, with_results_marked
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 
@@ -36,7 +36,7 @@ def group(lines: list[Line], language: Language) -> Statements:
 
 class _Grouper:
     def __init__(self, lines: list[Line], language: Language) -> None:
-        self._lines = lines
+        self._lines = with_results_marked(lines) if language is Language.MLIR else lines
         self._language = language
         self._lexicon = lexicon_of(language)
         self._strays: list[Problem] = []

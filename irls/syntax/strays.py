@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from string import ascii_letters
 
 from irls.syntax.language import Language
 from irls.syntax.lines import Line, lexicon_of
-from irls.syntax.masking import NUMBER, SLOTS, STRING, STRING_END, SYMBOL, VALUE
-from irls.syntax.pieces import OPENER_OF, OPENERS, Piece, Role, cut
+from irls.syntax.masking import BLOCK, NUMBER, SLOTS, STRING, STRING_END, SYMBOL, VALUE
+from irls.syntax.pieces import OPENER_OF, OPENERS, Opening, Piece, Role, cut
 from irls.syntax.statement import Statement
 from irls.syntax.templates import Node, describe
 
@@ -27,9 +28,27 @@ _JOINERS = frozenset(("->", "=>", "=", ":", "::", ",", "<"))
 _OPERANDS = (VALUE, NUMBER, ")", "]")
 _SURE_STARTS = (Role.STARTS, Role.STARTS_OUTSIDE_BRACKETS)
 _PARTS_TO_LOOK_BACK = 200
+_RESULTS = re.compile(rf"(?:{VALUE}\s*+(?::\s*+{NUMBER}\s*+)?,?\s*+)++")
 
 Stray = tuple[str, int, tuple[Piece, ...]]
 """The message, the width of the punctuation, and what is still to be read of the line."""
+
+
+def with_results_marked(lines: list[Line]) -> list[Line]:
+    """In MLIR, a line of values starts an operation if `= op` is on the next one."""
+    marked = list(lines)
+    for number in [number for number, line in enumerate(lines) if line[3][:1] == "="]:
+        rest = cut(" " + lines[number][3][1:], lexicon_of(Language.MLIR))
+        if not rest or rest[0].role not in _SURE_STARTS:
+            continue
+        role = Role.STARTS_OUTSIDE_BRACKETS
+        for count, above in enumerate(n for n in reversed(range(number)) if lines[n][0]):
+            pieces, slots, indent, shape = lines[above]
+            if not _RESULTS.fullmatch(shape) or (count and not pieces[0].awaits_name):
+                break
+            results = replace(pieces[0], role=role, opening=Opening(role), awaits_name=True)
+            marked[above] = ((results,), slots, indent, shape)
+    return marked
 
 
 def find_stray(
@@ -84,6 +103,8 @@ def _continues(
         return False
     if mark in (")", "]"):
         return bool(brackets)
+    if mark == ":" and above.shape.startswith(BLOCK) and not last.shape.endswith(":"):
+        return True
     names_operation = mark == "=" and is_mlir and not brackets
     if rest and rest[0].role in (_SURE_STARTS if names_operation else (Role.STARTS,)):
         # `%x` or `%x,` may be all that the line above has of `%x, %y = ...`.

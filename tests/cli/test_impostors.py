@@ -103,7 +103,18 @@ def test_the_error_comes_and_goes_with_an_edit():
     assert rules(hidden.edited(Edit(Span(0, 0, 0, 1), ""))) == ["undefined-name"]
 
 
-def test_a_slice_names_the_cause():
+@pytest.mark.parametrize(
+    "command",
+    [
+        "slice a.ll:1:1",
+        "explain a.ll:1:1",
+        "facts a.ll",
+        "check --ignore syntax a.ll",
+        "check --select dead-value a.ll",
+        "check --diff a.ll",
+    ],
+)
+def test_a_run_without_syntax_errors_names_the_cause(command):
     write({"a.ll": LFS})
-    result = irls("slice", "a.ll:1:1")
+    result = irls(*command.split())
     assert (result.status, "Git LFS" in result.err) == (2, True)

@@ -117,3 +117,17 @@ def test_a_conflict_above_the_ir_is_no_log(language):
 )
 def test_a_real_continuation_is_clean(language, statement):
     assert "syntax" not in dict(findings(snapshot_of(language, here=statement)))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "%a, %b\n= acme.pair : i32, i32\nacme.use %a, %b",
+        'acme.first\n%a:2, %b\n\n= "acme.three"() : () -> (i32, i32, i32)\nacme.use %a#1, %b',
+        "%a,\n%b:2\n= acme.three : i32\nacme.use %a, %b#1",
+        "cf.br ^next\n^next\n:",
+    ],
+)
+def test_results_and_labels_may_wrap_before_their_sign(body):
+    source = f"func.func @f() {{\n{body}\nreturn\n}}\n"
+    assert findings(Snapshot.of(source, Language.MLIR)) == []
