@@ -11,7 +11,7 @@ from pathlib import Path
 from irls.cli.diagnostic import Outcome
 from irls.cli.files import replace_file
 from irls.cli.patching import Patch
-from irls.cli.settings import Settings
+from irls.cli.runner.settings import Settings
 from irls.cli.sources import STANDARD_INPUT, Source, shown
 from irls.cli.terminal import CommandError
 from irls.features.fixes import fix_all, narrowest_fix

@@ -1,4 +1,4 @@
-"""The `irls` command. A subcommand is a module here, with `add_arguments` and `run`."""
+"""The `irls` command."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
         description = f"{summary[0].upper()}{summary[1:]}."
         own = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
         if words and name == words[0]:
-            command = import_module(f"irls.cli.{name}")
+            command = import_module(f"irls.cli.commands.{name}")
             command.add_arguments(own)
             own.set_defaults(run_command=command.run)
             # Options may come between paths. argparse cannot mix that with subcommands or `--`.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from itertools import islice
 
-from irls.features.lenses import views_within
+from irls.features.lenses.gather import views_within
 from irls.text.span import Span
 from irls.workspace.findings import finish, view_reports
 from irls.workspace.report import Report

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from irls.features.occurrences import Occurrence, occurrence_at, operation_at
+from irls.analysis.body import Body
+from irls.features.navigation.occurrences import Occurrence, occurrence_at, operation_at
 from irls.ir.graph import Operation, Use, Value
-from irls.semantics.body import Body
 from irls.syntax.language import Language
 from irls.text.span import Position, Span
 from irls.workspace.module import SKELETON

@@ -80,6 +80,10 @@ class Value:
         return f"<Value {self.name}>"
 
     @property
+    def spelling(self) -> str | None:
+        return self.type
+
+    @property
     def span(self) -> Span:
         """Its name where it is defined, or else the statement that it comes from."""
         return self.statement.slot_span(self.slot) if self.slot >= 0 else self.statement.head_span

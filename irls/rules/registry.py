@@ -33,5 +33,11 @@ RULE_NAMES = (
 @cache
 def rule(name: str) -> Rule:
     """Imports the rule on first use, so that a run pays only for those that it selects."""
-    found: Rule = import_module(f"irls.rules.{name.replace('-', '_')}").RULE
+    groups = {
+        "hidden-copy": "tensors",
+        "avoidable-allocation": "tensors",
+        "dead-value": "dead_code",
+    }
+    group = "structure" if name in ERROR_RULES else groups.get(name, "memory")
+    found: Rule = import_module(f"irls.rules.{group}.{name.replace('-', '_')}").RULE
     return found

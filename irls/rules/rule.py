@@ -10,7 +10,7 @@ from irls.syntax.language import Language
 from irls.text.span import Edit, Span
 
 if TYPE_CHECKING:
-    from irls.semantics.body import Body
+    from irls.analysis.body import Body
 
 Severity = Literal["error", "warning", "information", "hint"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "information", "hint")

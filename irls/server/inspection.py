@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lsprotocol import types as lsp
 
-from irls.features.hover import hover, implementations, plain_text
+from irls.features.hover.gather import hover, implementations, plain_text
 from irls.server.handlers import Handlers, Lane, Request
 from irls.server.markup import markdown
 

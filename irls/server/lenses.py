@@ -8,8 +8,8 @@ from functools import partial
 import attrs
 from lsprotocol import types as lsp
 
-from irls.features import lenses
 from irls.features.content import Lens, clipped
+from irls.features.lenses import gather as lenses
 from irls.server.document import Document
 from irls.server.handlers import Handlers, Lane, Request, all_handlers
 from irls.text.cancellation import checkpoint

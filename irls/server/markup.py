@@ -6,7 +6,7 @@ import re
 from urllib.parse import quote
 
 from irls.features.content import Entry
-from irls.features.hover import Hover
+from irls.features.hover.gather import Hover
 from irls.syntax.language import Language
 
 _ACTIVE = re.compile(r"[\\`*_\[\]<>&~|$]|^[-+#=]|(?<=\d)[.)](?= |$)|:(?=//)|(?<=www)\.")

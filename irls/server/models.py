@@ -11,7 +11,7 @@ import attrs
 from lsprotocol import types as lsp
 
 from irls.features.content import clipped, cursor_at
-from irls.features.models import model_file, start_model
+from irls.features.hover.models import model_file, start_model
 from irls.server.document import Document, line_end_of, path_of
 from irls.server.handlers import Handlers, Lane, RefusedError, Request
 from irls.syntax.language import Language

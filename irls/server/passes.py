@@ -14,7 +14,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from irls.features.lenses import views_within
+from irls.features.lenses.gather import views_within
 from irls.rules.registry import ERROR_RULES, HINT_RULES
 from irls.server.scheduler import Gate, Lane
 from irls.server.viewport import Viewport

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from irls.dialects.tables import TableError, suggestion, to_record
 from irls.ir.models.keys import key
 from irls.rules.registry import RULE_NAMES
-from irls.semantics.tables import TableError, suggestion, to_record
 from irls.workspace.configuration import Configuration
 from irls.workspace.findings import selected_rules
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import attrs
 from lsprotocol import types as lsp
 
-from irls.analysis.slices.slicer import Direction
+from irls.analysis.slicing.slicer import Direction
 from irls.features.slices.listing import line_runs, listing
 from irls.features.slices.model import Diagram
 from irls.features.slices.provenance import has_provenance, provenance_of

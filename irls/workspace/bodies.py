@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import TYPE_CHECKING
 
-from irls.semantics.body import Body
+from irls.analysis.body import Body
 from irls.syntax.language import Language
 from irls.workspace.cache import Built
 from irls.workspace.context import Questions, Recorder, reads_of
@@ -86,6 +86,7 @@ class Bodies:
                 held.body = body
             else:
                 self._cache.keep_body((self._serial, index), body)
+        body.budget.renew()
         return body
 
     def is_current(self, index: int) -> bool:

@@ -6,15 +6,15 @@ import threading
 from collections.abc import Callable, Hashable
 from weakref import WeakKeyDictionary
 
+from irls.analysis.body import Body
 from irls.ir.build import build_graph
 from irls.ir.graph import Graph
 from irls.ir.models.operation import Models
-from irls.semantics.body import Body
 from irls.syntax.layout import Frame
 from irls.syntax.unit import Unit
 from irls.workspace.context import Result
+from irls.workspace.disposal import Scrapyard
 from irls.workspace.recent import Recent
-from irls.workspace.scrapyard import Scrapyard
 from irls.workspace.skeleton import Skeleton
 from irls.workspace.symbols import Symbols
 from irls.workspace.twins import Twins

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from irls.analysis.cycles import components
+from irls.analysis.solver import components
 from irls.syntax.names import global_names_in
 from irls.syntax.unit import Unit
 

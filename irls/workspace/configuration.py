@@ -12,13 +12,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from irls.ir.models.keys import key, table_key
-from irls.ir.models.operation import OpModel
-from irls.rules.registry import RULE_NAMES
-from irls.rules.rule import Severity
-from irls.semantics.catalog import BUILTIN, Catalog
-from irls.semantics.packaged import KINDS
-from irls.semantics.tables import (
+from irls.dialects.catalog import BUILTIN, Catalog
+from irls.dialects.packaged import KINDS
+from irls.dialects.tables import (
     FORMAT_VERSION,
     Table,
     TableError,
@@ -26,7 +22,11 @@ from irls.semantics.tables import (
     suggestion,
     to_record,
 )
-from irls.semantics.validation import check_formats, check_quoting, check_references
+from irls.dialects.validation import check_formats, check_quoting, check_references
+from irls.ir.models.keys import key, table_key
+from irls.ir.models.operation import OpModel
+from irls.rules.registry import RULE_NAMES
+from irls.rules.rule import Severity
 from irls.workspace.toml_lines import line_of_error, line_of_key
 
 FILE_NAME = "irls.toml"

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from irls.analysis.body import Body, Holes, Summarizer, Symbol, Users
 from irls.ir.graph import Operation
 from irls.ir.models.operation import Models
-from irls.semantics.body import Body, Holes, Summarizer, Symbol, Users
 from irls.syntax.language import Language
 from irls.text.span import Span
-from irls.workspace.holes import holes_of
+from irls.workspace.captures import holes_of
 from irls.workspace.symbols import Definition
 
 if TYPE_CHECKING:

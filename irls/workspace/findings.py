@@ -6,10 +6,10 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from irls.analysis.body import Body
 from irls.rules import registry
 from irls.rules.registry import ERROR_RULES, HINT_RULES, RULE_NAMES
 from irls.rules.rule import Finding, Fix, Severity
-from irls.semantics.body import Body
 from irls.text.span import Edit, Span
 from irls.workspace.configuration import Configuration
 from irls.workspace.conflicts import without_rivals

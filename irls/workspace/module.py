@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, TypeVar
 
+from irls.analysis.body import Body, Symbol, Users
 from irls.ir.build import build_graph
 from irls.ir.graph import Operation
-from irls.semantics.body import Body, Symbol, Users
 from irls.syntax.layout import Layout
 from irls.syntax.names import global_names_in
 from irls.syntax.sections import Header

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 
+from irls.dialects.tables import suggestion
 from irls.rules.registry import ERROR_RULES, RULE_NAMES
 from irls.rules.rule import Fix
-from irls.semantics.tables import suggestion
 from irls.syntax.statement import Statement, path_to
 from irls.syntax.unit import Unit
 from irls.text.span import Edit, Position, Span

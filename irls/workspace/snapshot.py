@@ -8,8 +8,8 @@ from itertools import chain
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from irls.analysis.body import Body
 from irls.ir.graph import Graph, Operation
-from irls.semantics.body import Body
 from irls.syntax.language import Language
 from irls.syntax.outline import Outline, Section
 from irls.syntax.unit import Unit

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from irls.analysis.cycles import components
-from irls.semantics.body import Summarizer
+from irls.analysis.body import Summarizer
+from irls.analysis.solver import components
 from irls.text.cancellation import checkpoint
 
 if TYPE_CHECKING:

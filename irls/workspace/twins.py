@@ -11,9 +11,9 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
+from irls.dialects.calls import function_model
 from irls.ir.graph import Graph
 from irls.ir.models.operation import Models
-from irls.semantics.calls import function_model
 from irls.syntax.language import Language
 from irls.syntax.stencil import Stencil, stencil_name, stencil_of
 from irls.syntax.unit import Unit

@@ -7,7 +7,7 @@ import gc
 import sys
 import time
 
-from irls.features.facts import facts
+from irls.features.facts.records import facts
 from irls.rules.registry import ERROR_RULES, HINT_RULES, RULE_NAMES
 from irls.syntax.language import Language
 from irls.workspace.findings import document_findings

@@ -10,8 +10,8 @@ import sys
 import time
 from pathlib import Path
 
-from irls.features.definition import definition
 from irls.features.navigation.completion import completions
+from irls.features.navigation.definition import definition
 from irls.features.navigation.folding import folds
 from irls.features.navigation.hints import hints
 from irls.features.navigation.outline import outline

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from irls.cli import checking
+from irls.cli.runner import one_file as checking
 from tests.support.command import CLEAN, PROCESS, UNDEFINED, found, irls, irls_process, write
 from tests.support.requirements import ROOT
 
@@ -52,10 +52,14 @@ def test_a_change_to_the_code_or_the_data_of_irls_is_in_the_key(tmp_path):
     copy = tmp_path / "site" / "irls"
     shutil.copytree(ROOT / "irls", copy, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copytree(ROOT / "grammar", copy / "grammar")
-    command = [sys.executable, "-c", "from irls.cli.cache import code_digest as d; print(d())"]
+    command = [
+        sys.executable,
+        "-c",
+        "from irls.cli.runner.cache import code_digest as d; print(d())",
+    ]
     digests = {subprocess.check_output(command, cwd=copy.parent) for _ in range(2)}
     assert len(digests) == 1
-    for name in ("rules/syntax.py", "semantics/dialects/generated/arith.toml", "grammar/llvm.lark"):
+    for name in ("rules/rule.py", "dialects/models/generated/arith.toml", "grammar/llvm.lark"):
         (copy / name).write_text((copy / name).read_text() + "\n")
         digests.add(subprocess.check_output(command, cwd=copy.parent))
     assert len(digests) == 4

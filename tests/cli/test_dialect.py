@@ -7,7 +7,7 @@ import pytest
 from irls.workspace.configuration import load_configuration
 from tests.support.requirements import ROOT, program
 
-ACME = ROOT / "tests/semantics/ods/acme.td"
+ACME = ROOT / "tests/dialects/ods/acme.td"
 
 
 @pytest.fixture

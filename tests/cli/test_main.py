@@ -5,8 +5,9 @@ import subprocess
 import pytest
 
 from irls import __version__
-from irls.cli import facts, progress
+from irls.cli.commands import facts
 from irls.cli.main import COMMANDS
+from irls.cli.runner import progress
 from irls.rules.registry import RULE_NAMES
 from tests.support.command import CLEAN, FREED, PROCESS, UNDEFINED, irls, write
 

@@ -10,7 +10,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from irls.cli import running, schedule, workers
+from irls.cli.runner import batch as running
+from irls.cli.runner import schedule, workers
 from irls.workspace.summaries import Summaries
 from tests.support.command import FREED, PROCESS, UNDEFINED, irls, write
 

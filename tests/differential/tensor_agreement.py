@@ -9,7 +9,7 @@ import subprocess
 from collections import Counter
 from dataclasses import dataclass, field
 
-from irls.features.facts import facts
+from irls.features.facts.records import facts
 from irls.syntax.language import Language
 from irls.workspace.snapshot import Snapshot
 from tests.differential.tensor_programs import program

@@ -4,9 +4,9 @@ import json
 import subprocess
 from collections import Counter
 
-from irls.analysis.memory.extents import Extent
 from irls.analysis.memory.summaries import memory_of
-from irls.semantics.memory.linear import Linear
+from irls.analysis.scalar.extents import Extent
+from irls.analysis.scalar.linear import Linear
 from irls.syntax.language import Language
 from irls.workspace.snapshot import Snapshot
 from tests.support.requirements import corpus, oracle

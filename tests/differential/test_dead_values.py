@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from irls.features.facts import facts
+from irls.features.facts.records import facts
 from irls.rules.registry import HINT_RULES
 from irls.syntax.language import Language
 from irls.text.source import decode

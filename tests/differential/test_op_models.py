@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from irls.semantics.catalog import BUILTIN
+from irls.dialects.catalog import BUILTIN
 from tests.support.requirements import oracle
 
 KEYS = {

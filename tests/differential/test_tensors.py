@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from irls.analysis.tensors.copies import copies
-from irls.analysis.tensors.empties import avoidable_allocations
-from irls.semantics.catalog import BUILTIN
-from irls.semantics.tensors.tables import table_of
+from irls.analysis.bufferization.copies import copies
+from irls.analysis.bufferization.empties import avoidable_allocations
+from irls.dialects.catalog import BUILTIN
+from irls.dialects.tensors.tables import table_of
 from irls.syntax.language import Language
 from irls.workspace.snapshot import Snapshot
 from tests.differential.tensor_agreement import SEPARATOR, score

@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from irls.features import memory_hover
 from irls.features.content import cursor_at
-from irls.features.facts import facts
-from irls.features.memory_lenses import lenses
+from irls.features.facts.records import facts
+from irls.features.hover import memory as memory_hover
+from irls.features.lenses.memory import lenses
 from tests.support.marked import findings, marked
 from tests.support.requirements import program
 

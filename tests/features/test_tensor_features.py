@@ -1,9 +1,10 @@
 import subprocess
 import sys
 
-from irls.features import tensor_hover, tensor_lenses
 from irls.features.content import cursor_at
-from irls.features.facts import facts
+from irls.features.facts.records import facts
+from irls.features.hover import tensors as tensor_hover
+from irls.features.lenses import tensors as tensor_lenses
 from tests.support.marked import marked
 from tests.support.tensors import body_of, function
 
@@ -108,5 +109,5 @@ def test_a_file_without_tensors_does_not_import_their_analyses():
     command = [sys.executable, "-X", "importtime", "-m", "irls", "check", "--select", "all", "-"]
     source = "func.func @f(%x: i32) -> i32 {\n  return %x : i32\n}\n"
     imports = subprocess.run(command, input=source, capture_output=True, text=True).stderr
-    assert "irls.semantics.tensors" in imports
-    assert "irls.analysis.tensors" not in imports
+    assert "irls.dialects.tensors" in imports
+    assert "irls.analysis.bufferization" not in imports

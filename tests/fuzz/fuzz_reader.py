@@ -11,7 +11,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["irls"], enable_loader_override=False):
-    from irls.features.facts import facts
+    from irls.features.facts.records import facts
     from irls.ir.llvm import builder as _llvm  # noqa: F401
     from irls.ir.mlir import builder as _mlir  # noqa: F401
     from irls.syntax.language import Language

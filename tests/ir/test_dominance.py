@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from irls.analysis.cycles import components
+from irls.analysis.solver import components
 from irls.ir.dominance import DominatorTree
 
 graphs = st.integers(1, 9).flatmap(

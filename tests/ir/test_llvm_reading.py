@@ -2,9 +2,9 @@
 
 import pytest
 
-from irls.features.definition import definition
+from irls.dialects.flow import incoming
+from irls.features.navigation.definition import definition
 from irls.rules.registry import ERROR_RULES
-from irls.semantics.flow import incoming
 from irls.syntax.language import Language
 from irls.workspace.findings import document_findings
 from tests.support.marked import check_errors, marked, value_named

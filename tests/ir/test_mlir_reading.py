@@ -2,7 +2,7 @@
 
 import pytest
 
-from irls.features.definition import definition
+from irls.features.navigation.definition import definition
 from irls.rules.registry import ERROR_RULES
 from irls.workspace.findings import document_findings
 from tests.support.marked import check_errors, findings, marked, value_named

@@ -19,7 +19,7 @@ from irls.text.store import Text
 from irls.workspace.configuration import DEFAULT
 from irls.workspace.findings import document_findings
 from irls.workspace.snapshot import Snapshot
-from tests.features.test_hover import LLVM, MLIR
+from tests.features.hover.test_hover import LLVM, MLIR
 from tests.lsp.editor import SUFFIXES, capabilities
 from tests.lsp.wire import Wire, position
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import count
 
-from irls.analysis.memory.objects import underlying_objects
+from irls.analysis.pointers.objects import underlying_objects
 from irls.server import dispatch
 from irls.server.document import Document
 from irls.server.handlers import Handler, Request

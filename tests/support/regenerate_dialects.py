@@ -1,4 +1,4 @@
-"""Rewrites irls/semantics/dialects/generated/ from the .td files of LLVM 22.
+"""Rewrites irls/dialects/models/generated/ from the .td files of LLVM 22.
 
 Run it as `python tests/support/regenerate_dialects.py`.
 """
@@ -9,9 +9,9 @@ import subprocess
 from collections import defaultdict
 from pathlib import Path
 
-from irls.semantics import packaged
-from irls.semantics.ods.importer import to_toml
-from irls.semantics.ods.records import definitions
+from irls.dialects import packaged
+from irls.dialects.ods.importer import to_toml
+from irls.dialects.ods.records import definitions
 
 HEADER = "# Generated from MLIR 22's ODS by tests/support/regenerate_dialects.py. Do not edit.\n"
 DEFINES_OPS = re.compile(

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
+from irls.dialects.tables import alternatives, keys_of
 from irls.rules.registry import RULE_NAMES
-from irls.semantics.tables import alternatives, keys_of
 from irls.workspace.configuration import ConfigurationFile
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "irls.schema.json"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from irls.features.facts import facts
+from irls.features.facts.records import facts
 from irls.rules.registry import ERROR_RULES
 from irls.syntax.language import Language, language_of_text
 from irls.text.source import decode

@@ -2,8 +2,8 @@
 
 import pytest
 
-from irls.features.definition import definition
 from irls.features.fixes import fix_all
+from irls.features.navigation.definition import definition
 from irls.rules.registry import ERROR_RULES
 from irls.syntax.language import Language
 from irls.text.span import Position

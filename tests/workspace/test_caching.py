@@ -1,7 +1,7 @@
 """An edit analyses again only what it may have changed."""
 
-from irls.semantics.body import Summarizer
-from irls.semantics.calls import callee
+from irls.analysis.body import Summarizer
+from irls.dialects.calls import callee
 from irls.syntax.language import Language
 from irls.text.span import Edit, Span
 from irls.workspace.snapshot import Snapshot

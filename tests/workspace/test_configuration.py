@@ -4,7 +4,7 @@ import tomllib
 import jsonschema
 import pytest
 
-from irls.semantics import packaged
+from irls.dialects import packaged
 from irls.workspace.configuration import (
     DEFAULT,
     ConfigurationError,

@@ -2,9 +2,9 @@ import subprocess
 
 import pytest
 
-from irls.features.definition import definition
 from irls.features.dumps import changed_nothing, section_title
 from irls.features.dumps.steps import difference
+from irls.features.navigation.definition import definition
 from irls.syntax.language import Language
 from irls.text.span import Edit, Position, Span
 from irls.workspace.findings import document_findings, selected_rules

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from irls.features.facts import facts
+from irls.features.facts.records import facts
 from irls.syntax import unit
 from irls.syntax.language import Language
 from irls.text.span import Edit, Span

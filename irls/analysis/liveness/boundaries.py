@@ -10,9 +10,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from irls.analysis.body import Body, Context, Summarizer
 from irls.analysis.liveness.dependencies import Dependencies, Marks, Port
-from irls.semantics.body import Body, Context, Summarizer
-from irls.semantics.calls import callee
+from irls.dialects.calls import callee
 from irls.syntax.language import Language
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.text.cancellation import checkpoint

@@ -11,19 +11,19 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from irls.analysis.body import Body, Symbol
 from irls.analysis.liveness.outside import needed_by_functions
-from irls.ir.graph import Block, Operation, Signature, Use, Value
-from irls.semantics.body import Body, Symbol
-from irls.semantics.calls import arguments, callee
-from irls.semantics.flow import region_edges
-from irls.semantics.liveness.effects import is_effectless_call, liveness_model, must_stay
-from irls.semantics.liveness.functions import (
+from irls.dialects.calls import arguments, callee
+from irls.dialects.effects import is_effectless_call, liveness_model, must_stay
+from irls.dialects.flow import region_edges
+from irls.dialects.functions import (
     fits,
     forwards_its_signature,
     is_private,
     is_tied,
     returns_of,
 )
+from irls.ir.graph import Block, Operation, Signature, Use, Value
 from irls.syntax.names import canonical
 from irls.text.cancellation import checkpoint
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from irls.analysis.cfg.trips import constant_trips, loop_bounds
+from irls.dialects.constants import constant_integer
+from irls.dialects.effects import liveness_model
+from irls.dialects.flow import RegionEdge, exits, region_edges
 from irls.ir.graph import Block, Graph, Operation, Value
-from irls.semantics.constants import constant_integer
-from irls.semantics.flow import RegionEdge, exits, region_edges
-from irls.semantics.liveness.effects import liveness_model
-from irls.semantics.memory.loops import constant_trips, loop_bounds
 from irls.text.cancellation import checkpoint
 
 

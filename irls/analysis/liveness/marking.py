@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from irls.analysis.body import Body
 from irls.analysis.liveness.boundaries import Boundaries
 from irls.analysis.liveness.dependencies import Dependencies, Marks, Node, Port
 from irls.analysis.liveness.upstream import UpstreamDependencies
-from irls.semantics.body import Body
 
 
 class Liveness:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from irls.analysis.body import Body
 from irls.ir.graph import Operation, Value
-from irls.semantics.body import Body
 from irls.syntax.language import Language
 
 

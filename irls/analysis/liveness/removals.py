@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from irls.analysis.body import Body
 from irls.analysis.liveness.dependencies import Port
 from irls.analysis.liveness.marking import Liveness
+from irls.dialects.calls import arguments
 from irls.ir.graph import Operation, Use, Value
-from irls.semantics.body import Body
-from irls.semantics.calls import arguments
 from irls.text.cancellation import checkpoint
 
 

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from irls.analysis.body import Body
 from irls.analysis.liveness.dependencies import Dependencies, Port, unterminated
 from irls.analysis.liveness.executed import executed_blocks, taken_edges
+from irls.dialects.effects import has_effect, is_effectless_call
+from irls.dialects.functions import has_private_visibility
 from irls.ir.graph import Block, Operation, Use, Value
-from irls.semantics.body import Body
-from irls.semantics.liveness.effects import has_effect, is_effectless_call
-from irls.semantics.liveness.functions import has_private_visibility
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 

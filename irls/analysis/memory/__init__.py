@@ -1,1 +1,1 @@
-"""Pointers and buffers: their objects and offsets, and what is done to the memory behind them."""
+"""What operations do to the memory behind pointers and buffers."""

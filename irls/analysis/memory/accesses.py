@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from irls.analysis.body import Summarizer
 from irls.analysis.memory.effects import UNKNOWN, Effect, Kind, Pairs, Summary, stated_summary
-from irls.analysis.memory.extents import Extent, extent_of
-from irls.analysis.memory.objects import Address
-from irls.analysis.memory.offsets import Spread
-from irls.analysis.memory.values import Values
+from irls.analysis.pointers.buffers import is_plain
+from irls.analysis.pointers.objects import Address
+from irls.analysis.pointers.values import Values
+from irls.analysis.scalar.affine import indexing_maps
+from irls.analysis.scalar.extents import Extent, extent_of
+from irls.analysis.scalar.linear import ZERO, Linear, unknown
+from irls.analysis.scalar.offsets import Spread
+from irls.dialects import calls, flow
+from irls.dialects.callees import pick, pick_one
+from irls.dialects.constants import parse_integer
+from irls.dialects.promises import promises, string_size
 from irls.ir.graph import Operation, Use, Value, ValueKind
 from irls.ir.mlir.types import is_tensor, shaped
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
 from irls.ir.models.operation import OpModel
-from irls.semantics import calls, flow
-from irls.semantics.body import Summarizer
-from irls.semantics.constants import parse_integer
-from irls.semantics.memory.affine import indexing_maps
-from irls.semantics.memory.attributes import promises, string_size
-from irls.semantics.memory.callees import pick, pick_one
-from irls.semantics.memory.linear import ZERO, Linear, unknown
-from irls.semantics.memory.types import is_plain
 from irls.text.cancellation import checkpoint
 from irls.text.memos import memo
 

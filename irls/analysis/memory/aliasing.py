@@ -6,14 +6,14 @@ from functools import cached_property
 
 from irls.analysis.memory.accesses import Access, Accesses
 from irls.analysis.memory.allocations import Allocations
-from irls.analysis.memory.extents import Extent, meet
-from irls.analysis.memory.objects import Address, Targets
-from irls.analysis.memory.offsets import Offsets
 from irls.analysis.memory.origins import Origins, Stored
-from irls.analysis.memory.values import Values
+from irls.analysis.pointers.buffers import is_plain
+from irls.analysis.pointers.objects import Address, Targets
+from irls.analysis.pointers.values import Values
+from irls.analysis.scalar.extents import Extent, meet
+from irls.analysis.scalar.linear import ZERO, Linear
+from irls.analysis.scalar.offsets import Offsets
 from irls.ir.graph import Operation, Use, Value
-from irls.semantics.memory.linear import ZERO, Linear
-from irls.semantics.memory.types import is_plain
 from irls.text.cancellation import checkpoint
 
 _PAIRS_COMPARED = 256

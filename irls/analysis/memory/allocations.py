@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Literal
 
 from irls.analysis.memory.accesses import Accesses
-from irls.analysis.memory.values import Values
+from irls.analysis.pointers.values import Values
+from irls.analysis.scalar.linear import Linear
+from irls.dialects import calls, flow
+from irls.dialects import promises as attributes
+from irls.dialects.callees import pick
+from irls.dialects.layout import Layout
 from irls.ir.graph import Operation, Value, ValueKind
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
-from irls.semantics import calls, flow
-from irls.semantics.memory import attributes
-from irls.semantics.memory.callees import pick
-from irls.semantics.memory.layout import Layout
-from irls.semantics.memory.linear import Linear
 
 Storage = Literal["stack", "heap", "global", "argument", "null", "unknown"]
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from irls.analysis.body import Body
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import READS, WRITES
 from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Operation
-from irls.semantics.body import Body
 
 _STEPS_FOR_A_READ = 3000
 _STEPS_PAST_BUDGET = 30

@@ -6,12 +6,12 @@ from typing import Literal
 
 from irls.analysis.memory.accesses import Access, payload_argument
 from irls.analysis.memory.aliasing import ESCAPES, Aliasing
-from irls.analysis.memory.slots import Merge
+from irls.analysis.scalar.mem2reg import Merge
+from irls.dialects import calls
+from irls.dialects.callees import pick_one
+from irls.dialects.promises import promises
 from irls.ir.graph import Operation, Use, Value
 from irls.ir.models.memory import NO_DETAILS
-from irls.semantics import calls
-from irls.semantics.memory.attributes import promises
-from irls.semantics.memory.callees import pick_one
 
 _USES_FOLLOWED = 64
 _WRITES_COMPARED = 400

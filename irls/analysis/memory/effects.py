@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from irls.analysis.memory.extents import Extent
+from irls.analysis.body import Context
+from irls.analysis.scalar.extents import Extent
+from irls.analysis.scalar.linear import ZERO, Linear, unknown
+from irls.dialects.promises import Words, function_effects, promises
 from irls.ir.graph import Operation
-from irls.semantics.body import Context
-from irls.semantics.memory.attributes import Words, function_effects, promises
-from irls.semantics.memory.linear import ZERO, Linear, unknown
 
 Kind = Literal["read", "write", "free", "capture", "unknown", "start", "end", "return"]
 """`unknown` may read, write and capture. `start` and `end` bound a lifetime."""

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import Aliasing
-from irls.analysis.memory.values import Values
+from irls.analysis.pointers.values import Values
+from irls.analysis.scalar.affine import indexing_maps
+from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.ir.graph import Operation
-from irls.semantics.memory.affine import indexing_maps
-from irls.semantics.memory.linear import ZERO, Linear, unknown
 
 _NUMBER = re.compile(r"\b\d{1,4}\b")
 

@@ -9,13 +9,13 @@ from __future__ import annotations
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import Aliasing
-from irls.analysis.memory.counters import passed_on, passed_to
-from irls.analysis.memory.order import Node
-from irls.analysis.memory.slots import Merge, Term
+from irls.analysis.pointers.buffers import is_plain
+from irls.analysis.scalar.induction import passed_on, passed_to
+from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.ir.graph import Value
-from irls.semantics.memory.types import is_plain
 from irls.text.cancellation import checkpoint
 
 _DERIVED_FOLLOWED = 24

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from irls.analysis.body import Body, Summarizer
 from irls.analysis.memory.accesses import Accesses
 from irls.analysis.memory.aliasing import Aliasing
 from irls.analysis.memory.definedness import Definedness
@@ -11,9 +12,8 @@ from irls.analysis.memory.effects import Summary
 from irls.analysis.memory.lifetimes import Lifetimes
 from irls.analysis.memory.origins import Stored
 from irls.analysis.memory.reaching import Reach
-from irls.analysis.memory.values import Values
+from irls.analysis.pointers.values import Values
 from irls.ir.graph import Value
-from irls.semantics.body import Body, Summarizer
 
 # Each round sees through one more level of pointers to pointers.
 _ROUNDS = 3

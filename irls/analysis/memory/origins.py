@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from irls.analysis.memory.accesses import Accesses
-from irls.analysis.memory.objects import Objects, Step
-from irls.analysis.memory.slots import Term
-from irls.analysis.memory.values import Values
+from irls.analysis.pointers.objects import Objects, Step
+from irls.analysis.pointers.values import Values
+from irls.analysis.scalar.linear import ZERO
+from irls.analysis.scalar.mem2reg import Term
+from irls.dialects import calls
+from irls.dialects.callees import pick_one
+from irls.dialects.parts import inserted_member
 from irls.ir.graph import Operation, Value
-from irls.semantics import calls
-from irls.semantics.memory.callees import pick_one
-from irls.semantics.memory.linear import ZERO
-from irls.semantics.memory.parts import inserted_member
 
 _WEB_SEARCHED = 64
 _ROOT_DEPTH = 8

@@ -7,15 +7,15 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import WRITES, Aliasing
-from irls.analysis.memory.order import Node
 from irls.analysis.memory.origins import Stored
-from irls.analysis.memory.slots import Merge
+from irls.analysis.pointers.buffers import is_plain
+from irls.analysis.scalar.mem2reg import Merge
+from irls.dialects.callees import pick_one
+from irls.dialects.promises import is_volatile
 from irls.ir.graph import Operation, Value
-from irls.semantics.memory.attributes import is_volatile
-from irls.semantics.memory.callees import pick_one
-from irls.semantics.memory.types import is_plain
 from irls.text.cancellation import checkpoint
 
 _STEPS_FOR_A_POINTER = 120

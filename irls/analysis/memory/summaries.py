@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from irls.analysis.body import Body, Summarizer
+from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import ESCAPES, READS, WRITES
 from irls.analysis.memory.effects import (
@@ -13,16 +15,14 @@ from irls.analysis.memory.effects import (
     Summary,
     stated_summary,
 )
-from irls.analysis.memory.extents import Extent
 from irls.analysis.memory.indexing import is_indexed_differently, operand_pairs
 from irls.analysis.memory.memory import Memory
-from irls.analysis.memory.offsets import START, Spread
-from irls.analysis.memory.order import Node
 from irls.analysis.memory.reaching import loaded_pointer
+from irls.analysis.scalar.extents import Extent
+from irls.analysis.scalar.linear import ZERO, Linear, unknown
+from irls.analysis.scalar.offsets import START, Spread
+from irls.dialects.promises import is_replaceable, promises
 from irls.ir.graph import Operation, Value
-from irls.semantics.body import Body, Summarizer
-from irls.semantics.memory.attributes import is_replaceable, promises
-from irls.semantics.memory.linear import ZERO, Linear, unknown
 
 _EFFECTS_KEPT = 8
 """For each parameter and kind. More become one that may be anywhere."""

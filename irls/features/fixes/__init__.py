@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from irls.analysis.body import Body
 from irls.features.fixes.planning import Planner
 from irls.features.fixes.revision import Revision
-from irls.rules import dead_value
+from irls.rules.dead_code import dead_value
 from irls.rules.registry import ERROR_RULES, HINT_RULES
 from irls.rules.rule import Fix
-from irls.semantics.body import Body
 from irls.syntax.outline import Outline
 from irls.text.span import Edit
 from irls.workspace.findings import place, unit_findings

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from irls.dialects.calls import arguments
 from irls.features.fixes.lists import Listing, Part, UnknownSyntaxError, bracketed
 from irls.ir.graph import Operation
-from irls.semantics.calls import arguments
 from irls.syntax.masking import SYMBOL
 from irls.syntax.templates import Node, split_list
 

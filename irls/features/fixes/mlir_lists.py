@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise
 
+from irls.dialects.calls import arguments
+from irls.dialects.effects import liveness_model
+from irls.dialects.flow import forwarded
 from irls.features.fixes.lists import Listing, Part, Range, UnknownSyntaxError, bracketed, listing
 from irls.ir.graph import Block, Operation, Use, Value
 from irls.ir.mlir.formats import group_name
-from irls.semantics.calls import arguments
-from irls.semantics.flow import forwarded
-from irls.semantics.liveness.effects import liveness_model
 from irls.syntax.language import Language
 from irls.syntax.masking import BLOCK, PARAMETERS, REGION_START, SYMBOL, VALUE
 from irls.syntax.templates import Node, parse, split_list, walk

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from irls.analysis.cycles import components
 from irls.analysis.liveness.dependencies import Port
 from irls.analysis.liveness.removals import Removal, Removals
+from irls.analysis.solver import components
 from irls.features.fixes.erasing import tidied
 from irls.features.fixes.numbering import Numbering
 from irls.features.fixes.rewriting import Rewriter
 from irls.ir.graph import Operation
-from irls.rules import dead_value
+from irls.rules.dead_code import dead_value
 from irls.syntax.language import Language
 from irls.syntax.masking import REGION_START
 from irls.text.cancellation import checkpoint

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from irls.analysis.liveness.removals import Removal
+from irls.dialects.phis import is_phi
 from irls.features.fixes import llvm_lists, mlir_lists
 from irls.features.fixes.erasing import erase_function, erase_statement
 from irls.features.fixes.lists import Listing, Part, UnknownSyntaxError
 from irls.features.fixes.numbering import Numbering
 from irls.ir.graph import Block, Graph, Operation, Use, Value
 from irls.ir.llvm.renumbering import renumbering
-from irls.semantics.liveness.phis import is_phi
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 from irls.text.span import Edit

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from irls.dialects.calls import callee_operand
 from irls.features.navigation.items import Item, Kind, describe, function_item
+from irls.features.navigation.occurrences import Names, operation_at
 from irls.features.navigation.references import Subject, references_to, subject_at
-from irls.features.occurrences import Names, operation_at
 from irls.ir.graph import Operation
-from irls.semantics.calls import callee_operand
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 from irls.text.span import Position, Span

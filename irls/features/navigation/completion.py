@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from irls.features.navigation.inner_symbols import InnerSymbols, may_define_symbols
 from irls.features.navigation.items import Kind, brief, describe, entry_item
+from irls.features.navigation.occurrences import operation_at
 from irls.features.navigation.scopes import regions_around, values_at
-from irls.features.occurrences import operation_at
 from irls.ir.graph import Operation, Region
 from irls.syntax.language import Language
 from irls.syntax.llvm import keywords
@@ -118,7 +118,7 @@ def _names(view: View, here: Position, word: str, path: str, before: str) -> Ite
         return
     if sigil == "%" and has_locals:
         for value in values_at(view.graph, here, anywhere=is_llvm and bool(_PHI.search(before))):
-            yield Candidate(value.name, "value", brief(value.type or ""))
+            yield Candidate(value.name, "value", brief(value.spelling or ""))
     if sigil == "@":
         yield from (_symbol(view, one) for one in view.module.symbols.root.definitions.values())
     skeleton = view.sibling(SKELETON)
@@ -136,7 +136,7 @@ def _blocks(region: Region) -> Iterator[Candidate]:
     # No branch may go to an entry block, but a `phi` may name it.
     for block in (*region.blocks[1:], *region.blocks[:1]):
         if block.name and (block.index or block.name[0] == "%"):
-            types = ", ".join(value.type or "?" for value in block.arguments)
+            types = ", ".join(value.spelling or "?" for value in block.arguments)
             yield Candidate(block.name, Kind.BLOCK, brief(types) if block.name[0] == "^" else "")
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 
-from irls.features.occurrences import LocalIndex, under
+from irls.features.navigation.occurrences import LocalIndex, under
 from irls.ir.build import build_graph
 from irls.ir.graph import Block, Value
 from irls.ir.llvm.renumbering import is_numbered

@@ -85,7 +85,7 @@ def _in_unit(view: View, lines: range) -> Iterator[Hint]:
 
 
 def _unwritten_types(view: View, values: list[Value]) -> str | None:
-    statement, types = values[0].statement, [value.type for value in values]
+    statement, types = values[0].statement, [value.spelling for value in values]
     # That an `alloca` or a `getelementptr` gives a pointer is no news.
     if not all(types) or types == ["ptr"]:
         return None

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from irls.analysis.body import Body
 from irls.ir.graph import Operation
-from irls.semantics.body import Body
 from irls.syntax.language import Language
 from irls.syntax.names import canonical, split_reference
 from irls.workspace.module import SKELETON

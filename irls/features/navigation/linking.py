@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irls.features.navigation.items import Item
+from irls.features.navigation.occurrences import Names
 from irls.features.navigation.outline import symbols_of
 from irls.features.navigation.sym_clauses import inner_definition
-from irls.features.occurrences import Names
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
 from irls.syntax.names import canonical

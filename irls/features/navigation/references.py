@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from irls.features.occurrences import (
+from irls.features.navigation.occurrences import (
     Names,
     Target,
     block_addresses,

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from irls.features.navigation.inner_symbols import InnerSymbols
+from irls.features.navigation.occurrences import Names, Target, defining_span
 from irls.features.navigation.references import (
     Reference,
     Subject,
@@ -19,7 +20,6 @@ from irls.features.navigation.references import (
 )
 from irls.features.navigation.scopes import reserved_span
 from irls.features.navigation.spelling import RenameError, spell
-from irls.features.occurrences import Names, Target, defining_span
 from irls.ir.graph import Block, Operation, Value
 from irls.ir.llvm.renumbering import is_numbered, locals_of, new_numbers, respelling
 from irls.syntax.extents import LOOP

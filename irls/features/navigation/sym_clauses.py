@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from irls.features.occurrences import Names
+from irls.features.navigation.occurrences import Names
 from irls.syntax.language import Language
 from irls.syntax.masking import QUOTED
 from irls.syntax.names import SYMBOL_NAME, canonical, split_reference

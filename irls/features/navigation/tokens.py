@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from irls.features.navigation.items import Kind, describe
-from irls.features.occurrences import Names, statement_at
+from irls.features.navigation.occurrences import Names, statement_at
 from irls.ir.graph import Block, Value, ValueKind
 from irls.syntax.language import Language
 from irls.syntax.llvm import keywords

@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from irls.analysis.slices.dependences import Access, Point
-from irls.analysis.slices.interface import Interface, call_ports
-from irls.analysis.slices.slicer import MAX_EDGES_KEPT, Direction, Slicer, starting_points
+from irls.analysis.slicing.dependences import Access, Point
+from irls.analysis.slicing.interface import Interface, call_ports
+from irls.analysis.slicing.slicer import MAX_EDGES_KEPT, Direction, Slicer, starting_points
+from irls.dialects.calls import callee
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Operation, Use, Value
-from irls.semantics.calls import callee
 from irls.text.cancellation import checkpoint
 
 MAX_FUNCTIONS = 500

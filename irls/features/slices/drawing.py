@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from irls.dialects.phis import is_phi
 from irls.features.slices.model import Diagram, Edge, Node
 from irls.ir.graph import Block, Operation, Value, ValueKind
-from irls.semantics.liveness.phis import is_phi
 from irls.syntax.masking import REGION_START
 from irls.syntax.statement import Statement
 from irls.text.cancellation import checkpoint

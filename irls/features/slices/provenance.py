@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from irls.analysis.body import Body
 from irls.analysis.memory.contents import reaching_writes
-from irls.analysis.memory.pointers import Pointers
-from irls.analysis.memory.slots import Merge
 from irls.analysis.memory.summaries import memory_of
+from irls.analysis.pointers.recognition import Pointers
+from irls.analysis.scalar.mem2reg import Merge
 from irls.analysis.walk import walk
 from irls.features.slices.drawing import Drawing, shown_as
 from irls.features.slices.model import Diagram
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Operation, Value, ValueKind
-from irls.semantics.body import Body
 
 
 def has_provenance(subject: Subject) -> bool:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from irls.analysis.slices.dependences import Access, EdgeKind, Outcome, Point
-from irls.analysis.slices.slicer import Direction, Slicer, starting_points
+from irls.analysis.body import Body
+from irls.analysis.slicing.dependences import Access, EdgeKind, Outcome, Point
+from irls.analysis.slicing.slicer import Direction, Slicer, starting_points
+from irls.dialects.calls import callee
+from irls.dialects.phis import is_phi
 from irls.features.slices.calls import CallSlicer
 from irls.features.slices.drawing import Drawing, Shown, shown_as
 from irls.features.slices.model import Diagram
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Block, Operation, Use, Value, ValueKind
-from irls.semantics.body import Body
-from irls.semantics.calls import callee
-from irls.semantics.liveness.phis import is_phi
 from irls.syntax.statement import Statement
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import View

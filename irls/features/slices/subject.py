@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from irls.features.occurrences import occurrence_at, operation_at, statement_at
+from irls.analysis.body import Body
+from irls.features.navigation.occurrences import occurrence_at, operation_at, statement_at
 from irls.ir.graph import Operation, Value
-from irls.semantics.body import Body
 from irls.text.span import Position
 from irls.workspace.snapshot import Snapshot, View
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from irls.ir.graph import Block, Graph, Mention, Operation, Region, Successor, Use, Value, ValueKind
 from irls.ir.llvm.form import Kind, LlvmForm, OperandForm, Source
 from irls.ir.llvm.forms import form_of
-from irls.ir.llvm.verifier import Verifier
 from irls.ir.models.operation import Models
+from irls.ir.verify.llvm import Verifier
 from irls.syntax.extents import LOOP
 from irls.syntax.names import canonical
 from irls.syntax.statement import Fragment, Statement

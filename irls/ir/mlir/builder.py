@@ -11,9 +11,9 @@ from irls.ir.mlir.names import Binding, Name
 from irls.ir.mlir.roles import roles_in_order
 from irls.ir.mlir.scope import Scope
 from irls.ir.mlir.types import is_tensor
-from irls.ir.mlir.verifier import Verifier
 from irls.ir.models.operation import Models
 from irls.ir.opaque import opaque
+from irls.ir.verify.mlir import Verifier
 from irls.syntax.statement import Statement, walk_statements
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from irls.ir.form import Form, TypeRule
 from irls.ir.mlir import result_types
-from irls.ir.mlir.checks import find_mistake
 from irls.ir.mlir.formats import FormatError, compile_format, group_name
 from irls.ir.mlir.matching import Match, Range, Tokens, run
 from irls.ir.mlir.names import Binding, Name, read_names
@@ -14,6 +13,7 @@ from irls.ir.mlir.roles import roles_in_order
 from irls.ir.mlir.signatures import read_signature
 from irls.ir.models.operation import Models, OpModel
 from irls.ir.opaque import opaque
+from irls.ir.verify.mlir_shapes import find_mistake
 from irls.syntax import masking
 from irls.syntax.language import Language
 from irls.syntax.lines import SHAPES_KEPT

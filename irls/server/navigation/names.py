@@ -10,8 +10,8 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from irls.features.definition import definition
 from irls.features.navigation import linking, rename
+from irls.features.navigation.definition import definition
 from irls.features.navigation.references import references
 from irls.features.navigation.sources import SourcePlace, source_places
 from irls.server.handlers import Handlers, Lane, RefusedError, Request

@@ -1,7 +1,7 @@
 """What callers learn of a function, and when they have to be analysed again."""
 
 from irls.analysis.memory.summaries import SUMMARIZER
-from irls.semantics.memory.linear import Linear, unknown
+from irls.analysis.scalar.linear import Linear, unknown
 from tests.support.marked import marked
 
 

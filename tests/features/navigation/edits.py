@@ -1,6 +1,6 @@
 """What the navigation tests share."""
 
-from irls.features.occurrences import occurrences
+from irls.features.navigation.occurrences import occurrences
 
 
 def applied(snapshot, edits):

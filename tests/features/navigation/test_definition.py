@@ -3,10 +3,10 @@ from unittest.mock import patch
 
 import pytest
 
-from irls.features.definition import definition
+from irls.features.navigation.definition import definition
 from irls.features.navigation.excerpt import local_definition
 from irls.features.navigation.linking import symbol_without_body
-from irls.features.occurrences import defining_span, occurrences
+from irls.features.navigation.occurrences import defining_span, occurrences
 from irls.ir.graph import Block, Value
 from irls.syntax.language import language_of_name
 from irls.text.source import decode

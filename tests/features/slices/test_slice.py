@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from irls.analysis.slices import slicer
+from irls.analysis.slicing import slicer
 from irls.features.slices.slice import slice_of
 from irls.features.slices.subject import subject_at
 from irls.text.cancellation import Cancelled, polling

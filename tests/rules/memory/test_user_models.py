@@ -2,7 +2,7 @@
 
 import pytest
 
-from irls.features.memory_lenses import lenses
+from irls.features.lenses.memory import lenses
 from irls.workspace.configuration import load_configuration
 from irls.workspace.findings import document_findings
 from tests.support.marked import marked

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
+from irls.dialects.calls import callee
+from irls.dialects.phis import is_phi
 from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_name, spelled
 from irls.features.slices.reproducer.selection import Reach, Selection, pad_of, wanted_values
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Block, Operation, Value
-from irls.semantics.calls import callee
-from irls.semantics.liveness.phis import is_phi
 from irls.syntax.llvm.keywords import NAME
 from irls.syntax.masking import REGION_START, SYMBOL
 from irls.syntax.statement import Statement

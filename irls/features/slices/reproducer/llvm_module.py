@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from irls.dialects.calls import callee
 from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_name, slice_symbol
 from irls.features.slices.reproducer.llvm_function import LlvmFunction, declaration
 from irls.features.slices.subject import Subject
 from irls.ir.graph import ValueKind
-from irls.semantics.calls import callee
 from irls.syntax.language import Language
 from irls.syntax.llvm.keywords import NAME
 from irls.syntax.names import canonical, global_names

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from irls.analysis.slices.dependences import Point
+from irls.analysis.slicing.dependences import Point
 from irls.features.slices.drawing import own_spans
 from irls.features.slices.reproducer.channels import Channels
 from irls.features.slices.reproducer.excerpt import Excerpt, fresh_name

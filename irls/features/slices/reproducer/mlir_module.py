@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from irls.dialects.calls import addressed, callee
 from irls.features.slices.drawing import own_spans
 from irls.features.slices.reproducer.excerpt import (
     Excerpt,
@@ -16,7 +17,6 @@ from irls.features.slices.reproducer.mlir_function import MlirFunction, is_conta
 from irls.features.slices.reproducer.mlir_headers import declaration
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Operation, Region
-from irls.semantics.calls import addressed, callee
 from irls.syntax.language import Language
 from irls.syntax.names import canonical, global_names
 from irls.syntax.unit import Unit

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 
-from irls.analysis.slices.dependences import Point, is_return
-from irls.analysis.slices.slicer import Slicer, starting_points
+from irls.analysis.slicing.dependences import Point, is_return
+from irls.analysis.slicing.slicer import Slicer, starting_points
 from irls.analysis.walk import walk
 from irls.features.slices.reproducer.channels import Channels
 from irls.features.slices.reproducer.excerpt import NoReproducerError

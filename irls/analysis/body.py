@@ -1,0 +1,130 @@
+"""What an analysis is given: a unit's graph, and the only window on what lies outside it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, Protocol, TypeVar
+
+from irls.analysis.budget import Budget
+from irls.ir.graph import Graph, Operation
+from irls.ir.models.operation import Models
+from irls.text.span import Span
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A function or a global, as its users see it."""
+
+    name: str
+    op: Operation
+    """Its header, from a graph of its own. A function's body is left out; ask for a summary."""
+    has_body: bool
+    """It is a function whose body a summary can be made of."""
+
+
+@dataclass(frozen=True, slots=True)
+class Users:
+    """Where a symbol is named, other than where it is defined."""
+
+    functions: tuple[str, ...]
+    """Those in the same symbol table, itself included, in the order of the text."""
+    elsewhere: bool
+    """In a global, an attribute, another symbol table, or a part of a dump that is left out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Holes:
+    """What the functions that a skeleton leaves out need of it."""
+
+    holders: frozenset[int]
+    """The index of each operation that has one of them in its regions."""
+    captured: frozenset[str]
+    """The value names in those that may use values from around them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Summarizer(Generic[T]):
+    """Makes something of each function that the analysis of other functions depends on.
+
+    A summary is plain data that compares by value and holds no position and no part of a graph:
+    while it stays equal, nothing that asked for it is analysed again. It may ask for summaries of
+    its own kind only in its `direction`, and for other kinds only if those never ask for it.
+    """
+
+    compute: Callable[[Body], T]
+    seed: T
+    """Assumed of the functions in a cycle until they settle. If they do not, each gets None."""
+    direction: Literal["callees", "callers", "none"] = "callees"
+    nameless: bool = False
+    """Its summaries hold no name, so functions that differ only in names may share one."""
+
+
+class Context(Protocol):
+    """Every answer is recorded, and a cached result is reused for as long as they all hold."""
+
+    @property
+    def models(self) -> Models: ...
+
+    def in_dump(self) -> bool:
+        """Whether the unit is part of a pass dump."""
+
+    def symbol(self, reference: str, at: Operation | None = None) -> Symbol | None:
+        """`reference` is `@f` or `@m::@f`. Only in a skeleton does the place `at` matter."""
+
+    def summary(
+        self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
+    ) -> T | None:
+        """None if the symbol has no body here, or a damaged one."""
+
+    def users(self, reference: str) -> Users: ...
+
+    def is_named_otherwise(self, symbol: str) -> bool:
+        """Whether it may be meant by a comdat, assembly, a string or a reference that is not
+        understood."""
+
+    def alias(self, name: str) -> str | None:
+        """What follows the `=` of `!t`, `#a`, `!12`, `#0`, or the `= type` of `%T`."""
+
+    def data_layout(self) -> str:
+        """LLVM's `target datalayout` string, or the header of the nearest MLIR module."""
+
+    def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
+        """Whether a symbol, alias or type is certainly defined nowhere."""
+
+    def undefined_names(self) -> frozenset[str]:
+        """Those of the unit's `global_names` that are certainly defined nowhere."""
+
+    def is_defined_around(self, value: str) -> bool:
+        """Whether the section defines a value of this name outside its functions."""
+
+    def holes(self) -> Holes:
+        """For an MLIR skeleton. It reads every function's header."""
+
+    def redefinitions(self) -> tuple[tuple[Span, str], ...]:
+        """The symbols and aliases that this unit defines a second time."""
+
+
+class Body:
+    """Confined to one thread and one version of the document, so analyses may fill it lazily."""
+
+    __slots__ = ("_analyses", "budget", "context", "graph")
+
+    def __init__(self, graph: Graph, context: Context) -> None:
+        self.graph = graph
+        self.context = context
+        self.budget = Budget.for_operations(len(graph.operations))
+        self._analyses: dict[Callable[[Body], Any], Any] = {}
+
+    def analysis(self, make: Callable[[Body], T]) -> T:
+        """`make(self)`, once. It is a function, or a class whose constructor takes the body."""
+        if make not in self._analyses:
+            self._analyses[make] = make(self)
+        result: T = self._analyses[make]
+        return result
+
+    def forget_analyses(self) -> None:
+        """Most of them refer to the body, and so would wait for the collector."""
+        self._analyses.clear()

@@ -1,0 +1,88 @@
+"""The accesses of all tensor operands in a unit, with its callees taken into account."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irls.analysis.body import Body
+from irls.analysis.bufferization.accesses import Access, Alias, accesses
+from irls.analysis.bufferization.callees import boundary_of
+from irls.analysis.walk import walk
+from irls.dialects.tensors.functions import Boundary, read_only_parameters
+from irls.dialects.tensors.tables import is_writable, owner_of
+from irls.ir.graph import Operation, Use, Value
+from irls.ir.mlir.types import is_tensor
+from irls.text.cancellation import checkpoint
+
+
+class Aliasing:
+    def __init__(self, body: Body) -> None:
+        self.accesses: dict[Use, Access] = {}
+        """In the order of the text."""
+        self.operands: dict[Operation, list[Use]] = {}
+        self.callees: dict[Operation, Boundary | None] = {}
+        """For each call that passes or returns a tensor. None if the callee is not in sight."""
+        self._sources: dict[Value, list[Alias]] = {}
+        self._read_only: set[Value] = set()
+        self._read: set[Value] = set()
+        tensors = {value for value in body.graph.values if is_tensor(value.type)}
+        for op in body.graph.operations:
+            if not op.index & 127:
+                checkpoint()
+            uses = [use for use in op.operands if use.value in tensors]
+            if op.model.calls and (uses or not tensors.isdisjoint(op.results)):
+                self.callees[op] = boundary_of(op, body.context)
+            elif op.model.function and op.regions and op.regions[0].blocks:
+                places, entry = read_only_parameters(op), op.regions[0].blocks[0]
+                self._read_only.update(v for v in entry.arguments if v.index in places)
+            if uses:
+                self._add(op, uses, accesses(op, uses, self.callees.get(op), body.context))
+        self._find_read_values()
+
+    def _add(self, op: Operation, uses: list[Use], found: list[Access]) -> None:
+        self.operands[op] = uses
+        for use, access in zip(uses, found, strict=True):
+            self.accesses[use] = access
+            for alias in access.aliases:
+                self._sources.setdefault(alias.value, []).append(alias)
+
+    def _find_read_values(self) -> None:
+        passed_in = {a.read_as: use for use, a in self.accesses.items() if a.read_as is not None}
+
+        def read(value: Value) -> list[Value]:
+            self._read.add(value)
+            uses = [one.use for one in self.sources(value) if not self.accesses[one.use].writes]
+            if (initial := passed_in.get(value)) is not None:
+                self.accesses[initial].reads = True
+                uses.append(initial)
+            return [use.value for use in uses]
+
+        walk([use.value for use, access in self.accesses.items() if access.reads], read)
+
+    def sources(self, value: Value) -> Sequence[Alias]:
+        """The operands whose buffer the value may share."""
+        return self._sources.get(value, ())
+
+    def assumed_sources(self, value: Value) -> Sequence[Alias]:
+        """What an unknown operation makes may share the buffer of any of its operands."""
+        owner = owner_of(value)
+        if owner is None or (value.op is None and value.block and value.block.index):
+            return ()
+        return [Alias(use, value, False, False) for use in self.operands.get(owner, ())]
+
+    def is_read(self, value: Value) -> bool:
+        """By one of its uses, or through operations that only make an alias of it."""
+        return value in self._read
+
+    def needs_contents(self, use: Use) -> bool:
+        """Whether the use reads, or hands the contents on to something that does."""
+        access = self.accesses.get(use)
+        if access is None:
+            # In malformed IR, a tensor may be passed to a value of another type.
+            return False
+        if access.reads or access.writes:
+            return access.reads
+        return any(alias.value in self._read for alias in access.aliases)
+
+    def is_writable(self, value: Value) -> bool:
+        return value not in self._read_only and is_writable(value)

@@ -1,0 +1,217 @@
+"""Underlying objects, and the byte offsets at which a pointer points into them."""
+
+from __future__ import annotations
+
+from collections import deque
+from math import gcd
+from typing import NamedTuple
+
+from irls.analysis.body import Body
+from irls.analysis.pointers.values import Values
+from irls.analysis.scalar.evaluator import TERMS_KEPT
+from irls.analysis.scalar.linear import ZERO, Linear, unknown
+from irls.analysis.scalar.mem2reg import Merge, Term
+from irls.analysis.scalar.offsets import ANY, START, Offsets
+from irls.analysis.solver import components
+from irls.dialects import calls, flow
+from irls.dialects.callees import pick_one
+from irls.dialects.promises import is_replaceable
+from irls.ir.graph import Operation, Value, ValueKind
+from irls.syntax.language import Language
+from irls.text.cancellation import checkpoint
+
+_OBJECTS_PAST_BUDGET = 32
+_GROWTHS_BEFORE_WIDENING = 3
+
+
+class Address(NamedTuple):
+    """Two addresses with one base are a known distance apart, whatever the base points to."""
+
+    base: Term
+    """An object, or what chooses among several pointers."""
+    offset: Linear
+    through_memory: bool = False
+
+
+class Targets(NamedTuple):
+    """Never changed once it is made."""
+
+    objects: dict[Value, Offsets]
+    complete: bool = True
+    """False if some were left out, or if one of them is a value that could not be followed."""
+    through_memory: bool = False
+
+
+Step = tuple[Term, Linear | None, bool]
+"""A source, the bytes from it if they are known, and whether it went through memory."""
+
+
+class Objects:
+    """Upstream's answer: through views and control flow, and not through memory."""
+
+    def __init__(self, values: Values) -> None:
+        self.values = values
+        self.exhausted = False
+        """Some answer lacks objects, because the budget ran out."""
+        self._budget = 300_000 + 30 * len(values.graph.values)
+        self._addresses: dict[Term, Address] = {}
+        self._targets: dict[Term, Targets] = {}
+        self._globals: dict[str, Value] = {}
+
+    def address(self, value: Term) -> Address:
+        known = self._addresses
+        if value in known:
+            return known[value]
+        path: list[tuple[Term, Step]] = []
+        while value not in known:
+            # It is its own base until more is known, which also ends a cycle in unreachable code.
+            known[value] = Address(value, ZERO)
+            if isinstance(value, Merge) or (step := self.step(value)) is None:
+                break
+            path.append((value, step))
+            value = step[0]
+            if not len(path) & 255:
+                checkpoint()
+        found = known[value]
+        for derived, (_, shift, loaded) in reversed(path):
+            if shift is not ZERO or loaded:
+                offset = found.offset.plus(unknown((derived, "offset")) if shift is None else shift)
+                if len(offset.terms) > TERMS_KEPT:
+                    stride = gcd(*(factor for _, factor in offset.terms))
+                    offset = Linear(offset.constant, unknown((derived, "offset"), stride).terms)
+                found = Address(found.base, offset, loaded or found.through_memory)
+            known[derived] = found
+        return found
+
+    def of(self, value: Term) -> Targets:
+        base, offset, loaded = self.address(value)
+        targets = self.of_base(base)
+        if offset == ZERO and not loaded:
+            return targets
+        shift = self.values.counters.values(offset)
+        objects = {one: offsets.plus(shift) for one, offsets in targets.objects.items()}
+        return Targets(objects, targets.complete, loaded or targets.through_memory)
+
+    def of_base(self, base: Term) -> Targets:
+        known = self._targets
+        if base in known:
+            return known[base]
+        if isinstance(base, Value) and self.choices(base) is None:
+            known[base] = _itself(base)
+            return known[base]
+        inputs: dict[Term, list[Address]] = {}
+
+        def unsolved(term: Term) -> list[Term]:
+            choices = self.choices(term)
+            if choices is None:
+                assert isinstance(term, Value)
+                known[term] = _itself(term)
+                return []
+            inputs[term] = list(map(self.address, dict.fromkeys(choices)))
+            return [address.base for address in inputs[term] if address.base not in known]
+
+        for component in components([base], unsolved):
+            if component[0] not in known:
+                self._solve(component, inputs)
+        return known[base]
+
+    def choices(self, term: Term) -> list[Term] | None:
+        """The pointers that a base chooses among. None if it is an object."""
+        return self.values.slots.choices(term)
+
+    def _solve(self, component: list[Term], inputs: dict[Term, list[Address]]) -> None:
+        """Visits a member again whenever one of its inputs brings a new object or offset."""
+        found: dict[Term, dict[Value, Offsets]] = {term: {} for term in component}
+        users: dict[Term, list[tuple[Term, Offsets]]] = {term: [] for term in component}
+        pending: deque[tuple[Term, Value, Offsets]] = deque()
+        complete, loaded = True, False
+        for term in component:
+            loaded |= isinstance(term, Merge) or self._is_loaded(term)
+            for base, offset, through_memory in inputs[term]:
+                shift = START if offset is ZERO else self.values.counters.values(offset)
+                loaded |= through_memory
+                if base in found:
+                    users[base].append((term, shift))
+                    continue
+                outer = self._targets[base]
+                complete, loaded = complete and outer.complete, loaded or outer.through_memory
+                for number, (one, offsets) in enumerate(outer.objects.items()):
+                    if number >= _OBJECTS_PAST_BUDGET and self._budget < 0:
+                        complete, self.exhausted = False, True
+                        break
+                    pending.append((term, one, offsets.plus(shift)))
+        cyclic = any(users.values())
+        growths: dict[tuple[Term, Value], int] = {}
+        while pending:
+            term, one, offsets = pending.popleft()
+            self._budget -= 1
+            if not self._budget & 255:
+                checkpoint()
+            objects = found[term]
+            if (old := objects.get(one)) is not None:
+                if (offsets := old.joined(offsets)) == old:
+                    continue
+                count = growths[term, one] = growths.get((term, one), 0) + cyclic
+                if count > _GROWTHS_BEFORE_WIDENING + len(inputs[term]) or (
+                    count and self._budget < 0
+                ):
+                    offsets = old.widened(offsets) if self._budget > 0 else ANY
+            elif self._budget < 0 and len(objects) >= _OBJECTS_PAST_BUDGET:
+                complete, self.exhausted = False, True
+                continue
+            objects[one] = offsets
+            for user, shift in users[term]:
+                pending.append((user, one, offsets.plus(shift)))
+        for term in component:
+            self._targets[term] = Targets(found[term], complete, loaded)
+
+    def _is_loaded(self, value: Value) -> bool:
+        return False
+
+    def step(self, value: Value) -> Step | None:
+        """The one pointer that a value is derived from."""
+        op = value.op
+        if op is None:
+            return self._global(value) if value.kind is ValueKind.GLOBAL else None
+        if value.index:
+            return None
+        model = op.model if op.model.calls is None else self.values.callees.model_of(op)
+        if model.views is not None and (use := pick_one(op, model.views)):
+            return use.value, self.values.views.shift(op, model.memory, use.value), False
+        return self._other_step(value, op)
+
+    def _other_step(self, value: Value, op: Operation) -> Step | None:
+        follows = op.model.calls is not None and self.values.graph.language is Language.LLVM
+        use = self.values.callees.returned(op) if follows else None
+        return (use.value, ZERO, False) if use else None
+
+    def _global(self, value: Value) -> Step | None:
+        """Each global is one object, and an alias leads to what it names."""
+        name = calls.addressed(value) or value.name
+        first = self._globals.setdefault(name, value)
+        if first is not value:
+            return first, ZERO, False
+        symbol = self.values.context.symbol(name, value.op)
+        aliasee = symbol.op.operand("aliasee") if symbol else None
+        if symbol is None or aliasee is None or "alias" not in symbol.op.form.words:
+            return None
+        return None if is_replaceable(symbol.op) else (aliasee.value, ZERO, False)
+
+
+def is_understood(value: Value) -> bool:
+    """False where the walk stops for want of knowledge, and not at an object."""
+    if value.kind is ValueKind.ARGUMENT:
+        return flow.is_function_argument(value)
+    return value.kind is not ValueKind.UNDEFINED
+
+
+def _itself(value: Value) -> Targets:
+    return Targets({value: START}, is_understood(value))
+
+
+def underlying_objects(body: Body) -> Objects:
+    return body.analysis(_objects)
+
+
+def _objects(body: Body) -> Objects:
+    return Objects(body.analysis(Values))

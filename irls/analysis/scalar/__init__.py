@@ -1,0 +1,1 @@
+"""What integers and conditions are known to be."""

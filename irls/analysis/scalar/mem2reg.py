@@ -1,0 +1,232 @@
+"""Stack slots that are only loaded and stored, put in SSA form as `mem2reg` would.
+
+Unoptimized code keeps every variable in one, so nothing about its pointers is known without this.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from irls.analysis.cfg.graph import Node, Order
+from irls.dialects import flow
+from irls.dialects.callees import Callees
+from irls.dialects.constants import constant_integer
+from irls.dialects.promises import is_volatile
+from irls.ir.graph import Operation, Use, Value
+from irls.ir.mlir.types import shaped
+from irls.text.cancellation import checkpoint
+
+
+class Merge:
+    """What a slot holds where paths join: the phi that the text does not have."""
+
+    __slots__ = ("inputs", "node", "slot")
+
+    def __init__(self, slot: Value, node: Node) -> None:
+        self.slot = slot
+        self.node = node
+        self.inputs: dict[Node, Content] = {}
+        """By predecessor."""
+
+
+Content = Use | Merge | None
+"""The operand that a store put there, a merge, or nothing yet."""
+
+Term = Value | Merge
+
+
+class Slots:
+    def __init__(self, order: Order, callees: Callees, operations: list[Operation]) -> None:
+        self._order = order
+        self._callees = callees
+        self._budget = 50_000 + 20 * len(operations)
+        self.contents: dict[Operation, Content] = {}
+        """What each load of a slot reads."""
+        self.promoted: set[Value] = set()
+        self.merges: dict[Node, list[Merge]] = {}
+        self.unwritten: set[Merge] = set()
+        """The merges that some path reaches without a store."""
+        self.explained: set[Operation] = set()
+        """The loads and stores of slots without lifetime markers, about which no more is to say."""
+        for op in operations:
+            if op.model.allocates == "stack" and op.results:
+                self._promote(op, op.results[0])
+
+    def loaded(self, value: Value) -> Term | None:
+        """What a value certainly equals, if it is loaded from a slot."""
+        content = self.contents.get(value.op)  # type: ignore[arg-type]
+        return content.value if isinstance(content, Use) else content
+
+    def choices(self, term: Term) -> list[Term] | None:
+        """What a merge, a phi or a select chooses from. Paths that store nothing are left out."""
+        if isinstance(term, Merge):
+            inputs = filter(None, term.inputs.values())
+            return [one.value if isinstance(one, Use) else one for one in inputs]
+        uses = flow.incoming(term)
+        return None if uses is None else [use.value for use in uses]
+
+    def definition(self, term: Term) -> tuple[Node, int] | None:
+        return (term.node, -1) if isinstance(term, Merge) else self._order.definition(term)
+
+    def stores(self, load: Operation) -> tuple[list[Use], bool]:
+        """The stored operands that reach a load of a slot, and whether some path has none."""
+        pending, seen = [self.contents[load]], set()
+        while pending:
+            content = pending.pop()
+            if content not in seen:
+                seen.add(content)
+                if isinstance(content, Merge):
+                    pending += content.inputs.values()
+        uses = [one for one in seen if isinstance(one, Use)]
+        return sorted(uses, key=lambda use: use.op.index), None in seen
+
+    def _promote(self, op: Operation, slot: Value) -> None:
+        node_of, held = self._order.node_of, _held_type(op, slot)
+        home = node_of[op.index]
+        if home is None or held is None:
+            return
+        loads: list[Operation] = []
+        writes: dict[Operation, Use | None] = {op: None}
+        marked = False
+        for use in slot.uses:
+            user = use.op
+            model, node = user.model, node_of[user.index]
+            details = model.memory
+            if node is None:
+                continue
+            if node.within is not home.within or is_volatile(user):
+                return
+            if details is not None and details.loads and not model.writes:
+                if not user.results or user.results[0].type != held:
+                    return
+                loads.append(user)
+            elif details is not None and details.stores is not None and not model.reads:
+                stored = user.operand(details.stores)
+                if stored is None or stored is use or stored.value.type != held:
+                    return
+                writes[user] = stored
+            elif (marker := self._callees.model_of(user).memory) and marker.lifetime:
+                marked = True
+                if marker.lifetime == "start":
+                    writes[user] = None
+            else:
+                return
+        if self._resolve(slot, loads, writes):
+            self.promoted.add(slot)
+            if not marked:
+                self.explained.update(loads, writes)
+
+    def _resolve(
+        self, slot: Value, loads: list[Operation], writes: dict[Operation, Use | None]
+    ) -> bool:
+        node_of = self._order.node_of
+        final: dict[Node, Content] = {}
+        found: dict[Operation, Content] = {}
+        exposed: list[tuple[Node, Operation | Merge]] = []
+        for op in sorted([*writes, *loads], key=_index):
+            node = node_of[op.index]
+            assert node is not None
+            if op in writes:
+                final[node] = writes[op]
+            elif node in final:
+                found[op] = final[node]
+            else:
+                exposed.append((node, op))
+        if exposed and len(final) == 1:
+            (content,) = final.values()
+            found.update((op, content) for _, op in exposed if isinstance(op, Operation))
+        elif exposed:
+            merges = self._place_merges(slot, final)
+            if merges is None:
+                return False
+            self._look_up(exposed, final, merges, found)
+            self._find_unwritten(list(merges.values()))
+            for node, merge in merges.items():
+                self.merges.setdefault(node, []).append(merge)
+        self.contents.update(found)
+        return True
+
+    def _place_merges(self, slot: Value, final: dict[Node, Content]) -> dict[Node, Merge] | None:
+        order, merges = self._order, dict[Node, Merge]()
+        frontiers, home = self._frontiers, order.definition(slot)
+        if frontiers is None or home is None:
+            return None
+        checkpoint()
+        pending = list(final)
+        while pending and self._budget > 0:
+            for node in frontiers.get(pending.pop().number, ()):
+                self._budget -= 1
+                if node not in merges and node is not home[0] and order.dominates(home[0], node):
+                    merges[node] = Merge(slot, node)
+                    self._budget -= len(node.predecessors)
+                    pending.append(node)
+        return None if pending else merges
+
+    def _look_up(
+        self,
+        exposed: list[tuple[Node, Operation | Merge]],
+        final: dict[Node, Content],
+        merges: dict[Node, Merge],
+        found: dict[Operation, Content],
+    ) -> None:
+        """One sweep down the dominator tree. In a node come its merge, loads, stores and exit."""
+        subtrees = self._order.subtrees
+        events: list[tuple[int, Node, Content | Operation]] = []
+        events += [(0, node, merge) for node, merge in merges.items()]
+        events += [(1, node, load) for node, load in exposed]
+        events += [(2, node, content) for node, content in final.items()]
+        for node, merge in merges.items():
+            events += [(3, source, merge) for source in node.predecessors if source.number >= 0]
+        events.sort(key=lambda event: (subtrees[event[1].number][0], event[0]))
+        visible: list[tuple[int, Content]] = [(len(subtrees), None)]
+        for step, node, subject in events:
+            start, stop = subtrees[node.number]
+            while visible[-1][0] <= start:
+                visible.pop()
+            if isinstance(subject, Operation):
+                found[subject] = visible[-1][1]
+            elif step == 3 and isinstance(subject, Merge):
+                subject.inputs[node] = visible[-1][1]
+            else:
+                visible.append((stop, subject))
+
+    def _find_unwritten(self, merges: list[Merge]) -> None:
+        users: dict[Content, list[Merge]] = {}
+        for merge in merges:
+            for content in merge.inputs.values():
+                users.setdefault(content, []).append(merge)
+        pending = users.pop(None, [])
+        while pending:
+            self.unwritten.add(merge := pending.pop())
+            pending += users.pop(merge, ())
+
+    @cached_property
+    def _frontiers(self) -> dict[int, list[Node]] | None:
+        above, frontiers = self._order.dominators, dict[int, list[Node]]()
+        for node in self._order.nodes:
+            for source in node.predecessors if len(node.predecessors) > 1 else ():
+                runner = source.number
+                while runner > 0 and runner != above[node.number]:
+                    frontier = frontiers.setdefault(runner, [])
+                    if frontier and frontier[-1] is node:
+                        break
+                    frontier.append(node)
+                    runner = above[runner]
+                    self._budget -= 1
+            if self._budget < 0:
+                return None
+        return frontiers
+
+
+def _index(op: Operation) -> int:
+    return op.index
+
+
+def _held_type(op: Operation, slot: Value) -> str | None:
+    """The type of the one value that an allocation has room for."""
+    if op.operands and constant_integer(op.operands[0].value) != 1:
+        return None
+    held = op.attribute("elem_type")
+    if held is None and (buffer := shaped(slot.type)) and buffer.dimensions == ():
+        return buffer.element
+    return held

@@ -1,0 +1,87 @@
+"""Grows a slice of one unit, backward or forward."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from irls.analysis.body import Body
+from irls.analysis.memory.contents import reached_reads, reaching_writes
+from irls.analysis.slicing.dependences import Access, Dependences, Point, outcome
+from irls.analysis.walk import walk
+from irls.ir.graph import Operation, Value
+
+Direction = Literal["backward", "forward"]
+
+# Each of N unknown calls may read what all the others wrote.
+MAX_MEMORY_DEPENDENCES = 5_000_000
+MAX_EDGES_KEPT = 20_000
+
+
+class Slicer:
+    def __init__(self, body: Body, direction: Direction) -> None:
+        self.body = body
+        self.direction = direction
+        self.dependences = body.analysis(Dependences)
+        self.points: dict[Point, None] = {}
+        self.memory: list[tuple[Operation, Operation]] = []
+        """Each write with a read that it reaches. Past a limit, only those that add a point."""
+        self._met: set[Operation] = set()
+        self._longest: list[Operation] = []
+        self._budget = MAX_MEMORY_DEPENDENCES
+
+    @property
+    def complete(self) -> bool:
+        return self._budget >= 0 and self.dependences.complete
+
+    def add(self, roots: Iterable[Point]) -> list[Point]:
+        """Takes in the slices of these points, and returns the points that are new."""
+        added: list[Point] = []
+
+        def visit(point: Point) -> Iterable[Point]:
+            if point in self.points:
+                return ()
+            self.points[point] = None
+            added.append(point)
+            return self._neighbours(point)
+
+        walk(roots, visit)
+        return added
+
+    def _neighbours(self, point: Point) -> Iterable[Point]:
+        backward = self.direction == "backward"
+        if isinstance(point, Access) and point.writes != backward:
+            return self._through_memory(point)
+        if backward:
+            return (source for source, _ in self.dependences.sources(point))
+        return self.dependences.dependents(point)
+
+    def _through_memory(self, access: Access) -> list[Point]:
+        if self._budget < 0:
+            return []
+        op = access.op
+        others = (reached_reads if access.writes else reaching_writes)(self.body, op)
+        # Where the memory analysis gives up, it answers every read with one list of all writes.
+        if others is self._longest and len(self.memory) >= MAX_EDGES_KEPT:
+            return []
+        self._longest = max(others, self._longest, key=len)
+        self._budget -= len(others)
+        fresh = [other for other in others if other not in self._met]
+        self._met.update(fresh)
+        kept = others if len(self.memory) < MAX_EDGES_KEPT else fresh
+        self.memory += [(op, other) if access.writes else (other, op) for other in kept]
+        return [Access(other, not access.writes) for other in fresh]
+
+
+def starting_points(
+    body: Body, subject: Value | Operation, direction: Direction
+) -> Iterator[Point]:
+    """An operation stands for all that is written in it, its regions included."""
+    if isinstance(subject, Value):
+        yield subject
+        return
+    for op in body.graph.operations[subject.index : subject.last + 1]:
+        yield from (op, outcome(op), *op.results)
+        if direction == "backward":
+            # A branch carries the operands of the phis that it leads to, but does not spell them.
+            yield from (use for use in op.operands if use.statement is op.statement)

@@ -1,0 +1,122 @@
+"""Finds the model of an operation or function: the built-in layers, then the user's own tables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from irls.dialects import packaged
+from irls.dialects.packaged import KINDS, Kind
+from irls.dialects.tables import Table, TableError, suggestion, to_record
+from irls.ir.models.operation import OpModel
+
+_EFFECT_KEYS = frozenset({"pure", "allocates", "reads", "writes", "frees"})
+
+
+class Catalog:
+    """Implements `Models`. Each of `ops` and `functions` is a list of files; later ones win."""
+
+    def __init__(
+        self,
+        ops: Sequence[Mapping[str, Table]] = (),
+        functions: Sequence[Mapping[str, Table]] = (),
+    ) -> None:
+        self._own: dict[Kind, Sequence[Mapping[str, Table]]] = {"ops": ops, "functions": functions}
+        self._ops: dict[str, OpModel] = {}
+        self._functions: dict[str, OpModel] = {}
+
+    def op(self, name: str) -> OpModel:
+        model = self._ops.get(name)
+        if model is None:
+            model = self._ops.setdefault(name, self._build("ops", name))
+        return model
+
+    def function(self, name: str) -> OpModel | None:
+        """Functions that match one `prefix*` share a model, which is named after the pattern."""
+        pattern = self._function_pattern(name)
+        if pattern is None:
+            return None
+        model = self._functions.get(pattern)
+        if model is None:
+            model = self._functions.setdefault(pattern, self._build("functions", pattern))
+        return model
+
+    def op_names(self) -> tuple[str, ...]:
+        """Every modelled operation, sorted. LLVM's instructions are among them, as `ll.load`."""
+        return self._op_names
+
+    def function_names(self) -> frozenset[str]:
+        return self._function_names
+
+    @cached_property
+    def _op_names(self) -> tuple[str, ...]:
+        return tuple(sorted(packaged.names("ops").union(*self._own["ops"])))
+
+    @cached_property
+    def _function_names(self) -> frozenset[str]:
+        return frozenset(packaged.names("functions").union(*self._own["functions"]))
+
+    @cached_property
+    def _prefixes(self) -> re.Pattern[str]:
+        prefixes = (name[:-1] for name in self._function_names if name.endswith("*"))
+        return re.compile("|".join(map(re.escape, sorted(prefixes, key=len, reverse=True))))
+
+    def _function_pattern(self, name: str) -> str | None:
+        if name in self._function_names:
+            return name
+        prefix = self._prefixes.match(name)
+        return prefix[0] + "*" if prefix else None
+
+    def _tables(self, kind: Kind, name: str) -> list[Table]:
+        own = [tables[name] for tables in self._own[kind] if name in tables]
+        return packaged.tables(kind, name) + own
+
+    def _build(self, kind: Kind, name: str) -> OpModel:
+        tables = self._tables(kind, name)
+        if not tables:
+            return OpModel(name=name)
+        path = (kind, name)
+        chain = {path}
+        layers = tables
+        while base := next((t["same_as"] for t in reversed(layers) if "same_as" in t), None):
+            kind, base, layers = self._find_base(kind, base)
+            if not layers:
+                hint = suggestion(base, {*self.op_names(), *self._function_names} - {name}, 0.6)
+                raise TableError((*path, "same_as"), f"`{base}` has no model{hint}")
+            if (kind, base) in chain:
+                raise TableError((*path, "same_as"), f"`{base}` starts from itself")
+            chain.add((kind, base))
+            tables = layers + tables
+        merged: Table = {}
+        for table in tables:
+            merged = _overlay(_without_unknown_effects(merged, table), table)
+        return to_record(OpModel, merged, path, name=name, known=True)
+
+    def _find_base(self, kind: Kind, name: str) -> tuple[Kind, str, list[Table]]:
+        """A model may start from one of the other kind, if none of its own kind has the name."""
+        order = KINDS if kind == "ops" else KINDS[::-1]
+        for candidate in order:
+            pattern = name if candidate == "ops" else self._function_pattern(name)
+            if pattern and (tables := self._tables(candidate, pattern)):
+                return candidate, pattern, tables
+        return kind, name, []
+
+
+def _without_unknown_effects(under: Table, over: Table) -> Table:
+    """A table that states effects settles those that the tables under it left unknown."""
+    if "unknown" not in under.get("other_effects", ()) or _EFFECT_KEYS.isdisjoint(over):
+        return under
+    return {**under, "other_effects": [e for e in under["other_effects"] if e != "unknown"]}
+
+
+def _overlay(under: Table, over: Table) -> dict[str, Any]:
+    merged = {**under, **over}
+    for name, value in over.items():
+        if isinstance(value, dict) and isinstance(under.get(name), dict):
+            merged[name] = _overlay(under[name], value)
+    return merged
+
+
+BUILTIN = Catalog()

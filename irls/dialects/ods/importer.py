@@ -1,0 +1,93 @@
+"""Turns ODS definitions into `[ops]` tables. It takes facts only, and none of the prose."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from irls.dialects.ods.effects import effects
+from irls.dialects.ods.records import Definition, Variable
+from irls.dialects.ods.result_types import result_types, same_types
+from irls.dialects.tables import FORMAT_VERSION, Table, spell_key, spell_string
+
+_FLAGS = {
+    "terminator": ("IsTerminator",),
+    "isolated": ("IsIsolatedFromAbove",),
+    "graph": ("HasOnlyGraphRegion", "RegionKindInterface"),
+    "symbol": ("SymbolOpInterface",),
+    "symbol_table": ("SymbolTable",),
+    "function": ("FunctionOpInterface",),
+    "branch": ("BranchOpInterface",),
+    "returns": ("ReturnLike",),
+    "loop": ("LoopLikeOpInterface",),
+    "constant": ("ConstantLike",),
+}
+
+
+def to_toml(ops: Iterable[Definition]) -> str:
+    lines = [f"version = {FORMAT_VERSION}"]
+    for name, op in sorted({op.name: op for op in ops}.items()):
+        lines += ["", f"[ops.{spell_string(name)}]"]
+        lines += [f"{key} = {_spell(value)}" for key, value in model_table(op).items()]
+    return "\n".join(lines) + "\n"
+
+
+def model_table(op: Definition) -> Table:
+    stated = effects(op)
+    table: dict[str, Any] = {
+        "operands": [variable.marked_name for variable in op.operands],
+        "results": [variable.marked_name for variable in op.results],
+        "regions": [variable.marked_name for variable in op.regions],
+        "successors": [variable.marked_name for variable in op.successors],
+        "formats": _formats(op),
+        "same_types": same_types(op),
+        "types": result_types(op),
+        **{key: op.has(*traits) for key, traits in _FLAGS.items()},
+        **_inline_methods(op),
+        **_call(op),
+        **stated,
+    }
+    if table.get("views") and not stated:
+        table["other_effects"] = ["unknown"]  # Alone, `views` would claim that it does no more.
+    return {key: value for key, value in table.items() if value}
+
+
+def _formats(op: Definition) -> list[str]:
+    return [text] if (text := op.record.text("assemblyFormat")) else []
+
+
+def _inline_methods(op: Definition) -> Table:
+    """Interface methods are C++, but many are one line in ODS that returns a named operand."""
+    code = op.record.text("extraClassDeclaration") + op.record.text("extraClassDefinition")
+    keys: dict[str, Any] = {}
+    if dialect := re.search(r'getDefaultDialect\(\) ?\{ ?return "(\w+)"; ?\}', code):
+        keys["default_dialect"] = dialect[1]
+    if op.has("ViewLikeOpInterface"):
+        keys["views"] = _returned(code, "getViewSource", op.operands)
+    if op.has("DestinationStyleOpInterface"):
+        destination = _returned(code, "getDpsInitsMutable", op.operands)
+        keys["destinations"] = [destination] if destination else []
+    return keys
+
+
+def _call(op: Definition) -> Table:
+    """A call's one symbol attribute is its callee. Its arguments must be as plain to see."""
+    symbols = [v.name for v in op.attributes if "SymbolRefAttr" in v.constraint.text("storageType")]
+    if op.has("CallOpInterface") and len(symbols) == 1 and len(op.operands) <= 1:
+        return {"calls": symbols[0]}
+    return {}
+
+
+def _returned(code: str, method: str, operands: list[Variable]) -> str | None:
+    body = re.search(rf"{method}\(\) ?\{{ ?return get(\w+?)(Mutable)?\(\); ?\}}", code)
+    accessors = {variable.name.replace("_", "").lower(): variable.name for variable in operands}
+    return accessors.get(body[1].lower()) if body else None
+
+
+def _spell(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_spell, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{spell_key(k)} = {_spell(v)}' for k, v in value.items())} }}"
+    return spell_string(value) if isinstance(value, str) else str(value).lower()

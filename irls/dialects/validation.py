@@ -1,0 +1,69 @@
+"""Checks a user's models, so that a mistake is reported at its key and not as a wrong answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from irls.dialects.catalog import Catalog
+from irls.dialects.packaged import Kind
+from irls.dialects.tables import KeyPath, Table, TableError, keys_of, spell_string, suggestion
+from irls.ir.models.keys import Operand
+from irls.ir.models.operation import OpModel
+
+_OPERAND_KEYS = {
+    None: "arguments captures destinations forwards frees reads selects views writes",
+    "memory": "aliases frees_if condition indices shift size stores string",
+    "tensors": "aliases computes inserts reads slices writes",
+}
+
+
+def check_quoting(kind: Kind, name: str, table: object) -> None:
+    """TOML reads `[ops.acme.load]` as a table `load` inside the model of `acme`."""
+    if "." in name or not isinstance(table, dict):
+        return
+    for key, value in table.items():
+        if isinstance(value, dict) and key not in keys_of(OpModel):
+            header = f"[{kind}.{spell_string(f'{name}.{key}')}]"
+            raise TableError((kind, name, key), f"a name with a dot needs quotes: `{header}`")
+
+
+def check_references(catalog: Catalog, kind: Kind, name: str, table: Table) -> None:
+    """Checks the names that one table mentions against the model that it is merged into."""
+    model = catalog.op(name) if kind == "ops" else catalog.function(name)
+    assert model is not None
+    names = {operand.rstrip("*?") for operand in model.operands}
+    for path, operand in _operand_references(table, (kind, name)):
+        if isinstance(operand, int) and operand < 0:
+            raise TableError(path, "operands are counted from 0")
+        if isinstance(operand, str) and operand not in names:
+            advice = suggestion(operand, names) or "; use its number, or list `operands`"
+            raise TableError(path, f"no operand is named `{operand}`{advice}")
+    for index, edge in enumerate(table.get("flow", ())):
+        for key, value in edge.items():
+            if isinstance(value, int) and value < 0:
+                raise TableError((kind, name, "flow", index, key), "cannot be negative")
+
+
+def check_formats(catalog: Catalog, name: str, table: Table) -> None:
+    """The reader passes over a format that it cannot compile, which would hide a typing mistake."""
+    for index, text in enumerate(table.get("formats", ())):
+        # Few configurations have formats, and a run over LLVM IR needs no MLIR reader.
+        from irls.ir.mlir.formats import FormatError, compile_format
+
+        try:
+            compile_format(text, catalog.op(name))
+        except (FormatError, RecursionError) as error:
+            raise TableError(("ops", name, "formats", index), str(error)) from error
+
+
+def _operand_references(table: Table, path: KeyPath) -> Iterator[tuple[KeyPath, Operand]]:
+    for inner, keys in _OPERAND_KEYS.items():
+        holder, place = (table, path) if inner is None else (table.get(inner, {}), (*path, inner))
+        for key in keys.split():
+            if isinstance(value := holder.get(key, []), list):
+                yield from (((*place, key, at), operand) for at, operand in enumerate(value))
+            else:
+                yield (*place, key), value
+    for index, edge in enumerate(table.get("flow", ())):
+        for at, operand in enumerate(edge.get("operands", ())):
+            yield (*path, "flow", index, "operands", at), operand

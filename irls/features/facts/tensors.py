@@ -1,0 +1,34 @@
+"""The records of `irls facts` about tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from irls.analysis.body import Body
+from irls.dialects.tensors import has_tensors
+from irls.features.facts.records import Places, Record
+
+
+def definitions_facts(places: Places, body: Body) -> Iterator[Record]:
+    if not has_tensors(body):
+        return
+    from irls.analysis.bufferization.aliasing import Aliasing
+    from irls.analysis.bufferization.definitions import Definitions
+
+    definitions = body.analysis(Definitions)
+    for use in body.analysis(Aliasing).accesses:
+        found = definitions.of(use.value)
+        spelled = None if found is None else [places.of_value(value) for value in found]
+        yield {"kind": "definitions", "use": places.of_span(use.span), "definitions": spelled}
+
+
+def inplace_facts(places: Places, body: Body) -> Iterator[Record]:
+    if not has_tensors(body):
+        return
+    from irls.analysis.bufferization.aliasing import Aliasing
+    from irls.analysis.bufferization.inplace import InPlace
+
+    decisions = body.analysis(InPlace)
+    for use in body.analysis(Aliasing).accesses:
+        place = places.of_span(use.span)
+        yield {"kind": "inplace", "use": place, "inplace": decisions.is_in_place(use)}

@@ -1,0 +1,164 @@
+"""Gathers what a hover shows. `irls explain` prints the same."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from irls.features.content import Cursor, Entry, HoverSection, clipped, cursor_at, has_values
+from irls.features.hover import liveness as liveness_hover
+from irls.features.hover import memory as memory_hover
+from irls.features.hover import models
+from irls.features.hover import tensors as tensor_hover
+from irls.features.navigation.occurrences import Names, Occurrence
+from irls.ir.graph import Operation, Value, ValueKind
+from irls.syntax.names import global_names_in
+from irls.text.span import Position, Span
+from irls.workspace.snapshot import Snapshot, View
+from irls.workspace.symbols import Definition
+
+_HEADING_LENGTH = 1000
+_CODE_LENGTH = 160
+_REMARK_LENGTH = 400
+_ENTRIES_SHOWN = 16
+_EMPTIED_BODY = re.compile(r" ?\{ *\}$")
+_ANALYSES = (memory_hover, tensor_hover, liveness_hover, models)
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Hover:
+    """Of bounded length, and without control characters."""
+
+    span: Span
+    heading: str
+    """One line of IR, or nothing: a value and its type, a signature, or an alias's definition."""
+    sections: tuple[HoverSection, ...]
+
+
+def hover(snapshot: Snapshot, position: Position) -> Hover | None:
+    view = snapshot.view_at(position.line)
+    cursor = cursor_at(snapshot, position) if has_values(view) else None
+    occurrence = cursor.occurrence if cursor else Names(view).outer_at(view.relative(position))
+    if occurrence is not None:
+        span = occurrence.span
+        heading, sections = _named(view, occurrence)
+    elif cursor is not None and cursor.op is not None and cursor.on_op_name:
+        span, heading, sections = cursor.op.name_span, "", []
+    else:
+        return None
+    sections += _analysed(cursor) if cursor else ()
+    shown = tuple(_bounded(one) for one in sections if one.entries)
+    if not heading and not shown:
+        return None
+    return Hover(view.absolute(span), clipped(heading, _HEADING_LENGTH), shown)
+
+
+def implementations(snapshot: Snapshot, position: Position) -> list[Span]:
+    """The definitions of a tensor, or the objects of a pointer."""
+    if not has_values(snapshot.view_at(position.line)):
+        return []
+    cursor = cursor_at(snapshot, position)
+    if cursor.value is None:
+        return []
+    spans = tensor_hover.definition_spans(cursor) or memory_hover.object_spans(cursor)
+    return list(dict.fromkeys(spans))
+
+
+def plain_text(found: Hover) -> str:
+    paragraphs = [found.heading] if found.heading else []
+    for section in found.sections:
+        lines = [f"{section.title}:"]
+        for entry in section.entries:
+            place = f" (line {entry.span.line + 1})" if entry.span else ""
+            lines.append("  " + " — ".join(filter(None, (entry.code, entry.remark))) + place)
+        paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs)
+
+
+def _analysed(cursor: Cursor) -> Iterator[HoverSection]:
+    for analysis in _ANALYSES:
+        try:
+            yield from analysis.sections(cursor)
+        except Exception as failure:
+            _log.exception("%s failed", analysis.__name__)
+            remark = f"irls failed here ({type(failure).__name__}), so part of this is missing"
+            yield HoverSection("Internal error", (Entry(remark=remark),))
+
+
+def _named(view: View, occurrence: Occurrence) -> tuple[str, list[HoverSection]]:
+    target = occurrence.target
+    if isinstance(target, Definition):
+        return _definition(view, target)
+    if isinstance(target, Operation):
+        entry = Entry(target.symbol or "", span=view.absolute(target.symbol_span))
+        return _without_body(target.statement.text), [HoverSection("Defined at", (entry,))]
+    if isinstance(target, Value):
+        value = occurrence.use.value if occurrence.use else target
+        heading = f"{value.name} : {value.type}" if value.type else value.name
+        return heading, [HoverSection("Defined by", (_origin(view, value),))]
+    # The block of a `blockaddress` is in another unit, which its spans count from.
+    if "blockaddress" in view.unit.lines[occurrence.span.line]:
+        return target.name or "", []
+    branches = dict.fromkeys(edge.op for edge in target.predecessors)
+    entries = tuple(Entry(op.statement.text, span=view.absolute(op.span)) for op in branches)
+    return target.name or "", [HoverSection("Reached from", entries)]
+
+
+def _origin(view: View, value: Value) -> Entry:
+    statement, span = value.statement, view.absolute(value.span)
+    if value.kind is ValueKind.UNDEFINED:
+        return Entry(remark="nothing: it is undefined here")
+    block = value.block
+    if value.kind is not ValueKind.ARGUMENT or block is None:
+        return Entry(_without_body(statement.text), span=span)
+    owner = block.region.op
+    if owner is not None and block.index == 0:
+        name = owner.symbol or owner.name
+        return Entry(remark=f"argument {value.index} of `{name}`", span=span)
+    if statement is block.label:
+        return Entry(remark=f"argument {value.index} of the block `{block.name}`", span=span)
+    return Entry(statement.text, span=span)
+
+
+def _definition(view: View, definition: Definition) -> tuple[str, list[HoverSection]]:
+    place = view.place(definition)
+    heading = _defining_text(view, definition)
+    sections = [HoverSection("Defined at", (Entry(definition.name, span=place),))]
+    if definition.name[0] != "@":
+        # A location or a metadata node says little until the nodes that it names are spelled out.
+        names = global_names_in(heading[:_HEADING_LENGTH], view.snapshot.language)
+        named = {view.resolve(name): None for name, _ in names if name[0] != "@"}
+        entries = [
+            Entry(_defining_text(view, one), span=view.place(one))
+            for one in named
+            if one is not None and one is not definition
+        ]
+        sections.append(HoverSection("Refers to", tuple(entries)))
+    return heading, sections
+
+
+def _defining_text(view: View, definition: Definition) -> str:
+    name = definition.name
+    if name[0] == "@":
+        symbol = view.module.symbol(definition)
+        return _without_body(symbol.op.statement.text) if symbol else name
+    text = view.module.alias(name)
+    return f"{name} = {'type ' * (name[0] == '%')}{text}" if text else name
+
+
+def _without_body(text: str) -> str:
+    return text[:-8] + _EMPTIED_BODY.sub("", text[-8:])
+
+
+def _bounded(section: HoverSection) -> HoverSection:
+    entries = [
+        Entry(clipped(one.code, _CODE_LENGTH), clipped(one.remark, _REMARK_LENGTH), one.span)
+        for one in section.entries[:_ENTRIES_SHOWN]
+    ]
+    if (hidden := len(section.entries) - _ENTRIES_SHOWN) > 0:
+        entries.append(Entry(remark=f"and {hidden:,} more"))
+    return HoverSection(clipped(section.title, _CODE_LENGTH), tuple(entries))

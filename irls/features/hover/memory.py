@@ -1,0 +1,213 @@
+"""The part of a hover about a pointer, a buffer, or a value that is loaded from one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.reaching import stored_value
+from irls.analysis.memory.summaries import memory_of
+from irls.analysis.pointers.buffers import is_plain
+from irls.analysis.pointers.naming import (
+    in_order,
+    kind_of,
+    name_of,
+    place_of,
+    spell_bytes,
+    spell_offsets,
+)
+from irls.analysis.pointers.objects import Targets, is_understood, underlying_objects
+from irls.analysis.pointers.recognition import Pointers
+from irls.dialects import calls, flow
+from irls.features.content import Cursor, Entry, HoverSection
+from irls.ir.graph import Operation, Value, ValueKind
+from irls.ir.mlir.types import is_tensor
+from irls.syntax.language import Language
+from irls.text.span import Span
+from irls.workspace.snapshot import View
+
+_CALLERS_SEARCHED = 16
+_STEPS_FOR_A_LOAD = 50_000
+_ENTRIES_MADE = 1000
+_OBJECTS_PASSED = 4
+
+_VERBS = {
+    "read": ("reads", "may read"),
+    "write": ("writes", "may write"),
+    "free": ("frees it", "may free it"),
+    "capture": ("lets it escape", "may let it escape"),
+    "unknown": ("", "may read or write it, and let it escape"),
+    "start": ("starts its lifetime", ""),
+    "end": ("ends its lifetime", ""),
+    "return": ("returns it", ""),
+}
+
+
+def sections(cursor: Cursor) -> Iterator[HoverSection]:
+    value, view, body = cursor.value, cursor.view, cursor.body
+    op = value.op if value is not None else cursor.op if cursor.on_op_name else None
+    if value is not None and _is_pointer(cursor, value):
+        memory = memory_of(body)
+        objects, origins = underlying_objects(body).of(value), memory.origins.of(value)
+        yield HoverSection("Underlying objects", _objects(view, memory, objects))
+        if list(map(name_of, origins.objects)) != list(map(name_of, objects.objects)):
+            title = "Origins, through memory" if origins.through_memory else "Origins"
+            yield HoverSection(title, _objects(view, memory, origins))
+        target = memory.origins.address(value).base
+        if (
+            isinstance(target, Value)
+            and name_of(target) == name_of(value)
+            and target in origins.objects
+        ):
+            yield HoverSection(
+                "Accesses", tuple(islice(_accesses(view, memory, target), _ENTRIES_MADE))
+            )
+        if (
+            flow.is_function_argument(value)
+            and value.block
+            and value.block.region.op is body.graph.function
+        ):
+            yield HoverSection("Callers pass", tuple(_passed(view, value.index)))
+    if op is not None and any(not is_tensor(use.value.type) for use in op.group(*op.model.reads)):
+        yield HoverSection("Reads what is stored by", tuple(_contents(view, memory_of(body), op)))
+
+
+def object_spans(cursor: Cursor) -> list[Span]:
+    value = cursor.value
+    if value is None or not _is_pointer(cursor, value):
+        return []
+    objects = memory_of(cursor.body).origins.of(value).objects
+    return list(filter(None, (_span(cursor.view, one) for one in objects)))
+
+
+def _is_pointer(cursor: Cursor, value: Value) -> bool:
+    if value.kind is ValueKind.UNDEFINED or (is_tensor(value.type) and is_plain(value.type)):
+        return False
+    return value in cursor.body.analysis(Pointers)
+
+
+def _span(view: View, target: Value) -> Span | None:
+    place = place_of(target)
+    if isinstance(place, Span):
+        return None if target.kind is ValueKind.CONSTANT else view.absolute(place)
+    definition = view.resolve(place, target.op)
+    return view.place(definition) if definition else None
+
+
+def _objects(view: View, memory: Memory, targets: Targets) -> tuple[Entry, ...]:
+    entries = []
+    for target, offsets in in_order(targets.objects, _ENTRIES_MADE):
+        size = memory.allocations.size(target)
+        remarks = [kind_of(target)]
+        if not is_understood(target):
+            remarks = ["incomplete: irls does not know what flows into this value"]
+        if size is not None and not size.terms:
+            remarks.append(spell_bytes(size.constant))
+        if spelled := spell_offsets(offsets):
+            remarks.append("offset unknown" if spelled == "+?" else f"offset {spelled}")
+        is_result = target.kind is ValueKind.RESULT
+        code = target.statement.text if is_result else name_of(target)
+        entries.append(Entry(code, ", ".join(remarks), _span(view, target)))
+    if not targets.complete and all(map(is_understood, targets.objects)):
+        entries.append(Entry(remark="incomplete: there are too many objects to follow them all"))
+    return tuple(entries) or (Entry(remark="none: nothing flows into it"),)
+
+
+def _entry(view: View, op: Operation, remark: str) -> Entry:
+    return Entry(op.statement.text, remark, view.absolute(op.span))
+
+
+def _accesses(view: View, memory: Memory, target: Value) -> Iterator[Entry]:
+    slots = memory.values.slots
+    if target.op in slots.explained:
+        for use in target.uses:
+            yield _entry(view, use.op, "reads it" if use.op in slots.contents else "writes it")
+        return
+    by_op: dict[Operation, dict[str, None]] = {}
+    for access in memory.aliasing.by_object.get(target, [])[:_ENTRIES_MADE]:
+        by_op.setdefault(access.op, {})[_describe(memory, access, target)] = None
+    for op in sorted(by_op, key=lambda op: op.index):
+        yield _entry(view, op, "; ".join(by_op[op]))
+
+
+def _describe(memory: Memory, access: Access, target: Value) -> str:
+    certainly, maybe = _VERBS[access.kind]
+    alone = len(memory.aliasing.objects(access)) == 1
+    verb = (certainly if access.certain and alone else maybe) or certainly
+    if access.kind not in ("read", "write"):
+        return verb
+    extent = access.extent
+    if extent is None or not access.exact:
+        return f"{verb} some of it"
+    amount = "bytes" if extent.size.terms else spell_bytes(extent.size.constant)
+    for count, stride in extent.repeats:
+        amount += f", {count} times {stride} apart,"
+    return f"{verb} {amount} at {spell_offsets(memory.aliasing.offsets(access, target)) or '+0'}"
+
+
+def _contents(view: View, memory: Memory, load: Operation) -> Iterator[Entry]:
+    slots = memory.values.slots
+    if load in slots.contents:
+        stores, unwritten = slots.stores(load)
+        for use in stores:
+            yield _entry(view, use.op, f"stores `{_as_written(view, use.value)}`")
+        if unwritten:
+            yield Entry(
+                remark="nothing, on some path" if stores else "nothing: it is uninitialized"
+            )
+        return
+    for read in memory.aliasing.by_op.get(load, ()):
+        if read.kind == "read":
+            yield from _reaching(view, memory, read)
+
+
+def _reaching(view: View, memory: Memory, read: Access) -> Iterator[Entry]:
+    reaching = memory.reach.writes(read, _STEPS_FOR_A_LOAD)
+    if reaching is None:
+        yield Entry(remark="incomplete: too many writes come before it")
+        return
+    covering = {access.op for access in reaching.covering}
+    for op in sorted(covering.union(reaching.others), key=lambda op: op.index)[:_ENTRIES_MADE]:
+        stored = next(filter(None, map(stored_value, memory.aliasing.by_op.get(op, ()))), None)
+        if stored is None:
+            yield _entry(view, op, "writes it" if op in covering else "may write it")
+        else:
+            verb = "stores" if op in covering else "may store"
+            yield _entry(view, op, f"{verb} `{_as_written(view, stored)}`")
+    if not reaching.initial:
+        return
+    for target in memory.aliasing.objects(read)[:_ENTRIES_MADE]:
+        remark = "what it held before"
+        if memory.allocations.starts_undefined(target):
+            written = covering or reaching.others
+            remark = "may still be uninitialized" if written else "is uninitialized"
+        yield Entry(name_of(target), remark, _span(view, target))
+
+
+def _as_written(view: View, value: Value) -> str:
+    if view.snapshot.language is Language.LLVM:
+        return f"{value.type} {value.name}"
+    constant = value.op.attribute("value") if value.op and value.op.model.constant else None
+    return f"{value.name} = {constant}" if constant else value.name
+
+
+def _passed(view: View, parameter: int) -> Iterator[Entry]:
+    callers = view.module.calls.callers(view.index)
+    for caller in map(view.sibling, callers[:_CALLERS_SEARCHED]):
+        body = caller.body
+        for op in body.graph.operations:
+            name = calls.callee(op)
+            definition = caller.resolve(name) if name else None
+            if definition is None or definition.function != view.index:
+                continue
+            for use in calls.arguments(op)[parameter : parameter + 1]:
+                objects = in_order(memory_of(body).origins.of(use.value).objects, _OBJECTS_PASSED)
+                spelled = " or ".join(
+                    f"`{name_of(one)}` ({kind_of(one)}) {spell_offsets(offsets)}".rstrip()
+                    for one, offsets in objects
+                )
+                yield Entry(caller.unit.name or "", spelled, caller.absolute(use.span))
+    if len(callers) > _CALLERS_SEARCHED:
+        yield Entry(remark=f"{len(callers) - _CALLERS_SEARCHED:,} more functions name it")

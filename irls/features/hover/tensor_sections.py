@@ -1,0 +1,98 @@
+"""Says where a tensor's contents come from, and what a use does with its buffer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from irls.analysis.bufferization.accesses import Access
+from irls.analysis.bufferization.aliasing import Aliasing
+from irls.analysis.bufferization.copies import copies
+from irls.analysis.bufferization.definitions import Definitions
+from irls.analysis.bufferization.inplace import InPlace
+from irls.dialects.calls import callee
+from irls.dialects.flow import is_function_argument
+from irls.dialects.tensors.structured import has_encoding
+from irls.dialects.tensors.tables import is_bufferizable, is_undefined, owner_of
+from irls.features.content import Cursor, Entry, HoverSection
+from irls.ir.graph import Use, Value
+from irls.rules.tensors.copied import reason, spelled_copy, story
+
+_ORIGINS_TRACED = 16
+_STEPS_SHOWN = 6
+_ALIASES_SHOWN = 3
+_EFFECTS = {
+    (True, True): "reads and writes",
+    (True, False): "reads, and does not write",
+    (False, True): "writes, and does not read",
+    (False, False): "neither reads nor writes",
+}
+
+
+def tensor_sections(cursor: Cursor, value: Value) -> Iterator[HoverSection]:
+    origins = cursor.body.analysis(Definitions).origins(value)
+    if origins is None:
+        yield HoverSection("Definitions", (Entry(remark="incomplete: there are too many"),))
+    elif cursor.use is not None or origins != (value,) or is_undefined(value):
+        ordered = sorted(origins, key=lambda origin: origin.span)
+        traced = ordered[:_ORIGINS_TRACED]
+        entries = [_origin(cursor, value, one, one in traced) for one in ordered]
+        yield HoverSection("Definitions", tuple(entries))
+    if cursor.use is not None:
+        yield HoverSection("Bufferization", tuple(_bufferization(cursor, cursor.use)))
+
+
+def _origin(cursor: Cursor, value: Value, origin: Value, traced: bool) -> Entry:
+    remark = _made_by(origin)
+    steps = cursor.body.analysis(Definitions).steps(value, origin, _STEPS_SHOWN) if traced else []
+    if steps:
+        names = [f"`{alias.value.name}` ({alias.use.op.name})" for alias in steps]
+        gap = [] if steps[-1].use.value is origin else ["…"]
+        remark += "; path: " + " ← ".join([*names, *gap, f"`{origin.name}`"])
+    return Entry(origin.name, remark, cursor.view.absolute(origin.span))
+
+
+def _made_by(origin: Value) -> str:
+    owner = owner_of(origin)
+    if owner is None:
+        return "not defined here"
+    if is_function_argument(origin):
+        return "passed in by the caller"
+    if origin.op is None:
+        return f"a block argument in `{owner.name}`"
+    if is_undefined(origin):
+        contents = "nothing written yet" if has_encoding(origin) else "undefined contents"
+        return f"{contents}, from `{owner.name}`"
+    if not is_bufferizable(owner):
+        return f"made by `{owner.name}`, which has no bufferization model to look through"
+    return f"written by `{callee(owner) or owner.name}`"
+
+
+def _bufferization(cursor: Cursor, use: Use) -> Iterator[Entry]:
+    body = cursor.body
+    access, decisions = body.analysis(Aliasing).accesses[use], body.analysis(InPlace)
+    yield Entry(remark=_effect(use, access))
+    obstacle = decisions.obstacles.get(use)
+    if decisions.is_in_place(use) is None:
+        yield Entry(remark="incomplete: the function is too intricate to tell if it stays in place")
+    elif obstacle is None:
+        names = [f"`{alias.value.name}`" for alias in access.aliases[:_ALIASES_SHOWN]]
+        shared = f", sharing its buffer with {', '.join(names)}" if names and access.known else ""
+        yield Entry(remark=f"in place{shared}")
+    elif not access.known:
+        yield Entry(remark="out of place, on that assumption")
+    else:
+        copy = body.analysis(copies).get(use)
+        cost = spelled_copy(copy) if copy else "a new buffer, but nothing is copied"
+        yield Entry(remark=f"out of place, because {reason(obstacle)}")
+        yield Entry(remark=f"that takes {cost}")
+        for step in story(obstacle, body):
+            assert not isinstance(step.where, str)
+            yield Entry(remark=step.message, span=cursor.view.absolute(step.where))
+
+
+def _effect(use: Use, access: Access) -> str:
+    if access.known:
+        return f"this use {_EFFECTS[access.reads, access.writes]}"
+    if name := callee(use.op):
+        return f"this use is assumed to read and write, as `{name}` is not in sight"
+    return f"this use is assumed to read and write, as `{use.op.name}` has no bufferization model"

@@ -1,0 +1,86 @@
+"""Gathers a unit's lenses, and finds the units in the part of a document that gets any."""
+
+from __future__ import annotations
+
+import logging
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from irls.analysis.body import Body
+from irls.features.content import Lens, clipped, has_values
+from irls.features.lenses import memory as memory_lenses
+from irls.features.lenses import tensors as tensor_lenses
+from irls.text.span import Span
+from irls.workspace.module import SKELETON
+from irls.workspace.snapshot import Snapshot, View
+
+_TITLE_LENGTH = 200
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Gather:
+    show_all: bool
+
+    def __call__(self, body: Body) -> tuple[Lens, ...]:
+        if body.graph.damaged:
+            return ()
+        return (*tensor_lenses.lenses(body), *memory_lenses.lenses(body, self.show_all))
+
+
+def unit_lenses(view: View, show_all: bool) -> tuple[Lens, ...]:
+    """Cached. A failure costs only this unit, and shows as a lens."""
+    try:
+        return view.cached(_Gather(show_all))
+    except Exception as failure:
+        _log.exception("the lenses of %s failed", view.unit.name)
+        title = f"irls failed here ({type(failure).__name__}), so lenses are missing"
+        return (Lens(Span(0, 0, 0, 0), title, ()),)
+
+
+def title(lens: Lens) -> str:
+    return clipped(lens.title, _TITLE_LENGTH)
+
+
+def places(view: View, lens: Lens) -> list[Span]:
+    """In the document."""
+    found = []
+    for place in lens.places:
+        if isinstance(place, Span):
+            found.append(view.absolute(place))
+        elif (definition := view.resolve(place)) is not None:
+            found.append(view.place(definition))
+    return list(dict.fromkeys(found))
+
+
+def whole_units(snapshot: Snapshot, lines: range) -> tuple[list[View], range]:
+    """The units in a range, and the range widened to all that they alone have lenses in."""
+    views = list(views_within(snapshot, lines))
+    start, stop, total = lines.start, lines.stop, len(snapshot.text)
+    for view in views:
+        if view.unit.name is not None:
+            start, stop = min(start, view.line(0)), max(stop, view.line(len(view.unit.lines)))
+    taken = {(view.section, view.index) for view in views}
+
+    def has_others(lines: range) -> bool:
+        others = views_within(snapshot, lines) if lines else ()
+        return any((view.section, view.index) not in taken for view in others)
+
+    start = start if has_others(range(start)) else 0
+    stop = stop if has_others(range(stop, total)) else total
+    return views, range(start, stop)
+
+
+def views_within(snapshot: Snapshot, lines: range) -> Iterator[View]:
+    """The units that have a line in a range."""
+    outline = snapshot.outline
+    for section in range(outline.section_at(lines[0]), outline.section_at(lines[-1]) + 1):
+        layout, start = snapshot.module(section).layout, outline.starts[section]
+        first = max(bisect_right(layout.starts, lines[0] - start) - 1, 0)
+        for index in range(first, bisect_right(layout.starts, lines[-1] - start)):
+            if start + layout.starts[index] + len(layout.functions[index].lines) > lines[0]:
+                yield snapshot.view(section, index)
+        if has_values(skeleton := snapshot.view(section, SKELETON)):
+            yield skeleton

@@ -1,0 +1,302 @@
+"""Every name in a unit, with what it stands for. Spans are the unit's own."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from irls.analysis.body import Body
+from irls.features.navigation.inner_symbols import InnerSymbols, may_define_symbols
+from irls.ir.graph import Block, Graph, Operation, Use, Value, ValueKind
+from irls.ir.llvm.renumbering import blocks_of, label_comment, predecessors_in
+from irls.syntax.language import Language
+from irls.syntax.llvm.keywords import NAME
+from irls.syntax.masking import QUOTED
+from irls.syntax.names import canonical, global_names_in, split_reference
+from irls.syntax.statement import Statement, path_to
+from irls.text.cancellation import checkpoint
+from irls.text.span import Position, Span
+from irls.workspace.module import SKELETON
+from irls.workspace.snapshot import View
+from irls.workspace.symbols import Definition
+
+Target = Value | Block | Definition | Operation
+"""An `Operation` stands for the symbol that it defines inside a function."""
+
+_Local = tuple[int, Value | Block, bool, Use | None]
+
+_SYMBOL_STRING = re.compile(rf"\bsym_name\s*=\s*({QUOTED})|{QUOTED}|//.*")
+_PERCENT_NAME = re.compile(
+    rf"(?:blockaddress\s*\(|uselistorder_bb)\s*(?P<function>@{NAME})\s*,\s*(?P<block>%{NAME})"
+    rf'|(?P<type>%{NAME})|"[^"]*+"|;.*',
+    re.ASCII,
+)
+_NAMED_METADATA = re.compile(r"[\s\ufeff]*(![-A-Za-z$._\\][-\w$.\\]*)\s*=", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    span: Span
+    """The name as written, with a `#N` that follows it."""
+    target: Target
+    defines: bool = False
+    use: Use | None = None
+    """The operand that it is. An LLVM global is both an operand and a `Definition`."""
+
+
+class LocalIndex:
+    """The values, blocks and named types in each statement of a graph."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.locals: dict[Statement, list[_Local]] = defaultdict(list)
+        self.labels: dict[Statement, Block] = {}
+        self.global_uses: dict[Statement, list[Use]] = defaultdict(list)
+        self.types: dict[Statement, list[int]] = defaultdict(list)
+        for count, value in enumerate(graph.values):
+            if not count & 1023:
+                checkpoint()
+            if value.slot >= 0 and not value.member:
+                self.locals[value.statement].append((value.slot, value, True, None))
+            for use in value.uses:
+                if isinstance(use.where, int):
+                    self.locals[use.statement].append((use.where, value, False, use))
+        for statement, slot, target in graph.mentions:
+            self.locals[statement].append((slot, target, False, None))
+        for statement, slot in graph.type_names:
+            self.types[statement].append(slot)
+        for op in graph.operations:
+            for region in op.regions:
+                self.labels.update({block.label: block for block in region.blocks if block.label})
+            for use in op.operands:
+                if use.value.kind is ValueKind.GLOBAL:
+                    self.global_uses[use.statement].append(use)
+
+    def occurrences(self, statement: Statement) -> Iterator[Occurrence]:
+        """Of values and blocks."""
+        if (block := self.labels.get(statement)) is not None and (span := block.span):
+            yield Occurrence(span, block, defines=True)
+        for slot, target, defines, use in self.locals.get(statement, ()):
+            yield Occurrence(statement.slot_span(slot), target, defines, use)
+
+
+def local_index(body: Body) -> LocalIndex:
+    return LocalIndex(body.graph)
+
+
+class Names:
+    """Resolves the names in one unit. It builds the unit's graph only for those that need it."""
+
+    def __init__(self, view: View, body: Body | None = None) -> None:
+        self.view = view
+        self._body = body
+        self._language = view.module.language
+        self._lines = view.unit.lines
+        self._in_llvm_skeleton = view.index == SKELETON and self._language is Language.LLVM
+
+    @cached_property
+    def body(self) -> Body:
+        return self._body or self.view.body
+
+    @property
+    def index(self) -> LocalIndex:
+        return self.body.analysis(local_index)
+
+    @cached_property
+    def _has_inner_symbols(self) -> bool:
+        return may_define_symbols(self.view)
+
+    def at(self, position: Position) -> Occurrence | None:
+        return self.outer_at(position) or self.local_at(position)
+
+    def outer_at(self, position: Position) -> Occurrence | None:
+        """A name that reaches outside the unit, if the text alone shows that it is one."""
+        if not 0 <= position.line < len(self._lines):
+            return None
+        return under(position, self.outer_on(position.line, position))
+
+    def local_at(self, position: Position) -> Occurrence | None:
+        if self._in_llvm_skeleton or not 0 <= position.line < len(self._lines):
+            return None
+        statement = statement_at(self.body, position)
+        found = under(position, self.in_statement(statement)) if statement else None
+        if found is None and self._language is Language.LLVM:
+            return under(position, self._in_comment(position.line))
+        return found
+
+    def all(self) -> Iterator[Occurrence]:
+        for number in range(len(self._lines)):
+            yield from self.outer_on(number)
+        if not self._in_llvm_skeleton:
+            index = self.index
+            for statement in {**index.labels, **index.locals, **index.types}:
+                yield from self.in_statement(statement)
+
+    def in_statement(self, statement: Statement) -> Iterator[Occurrence]:
+        """The names that only the graph explains."""
+        index = self.index
+        yield from index.occurrences(statement)
+        for slot in index.types.get(statement, ()):
+            if definition := self.view.resolve(statement.slots[slot]):
+                yield Occurrence(statement.slot_span(slot), definition)
+
+    def outer_on(self, number: int, touching: Position | None = None) -> Iterator[Occurrence]:
+        for reference, span in self.references_on(number):
+            # The first name that is resolved costs a table of the whole section's.
+            if touching is not None and not span.touches(touching):
+                continue
+            if (target := self.resolve(reference, span.start)) is not None:
+                yield Occurrence(span, target, self.defines(target, span))
+        line = self._lines[number]
+        if "blockaddress" in line or (self._in_llvm_skeleton and "%" in line):
+            yield from self._addressed_blocks(number)
+
+    def references_on(self, number: int) -> Iterator[tuple[str, Span]]:
+        """Each outer name, defined or not. `@a::@b` gives `@a`, then `@a::@b` at `@b`."""
+        line = self._lines[number]
+        for reference, column in global_names_in(line, self._language):
+            written = ""
+            for part in split_reference(reference):
+                written += f"::{part}" if written else part
+                end = column + len(written)
+                yield written, Span(number, end - len(part), number, end)
+        if self._in_llvm_skeleton:
+            if "%" in line:
+                yield from percent_names(line, number)
+            if match := _NAMED_METADATA.match(line):
+                yield match[1], _span(number, match, 1)
+        elif "sym_name" in line and self._language is Language.MLIR:
+            for match in _SYMBOL_STRING.finditer(line):
+                if match[1]:
+                    yield "@" + match[1], _span(number, match, 1)
+
+    def resolve(self, reference: str, position: Position) -> Definition | Operation | None:
+        if reference[0] != "@" or self._language is Language.LLVM:
+            return self.view.resolve(reference)
+        if self.view.index == SKELETON:
+            return self.view.resolve(reference, operation_at(self.body, position))
+        if self._has_inner_symbols:
+            at = operation_at(self.body, position)
+            if inner := self.body.analysis(InnerSymbols).resolve(reference, at):
+                return inner
+        return self.view.resolve(reference)
+
+    def defines(self, target: Definition | Operation, span: Span) -> bool:
+        if self._lines[span.line][span.column] == '"':
+            return True
+        if isinstance(target, Operation):
+            return target.symbol_span == span
+        home = SKELETON if target.function is None else target.function
+        return home == self.view.index and self.view.module.place(target)[1] == span
+
+    def _addressed_blocks(self, number: int) -> Iterator[Occurrence]:
+        view = self.view
+        for function, name, span in block_addresses(self._lines[number], number):
+            owner = view.resolve(function)
+            if owner is not None and owner.function is not None:
+                body = (
+                    self.body if owner.function == view.index else view.sibling(owner.function).body
+                )
+                if block := body.analysis(blocks_by_name).get(name):
+                    yield Occurrence(span, block)
+
+    def _in_comment(self, number: int) -> Iterator[Occurrence]:
+        line, blocks = self._lines[number], self.body.analysis(blocks_by_name)
+        for name, span in predecessors_in(line, number):
+            if name in blocks:
+                yield Occurrence(span, blocks[name])
+        if "<label>" in line:
+            for block in blocks.values():
+                if (comment := label_comment(self._lines, block)) and comment[1].line == number:
+                    yield Occurrence(comment[1], block, defines=True)
+
+
+def blocks_by_name(body: Body) -> dict[str | None, Block]:
+    """Of an LLVM function. The first with a name is the one that branches reach."""
+    return {block.name: block for block in reversed(blocks_of(body.graph))}
+
+
+def percent_names(line: str, number: int) -> Iterator[tuple[str, Span]]:
+    """Each `%name` on a line of LLVM IR, but for the blocks that are named from outside."""
+    for match in _PERCENT_NAME.finditer(line):
+        if match["type"]:
+            yield match["type"], _span(number, match, "type")
+
+
+def block_addresses(line: str, number: int) -> Iterator[tuple[str, str, Span]]:
+    """The function and the block that each `blockaddress` names, and where it names the block."""
+    for match in _PERCENT_NAME.finditer(line):
+        if match["block"]:
+            span = _span(number, match, "block")
+            yield canonical(match["function"]), canonical(match["block"]), span
+
+
+def _span(number: int, match: re.Match[str], group: int | str) -> Span:
+    return Span(number, match.start(group), number, match.end(group))
+
+
+def under(position: Position, candidates: Iterable[Occurrence]) -> Occurrence | None:
+    """Between two names that touch, the later one."""
+    touched = (one for one in candidates if one.span.touches(position))
+    return max(touched, key=lambda one: one.span.column, default=None)
+
+
+def occurrences(view: View, body: Body) -> Iterator[Occurrence]:
+    """All that resolve, in no order."""
+    return Names(view, body).all()
+
+
+def occurrence_at(view: View, body: Body, position: Position) -> Occurrence | None:
+    """`position` is the unit's own. A global that is an operand comes with its `use`."""
+    names = Names(view, body)
+    found = names.at(position)
+    if found is None or found.use is not None or view.module.language is Language.MLIR:
+        return found
+    statement = statement_at(body, position)
+    uses = names.index.global_uses.get(statement, ()) if statement else ()
+    return replace(found, use=next((use for use in uses if use.span == found.span), None))
+
+
+def statement_at(body: Body, position: Position) -> Statement | None:
+    path = path_to(body.graph.statements, position)
+    return path[-1][0][path[-1][1]] if path else None
+
+
+def operation_at(body: Body, position: Position) -> Operation | None:
+    statement, operations = statement_at(body, position), body.graph.operations
+    if statement is None:
+        return None
+    first = bisect_left(operations, statement.line, key=lambda op: op.statement.line)
+    for index in range(first, len(operations)):
+        op = operations[index]
+        if op.statement is statement or op.statement.line > statement.line:
+            return op if op.statement is statement else None
+    return None
+
+
+def home_of(view: View, block: Block) -> View:
+    """The unit that holds a block, which `blockaddress` may name from another."""
+    owner = block.region.op
+    if view.module.language is Language.LLVM and owner is not None and owner.symbol:
+        function = view.resolve(owner.symbol)
+        if function and function.function is not None and function.name != view.unit.name:
+            return view.sibling(function.function)
+    return view
+
+
+def defining_span(view: View, target: Target) -> Span | None:
+    """Where the document defines what an occurrence in this view stands for."""
+    if isinstance(target, Value):
+        named = view.resolve(target.name) if target.kind is ValueKind.GLOBAL else None
+        return view.place(named) if named else view.absolute(target.span)
+    if isinstance(target, Definition):
+        return view.place(target)
+    if isinstance(target, Operation):
+        return view.absolute(target.symbol_span)
+    view = home_of(view, target)
+    comment = label_comment(view.unit.lines, target)
+    span = comment[1] if comment else target.span
+    return view.absolute(span) if span else None

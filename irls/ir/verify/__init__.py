@@ -1,0 +1,1 @@
+"""Finds what is malformed in a graph while it is built."""

@@ -1,0 +1,1 @@
+"""The rule about dead values, and its fix."""

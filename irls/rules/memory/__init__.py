@@ -1,0 +1,1 @@
+"""The rules about pointers and buffers."""

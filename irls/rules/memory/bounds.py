@@ -1,0 +1,160 @@
+"""Finds the accesses that fall outside their object, or outside a dimension of their buffer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irls.analysis.body import Body
+from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.summaries import memory_of
+from irls.analysis.pointers.naming import name_of, spell_bytes, spell_offsets
+from irls.analysis.scalar.extents import Extent
+from irls.analysis.scalar.linear import Linear, unknown
+from irls.analysis.scalar.offsets import START
+from irls.dialects.parts import dimension_size
+from irls.ir.graph import Value
+from irls.rules.memory.reporting import by_callee, is_told_apart, quoted
+from irls.text.cancellation import checkpoint
+
+_OBJECTS_CHECKED = 16
+_ONE_ELEMENT = Extent(Linear(1))
+
+
+class Overrun(NamedTuple):
+    certain: bool
+    message: str
+    objects: list[Value]
+
+
+def overruns(body: Body) -> dict[Access, Overrun]:
+    memory, found = memory_of(body), {}
+    for number, access in enumerate(memory.accesses.all):
+        if not number & 127:
+            checkpoint()
+        details = access.op.model.memory
+        overrun = None
+        if details is not None and details.indices is not None and access.kind != "capture":
+            overrun = (
+                next(_outside_dimensions(memory, access), None)
+                if access.exact or not details.partial
+                else None
+            )
+        if overrun is None and access.exact:
+            overrun = _outside_objects(memory, access)
+        if overrun is not None:
+            found[access] = overrun
+    return found
+
+
+def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
+    values, value = memory.values, access.use.value
+    buffer, node = values.views.buffer(value), values.order.node_of[access.op.index]
+    if buffer is None or node is None:
+        return
+    indices = memory.accesses.indices(access.op)
+    for dimension, (index, size) in enumerate(zip(indices, buffer.sizes, strict=False)):
+        if index is None:
+            continue
+        start, extent, _ = values.counters.swept(index, _ONE_ELEMENT, node)
+        if size is None:
+            after = start.plus(Linear(extent.bounds[1]) if extent.bounds else extent.size)
+            excess = after.minus(values.integers.size(dimension_size(value, dimension))).known
+            if excess is not None and excess > 0:
+                message = f"the index is past the end of dimension {dimension} of {quoted(value)}"
+                yield Overrun(True, message, memory.aliasing.objects(access))
+        if start.terms or (bounds := extent.bounds) is None or bounds[0] == bounds[1]:
+            continue
+        low, high = start.constant + bounds[0], start.constant + bounds[1] - 1
+        if low < 0 or (size is not None and high >= size):
+            verb = "is" if low == high else "reaches"
+            worst = low if low < 0 else high
+            message = f"the index {verb} {worst} in dimension {dimension} of {quoted(value)}"
+            message += "" if size is None else f", whose size is {size}"
+            yield Overrun(True, message, memory.aliasing.objects(access))
+
+
+def _outside_objects(memory: Memory, access: Access) -> Overrun | None:
+    targets = memory.aliasing.targets(access)
+    if len(targets.objects) > _OBJECTS_CHECKED:
+        return None
+    found = {}
+    for target in targets.objects:
+        if (size := memory.allocations.size(target)) and (
+            one := _outside(memory, access, target, size)
+        ):
+            found[target] = one
+    if not found:
+        return None
+    every = targets.complete and len(found) == len(memory.aliasing.objects(access))
+    certain = every and access.certain and all(always for always, _ in found.values())
+    # Among pointers of unknown extent, a small object is often a sentinel that is never accessed.
+    sized = all(map(memory.allocations.size, memory.aliasing.objects(access)))
+    if not certain and (not (access.certain and sized) or is_told_apart(memory, access)):
+        return None
+    target, (_, where) = next(iter(found.items()))
+    verb = {"read": "read", "write": "written"}[access.kind]
+    action = f"{'is' if certain else 'may be'} {verb}{by_callee(access.op)}"
+    return Overrun(certain, f"{quoted(name_of(target))} {action} {where}", list(found))
+
+
+def _outside(
+    memory: Memory, access: Access, target: Value, size: Linear
+) -> tuple[bool, str] | None:
+    """Whether it is outside whenever it runs, and where."""
+    values, offset, extent = memory.values, access.address.offset, access.extent
+    node = values.order.node_of[access.op.index]
+    if extent is None or node is None:
+        return None
+    if offset.terms:
+        offset, extent, _ = values.counters.swept(offset, extent, node)
+    base, bounds = memory.aliasing.targets(access).objects[target], extent.bounds
+    if base.stride and values.counters.of(access.address.base):
+        # A stepping pointer counts from its object's address, which then cancels.
+        relative = offset.plus(unknown(access.address.base)).minus(unknown(target))
+        first, swept, _ = values.counters.swept(relative, extent, node)
+        if not first.terms and swept.bounds:
+            base, offset, extent, bounds = START, first, swept, swept.bounds
+    if bounds is None or size.terms:
+        # Unknowns can cancel, as in `a[n]` after `malloc(n)`.
+        excess = offset.plus(Linear(bounds[1]) if bounds else extent.size).minus(size).known
+        if (
+            access.address.base is target
+            and excess is not None
+            and excess > 0
+            and not extent.repeats
+        ):
+            return True, f"up to {spell_bytes(excess)} past its end"
+    if bounds is None or bounds[0] == bounds[1]:
+        return None
+    limit = None if size.terms else size.constant - bounds[1]
+    if (
+        base is START
+        and not offset.terms
+        and limit is not None
+        and -bounds[0] <= offset.constant <= limit
+    ):
+        return None
+    starts = base.plus(values.counters.values(offset))
+    outside = [
+        one
+        for one in starts.members or ()
+        if one < -bounds[0] or (limit is not None and one > limit)
+    ]
+    always = starts.high < -bounds[0] or (limit is not None and starts.low > limit)
+    always = always or len(outside) == len(starts.members or (0,))
+    if not always and (not outside or _is_checked(memory, access, offset)):
+        return None
+    where = f"at offset {spell_offsets(starts).lstrip('+') or 0}"
+    if outside:
+        low, high = outside[0] + bounds[0], outside[0] + bounds[1] - 1
+        where = f"at byte {low}" if low == high else f"at bytes {low} to {high}"
+    return always, where + (
+        ", before its start" if size.terms else f", but it has {spell_bytes(size.constant)}"
+    )
+
+
+def _is_checked(memory: Memory, access: Access, offset: Linear) -> bool:
+    terms = {term for term, _ in offset.terms}
+    return any(not terms.isdisjoint(holds.unknowns) for holds in memory.values.guards.at(access.op))

@@ -1,0 +1,169 @@
+"""Accesses through dangling pointers, each with the frees or the lifetime ends that came first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irls.analysis.body import Body
+from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.summaries import memory_of
+from irls.analysis.scalar.linear import ZERO
+from irls.ir.graph import Operation, Value
+from irls.rules.memory.reporting import by_callee, is_told_apart, quoted, report, story
+from irls.rules.rule import Finding, Related
+from irls.text.cancellation import checkpoint
+
+_RELEASES_COMPARED = 16
+_RELEASES_TOLD = 4
+_ACCESSES_SEARCHED = 256
+_SEARCHES = 2000
+
+VERBS = {
+    "read": "read",
+    "write": "written",
+    "return": "returned",
+    "unknown": "used",
+    "free": "freed",
+}
+
+
+class Fault(NamedTuple):
+    access: Access
+    releases: list[Access]
+    certain: bool
+    next_iteration: bool
+    """The release is that of an earlier iteration of a loop."""
+
+    @property
+    def rule(self) -> str:
+        if self.releases[0].kind == "end":
+            return "use-after-scope"
+        return "double-free" if self.access.kind == "free" else "use-after-free"
+
+
+def faults(body: Body, rule: str) -> list[Fault]:
+    if not memory_of(body).lifetimes.dangling:
+        return []
+    return [fault for fault in body.analysis(_faults) if fault.rule == rule]
+
+
+def uses_after(body: Body, rule: str, certainly: str, maybe: str) -> Iterator[Finding]:
+    for fault in faults(body, rule):
+        access = fault.access
+        action = (
+            f"{'is' if access.certain else 'may be'} {VERBS[access.kind]}{by_callee(access.op)}"
+        )
+        state = certainly if fault.certain or not access.certain else maybe
+        yield from told(body, fault, f"{quoted(access.use.value)} {action} after {state}")
+
+
+def told(body: Body, fault: Fault, message: str) -> list[Finding]:
+    memory, access = memory_of(body), fault.access
+    released = {one for release in fault.releases for one in memory.aliasing.objects(release)}
+    objects = [one for one in memory.aliasing.objects(access) if one in released]
+    related = story(memory, objects, access.use)
+    for release in fault.releases[:_RELEASES_TOLD]:
+        what = "its lifetime ends here"
+        if release.kind == "free":
+            what = f"{'freed' if release.certain else 'may be freed'} here{by_callee(release.op)}"
+        related.append(
+            Related(release.op.span, what + ", in an earlier iteration" * fault.next_iteration)
+        )
+    return report(memory, fault.rule, fault.certain, access.op, message, related)
+
+
+def _faults(body: Body) -> list[Fault]:
+    """A release is reported with the first access after it, and with a certain one if any is."""
+    memory = memory_of(body)
+    order, kept = memory.values.order, dict[tuple[Operation, str], list[Fault]]()
+    for fault in sorted(_explained(memory), key=lambda fault: not fault.certain):
+        earlier = kept.setdefault((fault.releases[0].op, fault.rule), [])
+        if not any(
+            not fault.certain
+            or one.access.op is fault.access.op
+            or order.precedes(one.access.op, fault.access.op)
+            for one in earlier[-_RELEASES_COMPARED:]
+        ):
+            earlier.append(fault)
+    return [fault for group in kept.values() for fault in group]
+
+
+def _explained(memory: Memory) -> Iterator[Fault]:
+    lifetimes, order, guards = memory.lifetimes, memory.values.order, memory.values.guards
+    by_object: dict[Value, list[Access]] = {}
+    for release in lifetimes.releases:
+        for one in memory.aliasing.objects(release):
+            by_object.setdefault(one, []).append(release)
+    searches = _SEARCHES
+    for access, always in lifetimes.dangling.items():
+        checkpoint()
+        if access.extent is not None and access.extent.size == ZERO:
+            continue
+        if not always and (not access.certain or searches < 0 or is_told_apart(memory, access)):
+            continue
+        objects = memory.aliasing.objects(access)[:_RELEASES_COMPARED]
+        candidates = dict.fromkeys(
+            one for each in objects for one in by_object.get(each, ())[:_RELEASES_COMPARED]
+        )
+        releases = [one for one in candidates if _comes_first(memory, one, access)]
+        if not releases:
+            searches -= len(candidates)
+            releases = [
+                one
+                for one in candidates
+                if (searches < 0 or order.reaches(one.op, access.op))
+                and not guards.never_runs(one.op)
+                if always or not (guards.exclude(one.op, access.op) or _tracks_owner(memory, one))
+            ]
+        if not releases or (releases[0].kind == "end" and access.kind in ("return", "free")):
+            continue
+        inevitable = not always and any(
+            _is_inevitable(memory, one, access) for one in releases[:_RELEASES_TOLD]
+        )
+        certain = (always or inevitable) and access.certain
+        later = all(_position(memory, one) >= _position(memory, access) for one in releases)
+        obscure = any(order.is_obscure(one.op, access.op) for one in releases)
+        yield Fault(access, releases, certain and not obscure, later and not always)
+
+
+def _tracks_owner(memory: Memory, release: Access) -> bool:
+    """Whether a conditional free may rest on a comparison of addresses, as deallocation's do."""
+    if next(memory.values.guards.at(release.op), None) is None:
+        return False
+    return is_told_apart(memory, release) or any(
+        access.op.model.pure and access.op.model.captures
+        for one in memory.aliasing.objects(release)[:_RELEASES_COMPARED]
+        for access in memory.aliasing.by_object.get(one, ())[:_ACCESSES_SEARCHED]
+    )
+
+
+def _comes_first(memory: Memory, release: Access, access: Access) -> bool:
+    if not release.certain or memory.lifetimes.root(release) is not memory.lifetimes.root(access):
+        return False
+    if release.op is access.op:
+        return release.use is not access.use
+    return memory.values.order.precedes(release.op, access.op)
+
+
+def _position(memory: Memory, access: Access) -> tuple[int, int]:
+    node = memory.values.order.node_of[access.op.index]
+    return node.number if node else -1, access.op.index
+
+
+def _is_inevitable(memory: Memory, release: Access, access: Access) -> bool:
+    """Whether one condition decides both, or a loop that runs twice does both each time."""
+    values, root = memory.values, memory.lifetimes.root(access)
+    first, second = (values.order.node_of[one.op.index] for one in (release, access))
+    if not (release.certain and first and second) or memory.lifetimes.root(release) is not root:
+        return False
+    made = values.slots.definition(root)
+    if values.guards.implies(access.op, release.op):
+        alive = made is not None and made[0].number >= first.number
+        return release.kind == "free" and not release.op.results and not alive
+    for counter in values.counters.around(first):
+        trips = [values.counters.trips(counter, node) for node in (first, second)]
+        if all(count and (count.known or 0) > 1 for count in trips):
+            return made is None or made[0].number < counter.header.number
+    return False

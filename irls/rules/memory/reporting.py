@@ -1,0 +1,85 @@
+"""Makes a finding about memory, with the places that tell how it came about."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.memory import Memory
+from irls.analysis.pointers.naming import name_of, place_of
+from irls.analysis.scalar.mem2reg import Merge
+from irls.dialects import calls
+from irls.ir.graph import Operation, Use, Value, ValueKind
+from irls.rules.rule import Finding, Fix, Related
+
+_OBJECTS_TOLD = 4
+_NAME_LENGTH = 60
+
+_BEGINNINGS = {
+    "stack": "is allocated on the stack here",
+    "heap": "is allocated here",
+    "global": "is defined here",
+    "argument": "is an argument",
+    "null": "is null",
+    "unknown": "comes from here",
+}
+
+
+def quoted(value: Value | str) -> str:
+    name = value if isinstance(value, str) else value.name
+    return f"`{name}`" if len(name) <= _NAME_LENGTH else f"`{name[: _NAME_LENGTH - 1]}…`"
+
+
+def by_callee(op: Operation) -> str:
+    name = calls.callee(op)
+    return f" by {quoted(name)}" if name else ""
+
+
+def story(memory: Memory, objects: Iterable[Value], *uses: Use) -> list[Related]:
+    """Where the objects come from, and where the pointers that were used come to alias them."""
+    targets, storage = list(objects), memory.allocations.storage
+    related = [
+        Related(place_of(one), f"{quoted(name_of(one))} {_BEGINNINGS[storage(one)]}")
+        for one in targets[:_OBJECTS_TOLD]
+        if one.kind is not ValueKind.CONSTANT or one.op
+    ]
+    for value in dict.fromkeys(use.value for use in uses):
+        if targets and value.slot >= 0 and value not in targets and not calls.addressed(value):
+            verb = "aliases" if len(memory.origins.of(value).objects) == 1 else "may alias"
+            related.append(
+                Related(value.span, f"{quoted(value)} {verb} {quoted(name_of(targets[0]))}")
+            )
+    return related
+
+
+def report(
+    memory: Memory,
+    rule: str,
+    certain: bool,
+    op: Operation,
+    message: str,
+    related: Iterable[Related],
+    fix: Fix | None = None,
+) -> list[Finding]:
+    """Nothing, if a constant condition keeps the operation from running."""
+    if memory.values.guards.never_runs(op):
+        return []
+    places = tuple(dict.fromkeys(related))
+    return [Finding(rule, "warning" if certain else "information", message, op.span, places, fix)]
+
+
+def is_sure(memory: Memory, access: Access) -> bool:
+    """Whether it certainly happens, and none of its objects is missing."""
+    return access.certain and memory.aliasing.targets(access).complete
+
+
+def is_told_apart(memory: Memory, access: Access) -> bool:
+    """Whether a condition on the way compares its pointer with another, to see which it is."""
+    origins = memory.origins
+    root = origins.root(access.address.base)
+    return any(
+        isinstance(term, Value | Merge) and origins.root(origins.address(term).base) is root
+        for holds in memory.values.guards.at(access.op)
+        if holds.null_tested is None
+        for term in holds.unknowns
+    )

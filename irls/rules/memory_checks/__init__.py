@@ -1,1 +1,0 @@
-"""What the rules about pointers and buffers have in common."""

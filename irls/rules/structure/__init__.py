@@ -1,0 +1,1 @@
+"""The rules about malformed IR."""

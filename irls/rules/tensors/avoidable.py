@@ -1,0 +1,56 @@
+"""avoidable-allocation's findings, with a fix that builds the tensor in its destination."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from irls.analysis.body import Body
+from irls.analysis.bufferization.empties import Avoidable, avoidable_allocations
+from irls.analysis.bufferization.subsets import Extent
+from irls.ir.graph import Value
+from irls.rules.rule import Finding, Fix, Related
+from irls.rules.tensors.editing import FreshNames, has_room_before, insert_before
+from irls.text.span import Edit
+
+
+def findings(body: Body) -> Iterator[Finding]:
+    reported = set()
+    for found in avoidable_allocations(body):
+        empty, (source, destination, box) = found.use.value, found.inserted
+        if empty in reported or empty.op is None:
+            continue
+        reported.add(empty)
+        place = f"{'a slice of ' * (box is not None)}`{destination.value.name}`"
+        message = f"`{empty.name}` could be {place}, which saves an allocation and a copy"
+        related = [Related(source.op.span, f"`{source.value.name}` is copied into {place} here")]
+        if found.use is not source:
+            related.insert(0, Related(found.use.span, f"`{empty.name}` is used here"))
+        fix = _slice_instead(found, body)
+        yield Finding("avoidable-allocation", "hint", message, empty.op.span, tuple(related), fix)
+
+
+def _slice_instead(found: Avoidable, body: Body) -> Fix | None:
+    use, (source, destination, box) = found
+    empty, whole = use.value, destination.value
+    if box is None or empty.op is None or empty.type != source.value.type:
+        return None
+    if not has_room_before(use.op):
+        return None
+    only_use = len(empty.uses) == 1
+    name = empty.name if only_use else body.analysis(FreshNames).take("%slice")
+    part = " ".join(map(_spelled, box))
+    statement = f"{name} = tensor.extract_slice {whole.name}{part} : {whole.type} to {empty.type}"
+    old, lines = empty.op.statement.span, body.graph.unit.lines
+    if not only_use:
+        edits = [insert_before(use.op, [statement], body.graph), Edit(use.span, name)]
+    elif use.op.index == empty.op.index + 1 and use.op.block is empty.block:
+        edits = [Edit(old, statement)]
+    else:
+        if not (lines[old.line][: old.column] + lines[old.end_line][old.end_column :]).strip():
+            old = old._replace(column=0, end_line=old.end_line + 1, end_column=0)
+        edits = [Edit(old, ""), insert_before(use.op, [statement], body.graph)]
+    return Fix(f"Build `{empty.name}` in a slice of `{whole.name}`", tuple(edits))
+
+
+def _spelled(extent: Extent) -> str:
+    return f"[{', '.join(one.name if isinstance(one, Value) else str(one) for one in extent)}]"

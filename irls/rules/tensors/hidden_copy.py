@@ -1,0 +1,41 @@
+"""hidden-copy: a write that bufferization must do on a copy."""
+
+from __future__ import annotations
+
+from irls.rules.rule import Example, Rule
+from irls.rules.tensors import tensor_check
+from irls.syntax.language import Language
+
+RULE = Rule(
+    name="hidden-copy",
+    severity="information",
+    summary="A write to a tensor makes One-Shot Bufferize copy it first",
+    explanation="""\
+The write cannot reuse its operand's buffer, because the old contents are read later, the buffer is
+not writable, or the threads of a parallel loop share it. The finding gives the size of the copy and
+says if it is in a loop. Often the read can move above the write, or use the write's result.
+
+An operand that gets a new buffer without a copy is not reported, and nor is a copy that is due to
+an operation which irls has no bufferization model for.
+""",
+    examples=(
+        Example(
+            Language.MLIR,
+            bad="""\
+func.func @swap(%t: tensor<64xf32>, %i: index, %new: f32) -> (tensor<64xf32>, f32) {
+  %updated = tensor.insert %new into %t[%i] : tensor<64xf32>
+  %old = tensor.extract %t[%i] : tensor<64xf32>
+  return %updated, %old : tensor<64xf32>, f32
+}
+""",
+            good="""\
+func.func @swap(%t: tensor<64xf32>, %i: index, %new: f32) -> (tensor<64xf32>, f32) {
+  %old = tensor.extract %t[%i] : tensor<64xf32>
+  %updated = tensor.insert %new into %t[%i] : tensor<64xf32>
+  return %updated, %old : tensor<64xf32>, f32
+}
+""",
+        ),
+    ),
+    check=tensor_check("copied"),
+)

@@ -1,1 +1,0 @@
-"""What decides liveness: effects, and who can call a function."""

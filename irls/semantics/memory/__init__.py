@@ -1,1 +1,0 @@
-"""What types, attributes and globals say about memory."""

@@ -1,0 +1,73 @@
+"""Sizes and offsets. The expected ones are those of LLVM 22's DataLayout."""
+
+import pytest
+
+from irls.analysis.pointers.buffers import buffer_of, is_plain
+from irls.dialects.layout import Layout
+from tests.support.marked import marked
+
+
+def layout(source):
+    body = marked(source).view.body
+    return Layout(body.context, body.graph.language)
+
+
+@pytest.mark.parametrize(
+    ("target", "type_", "size"),
+    [
+        ("", "{ i32, i64 }", 12),
+        ("e-i64:64", "{ i32, i64 }", 16),
+        ("e-i64:64", "<{ i8, i64 }>", 9),
+        ("e-i64:64", "[3 x %inner]", 48),
+        ("e-f80:128", "x86_fp80", 16),
+        ("e", "i24", 4),
+        ("e", "<3 x i32>", 16),
+        ("e", "<16 x i1>", 2),
+        ("e-p:32:32", "{ i8, ptr }", 8),
+        ("e-p1:16:16", "[2 x ptr addrspace(1)]", 4),
+        ("e-p1:16:16", "i8 addrspace(1)**", 8),
+        ("e", "<vscale x 4 x i32>", None),
+        ("e", "%endless", None),
+    ],
+)
+def test_llvm_sizes(target, type_, size):
+    found = layout(f"""
+        target datalayout = "{target}"
+        %inner = type {{ i8, ptr }}
+        %endless = type {{ %endless }}
+        declare void @f()
+    """).of(type_)
+    assert (found and found.size) == size
+
+
+def test_a_name_means_what_its_own_file_says():
+    source = "%t = type {{ {} }}\ndeclare void @f()"
+    assert [layout(source.format(member)).of("[2 x %t]").size for member in ("i8", "i32")] == [2, 8]
+
+
+def test_mlir_members_follow_the_module():
+    found = layout("""
+        module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = dense<32> : vector<4xi64>>} {
+          llvm.func @f()
+        }
+    """).of('!llvm.struct<"s", (i8, ptr, array<3 x i16>, f64)>')
+    assert [offset for offset, _ in found.members] == [0, 4, 8, 16]
+
+
+@pytest.mark.parametrize(
+    ("type_", "strides", "offset"),
+    [
+        ("memref<?x3x4xf32, 1>", (12, 4, 1), 0),
+        ("memref<4x?xf32>", (None, 1), 0),
+        ("memref<4x4xf32, strided<[8, ?], offset: 2>>", (8, None), 2),
+        ("memref<4x4xf32, affine_map<(i, j) -> (i * 16 + j + 3)>>", (16, 1), 3),
+        ("memref<8xf32, affine_map<(i) -> (i floordiv 4, i mod 4)>>", (None,), None),
+    ],
+)
+def test_strides(type_, strides, offset):
+    assert buffer_of(type_)[2:4] == (strides, offset)
+
+
+def test_what_may_hold_an_address():
+    assert all(map(is_plain, ("i1", "double", "<4 x float>", "[2 x i8]", "tensor<?x4xbf16>")))
+    assert not any(map(is_plain, (None, "i8*", "<2 x ptr>", "{ i32 }", "tensor<4x!tt.ptr<f32>>")))
