@@ -59,7 +59,7 @@ def test_a_change_to_the_code_or_the_data_of_irls_is_in_the_key(tmp_path):
     ]
     digests = {subprocess.check_output(command, cwd=copy.parent) for _ in range(2)}
     assert len(digests) == 1
-    for name in ("rules/rule.py", "dialects/models/generated/arith.toml", "grammar/llvm.lark"):
+    for name in ("rules/rule.py", "dialects/generated/arith.toml", "grammar/llvm.lark"):
         (copy / name).write_text((copy / name).read_text() + "\n")
         digests.add(subprocess.check_output(command, cwd=copy.parent))
     assert len(digests) == 4

@@ -13,11 +13,11 @@ def catalog(text):
     return Catalog([tables.get("ops", {})], [tables.get("functions", {})])
 
 
-def test_a_model_merges_the_layers():
+def test_a_model_merges_its_generated_and_kept_tables():
     subview = BUILTIN.op("memref.subview")
     assert subview.known
     assert subview.operands[0] == "source"  # generated
-    assert subview.views == "source"  # traits
+    assert subview.views == "source"  # kept
     assert BUILTIN.op("memref.subview") is subview
 
 
@@ -92,8 +92,9 @@ def test_reading_by_table_finds_all_that_the_files_hold():
                 assert packaged.tables(kind, name) == expected, f"{name} in {stem}.toml"
 
 
-def test_every_folder_of_models_is_a_layer():
-    assert {file.parent.name for file in packaged.ROOT.glob("*/*.toml")} <= set(packaged.LAYERS)
+def test_every_file_of_models_is_read():
+    read = {file for files in packaged.files().values() for file in files}
+    assert set(packaged.KEPT.parent.rglob("*.toml")) == read
 
 
 def test_built_in_models_name_only_operands_that_they_have():

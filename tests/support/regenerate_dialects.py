@@ -1,4 +1,4 @@
-"""Rewrites irls/dialects/models/generated/ from the .td files of LLVM 22.
+"""Rewrites irls/dialects/generated/ from the .td files of LLVM 22.
 
 Run it as `python tests/support/regenerate_dialects.py`.
 """
@@ -45,7 +45,7 @@ def main():
     for file in op_files(include):
         for op in read_definitions(file, include):
             dialects[op.dialect].append(op)
-    folder = packaged.ROOT / "generated"
+    folder = packaged.GENERATED
     folder.mkdir(parents=True, exist_ok=True)
     for stale in folder.glob("*.toml"):
         stale.unlink()

@@ -92,5 +92,5 @@ def test_no_prose_is_imported(acme):
     ],
 )
 def test_the_generated_files_are_what_the_importer_makes(dialect, file):
-    committed = (packaged.ROOT / "generated" / f"{dialect}.toml").read_text(encoding="utf-8")
+    committed = (packaged.GENERATED / f"{dialect}.toml").read_text(encoding="utf-8")
     assert committed == regenerate_dialects.HEADER + imported(f"mlir/Dialect/{file}")
