@@ -6,7 +6,7 @@ import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Sequence
 
-from irls.dialects.tables import suggestion
+from irls.dialects.toml_keys import suggestion
 
 
 def name_among(valid: Sequence[str], noun: str) -> Callable[[str], str]:

@@ -1,4 +1,4 @@
-"""Finds the model of an operation or function: the built-in layers, then the user's own tables."""
+"""Finds the model of an operation or function: the built-in tables, then the user's own tables."""
 
 from __future__ import annotations
 
@@ -9,10 +9,19 @@ from typing import Any
 
 from irls.dialects import packaged
 from irls.dialects.packaged import KINDS, Kind
-from irls.dialects.tables import Table, TableError, suggestion, to_record
-from irls.ir.models.operation import OpModel
+from irls.dialects.toml_keys import Table, TableError, suggestion
+from irls.ir.models.liveness import LivenessModel
+from irls.ir.models.memory import MemoryModel
+from irls.ir.models.operation import FlowEdge, OpModel
+from irls.ir.models.tensors import TensorModel
 
 _EFFECT_KEYS = frozenset({"pure", "allocates", "reads", "writes", "frees"})
+_RECORDS = {
+    "flow": FlowEdge,
+    "memory": MemoryModel,
+    "tensors": TensorModel,
+    "liveness": LivenessModel,
+}
 
 
 class Catalog:
@@ -92,7 +101,8 @@ class Catalog:
         merged: Table = {}
         for table in tables:
             merged = _overlay(_without_unknown_effects(merged, table), table)
-        return to_record(OpModel, merged, path, name=name, known=True)
+        values = {key: _frozen(value, _RECORDS.get(key)) for key, value in merged.items()}
+        return OpModel(name=name, known=True, **values)
 
     def _find_base(self, kind: Kind, name: str) -> tuple[Kind, str, list[Table]]:
         """A model may start from one of the other kind, if none of its own kind has the name."""
@@ -102,6 +112,13 @@ class Catalog:
             if pattern and (tables := self._tables(candidate, pattern)):
                 return candidate, pattern, tables
         return kind, name, []
+
+
+def _frozen(value: Any, record: type | None = None) -> Any:
+    """Checks nothing: a user's tables were checked on loading, and a test checks the built-in."""
+    if isinstance(value, list):
+        return tuple(_frozen(item, record) for item in value)
+    return record(**{key: _frozen(item) for key, item in value.items()}) if record else value
 
 
 def _without_unknown_effects(under: Table, over: Table) -> Table:

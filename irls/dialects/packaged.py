@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from irls.dialects.tables import Table
+from irls.dialects.toml_keys import Table
 
 Kind = Literal["ops", "functions"]
 KINDS: tuple[Kind, ...] = ("ops", "functions")

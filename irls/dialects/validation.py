@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from irls.dialects.catalog import Catalog
 from irls.dialects.packaged import Kind
-from irls.dialects.tables import KeyPath, Table, TableError, keys_of, spell_string, suggestion
-from irls.ir.models.keys import Operand
+from irls.dialects.toml_keys import KeyPath, Table, TableError, spell_string, suggestion
+from irls.ir.models.keys import Operand, keys_of
 from irls.ir.models.operation import OpModel
 
 _OPERAND_KEYS = {

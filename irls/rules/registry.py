@@ -1,43 +1,44 @@
-"""Finds the rules: the module `use_after_free` holds `use-after-free` as its `RULE`."""
+"""The list of rules. It imports none of them, so that a cached run imports no analysis."""
 
 from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from irls.rules.rule import Rule
+from irls.rules.rule import Rule, Severity
 
-ERROR_RULES = ("syntax", "undefined-name", "redefinition", "dominance")
-HINT_RULES = ("avoidable-allocation", "dead-value")
-RULE_NAMES = (
-    *ERROR_RULES,
-    "noalias-violation",
-    "overlapping-copy",
-    "alias-scope-violation",
-    "aliased-operands",
-    "use-after-free",
-    "double-free",
-    "invalid-free",
-    "use-after-scope",
-    "stack-escape",
-    "write-to-constant",
-    "out-of-bounds",
-    "uninitialized-read",
-    "hidden-copy",
-    *HINT_RULES,
-)
+# The module `memory.use_after_free` holds the rule `use-after-free` as its `RULE`.
+# After a change here, run tests/support/regenerate_published.py.
+_SEVERITY_BY_MODULE: dict[str, Severity] = {
+    "structure.syntax": "error",
+    "structure.undefined_name": "error",
+    "structure.redefinition": "error",
+    "structure.dominance": "error",
+    "memory.noalias_violation": "warning",
+    "memory.overlapping_copy": "warning",
+    "memory.alias_scope_violation": "warning",
+    "memory.aliased_operands": "warning",
+    "memory.use_after_free": "warning",
+    "memory.double_free": "warning",
+    "memory.invalid_free": "warning",
+    "memory.use_after_scope": "warning",
+    "memory.stack_escape": "warning",
+    "memory.write_to_constant": "warning",
+    "memory.out_of_bounds": "warning",
+    "memory.uninitialized_read": "warning",
+    "tensors.hidden_copy": "information",
+    "tensors.avoidable_allocation": "hint",
+    "dead_code.dead_value": "hint",
+}
+_MODULES = {module.partition(".")[2].replace("_", "-"): module for module in _SEVERITY_BY_MODULE}
+
+RULE_NAMES = tuple(_MODULES)
+ERROR_RULES = tuple(name for name in RULE_NAMES if _SEVERITY_BY_MODULE[_MODULES[name]] == "error")
+HINT_RULES = tuple(name for name in RULE_NAMES if _SEVERITY_BY_MODULE[_MODULES[name]] == "hint")
 
 
 @cache
 def rule(name: str) -> Rule:
     """Imports the rule on first use, so that a run pays only for those that it selects."""
-    groups = {
-        "hidden-copy": "tensors",
-        "avoidable-allocation": "tensors",
-        "dead-value": "dead_code",
-    }
-    group = "structure" if name in ERROR_RULES else groups.get(name, "memory")
-    found: Rule = import_module(f"irls.rules.{group}.{name.replace('-', '_')}").RULE
+    found: Rule = import_module(f"irls.rules.{_MODULES[name]}").RULE
     return found

@@ -10,7 +10,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
-from irls.dialects.tables import TableError
+from irls.dialects.toml_keys import TableError
 from irls.server.checker import Checker
 from irls.server.client import Client
 from irls.server.configurations import Configurations

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from irls.dialects.tables import TableError, suggestion, to_record
+from irls.dialects.structuring import structure
+from irls.dialects.toml_keys import TableError, suggestion
 from irls.ir.models.keys import key
 from irls.rules.registry import RULE_NAMES
 from irls.workspace.configuration import Configuration
@@ -62,7 +63,7 @@ def read_settings(*layers: object) -> Settings:
             elif group not in (None, []):
                 groups[name] = group
     own = {name: group for name, group in groups.items() if name not in _PLUGIN_KEYS}
-    settings = to_record(Settings, own, (SECTION,))
+    settings = structure(Settings, own, (SECTION,))
     for name, rules in {"select": settings.rules.select, "ignore": settings.rules.ignore}.items():
         for rule in sorted(rules.difference(RULE_NAMES)):
             problem = f"there is no rule `{rule}`{suggestion(rule, RULE_NAMES)}"

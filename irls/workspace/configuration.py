@@ -14,14 +14,7 @@ from typing import TypeVar
 
 from irls.dialects.catalog import BUILTIN, Catalog
 from irls.dialects.packaged import KINDS
-from irls.dialects.tables import (
-    FORMAT_VERSION,
-    Table,
-    TableError,
-    spell_path,
-    suggestion,
-    to_record,
-)
+from irls.dialects.toml_keys import FORMAT_VERSION, Table, TableError, spell_path, suggestion
 from irls.dialects.validation import check_formats, check_quoting, check_references
 from irls.ir.models.keys import key, table_key
 from irls.ir.models.operation import OpModel
@@ -91,11 +84,6 @@ class ConfigurationError(Exception):
         self.line_text = line_text
 
 
-def find_configuration(path: Path) -> Configuration:
-    file = locate_configuration(path)
-    return load_configuration(file) if file else DEFAULT
-
-
 def locate_configuration(path: Path) -> Path | None:
     """The file that governs a file or folder, which need not exist."""
     start = Path(os.path.abspath(path))
@@ -156,6 +144,8 @@ class _Loader:
         )
 
     def _read(self, file: Path, record: type[File]) -> tuple[Table, File]:
+        from irls.dialects.structuring import structure  # Slow to import.
+
         self._sources.append(file)
         with self._blaming(file):
             content = file.read_bytes()
@@ -171,7 +161,7 @@ class _Loader:
                 models = table.get(kind)
                 for name, model in models.items() if isinstance(models, dict) else ():
                     check_quoting(kind, name, model)
-            return table, to_record(record, table)
+            return table, structure(record, table)
 
     def _catalog(self, tables: Mapping[Path, Table]) -> Catalog:
         ops, functions = ([t[kind] for t in tables.values() if kind in t] for kind in KINDS)

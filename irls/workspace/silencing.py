@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 
-from irls.dialects.tables import suggestion
+from irls.dialects.toml_keys import suggestion
 from irls.rules.registry import ERROR_RULES, RULE_NAMES
 from irls.rules.rule import Fix
 from irls.syntax.statement import Statement, path_to

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterator
 from itertools import takewhile
 
-from irls.dialects.tables import KeyPath
+from irls.dialects.toml_keys import KeyPath
 
 _PART = r"""(?:[\w-]+|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*')"""
 _TOKEN = re.compile(

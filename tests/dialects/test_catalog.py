@@ -4,8 +4,10 @@ import pytest
 
 from irls.dialects import packaged
 from irls.dialects.catalog import BUILTIN, Catalog
-from irls.dialects.tables import TableError
+from irls.dialects.structuring import structure
+from irls.dialects.toml_keys import TableError
 from irls.dialects.validation import check_references
+from irls.ir.models.operation import OpModel
 
 
 def catalog(text):
@@ -81,6 +83,16 @@ def test_op_names_include_the_users():
 def test_every_built_in_model_loads():
     assert all(BUILTIN.op(name).known for name in BUILTIN.op_names())
     assert all(BUILTIN.function(name).known for name in BUILTIN.function_names())
+
+
+def test_built_in_tables_pass_the_checks_of_a_users_and_load_alike():
+    for kind in packaged.KINDS:
+        for name in packaged.names(kind):
+            for table in packaged.tables(kind, name):
+                checked = structure(OpModel, table, (kind, name))
+                if "same_as" not in table:
+                    loaded = Catalog([{"a.x": table}]).op("a.x")
+                    assert vars(loaded) == vars(checked) | {"name": "a.x", "known": True}
 
 
 def test_reading_by_table_finds_all_that_the_files_hold():

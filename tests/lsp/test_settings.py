@@ -3,7 +3,7 @@
 import pytest
 from lsprotocol import types as lsp
 
-from irls.dialects.tables import TableError
+from irls.dialects.toml_keys import TableError
 from irls.server.settings import Settings, read_settings
 
 SOURCE = """

@@ -3,11 +3,11 @@
 import pytest
 
 from irls.rules import registry
-from irls.rules.registry import HINT_RULES, RULE_NAMES
+from irls.rules.registry import ERROR_RULES, HINT_RULES, RULE_NAMES
 from irls.workspace.findings import document_findings
 from irls.workspace.report import INTERNAL_ERROR
 from irls.workspace.snapshot import Snapshot
-from tests.support.requirements import ROOT
+from tests.support.regenerate_published import current_files
 
 each_rule = pytest.mark.parametrize("name", RULE_NAMES)
 
@@ -23,10 +23,15 @@ def test_it_is_documented(name):
     rule = registry.rule(name)
     assert rule.name == name
     assert (rule.severity == "hint") == (name in HINT_RULES)
+    assert (rule.severity == "error") == (name in ERROR_RULES)
     assert len(rule.summary.splitlines()) == 1
     assert len(rule.explanation) > len(rule.summary)
     assert rule.examples
-    assert f"| `{name}` | {rule.severity} |" in (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+
+
+def test_the_schema_and_the_published_lists_of_rules_are_current():
+    for path, content in current_files().items():
+        assert path.read_text(encoding="utf-8") == content, "run regenerate_published.py"
 
 
 @each_rule

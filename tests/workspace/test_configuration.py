@@ -1,24 +1,27 @@
-import json
 import tomllib
 
 import jsonschema
 import pytest
 
+from irls.cli.sources import configuration_of
 from irls.dialects import packaged
 from irls.workspace.configuration import (
     DEFAULT,
     ConfigurationError,
-    find_configuration,
     load_configuration,
     locate_configuration,
 )
-from tests.support.regenerate_schema import PUBLISHED, current_schema
+from tests.support.regenerate_published import current_schema
 
 
 def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())
     return path
+
+
+def find_configuration(path):
+    return load_configuration(locate_configuration(path))
 
 
 def test_every_setting_is_read(tmp_path):
@@ -46,7 +49,7 @@ def test_every_setting_is_read(tmp_path):
 
 
 def test_without_a_file_the_defaults_hold(tmp_path):
-    assert find_configuration(tmp_path / "a.ll") is DEFAULT
+    assert configuration_of(str(tmp_path / "a.ll")) is DEFAULT
 
 
 def test_the_nearest_file_governs_and_irls_toml_wins_a_tie(tmp_path):
@@ -100,6 +103,12 @@ MISTAKES = {
     'ops."a.b".same_as = "memref.aloc"': "has no model; did you mean `memref.alloc`?",
     'ops."a.b".formats = ["attr-dict typ($x)"]': "formats[0]`: unknown directive `typ`",
     'ops."a.b" = 3': "expected a table",
+    'ops."a.b".pure = 1': "expected true or false, found 1",
+    'ops."a.b".memory = []': '`ops."a.b".memory`: expected a table, found []',
+    'ops."a.b".memory.bounds = ["a"]': "expected a list of 3 items",
+    'ops."a.b".types.x = 1': '`ops."a.b".types.x`: expected a string, found 1',
+    'ops."a.b".flow = [{ source = "paren" }]': '"parent" or an integer, found "paren"; did you',
+    'version = "1"': 'expected an integer, found "1"',
     "ops = 3": "`ops`: expected a table",
     "[ops.acme.peek]\nreads = [0]": 'needs quotes: `[ops."acme.peek"]`',
     "version = 2\nnovelty = 1": "`version`: this irls reads version 1, not 2; upgrade irls",
@@ -168,11 +177,6 @@ def test_a_mistake_has_its_line(tmp_path, text, line_end):
         load_configuration(file)
     assert raised.value.line == text.partition("# here")[0].count("\n")
     assert raised.value.line_text.rstrip().endswith("# here")
-
-
-def test_the_published_schema_is_current():
-    published = json.loads(PUBLISHED.read_text(encoding="utf-8"))
-    assert published == current_schema(), "run `python tests/support/regenerate_schema.py`"
 
 
 def test_the_schema_accepts_built_in_models_and_refuses_mistakes():

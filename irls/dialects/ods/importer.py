@@ -9,7 +9,7 @@ from typing import Any
 from irls.dialects.ods.effects import effects
 from irls.dialects.ods.records import Definition, Variable
 from irls.dialects.ods.result_types import result_types, same_types
-from irls.dialects.tables import FORMAT_VERSION, Table, spell_key, spell_string
+from irls.dialects.toml_keys import FORMAT_VERSION, Table, spell_key, spell_string
 
 _FLAGS = {
     "terminator": ("IsTerminator",),

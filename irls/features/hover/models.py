@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from irls.dialects.tables import spell_string
+from irls.dialects.toml_keys import spell_string
 from irls.features.content import Cursor, Entry, HoverSection
 from irls.ir.graph import Operation
 from irls.ir.models.keys import Operand

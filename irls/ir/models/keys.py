@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import field, fields
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -18,3 +18,8 @@ def key(default: T, description: str) -> T:
 def table_key(description: str) -> Any:
     """A key whose value is a table with keys of the user's choosing. It defaults to empty."""
     return field(default_factory=dict, metadata={"description": description})
+
+
+def keys_of(record: Any) -> list[str]:
+    """A field is a key if it has a description."""
+    return [one.name for one in fields(record) if one.metadata]

@@ -1,20 +1,24 @@
-"""Rewrites docs/irls.schema.json. Run it as `python tests/support/regenerate_schema.py`."""
+"""Rewrites what is published of the rules and the keys: the schema, and the lists of rules.
+
+Run it as `python tests/support/regenerate_published.py`.
+"""
 
 import dataclasses
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from irls.dialects.tables import alternatives, keys_of
-from irls.rules.registry import RULE_NAMES
+from irls.dialects.structuring import alternatives
+from irls.rules.registry import RULE_NAMES, rule
 from irls.workspace.configuration import ConfigurationFile
 
-PUBLISHED = Path(__file__).parents[2] / "docs" / "irls.schema.json"
+ROOT = Path(__file__).parents[2]
 
 Schema = dict[str, Any]
 
-_SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string"}
+_SCALARS = {bool: "boolean", int: "integer", str: "string"}
 
 
 def json_schema(root: type, title: str) -> Schema:
@@ -29,11 +33,11 @@ def json_schema(root: type, title: str) -> Schema:
 
 
 def _record(record: type, definitions: Schema) -> Schema:
-    hints = keys_of(record)
+    hints = get_type_hints(record)
     properties = {
         field.name: {**field.metadata, **_value(hints[field.name], definitions)}
         for field in dataclasses.fields(record)
-        if field.name in hints
+        if field.metadata
     }
     return {"type": "object", "additionalProperties": False, "properties": properties}
 
@@ -66,12 +70,37 @@ def _member(hint: Any, definitions: Schema) -> Schema:
 def current_schema():
     schema = json_schema(ConfigurationFile, "irls configuration and dialect models")
     schema["definitions"]["Rule"] = {"enum": sorted(RULE_NAMES)}
-    rule = {"$ref": "#/definitions/Rule"}
+    name = {"$ref": "#/definitions/Rule"}
     properties = schema["properties"]
-    properties["select"]["items"] = properties["ignore"]["items"] = rule
-    properties["severity"]["propertyNames"] = rule
+    properties["select"]["items"] = properties["ignore"]["items"] = name
+    properties["severity"]["propertyNames"] = name
     return schema
 
 
+def current_files():
+    """What each file should hold."""
+    rows = (f"| `{one.name}` | {one.severity} | {one.summary} |\n" for one in map(rule, RULE_NAMES))
+    names = ",".join(f'\n{" " * 14}"{name}"' for name in RULE_NAMES)
+    return {
+        ROOT / "docs/irls.schema.json": json.dumps(current_schema(), indent=2) + "\n",
+        **_replaced("docs/rules.md", r"(\| Rule \|.*\n.*\n)(?:\|.*\n)*", "".join(rows), 1),
+        **_replaced(
+            "editors/vscode/package.json",
+            r'("irls\.rules\.(?:select|ignore)":[^]]*"enum": \[)[^]]*"',
+            names,
+            2,
+        ),
+    }
+
+
+def _replaced(name, pattern, text, count):
+    """Puts `text` in place of what follows the pattern's group."""
+    old = (ROOT / name).read_text(encoding="utf-8")
+    new, found = re.subn(pattern, lambda match: match[1] + text, old)
+    assert found == count, f"{name} no longer has its lists of rules"
+    return {ROOT / name: new}
+
+
 if __name__ == "__main__":
-    PUBLISHED.write_text(json.dumps(current_schema(), indent=2) + "\n", encoding="utf-8")
+    for path, content in current_files().items():
+        path.write_text(content, encoding="utf-8")
