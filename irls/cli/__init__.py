@@ -1,1 +1,1 @@
-"""The commands and the report formats."""
+"""The command line: its commands, the runner that checks files, and the report formats."""

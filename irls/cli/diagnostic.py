@@ -42,7 +42,7 @@ class Diagnostic(NamedTuple):
     edits: tuple[tuple[Location, str], ...]
     function: str | None
     statement: str
-    """A digest of its line that is blind to layout, to comments and to the names of values."""
+    """A digest of its line, without its spacing, its comment and the names of values."""
     occurrence: int
     """How many earlier ones in the file have the same rule, function and statement."""
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from irls.cli.atomic_write import replace_file
 from irls.cli.diagnostic import Outcome
-from irls.cli.files import replace_file
 from irls.cli.patching import Patch
 from irls.cli.runner.settings import Settings
 from irls.cli.sources import STANDARD_INPUT, Source, shown

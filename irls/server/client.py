@@ -22,7 +22,7 @@ class Client:
     def __init__(self, server: Server) -> None:
         self.server = server
         self.started_models: set[tuple[Path, str]] = set()
-        """The configuration files and operations of the models that it may hold unsaved."""
+        """The models that the editor may hold unsaved, each as its file and its operation."""
         self._told: set[tuple[str, str]] = set()
 
     @property
@@ -34,6 +34,14 @@ class Client:
     def takes_action_literals(self) -> bool:
         """If not, a code action is a bare command."""
         return self.capability("text_document.code_action.code_action_literal_support") is not None
+
+    @property
+    def takes_edits(self) -> bool:
+        return bool(self.capability("workspace.apply_edit"))
+
+    @property
+    def shows_documents(self) -> bool:
+        return bool(self.capability("window.show_document.support"))
 
     def capability(self, path: str, default: Any = None) -> Any:
         """`path` is dotted, in snake case: `window.show_document.support`."""
@@ -63,7 +71,7 @@ class Client:
         """Runs the choice whose label the user picks, if any."""
 
         def run(answer: Future[Any]) -> None:
-            if (choice := _result(answer)) is not None and choice.title in choices:
+            if (choice := result_of(answer)) is not None and choice.title in choices:
                 choices[choice.title]()
 
         labels = [lsp.MessageActionItem(label) for label in choices]
@@ -77,7 +85,7 @@ class Client:
         """`then` runs once the client has made the edit."""
 
         def finish(answer: Future[Any]) -> None:
-            if (result := _result(answer)) is not None and result.applied:
+            if (result := result_of(answer)) is not None and result.applied:
                 then()
 
         params = lsp.ApplyWorkspaceEditParams(edit, title)
@@ -89,7 +97,7 @@ class Client:
 
     def show_places(self, title: str, places: Sequence[tuple[str, lsp.Location]]) -> None:
         """Goes to the one place, or to the one whose label the user picks, or else lists them."""
-        if not places or not self.capability("window.show_document.support"):
+        if not places or not self.shows_documents:
             self.tell("\n".join([title, *dict(places)]))
         elif len(places) == 1:
             self.show(places[0][1])
@@ -97,28 +105,23 @@ class Client:
             self.ask(title, {label: partial(self.show, place) for label, place in places})
 
     def show(self, place: lsp.Location) -> None:
-        if not self.capability("window.show_document.support"):
+        if not self.shows_documents:
             self.tell(f"see {path_of(place.uri) or place.uri}")
             return
         params = lsp.ShowDocumentParams(place.uri, take_focus=True, selection=place.range)
         self.server.window_show_document(params)
 
-    def workspace_edit(self, edits: Mapping[Document, Iterable[Edit]]) -> lsp.WorkspaceEdit:
-        return self.text_edits({one: one.text_edits(edits[one]) for one in edits})
+    def workspace_edit(self, document: Document, edits: Iterable[Edit]) -> lsp.WorkspaceEdit:
+        return self.text_edits(document, document.text_edits(edits))
 
-    def text_edits(self, edits: Mapping[Document, list[lsp.TextEdit]]) -> lsp.WorkspaceEdit:
-        """With versions where the client takes them, so that it refuses an edit that is late."""
+    def text_edits(self, document: Document, edits: list[lsp.TextEdit]) -> lsp.WorkspaceEdit:
+        """With the version if the client takes it, so that it refuses an edit that is late."""
         if not self.capability("workspace.workspace_edit.document_changes"):
-            return lsp.WorkspaceEdit({one.uri: edits[one] for one in edits})
-        changes = [
-            lsp.TextDocumentEdit(
-                lsp.OptionalVersionedTextDocumentIdentifier(uri=one.uri, version=one.version),
-                edits[one],
-            )
-            for one in edits
-        ]
-        return lsp.WorkspaceEdit(document_changes=changes)
+            return lsp.WorkspaceEdit({document.uri: edits})
+        target = lsp.OptionalVersionedTextDocumentIdentifier(document.uri, document.version)
+        return lsp.WorkspaceEdit(document_changes=[lsp.TextDocumentEdit(target, edits)])
 
 
-def _result(answer: Future[Any]) -> Any:
+def result_of(answer: Future[Any]) -> Any:
+    """None if the client refused or failed."""
     return None if answer.cancelled() or answer.exception() else answer.result()

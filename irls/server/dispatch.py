@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import importlib
+import pkgutil
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
@@ -11,16 +13,22 @@ from typing import Any
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcContentModified, JsonRpcInvalidParams
 
+from irls.server import handlers
 from irls.server.client import Client
-from irls.server.handlers import Handler, NotOpenError, Request, all_handlers
 from irls.server.housekeeping import Housekeeper
 from irls.server.progress import Progress
 from irls.server.protocol import Deferred, Server
+from irls.server.request import HANDLERS, Handler, NotOpenError, Request
 from irls.server.scheduler import Gate, Lane, Worker
 from irls.server.session import Session
 from irls.text.cancellation import Cancelled
 
 WAIT_UNTIL_IDLE = "irls/waitUntilIdle"
+
+
+# Importing a module of handlers registers them.
+for _module in pkgutil.iter_modules(handlers.__path__, f"{handlers.__name__}."):
+    importlib.import_module(_module.name)
 
 
 class Dispatcher:
@@ -33,10 +41,10 @@ class Dispatcher:
         self._running: dict[Future[Any], tuple[str | None, Lane]] = {}
 
     def start(self) -> None:
-        server, session, handlers = self._server, self._session, all_handlers()
+        server, session = self._server, self._session
         notifications: dict[str, Callable[[Any], None]] = {
             lsp.INITIALIZE: self._initialize,
-            lsp.INITIALIZED: session.initialized,
+            lsp.INITIALIZED: session.ask_for_settings,
             lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: session.change_settings,
             lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: session.reload_configurations,
             lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: session.reload_configurations,
@@ -51,9 +59,9 @@ class Dispatcher:
             lsp.WORKSPACE_EXECUTE_COMMAND: Deferred(self._execute),
         }
         server.protocol.fm.builtin_features.update(replaced)
-        for method, handler in handlers.requests.items():
+        for method, handler in HANDLERS.requests.items():
             server.feature(method, handler.options)(Deferred(partial(self._submit, handler)))
-        for name, handler in handlers.commands.items():
+        for name, handler in HANDLERS.commands.items():
             server.command(name)(Deferred(partial(self._submit, handler)))
         server.feature(WAIT_UNTIL_IDLE)(Deferred(lambda _: session.checker.idle()))
         session.checker.start()
@@ -77,7 +85,7 @@ class Dispatcher:
 
     def _close(self, params: lsp.DidCloseTextDocumentParams) -> None:
         self._drop_requests(params.text_document.uri, Lane.SLOW, Lane.LENSES)
-        self._session.close(params)
+        self._session.close(params.text_document.uri)
         self._housekeeper.note_close()
 
     def _drop_requests(self, uri: str, *lanes: Lane) -> None:

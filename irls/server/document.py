@@ -78,6 +78,10 @@ class Document:
         return path_of(self.uri)
 
     @property
+    def identifier(self) -> lsp.TextDocumentIdentifier:
+        return lsp.TextDocumentIdentifier(self.uri)
+
+    @property
     def name(self) -> str:
         return self.path.name if self.path else self.uri
 

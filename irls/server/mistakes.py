@@ -9,7 +9,7 @@ from lsprotocol import types as lsp
 
 from irls.server.client import Client
 from irls.server.configurations import Mistake
-from irls.server.diagnostics import SOURCE
+from irls.server.diagnostics.conversion import SOURCE
 
 SHOW_MISTAKE = "irls.showConfigurationMistake"
 

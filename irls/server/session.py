@@ -11,12 +11,12 @@ from typing import Any
 from lsprotocol import types as lsp
 
 from irls.dialects.toml_keys import TableError
-from irls.server.checker import Checker
-from irls.server.client import Client
+from irls.server.client import Client, result_of
 from irls.server.configurations import Configurations
+from irls.server.diagnostics.checker import Checker
 from irls.server.document import Document, path_of
-from irls.server.handlers import Request
 from irls.server.mistakes import Mistakes
+from irls.server.request import Request
 from irls.server.scheduler import Gate
 from irls.server.settings import SECTION, Settings, read_settings
 from irls.server.viewport import Viewport
@@ -51,13 +51,9 @@ class Session:
         self._initial_settings = params.initialization_options
         self._apply_settings(None)
 
-    def initialized(self, _: object) -> None:
-        self._ask_for_settings()
-
     def open(self, params: lsp.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        if item.uri in self.documents:
-            self._close(item.uri)
+        self.close(item.uri)
         try:
             document = Document.opened(item, self.client.encoding, self._configuration(item.uri))
         except RefusedInputError as error:
@@ -83,9 +79,10 @@ class Session:
             document = document.edited(edits[-1], version)
         self._store(replace(document, version=version), *edits)
 
-    def close(self, params: lsp.DidCloseTextDocumentParams) -> None:
-        if params.text_document.uri in self.documents:
-            self._close(params.text_document.uri)
+    def close(self, uri: str) -> None:
+        if uri in self.documents:
+            del self.documents[uri], self._viewports[uri]
+            self.checker.forget(uri)
 
     def reload_configurations(self, _: object = None) -> None:
         self._configurations.review_mistakes()
@@ -106,14 +103,13 @@ class Session:
         if pushed.keys() & {SECTION, *vars(self._settings)}:
             self._apply_settings(pushed)
         else:
-            self._ask_for_settings()
+            self.ask_for_settings()
 
-    def _ask_for_settings(self) -> None:
+    def ask_for_settings(self, _: object = None) -> None:
         def receive(answer: Future[Any]) -> None:
-            if not answer.cancelled() and not answer.exception() and answer.result():
+            if (sections := result_of(answer)) and sections[0] is not None:
                 with self.lock:
-                    if answer.result()[0] is not None:
-                        self._apply_settings(answer.result()[0])
+                    self._apply_settings(sections[0])
 
         if self.client.capability("workspace.configuration"):
             params = lsp.ConfigurationParams([lsp.ConfigurationItem(section=SECTION)])
@@ -138,10 +134,6 @@ class Session:
         self.documents[document.uri] = document
         rules = self._settings.rules_for(document.snapshot.configuration)
         self.checker.check(document, rules, self._viewports[document.uri], edits)
-
-    def _close(self, uri: str) -> None:
-        del self.documents[uri], self._viewports[uri]
-        self.checker.forget(uri)
 
     def _configuration(self, uri: str) -> Configuration:
         path = path_of(uri)

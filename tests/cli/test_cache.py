@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from irls.cli.runner import one_file as checking
+from irls.cli.runner import one_file
 from tests.support.command import CLEAN, PROCESS, UNDEFINED, found, irls, irls_process, write
 from tests.support.requirements import ROOT
 
@@ -20,7 +20,7 @@ def entries():
 def test_a_second_run_gives_the_same_report_without_checking(monkeypatch):
     write({"a.mlir": UNDEFINED + UNDEFINED})
     first = [irls("check", "--format", name) for name in ("text", "sarif")]
-    monkeypatch.delattr(checking, "check_file")
+    monkeypatch.delattr(one_file, "check_file")
     assert [irls("check", "--format", name) for name in ("text", "sarif")] == first
     Path("a.mlir").rename("b.mlir")
     assert {path for path, _ in found()} == {"b.mlir"}
@@ -34,6 +34,7 @@ def test_a_cached_run_imports_no_analysis_and_no_run_imports_pygls():
         assert name in first
         assert name not in second
     assert "pygls" not in first
+    assert "cattrs" not in first
     assert "lsprotocol" not in first
 
 

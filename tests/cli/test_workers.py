@@ -10,8 +10,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from irls.cli.runner import batch as running
-from irls.cli.runner import schedule, workers
+from irls.cli.runner import batch, schedule, workers
 from irls.workspace.summaries import Summaries
 from tests.support.command import FREED, PROCESS, UNDEFINED, irls, write
 
@@ -43,7 +42,7 @@ def pools(monkeypatch):
         return ProcessPoolExecutor(jobs, *rest)
 
     monkeypatch.setattr(workers, "ProcessPoolExecutor", start)
-    monkeypatch.setattr(running, "_BYTES_WORTH_WORKERS", 100)
+    monkeypatch.setattr(batch, "_BYTES_WORTH_WORKERS", 100)
     monkeypatch.setattr(schedule, "_LINES_IN_A_BATCH", 10)
     return started
 

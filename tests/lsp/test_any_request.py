@@ -11,7 +11,7 @@ from lsprotocol import types as lsp
 from lsprotocol.converters import get_converter
 
 from irls.rules import registry
-from irls.server.handlers import all_handlers
+from irls.server.dispatch import HANDLERS
 from irls.server.settings import Settings
 from irls.syntax.language import Language
 from irls.text.span import Edit, Span
@@ -59,7 +59,7 @@ def ask(wire, method, params):
 
 
 def ask_everything(wire, chance, uri, text):
-    for method in all_handlers().requests:
+    for method in HANDLERS.requests:
         if method in TAKING_AN_ITEM:
             continue
         start, end = anywhere(chance, text), anywhere(chance, text)

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from lsprotocol import types as lsp
 
-from irls.server.diagnostics import MAX_DIAGNOSTICS
+from irls.server.diagnostics.conversion import MAX_DIAGNOSTICS
 from irls.text.span import Edit, Span
 from irls.text.store import Text
 

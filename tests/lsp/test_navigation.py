@@ -6,7 +6,7 @@ import pytest
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
-from irls.server.navigation.names import MAX_HIGHLIGHTS, MAX_REFERENCES
+from irls.server.handlers.names import MAX_HIGHLIGHTS, MAX_REFERENCES
 from irls.text.span import Span
 
 MLIR = """

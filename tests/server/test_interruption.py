@@ -6,7 +6,7 @@ from itertools import count
 from irls.analysis.pointers.objects import underlying_objects
 from irls.server import dispatch
 from irls.server.document import Document
-from irls.server.handlers import Handler, Request
+from irls.server.request import Handler, Request
 from irls.server.scheduler import Lane
 from irls.syntax.language import Language
 from irls.text.cancellation import Cancelled, polling

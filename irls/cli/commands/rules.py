@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-from irls.cli.documentation import NOT_RULES, documentation
 from irls.cli.options import name_among
+from irls.cli.rule_docs import NOT_RULES, documentation
 from irls.cli.terminal import CLEAN
 from irls.rules.registry import RULE_NAMES
 

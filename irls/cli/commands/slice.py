@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 
 from irls.analysis.slicing.slicer import Direction
+from irls.cli.runner.describing import locate
 from irls.cli.sources import add_language_argument, open_place, shown
 from irls.cli.terminal import CLEAN, CommandError, complain, printable
 from irls.features.slices.listing import listing
@@ -16,7 +17,6 @@ from irls.features.slices.reproducer.excerpt import NoReproducerError
 from irls.features.slices.reproducer.extract import reproducer
 from irls.features.slices.slice import slice_of
 from irls.features.slices.subject import Subject, subject_at
-from irls.text.encoding import Encoding
 from irls.text.span import Span
 from irls.text.store import Text
 
@@ -83,12 +83,8 @@ def _print_reproducer(subject: Subject, arguments: argparse.Namespace) -> None:
 
 def _record(diagram: Diagram, text: Text) -> dict[str, object]:
     def place(span: Span) -> dict[str, int]:
-        return {
-            "line": span.line + 1,
-            "column": Encoding.UTF8.to_units(text.line(span.line), span.column) + 1,
-            "end_line": span.end_line + 1,
-            "end_column": Encoding.UTF8.to_units(text.line(span.end_line), span.end_column) + 1,
-        }
+        at = locate(text, span)._asdict()
+        return {key: at[key] for key in ("line", "column", "end_line", "end_column")}
 
     nodes = [
         {"id": number, "kind": node.kind, "label": node.label, "function": node.function}

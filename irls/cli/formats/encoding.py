@@ -40,7 +40,7 @@ def fingerprint(diagnostic: Diagnostic, path: str) -> str:
     return hashlib.sha256(json.dumps((path, *identity)).encode()).hexdigest()[:32]
 
 
-def story(diagnostic: Diagnostic) -> list[str]:
+def message_lines(diagnostic: Diagnostic) -> list[str]:
     """The message, and the related places in words."""
     related = (f"line {label.location.line}: {label.message}" for label in diagnostic.related)
     return [diagnostic.message, *related]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from irls.cli.diagnostic import Diagnostic
 from irls.cli.formats import Run
-from irls.cli.formats.encoding import github_path, story
+from irls.cli.formats.encoding import github_path, message_lines
 from irls.cli.terminal import printable
 
 _COMMANDS = {"error": "error", "warning": "warning", "information": "notice", "hint": "notice"}
@@ -25,7 +25,7 @@ def _annotation(diagnostic: Diagnostic) -> str:
     properties["title"] = f"irls ({diagnostic.rule})"
     listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
     # The job's log shows the message alone, so it repeats the place.
-    message, *related = story(diagnostic)
+    message, *related = message_lines(diagnostic)
     lines = (f"{path}:{at.line}:{at.column}: {message}", *related)
     return f"::{_COMMANDS[diagnostic.severity]} {listed}::{'%0A'.join(map(_data, lines))}"
 

@@ -6,7 +6,7 @@ import os
 
 from irls.cli.diagnostic import Diagnostic
 from irls.cli.formats import Run
-from irls.cli.formats.encoding import fingerprint, portable_path, story, to_json
+from irls.cli.formats.encoding import fingerprint, message_lines, portable_path, to_json
 
 _SEVERITIES = {"error": "critical", "warning": "major", "information": "minor", "hint": "info"}
 
@@ -19,7 +19,7 @@ def _issue(diagnostic: Diagnostic) -> dict[str, object]:
     at = diagnostic.location
     path = portable_path(diagnostic.path, os.environ.get("CI_PROJECT_DIR"))
     return {
-        "description": "; ".join(story(diagnostic)),
+        "description": "; ".join(message_lines(diagnostic)),
         "check_name": diagnostic.rule,
         "fingerprint": fingerprint(diagnostic, path),
         "severity": _SEVERITIES[diagnostic.severity],

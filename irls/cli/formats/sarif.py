@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 from irls import __version__
 from irls.cli.diagnostic import Diagnostic, Location
-from irls.cli.documentation import documentation
 from irls.cli.formats import Run
 from irls.cli.formats.encoding import fingerprint, github_path, portable_path, to_json
+from irls.cli.rule_docs import documentation
 from irls.cli.terminal import complain
 from irls.rules.rule import SEVERITIES
 from irls.workspace.report import INTERNAL_ERROR

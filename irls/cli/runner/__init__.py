@@ -1,1 +1,1 @@
-"""Checks files: from the cache, in this process, or in a pool of workers."""
+"""Runs the checks of `irls check`. It starts at `batch.outcomes`."""

@@ -15,9 +15,9 @@ from irls.cli.terminal import CommandError
 
 # Less text than this is checked sooner than workers start.
 _BYTES_WORTH_WORKERS = 200_000
-# Each worker in a file comes to hold a copy of much of it, so a larger file gets fewer.
+# Workers that share a file each end up with a copy of much of it, so a larger file gets fewer.
 _BYTES_IN_ALL_WORKERS = 250_000_000
-# Finding a file's functions is not shared out, so more than this gain little.
+# One process finds the functions of a file, so more workers than this gain little.
 _JOBS_IN_A_FILE = 8
 
 

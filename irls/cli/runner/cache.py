@@ -11,8 +11,8 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from irls.cli.atomic_write import replace_file
 from irls.cli.diagnostic import Diagnostic
-from irls.cli.files import replace_file
 from irls.cli.runner.settings import Settings
 from irls.cli.sources import Source, shown
 

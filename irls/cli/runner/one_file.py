@@ -18,7 +18,7 @@ from irls.workspace.report import INTERNAL_ERROR, Report
 from irls.workspace.silencing import unused_ignores
 
 Advance = Callable[[float], None]
-"""Is told each further fraction of the file that is done."""
+"""Called with the fraction of the file that has been checked since the last call."""
 
 _log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from irls.cli.files import WRITING
+from irls.cli.atomic_write import WRITING
 from irls.cli.terminal import CommandError
 
 # A forked worker starts with all that is imported and parsed. Only Linux forks safely.

@@ -9,8 +9,8 @@ import jsonschema
 import pytest
 
 from irls import __version__
-from irls.cli.documentation import Page
 from irls.cli.formats import FORMATS, Run, sarif
+from irls.cli.rule_docs import Page
 from irls.cli.runner.describing import describe
 from irls.features.fixes.planning import DeadUnit
 from irls.rules.rule import Fix

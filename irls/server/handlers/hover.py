@@ -5,10 +5,8 @@ from __future__ import annotations
 from lsprotocol import types as lsp
 
 from irls.features.hover.gather import hover, implementations, plain_text
-from irls.server.handlers import Handlers, Lane, Request
-from irls.server.markup import markdown
-
-HANDLERS = Handlers()
+from irls.server.handlers.markup import markdown
+from irls.server.request import HANDLERS, Lane, Request
 
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_HOVER, Lane.HOVER)

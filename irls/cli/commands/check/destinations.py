@@ -1,4 +1,4 @@
-"""Where a report or a baseline goes: a stream, which is added to, or a file that may be lost."""
+"""Where a report or a baseline goes: a stream, or a file whose old content is lost."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from irls.cli.files import replace_file, require_writable
+from irls.cli.atomic_write import replace_file, require_writable
 from irls.cli.terminal import CommandError
 from irls.syntax.language import language_of_name, language_of_text
 

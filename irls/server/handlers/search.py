@@ -10,7 +10,7 @@ from pathlib import Path
 
 from irls.server.configurations import Configurations
 from irls.server.document import Document
-from irls.server.handlers import Request
+from irls.server.request import Request
 from irls.syntax.language import language_of_name
 from irls.text.cancellation import checkpoint
 from irls.text.source import RefusedInputError, decode

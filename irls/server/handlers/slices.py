@@ -16,19 +16,16 @@ from irls.features.slices.reproducer.extract import reproducer
 from irls.features.slices.slice import slice_of
 from irls.features.slices.subject import Subject, subject_at
 from irls.server.document import Document
-from irls.server.handlers import Handlers, Lane, RefusedError, Request
-from irls.server.scratch import open_scratch
+from irls.server.handlers.scratch import open_scratch
+from irls.server.request import HANDLERS, Lane, RefusedError, Request, command
 from irls.syntax.language import Language
 from irls.text.span import Span
-
-HANDLERS = Handlers()
 
 SHOW_SLICE, SHOW_REPRODUCER = "irls.showSlice", "irls.showReproducer"
 SHOW_PROVENANCE = "irls.showProvenance"
 OPEN_SLICE, OPEN_REPRODUCER = "irls.openSlice", "irls.openReproducer"
 ACTION_KIND = "refactor.irls.slice"
 
-_CAN_SHOW = "window.show_document.support"
 _MAX_LINES_IN_MESSAGE = 20
 
 
@@ -73,20 +70,19 @@ def reproducer_request(request: Request, params: ReproducerParams) -> dict[str, 
     return {"languageId": document.snapshot.language.value, "text": _extract(subject, params)}
 
 
-@HANDLERS.code_actions
-def actions(request: Request, span: Span) -> Iterator[lsp.CodeAction]:
+def slice_actions(request: Request, span: Span) -> Iterator[lsp.CodeAction]:
     document, client = request.document, request.client
     subject = subject_at(document.snapshot, span.start)
     if subject is None:
         return
     name = subject.name
-    place = lsp.TextDocumentIdentifier(document.uri), document.lsp_position(span.start)
-    command = SHOW_SLICE if client.runs(SHOW_SLICE) else OPEN_SLICE
-    yield _action(f"Backward slice of {name}", command, SliceParams(*place, "backward"))
-    yield _action(f"Forward slice of {name}", command, SliceParams(*place, "forward"))
-    if client.runs(SHOW_REPRODUCER) or client.capability(_CAN_SHOW):
-        command = SHOW_REPRODUCER if client.runs(SHOW_REPRODUCER) else OPEN_REPRODUCER
-        yield _action(f"Extract reproducer of {name}", command, ReproducerParams(*place))
+    place = document.identifier, document.lsp_position(span.start)
+    shows = SHOW_SLICE if client.runs(SHOW_SLICE) else OPEN_SLICE
+    yield _action(f"Backward slice of {name}", shows, SliceParams(*place, "backward"))
+    yield _action(f"Forward slice of {name}", shows, SliceParams(*place, "forward"))
+    if client.runs(SHOW_REPRODUCER) or client.shows_documents:
+        shows = SHOW_REPRODUCER if client.runs(SHOW_REPRODUCER) else OPEN_REPRODUCER
+        yield _action(f"Extract reproducer of {name}", shows, ReproducerParams(*place))
     if client.runs(SHOW_PROVENANCE) and has_provenance(subject):
         title = f"Provenance graph of {name}"
         yield _action(title, SHOW_PROVENANCE, lsp.TextDocumentPositionParams(*place))
@@ -98,7 +94,7 @@ def open_slice(request: Request, params: SliceParams) -> None:
     diagram = slice_of(_required(document, params.position), params.direction, params.calls)
     title = diagram.title + ("" if diagram.complete else " (incomplete)")
     lines = list(listing(diagram, document.snapshot.text))
-    if request.client.capability(_CAN_SHOW):
+    if request.client.shows_documents:
         text = "\n".join([f"{title} in {document.name}", "", *lines, ""])
         open_scratch(request, f"{params.direction}-slice.txt", text)
         return
@@ -134,9 +130,8 @@ def _extract(subject: Subject, params: ReproducerParams) -> str:
         raise RefusedError(f"no reproducer of {subject.name}: {refusal}") from refusal
 
 
-def _action(title: str, command: str, params: object) -> lsp.CodeAction:
-    run = lsp.Command(title=title, command=command, arguments=[params])
-    return lsp.CodeAction(title=title, kind=ACTION_KIND, command=run)
+def _action(title: str, name: str, params: object) -> lsp.CodeAction:
+    return lsp.CodeAction(title, ACTION_KIND, command=command(title, name, params))
 
 
 def _graph(document: Document, diagram: Diagram) -> dict[str, object]:

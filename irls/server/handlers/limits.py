@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from lsprotocol import types as lsp
 
-from irls.server.handlers import Request
+from irls.server.request import Request
 
 T = TypeVar("T")
 

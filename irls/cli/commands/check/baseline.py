@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from irls.cli.destinations import is_stream, write_to
+from irls.cli.commands.check.destinations import is_stream, write_to
 from irls.cli.diagnostic import Diagnostic
 from irls.cli.sources import STANDARD_INPUT, shown
 from irls.cli.terminal import CommandError

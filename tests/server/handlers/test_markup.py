@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from irls.features.content import Entry, HoverSection, clipped
 from irls.features.hover.gather import Hover
-from irls.server.markup import markdown
+from irls.server.handlers.markup import markdown
 from irls.syntax.language import Language
 from irls.text.span import Span
 

@@ -2,7 +2,7 @@
 
 import threading
 
-from irls.server.passes import Pass, Trail
+from irls.server.diagnostics.rounds import History, Round
 from irls.server.scheduler import Gate, Lane
 from irls.server.viewport import Viewport
 from irls.syntax.language import Language
@@ -23,8 +23,8 @@ TYPED = Edit(Span(1, 0, 1, 0), "\n")
 
 def check(snapshot):
     rules = selected_rules(snapshot.configuration, hints=True)
-    state = snapshot, rules, Trail().after(TYPED), Viewport(), Gate()
-    return Pass(*state, lambda: None, lambda _: None, lambda _: None).run()
+    state = snapshot, rules, History().after(TYPED), Viewport(), Gate()
+    return Round(*state, lambda: None, lambda _: None, lambda _: None).run()
 
 
 def test_only_the_last_graph_stays():

@@ -14,12 +14,10 @@ from irls.features.navigation import linking, rename
 from irls.features.navigation.definition import definition
 from irls.features.navigation.references import references
 from irls.features.navigation.sources import SourcePlace, source_places
-from irls.server.handlers import Handlers, Lane, RefusedError, Request
-from irls.server.navigation.files import Search
-from irls.server.navigation.limits import first, log_cut
+from irls.server.handlers.limits import first, log_cut
+from irls.server.handlers.search import Search
+from irls.server.request import HANDLERS, Lane, RefusedError, Request
 from irls.text.span import Position
-
-HANDLERS = Handlers()
 
 MAX_DEFINITIONS = 20
 MAX_REFERENCES = 10_000
@@ -131,4 +129,4 @@ def rename_name(request: Request, params: lsp.RenameParams) -> lsp.WorkspaceEdit
         )
     except rename.RenameError as error:
         raise RefusedError(str(error)) from error
-    return request.client.workspace_edit({document: edits})
+    return request.client.workspace_edit(document, edits)

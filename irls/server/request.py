@@ -1,21 +1,9 @@
-"""How a module adds to the protocol: it has a `HANDLERS`, and the server finds it.
-
-HANDLERS = Handlers()
-
-@HANDLERS.request(lsp.TEXT_DOCUMENT_REFERENCES, Lane.SLOW)
-def references(request: Request, params: lsp.ReferenceParams) -> list[lsp.Location]:
-    document = request.document
-    spans = find(document.snapshot, document.position(params.position))
-    return [document.location(span) for span in spans]
-"""
+"""What a handler is given, and how it is registered."""
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -27,8 +15,6 @@ from irls.server.document import Document
 from irls.server.scheduler import Lane as Lane
 from irls.server.settings import Settings
 from irls.server.viewport import Viewport
-from irls.text.span import Span
-from irls.workspace.snapshot import View
 
 
 class RefusedError(JsonRpcException):
@@ -43,7 +29,7 @@ class NotOpenError(Exception):
 
 @dataclass(frozen=True)
 class Request:
-    """The world as it was when a request arrived."""
+    """The state of the session when a request arrived."""
 
     client: Client
     settings: Settings
@@ -71,16 +57,12 @@ class Handler:
 
 
 Function = TypeVar("Function", bound=Callable[[Request, Any], object])
-ActionSource = Callable[[Request, Span], Iterable[lsp.CodeAction]]
-LensSource = Callable[[Request, View], Iterable[lsp.CodeLens]]
 
 
 @dataclass
 class Handlers:
     requests: dict[str, Handler] = field(default_factory=dict)
     commands: dict[str, Handler] = field(default_factory=dict)
-    action_sources: list[ActionSource] = field(default_factory=list)
-    lens_sources: list[LensSource] = field(default_factory=list)
 
     def request(
         self, method: str, lane: Lane, options: object = None, params: type | None = None
@@ -102,24 +84,9 @@ class Handlers:
 
         return register
 
-    def code_actions(self, source: ActionSource) -> ActionSource:
-        """Asked on every move of the cursor, so costly work belongs in a command."""
-        self.action_sources.append(source)
-        return source
 
-    def lenses(self, source: LensSource) -> LensSource:
-        """Asked for each unit that gets lenses."""
-        self.lens_sources.append(source)
-        return source
+HANDLERS = Handlers()
 
 
-@cache
-def all_handlers() -> Handlers:
-    found = Handlers()
-    for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
-        if (own := getattr(importlib.import_module(module.name), "HANDLERS", None)) is not None:
-            found.requests.update(own.requests)
-            found.commands.update(own.commands)
-            found.action_sources += own.action_sources
-            found.lens_sources += own.lens_sources
-    return found
+def command(title: str, name: str, argument: object) -> lsp.Command:
+    return lsp.Command(title=title, command=name, arguments=[argument])

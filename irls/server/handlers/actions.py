@@ -12,11 +12,12 @@ from irls.features.content import clipped
 from irls.features.fixes import fix_all, fixes_at
 from irls.features.fixes.lit import is_lit_test
 from irls.rules.registry import RULE_NAMES
-from irls.server.diagnostics import diagnostic
-from irls.server.handlers import Handlers, Lane, RefusedError, Request, all_handlers
-from irls.server.models import model_actions
-from irls.server.passes import rule_groups
-from irls.server.slices import ACTION_KIND as SLICE_KIND
+from irls.server.diagnostics.conversion import diagnostic
+from irls.server.diagnostics.rounds import rule_groups
+from irls.server.handlers.models import model_actions
+from irls.server.handlers.slices import ACTION_KIND as SLICE_KIND
+from irls.server.handlers.slices import slice_actions
+from irls.server.request import HANDLERS, Lane, RefusedError, Request, command
 from irls.text.span import Edit, Span
 from irls.workspace.report import Report
 from irls.workspace.silencing import ignore_edit
@@ -28,8 +29,6 @@ _FIX_ALL_TITLE = "Fix all that irls can fix in this file"
 _QUICK_FIX = lsp.CodeActionKind.QuickFix
 _TITLE_LENGTH = 120
 _OPTIONS = lsp.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _FIX_ALL_KIND, SLICE_KIND])
-
-HANDLERS = Handlers()
 
 
 @attrs.define
@@ -59,11 +58,12 @@ def code_actions(
             request.client.tell_once(request.document.uri, note)
         else:
             actions.append(lsp.CodeAction(_FIX_ALL_TITLE, _FIX_ALL_KIND, edit=edit))
-    for source in all_handlers().action_sources:
-        actions += (one for one in source(request, span) if not only or _is_among(one.kind, params))
+    actions += (
+        one for one in slice_actions(request, span) if not only or _is_among(one.kind, params)
+    )
     if request.client.takes_action_literals:
         return actions
-    return [command for one in actions if (command := _as_command(request, one))]
+    return list(filter(None, (_as_command(request, one) for one in actions)))
 
 
 @HANDLERS.command(FIX_ALL, Lane.SLOW, FixAll)
@@ -86,19 +86,18 @@ def apply_edit(request: Request, params: ApplyEdit) -> None:
 
 
 def _require_edits(request: Request) -> None:
-    if not request.client.capability("workspace.apply_edit"):
+    if not request.client.takes_edits:
         raise RefusedError("this editor takes no edits from the server; run `irls check --fix`")
 
 
 def _as_command(request: Request, action: lsp.CodeAction) -> lsp.Command | None:
     if action.edit is None:
         return action.command
-    if not request.client.capability("workspace.apply_edit"):
+    if not request.client.takes_edits:
         return None
     document = request.document
     identifier = lsp.VersionedTextDocumentIdentifier(document.version or 0, document.uri)
-    argument = ApplyEdit(identifier, action.title, action.edit)
-    return lsp.Command(title=action.title, command=APPLY_EDIT, arguments=[argument])
+    return command(action.title, APPLY_EDIT, ApplyEdit(identifier, action.title, action.edit))
 
 
 def _lit_note(request: Request) -> str | None:
@@ -121,7 +120,7 @@ def _is_among(kind: str | None, params: lsp.CodeActionParams) -> bool:
 def _fix_all(request: Request) -> lsp.WorkspaceEdit | None:
     document = request.document
     edits = fix_all(document.snapshot, request.settings.rules_for(document.snapshot.configuration))
-    return request.client.workspace_edit({document: edits}) if edits else None
+    return request.client.workspace_edit(document, edits) if edits else None
 
 
 def _quick_fixes(
@@ -138,12 +137,11 @@ def _quick_fixes(
             if fix.edits not in offered:
                 offered.add(fix.edits)
                 yield _quick_fix(request, report, fix.title, fix.edits, is_preferred=rank == 0)
-    # It takes the whole file to work out, so it waits to be chosen.
-    can_wait = not params.context.only and request.client.capability("workspace.apply_edit")
+    # Fix All reads the whole file, so its edit is made only once the user chooses it.
+    can_wait = not params.context.only and request.client.takes_edits
     if offered and can_wait and not _lit_note(request):
-        argument = FixAll(lsp.TextDocumentIdentifier(document.uri))
-        command = lsp.Command(title=_FIX_ALL_TITLE, command=FIX_ALL, arguments=[argument])
-        yield lsp.CodeAction(_FIX_ALL_TITLE, _FIX_ALL_KIND, command=command)
+        fix_later = command(_FIX_ALL_TITLE, FIX_ALL, FixAll(document.identifier))
+        yield lsp.CodeAction(_FIX_ALL_TITLE, _FIX_ALL_KIND, command=fix_later)
     for report in reports:
         if (edits := (ignore_edit(snapshot, report),)) not in offered:
             offered.add(edits)
@@ -161,5 +159,5 @@ def _quick_fix(
         _QUICK_FIX,
         diagnostics=[diagnostic(client, document, report)],
         is_preferred=(is_preferred and can_prefer) or None,
-        edit=client.workspace_edit({document: edits}),
+        edit=client.workspace_edit(document, edits),
     )

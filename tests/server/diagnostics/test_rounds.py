@@ -2,8 +2,8 @@
 
 import pytest
 
-from irls.server import passes
-from irls.server.passes import Pass, Trail
+from irls.server.diagnostics import rounds
+from irls.server.diagnostics.rounds import History, Round
 from irls.server.scheduler import Gate
 from irls.server.viewport import Viewport
 from irls.syntax.language import Language
@@ -25,29 +25,29 @@ class Checked:
             f"define i32 @f{n}(i32 %a) {{\n{lines.get(f'f{n}', GOOD)}\n  ret i32 %a\n}}\n"
             for n in range(FUNCTIONS)
         )
-        self.snapshot, self.trail = Snapshot.of(text, Language.LLVM), Trail()
+        self.snapshot, self.history = Snapshot.of(text, Language.LLVM), History()
         self.viewport = Viewport()
 
     def replace(self, function, text):
         line = LINES * function + 1
         edit = Edit(Span(line, 0, line + 1, 0), text + "\n")
-        self.snapshot, self.trail = self.snapshot.edited(edit), self.trail.after(edit)
+        self.snapshot, self.history = self.snapshot.edited(edit), self.history.after(edit)
 
     def run(self, poll=lambda: None):
         """Each list that is told, as `function:rule` words."""
         told = []
-        state = self.snapshot, RULES, self.trail, self.viewport, Gate()
-        check = Pass(*state, poll, told.append, lambda _: None)
+        state = self.snapshot, RULES, self.history, self.viewport, Gate()
+        check = Round(*state, poll, told.append, lambda _: None)
         told.append(check.run())
         assert told[-1] == document_findings(self.snapshot, RULES)
         assert all(set(earlier) <= set(told[-1]) for earlier in told)
-        self.trail = self.trail.showing(told[-1])
+        self.history = self.history.showing(told[-1])
         return [" ".join(f"{one.function}:{one.rule}" for one in reports) for reports in told]
 
 
 @pytest.fixture(autouse=True)
 def _ample_time(monkeypatch):
-    monkeypatch.setattr(passes, "_RECHECK_SECONDS", 1000)
+    monkeypatch.setattr(rounds, "_RECHECK_SECONDS", 1000)
 
 
 def test_errors_are_told_before_other_findings():
@@ -87,7 +87,7 @@ def test_a_finding_that_an_edit_elsewhere_mends_is_never_told_again():
 def test_without_time_to_recheck_a_new_error_is_told_alone(monkeypatch):
     document = Checked(f3=DEAD)
     document.run()
-    monkeypatch.setattr(passes, "_RECHECK_SECONDS", -1)
+    monkeypatch.setattr(rounds, "_RECHECK_SECONDS", -1)
     document.replace(100, WRONG)
     assert document.run()[:2] == ["@f100:undefined-name", "@f3:dead-value @f100:undefined-name"]
 

@@ -13,7 +13,7 @@ from lsprotocol import types as lsp
 from irls.features.content import clipped, cursor_at
 from irls.features.hover.models import model_file, start_model
 from irls.server.document import Document, line_end_of, path_of
-from irls.server.handlers import Handlers, Lane, RefusedError, Request
+from irls.server.request import HANDLERS, Lane, RefusedError, Request, command
 from irls.syntax.language import Language
 from irls.text.span import Position, Span
 from irls.workspace.snapshot import Snapshot
@@ -23,8 +23,6 @@ START_MODEL, SHOW_MODEL = "irls.startModel", "irls.showModel"
 _TITLE_LENGTH = 120
 # A client takes a line past the last for the end of its text, whatever that now is.
 _END = lsp.Position(10_000_000, 0)
-
-HANDLERS = Handlers()
 
 
 @attrs.define
@@ -48,15 +46,14 @@ def model_actions(request: Request, span: Span) -> Iterator[lsp.CodeAction]:
         return
     title = start.title
     if client.takes_action_literals and not start.is_repeated:
-        command = lsp.Command(title=title, command=SHOW_MODEL, arguments=[start.model])
-        yield lsp.CodeAction(title, lsp.CodeActionKind.QuickFix, edit=start.edit, command=command)
-    elif start.is_repeated or client.capability("workspace.apply_edit"):
+        show = command(title, SHOW_MODEL, start.model)
+        yield lsp.CodeAction(title, lsp.CodeActionKind.QuickFix, edit=start.edit, command=show)
+    elif start.is_repeated or client.takes_edits:
         if start.is_repeated:
             title = clipped(f"Find the unsaved model of `{start.model.operation}`", _TITLE_LENGTH)
-        source = lsp.TextDocumentIdentifier(document.uri)
-        argument = lsp.TextDocumentPositionParams(source, document.lsp_position(span.start))
-        command = lsp.Command(title=title, command=START_MODEL, arguments=[argument])
-        yield lsp.CodeAction(title, lsp.CodeActionKind.QuickFix, command=command)
+        at = lsp.TextDocumentPositionParams(document.identifier, document.lsp_position(span.start))
+        add = command(title, START_MODEL, at)
+        yield lsp.CodeAction(title, lsp.CodeActionKind.QuickFix, command=add)
 
 
 @HANDLERS.command(START_MODEL, Lane.SLOW, lsp.TextDocumentPositionParams)
@@ -67,7 +64,7 @@ def add_model(request: Request, params: lsp.TextDocumentPositionParams) -> None:
     model, show = start.model, partial(show_model, request, start.model)
 
     def add() -> None:
-        if client.capability("workspace.apply_edit"):
+        if client.takes_edits:
             client.apply(start.title, start.edit, then=show)
         else:
             client.started_models.discard((start.file, model.operation))
@@ -109,12 +106,12 @@ def _start(request: Request, position: Position) -> _Start | None:
         return None
     if (start := start_model(cursor, file, str(target.snapshot.text))) is None:
         return None
-    edit = client.workspace_edit({target: [start.edit]})
+    edit = client.workspace_edit(target, [start.edit])
     if is_unseen := target.version is None:
         # The editor's text may be longer than the disk's, and may lack its last line end.
         text = start.edit.text if start.edit.text[0] == "\n" else f"\n{start.edit.text}"
         last = lsp.TextEdit(lsp.Range(_END, _END), text.replace("\n", target.line_end))
-        edit = client.text_edits({target: [last]})
+        edit = client.text_edits(target, [last])
     if not exists:
         operations = client.capability("workspace.workspace_edit.resource_operations", ())
         if edit.document_changes is None or lsp.ResourceOperationKind.Create not in operations:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from irls.server.handlers import Request
+from irls.server.request import Request
 
 
 def open_scratch(request: Request, suffix: str, text: str) -> None:

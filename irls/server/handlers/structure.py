@@ -14,13 +14,11 @@ from irls.features.navigation.items import Item, Kind
 from irls.features.navigation.linking import matching_symbols
 from irls.features.navigation.outline import outline
 from irls.server.document import Document
-from irls.server.handlers import Handlers, Lane, Request
-from irls.server.navigation.files import Search
-from irls.server.navigation.limits import first, log_cut
+from irls.server.handlers.limits import first, log_cut
+from irls.server.handlers.search import Search
+from irls.server.request import HANDLERS, Lane, Request
 from irls.text.span import Position, Span
 from irls.workspace.snapshot import Snapshot
-
-HANDLERS = Handlers()
 
 MAX_WORKSPACE_SYMBOLS = 500
 MAX_CALLS = 2_000

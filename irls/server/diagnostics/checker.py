@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from lsprotocol import types as lsp
 
 from irls.server.client import Client
-from irls.server.diagnostics import bounded, diagnostic, refused
+from irls.server.diagnostics.conversion import bounded, diagnostic, refused
+from irls.server.diagnostics.rounds import History, Round
 from irls.server.document import Document
-from irls.server.passes import Pass, Trail
 from irls.server.progress import Progress
 from irls.server.scheduler import Gate, Lane
 from irls.server.viewport import Viewport
@@ -43,7 +43,7 @@ class Checker:
     client: Client
     gate: Gate
     _jobs: dict[str, _Job] = field(default_factory=dict)
-    _trails: dict[str, Trail] = field(default_factory=dict)
+    _histories: dict[str, History] = field(default_factory=dict)
     _current: _Job | None = None
     _waiting: list[Future[None]] = field(default_factory=list)
     _changed: threading.Condition = field(default_factory=threading.Condition)
@@ -59,10 +59,10 @@ class Checker:
         edits: Iterable[Edit] = (),
     ) -> None:
         with self._changed:
-            trail = self._trails.get(document.uri, Trail())
+            history = self._histories.get(document.uri, History())
             for edit in edits:
-                trail = trail.after(edit)
-            self._trails[document.uri] = trail
+                history = history.after(edit)
+            self._histories[document.uri] = history
             self._jobs.pop(document.uri, None)
             due = time.monotonic() + _SETTLE_SECONDS
             self._jobs[document.uri] = _Job(document, rules, viewport, due)
@@ -71,7 +71,7 @@ class Checker:
     def forget(self, uri: str) -> None:
         with self._changed:
             self._jobs.pop(uri, None)
-            self._trails.pop(uri, None)
+            self._histories.pop(uri, None)
             self._send(uri=uri, diagnostics=[])
             self._choose()
 
@@ -98,18 +98,18 @@ class Checker:
         while True:
             self._attempt(*self._next_job())
 
-    def _next_job(self) -> tuple[_Job, Trail]:
+    def _next_job(self) -> tuple[_Job, History]:
         with self._changed:
             while (job := self._current) is None or job.due > time.monotonic():
                 self._changed.wait(job.due - time.monotonic() if job else None)
-            return job, self._trails[job.document.uri]
+            return job, self._histories[job.document.uri]
 
-    def _attempt(self, job: _Job, trail: Trail) -> None:
-        """A job that another document's interrupts is resumed later, from the cached results."""
+    def _attempt(self, job: _Job, history: History) -> None:
+        """If a change to another document interrupts it, it resumes later from cached results."""
         document = job.document
         progress = Progress(self.client, f"checking {document.name}")
         try:
-            self._publish(job, self._run(job, trail, progress))
+            self._publish(job, self._run(job, history, progress))
         except Cancelled:
             return
         except Exception as failure:
@@ -121,10 +121,10 @@ class Checker:
         with self._changed:
             if self._jobs.get(document.uri) is job:
                 del self._jobs[document.uri]
-                self._trails[document.uri] = Trail(shown=self._trails[document.uri].shown)
+                self._histories[document.uri] = History(shown=self._histories[document.uri].shown)
                 self._choose()
 
-    def _run(self, job: _Job, trail: Trail, progress: Progress) -> list[Report]:
+    def _run(self, job: _Job, history: History, progress: Progress) -> list[Report]:
         def poll() -> None:
             if self._current is not job:
                 raise Cancelled
@@ -132,7 +132,7 @@ class Checker:
 
         def tell(reports: list[Report]) -> None:
             # An empty list for a document just opened would read as "nothing is wrong".
-            if reports or self._trails.get(job.document.uri, trail).shown:
+            if reports or self._histories.get(job.document.uri, history).shown:
                 self._publish(job, reports)
 
         def advance(percentage: int) -> None:
@@ -142,7 +142,9 @@ class Checker:
         if reason := job.document.refusal:
             return [refused(reason)]
         snapshot = job.document.snapshot
-        return Pass(snapshot, job.rules, trail, job.viewport, self.gate, poll, tell, advance).run()
+        return Round(
+            snapshot, job.rules, history, job.viewport, self.gate, poll, tell, advance
+        ).run()
 
     def _publish(self, job: _Job, reports: list[Report]) -> None:
         document, shown = job.document, bounded(reports, job.viewport.line)
@@ -158,7 +160,7 @@ class Checker:
             if self._jobs.get(document.uri) is not job:
                 raise Cancelled
             self._send(uri=document.uri, version=document.version, diagnostics=diagnostics)
-            self._trails[document.uri] = self._trails[document.uri].showing(shown)
+            self._histories[document.uri] = self._histories[document.uri].showing(shown)
         job.published = shown
 
     def _send(self, **params: object) -> None:

@@ -8,12 +8,10 @@ from irls.features.navigation.completion import completions
 from irls.features.navigation.hints import hints
 from irls.features.navigation.items import Kind
 from irls.features.navigation.tokens import TokenKind, tokens
-from irls.server.handlers import Handlers, Lane, Request
-from irls.server.navigation.limits import log_cut
+from irls.server.handlers.limits import log_cut
+from irls.server.request import HANDLERS, Lane, Request
 from irls.syntax.language import Language
 from irls.text.span import Position
-
-HANDLERS = Handlers()
 
 _COMPLETION_KINDS: dict[object, lsp.CompletionItemKind] = {
     "value": lsp.CompletionItemKind.Variable,

@@ -1,8 +1,7 @@
-"""One pass over one version of a document: which units are checked when, and when that is told.
+"""One round of checking one version of a document: the order of its units, and when to publish.
 
-Every finding that is told was found in this version. So that findings do not blink, the units that
-had any are checked before the rest, and only a changed error or warning in an edited unit
-is told sooner than that.
+Only findings of this version are published. So that they do not blink, the units that had any are
+checked again before anything is published, unless an error or warning in an edited unit changed.
 """
 
 from __future__ import annotations
@@ -51,8 +50,8 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trail:
-    """Where a document was edited since its last whole pass, and what its client shows.
+class History:
+    """Where a document was edited since its last finished round, and what its client shows.
 
     The latest edit comes first, and all lines follow later edits.
     """
@@ -60,7 +59,7 @@ class Trail:
     edited: tuple[int, ...] = ()
     shown: tuple[Mark, ...] = ()
 
-    def after(self, edit: Edit) -> Trail:
+    def after(self, edit: Edit) -> History:
         first, last = edit.span.line, edit.span.end_line
         added = len(split_lines(edit.text)) - 1
         growth = added - (last - first)
@@ -72,9 +71,9 @@ class Trail:
         shown = self.shown
         if growth:
             shown = tuple([Mark(moved(line), rule, message) for line, rule, message in shown])
-        return Trail(tuple(edited)[:_EDITS_REMEMBERED], shown)
+        return History(tuple(edited)[:_EDITS_REMEMBERED], shown)
 
-    def showing(self, reports: Iterable[Report]) -> Trail:
+    def showing(self, reports: Iterable[Report]) -> History:
         return replace(self, shown=tuple(map(_mark, reports)))
 
 
@@ -100,10 +99,10 @@ class _OutOfTime(Cancelled):
 
 
 @dataclass
-class Pass:
+class Round:
     snapshot: Snapshot
     rules: tuple[str, ...]
-    trail: Trail
+    history: History
     viewport: Viewport
     gate: Gate
     poll: Callable[[], None]
@@ -142,7 +141,7 @@ class Pass:
 
     def _check_edits(self, lane: Lane, rules: tuple[str, ...]) -> None:
         with self.gate.holding(lane), self._in(lane):
-            edited = list(self._views_at(self.trail.edited))
+            edited = list(self._views_at(self.history.edited))
             for view in edited:
                 builds_much = lane is Lane.ERRORS and view.unit.is_long
                 with _without_collection() if builds_much else nullcontext():
@@ -151,7 +150,7 @@ class Pass:
             urgent = set(rules).difference(HINT_RULES)
             before, after = (
                 {one for one in marks if one.rule in urgent and self._unit_at(one.line) in units}
-                for marks in (self.trail.shown, map(_mark, self._reports()))
+                for marks in (self.history.shown, map(_mark, self._reports()))
             )
             if before != after:
                 with suppress(_OutOfTime), self._in(lane, time.monotonic() + _RECHECK_SECONDS):
@@ -160,9 +159,9 @@ class Pass:
 
     def _check_known(self, hopeless: Collection[View] = ()) -> None:
         """Nearest to the edit first, so that what there is no time for is off the screen."""
-        edited = self.trail.edited
+        edited = self.history.edited
         here = edited[0] if edited else 0
-        marks = sorted(self.trail.shown, key=lambda mark: abs(mark.line - here))
+        marks = sorted(self.history.shown, key=lambda mark: abs(mark.line - here))
         for view in self._views_at(mark.line for mark in marks if mark.rule in ERROR_RULES):
             self._check(view, self._errors)
         for view in self._views_at([*edited, *(mark.line for mark in marks)]):
@@ -172,7 +171,7 @@ class Pass:
     def _wait_for_a_lull(self) -> None:
         """The next keystroke would drop all that a sweep had done."""
         end = time.monotonic() + _LULL_SECONDS
-        while self.trail.edited and time.monotonic() < end:
+        while self.history.edited and time.monotonic() < end:
             time.sleep(_LULL_SECONDS / 30)
             self._pause()
 

@@ -9,24 +9,25 @@ import attrs
 from lsprotocol import types as lsp
 
 from irls.features.content import Lens, clipped
+from irls.features.dumps.steps import header_span, step
 from irls.features.lenses import gather as lenses
 from irls.server.document import Document
-from irls.server.handlers import Handlers, Lane, Request, all_handlers
+from irls.server.handlers.dumps import OPEN_DIFF, SHOW_DIFF
+from irls.server.request import HANDLERS, Lane, Request, command
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import View
 
 SHOW_PLACES = "irls.showPlaces"
 PEEK_PLACES = "irls.peekPlaces"
-"""A plug-in's."""
+"""An editor's plug-in runs this one itself."""
 
 _LINES_FOR_EACH_LENS = 5
 _PLACES_SHOWN = 50
 _LABEL_LENGTH = 80
+_PASS_NAME_LENGTH = 60
 
 _Candidate = tuple[int, Callable[[], lsp.CodeLens]]
 """A line, and a way to make its lens: only those that are kept are worth converting."""
-
-HANDLERS = Handlers()
 
 
 @attrs.define
@@ -77,9 +78,8 @@ def _candidates(request: Request, views: list[View]) -> Iterator[_Candidate]:
     show_all = request.settings.lenses.show == "all"
     for view in views:
         checkpoint()
-        for source in all_handlers().lens_sources:
-            for made in source(request, view):
-                yield made.range.start.line, partial(attrs.evolve, made)
+        for made in _dump_lenses(request, view):
+            yield made.range.start.line, partial(attrs.evolve, made)
         for lens in lenses.unit_lenses(view, show_all):
             yield view.line(lens.span.line), partial(_code_lens, request, view, lens)
 
@@ -90,8 +90,27 @@ def _code_lens(request: Request, view: View, lens: Lens) -> lsp.CodeLens:
     place = document.range(view.absolute(lens.span))
     locations = [document.location(span) for span in lenses.places(view, lens)[:_PLACES_SHOWN]]
     name = PEEK_PLACES if locations and request.client.runs(PEEK_PLACES) else SHOW_PLACES
-    argument = Places(lsp.TextDocumentIdentifier(document.uri), place.start, title, locations)
-    return lsp.CodeLens(place, lsp.Command(title=title, command=name, arguments=[argument]))
+    argument = Places(document.identifier, place.start, title, locations)
+    return lsp.CodeLens(place, command(title, name, argument))
+
+
+def _dump_lenses(request: Request, view: View) -> Iterator[lsp.CodeLens]:
+    """They lead to the same function in the pass dumps before and after this one."""
+    earlier, later = step(view, -1), step(view, +1)
+    if earlier is None and later is None:
+        return
+    document, client = request.document, request.client
+    place = document.range(header_span(view))
+    for other, pattern in ((earlier, "◀ {}"), (later, "{} ▶")):
+        if other is not None:
+            name = clipped(other.title, _PASS_NAME_LENGTH)
+            title = pattern.format(name if other.differs else f"{name} (same)")
+            to = Places(document.identifier, place.start, title, [document.location(other.span)])
+            yield lsp.CodeLens(place, command(title, SHOW_PLACES, to))
+    if earlier and earlier.differs and (client.runs(SHOW_DIFF) or client.shows_documents):
+        at = lsp.TextDocumentPositionParams(document.identifier, place.start)
+        shows = SHOW_DIFF if client.runs(SHOW_DIFF) else OPEN_DIFF
+        yield lsp.CodeLens(place, command("What changed", shows, at))
 
 
 def _notices(document: Document, lines: range) -> Iterator[lsp.CodeLens]:
@@ -100,6 +119,5 @@ def _notices(document: Document, lines: range) -> Iterator[lsp.CodeLens]:
     last = len(document.snapshot.text) - 1
     for line in sorted({0, lines.start, min(lines.stop, last)}):
         position = lsp.Position(line, 0)
-        argument = Places(lsp.TextDocumentIdentifier(document.uri), position, advice, [])
-        command = lsp.Command(title=title, command=SHOW_PLACES, arguments=[argument])
-        yield lsp.CodeLens(lsp.Range(position, position), command)
+        argument = Places(document.identifier, position, advice, [])
+        yield lsp.CodeLens(lsp.Range(position, position), command(title, SHOW_PLACES, argument))

@@ -1,0 +1,1 @@
+"""Checks the open documents in the background, and publishes the findings."""

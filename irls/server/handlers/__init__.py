@@ -1,0 +1,1 @@
+"""Answers requests and commands. Each module adds its functions to `request.HANDLERS`."""

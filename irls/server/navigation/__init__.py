@@ -1,1 +1,0 @@
-"""The handlers of navigation and rename."""
