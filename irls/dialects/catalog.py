@@ -37,43 +37,34 @@ class Catalog:
         self._functions: dict[str, OpModel] = {}
 
     def op(self, name: str) -> OpModel:
-        model = self._ops.get(name)
-        if model is None:
-            model = self._ops.setdefault(name, self._build("ops", name))
-        return model
+        return self._ops.get(name) or self._ops.setdefault(name, self._build("ops", name))
 
     def function(self, name: str) -> OpModel | None:
         """Functions that match one `prefix*` share a model, which is named after the pattern."""
-        pattern = self._function_pattern(name)
-        if pattern is None:
+        if (pattern := self._function_pattern(name)) is None:
             return None
-        model = self._functions.get(pattern)
-        if model is None:
-            model = self._functions.setdefault(pattern, self._build("functions", pattern))
-        return model
+        models = self._functions
+        return models.get(pattern) or models.setdefault(pattern, self._build("functions", pattern))
 
     def op_names(self) -> tuple[str, ...]:
         """Every modelled operation, sorted. LLVM's instructions are among them, as `ll.load`."""
         return self._op_names
-
-    def function_names(self) -> frozenset[str]:
-        return self._function_names
 
     @cached_property
     def _op_names(self) -> tuple[str, ...]:
         return tuple(sorted(packaged.names("ops").union(*self._own["ops"])))
 
     @cached_property
-    def _function_names(self) -> frozenset[str]:
+    def function_names(self) -> frozenset[str]:
         return frozenset(packaged.names("functions").union(*self._own["functions"]))
 
     @cached_property
     def _prefixes(self) -> re.Pattern[str]:
-        prefixes = (name[:-1] for name in self._function_names if name.endswith("*"))
+        prefixes = (name[:-1] for name in self.function_names if name.endswith("*"))
         return re.compile("|".join(map(re.escape, sorted(prefixes, key=len, reverse=True))))
 
     def _function_pattern(self, name: str) -> str | None:
-        if name in self._function_names:
+        if name in self.function_names:
             return name
         prefix = self._prefixes.match(name)
         return prefix[0] + "*" if prefix else None
@@ -92,7 +83,7 @@ class Catalog:
         while base := next((t["same_as"] for t in reversed(layers) if "same_as" in t), None):
             kind, base, layers = self._find_base(kind, base)
             if not layers:
-                hint = suggestion(base, {*self.op_names(), *self._function_names} - {name}, 0.6)
+                hint = suggestion(base, {*self.op_names(), *self.function_names} - {name}, 0.6)
                 raise TableError((*path, "same_as"), f"`{base}` has no model{hint}")
             if (kind, base) in chain:
                 raise TableError((*path, "same_as"), f"`{base}` starts from itself")
@@ -122,7 +113,7 @@ def _frozen(value: Any, record: type | None = None) -> Any:
 
 
 def _without_unknown_effects(under: Table, over: Table) -> Table:
-    """A table that states effects settles those that the tables under it left unknown."""
+    """A table that states effects drops the `unknown` effect of the tables under it."""
     if "unknown" not in under.get("other_effects", ()) or _EFFECT_KEYS.isdisjoint(over):
         return under
     return {**under, "other_effects": [e for e in under["other_effects"] if e != "unknown"]}

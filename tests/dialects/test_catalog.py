@@ -82,7 +82,7 @@ def test_op_names_include_the_users():
 
 def test_every_built_in_model_loads():
     assert all(BUILTIN.op(name).known for name in BUILTIN.op_names())
-    assert all(BUILTIN.function(name).known for name in BUILTIN.function_names())
+    assert all(BUILTIN.function(name).known for name in BUILTIN.function_names)
 
 
 def test_built_in_tables_pass_the_checks_of_a_users_and_load_alike():
