@@ -1,4 +1,4 @@
-"""What an analysis is given: a unit's graph, and the only window on what lies outside it."""
+"""What an analysis is given: a unit's graph, and a context to ask about the rest of the file."""
 
 from __future__ import annotations
 
@@ -20,9 +20,9 @@ class Symbol:
 
     name: str
     op: Operation
-    """Its header, from a graph of its own. A function's body is left out; ask for a summary."""
+    """Its header, in a separate graph. To learn about a function's body, ask for a summary."""
     has_body: bool
-    """It is a function whose body a summary can be made of."""
+    """It is a function that is defined here, and not only declared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,33 +30,33 @@ class Users:
     """Where a symbol is named, other than where it is defined."""
 
     functions: tuple[str, ...]
-    """Those in the same symbol table, itself included, in the order of the text."""
+    """The functions of its own symbol table that name it, in the order of the text."""
     elsewhere: bool
     """In a global, an attribute, another symbol table, or a part of a dump that is left out."""
 
 
 @dataclass(frozen=True, slots=True)
-class Holes:
-    """What the functions that a skeleton leaves out need of it."""
+class Captures:
+    """How an MLIR section's functions depend on the code around them."""
 
-    holders: frozenset[int]
-    """The index of each operation that has one of them in its regions."""
-    captured: frozenset[str]
-    """The value names in those that may use values from around them."""
+    parents: frozenset[int]
+    """The index of each operation of the skeleton that directly contains a function."""
+    names: frozenset[str]
+    """Every value name in a function that is not isolated, and so may use a value from outside."""
 
 
 @dataclass(frozen=True, eq=False)
 class Summarizer(Generic[T]):
-    """Makes something of each function that the analysis of other functions depends on.
+    """Computes what other functions need to know about a function.
 
-    A summary is plain data that compares by value and holds no position and no part of a graph:
-    while it stays equal, nothing that asked for it is analysed again. It may ask for summaries of
-    its own kind only in its `direction`, and for other kinds only if those never ask for it.
+    A summary is plain data that compares by value, with no position and no part of a graph. While
+    it stays equal, its users are not analysed again. `compute` may ask for the same kind of summary
+    only in its `direction`, and for another kind only if that kind never asks for this one.
     """
 
     compute: Callable[[Body], T]
     seed: T
-    """Assumed of the functions in a cycle until they settle. If they do not, each gets None."""
+    """The first guess for each function of a call cycle. If it never settles, each gets None."""
     direction: Literal["callees", "callers", "none"] = "callees"
     nameless: bool = False
     """Its summaries hold no name, so functions that differ only in names may share one."""
@@ -82,8 +82,7 @@ class Context(Protocol):
     def users(self, reference: str) -> Users: ...
 
     def is_named_otherwise(self, symbol: str) -> bool:
-        """Whether it may be meant by a comdat, assembly, a string or a reference that is not
-        understood."""
+        """Whether a comdat, assembly, a string or an unresolved reference may name it."""
 
     def alias(self, name: str) -> str | None:
         """What follows the `=` of `!t`, `#a`, `!12`, `#0`, or the `= type` of `%T`."""
@@ -100,7 +99,7 @@ class Context(Protocol):
     def is_defined_around(self, value: str) -> bool:
         """Whether the section defines a value of this name outside its functions."""
 
-    def holes(self) -> Holes:
+    def captures(self) -> Captures:
         """For an MLIR skeleton. It reads every function's header."""
 
     def redefinitions(self) -> tuple[tuple[Span, str], ...]:
@@ -110,7 +109,7 @@ class Context(Protocol):
 class Body:
     """Confined to one thread and one version of the document, so analyses may fill it lazily."""
 
-    __slots__ = ("_analyses", "budget", "context", "graph")
+    __slots__ = ("__weakref__", "_analyses", "budget", "context", "graph")
 
     def __init__(self, graph: Graph, context: Context) -> None:
         self.graph = graph
@@ -126,5 +125,5 @@ class Body:
         return result
 
     def forget_analyses(self) -> None:
-        """Most of them refer to the body, and so would wait for the collector."""
+        """Most of them refer back to the body, so only the collector would free them."""
         self._analyses.clear()

@@ -21,7 +21,6 @@ from irls.server.protocol import Deferred, Server
 from irls.server.request import HANDLERS, Handler, NotOpenError, Request
 from irls.server.scheduler import Gate, Lane, Worker
 from irls.server.session import Session
-from irls.text.cancellation import Cancelled
 
 WAIT_UNTIL_IDLE = "irls/waitUntilIdle"
 
@@ -123,8 +122,3 @@ def _answer(handler: Handler, request: Request, params: Any) -> object:
         return handler.function(request, params)
     except NotOpenError:
         return None
-    except Cancelled:
-        # An analysis that was cut short leaves half an answer in its body.
-        for document in request.documents.values():
-            document.snapshot.cache.forget_bodies()
-        raise

@@ -13,6 +13,7 @@ class Cancelled(BaseException):
 
 class _Current(threading.local):
     poll: Callable[[], None] | None = None
+    times_cancelled = 0
 
 
 _current = _Current()
@@ -22,7 +23,16 @@ def checkpoint() -> None:
     """Long loops call this about once a millisecond. It may pause, or raise `Cancelled`."""
     poll = _current.poll
     if poll is not None:
-        poll()
+        try:
+            poll()
+        except Cancelled:
+            _current.times_cancelled += 1
+            raise
+
+
+def times_cancelled() -> int:
+    """How many of this thread's checkpoints have raised `Cancelled`."""
+    return _current.times_cancelled
 
 
 @contextmanager

@@ -1,29 +1,26 @@
-"""Which of a section's functions name which, whether to call them or not."""
+"""The call graph of a section. Any mention of a function counts as a call."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from irls.analysis.solver import components
 from irls.syntax.names import global_names_in
 from irls.syntax.unit import Unit
-
-if TYPE_CHECKING:
-    from irls.workspace.module import Module
+from irls.workspace.symbols import Symbols
 
 
 class CallGraph:
-    def __init__(self, module: Module) -> None:
-        self._module = module
-        self._functions = module.layout.functions
+    def __init__(self, functions: Sequence[Unit], symbols: Symbols) -> None:
+        self._functions = functions
+        self._symbols = symbols
         self._callees: dict[int, list[int]] = {}
 
     def callees(self, function: int) -> Sequence[int]:
         if function not in self._callees:
-            unit, table = self._functions[function], self._module.table_of(function)
-            resolve = self._module.symbols.resolve
+            unit, table = self._functions[function], self._symbols.function_tables[function]
+            resolve = self._symbols.resolve
             named = [resolve(name, table) for name in unit.global_names if name[0] == "@"]
             found = {one.function for one in named if one is not None and one.function is not None}
             if function in found and not _names_itself(unit):
@@ -44,13 +41,14 @@ class CallGraph:
 
     @cached_property
     def groups(self) -> dict[int, list[int]]:
-        """Each cycle, and each function in none, by its first member. Callees come first, which
-        is the order in which analysing a function builds its graph only once.
+        """The strongly connected components, each under its first member. Callees come first: in
+        that order a function is summarized and checked from one build of its graph.
         """
         return {group[0]: group for group in components(range(len(self._functions)), self.callees)}
 
 
 def _names_itself(unit: Unit) -> bool:
+    """Whether its name may appear a second time, besides where it is defined."""
     name = unit.name or ""
     if name[-1] == '"' or name not in unit.lines[0]:
         return True

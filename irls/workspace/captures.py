@@ -1,22 +1,19 @@
-"""What the functions of an MLIR section need of the skeleton that they were cut out of."""
+"""Finds the operations around an MLIR section's functions, and the outer values they may use."""
 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
-from irls.analysis.body import Holes
+from irls.analysis.body import Captures
 from irls.syntax.masking import QUOTED
 from irls.text.cancellation import checkpoint
+from irls.workspace.declarations import Declarations
 from irls.workspace.symbols import Definition
-
-if TYPE_CHECKING:
-    from irls.workspace.module import Module
 
 _VALUE_NAME = re.compile(rf"(%[-\w$.]+)|{QUOTED}|//.*", re.ASCII)
 
 
-def holes_of(module: Module) -> Holes:
+def captures_of(module: Declarations) -> Captures:
     tables = module.symbols.function_tables
     captured: set[str] = set()
     for index, unit in enumerate(module.layout.functions):
@@ -26,4 +23,4 @@ def holes_of(module: Module) -> Holes:
             # Not from its graph, which may take a name that it cannot see defined for a definition.
             captured.update(_VALUE_NAME.findall("\n".join(unit.lines)))
     holders = frozenset(table.owner.index for table in tables if table.owner is not None)
-    return Holes(holders, frozenset(captured - {""}))
+    return Captures(holders, frozenset(captured - {""}))

@@ -1,25 +1,22 @@
-"""The `Context` of one unit: answers from its module, recorded so that they can be asked again."""
+"""The `Context` of one unit. It records its answers, to tell later whether they have changed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
-from irls.analysis.body import Body, Holes, Summarizer, Symbol, Users
+from irls.analysis.body import Body, Captures, Summarizer, Symbol, Users
 from irls.ir.graph import Operation
-from irls.ir.models.operation import Models
 from irls.syntax.language import Language
 from irls.text.span import Span
-from irls.workspace.captures import holes_of
-from irls.workspace.symbols import Definition
-
-if TYPE_CHECKING:
-    from irls.workspace.module import Module
+from irls.workspace.captures import captures_of
+from irls.workspace.declarations import SKELETON, Declarations
 
 T = TypeVar("T")
+Question = TypeVar("Question", bound=Callable[..., object])
 
 Reads = dict[tuple[Any, ...], object]
-"""Each question, as a method of `Questions` and its arguments, with its answer."""
+"""Maps a method of `Recorder` and its arguments to the answer, which is plain data."""
 
 
 class Result(NamedTuple):
@@ -27,46 +24,79 @@ class Result(NamedTuple):
     reads: Reads
 
 
-class Questions:
-    """Answers are plain values. `at` is the index of an operation in the skeleton."""
+def _recorded(question: Question) -> Question:
+    def ask(self: Recorder, *arguments: object) -> object:
+        key = (ask, *arguments)
+        if key not in self.reads:
+            self.reads[key] = question(self, *arguments)
+        return self.reads[key]
 
-    __slots__ = ("index", "module")
+    return cast(Question, ask)
 
-    def __init__(self, module: Module, index: int) -> None:
-        self.module = module
-        self.index = index
 
-    def still_hold(self, reads: Reads) -> bool:
+class Recorder:
+    """A record holds no part of a graph, so a `place` is the index of a skeleton's operation."""
+
+    def __init__(
+        self, module: Declarations, index: int, summary_of: Callable[[Summarizer[Any], int], Any]
+    ) -> None:
+        self.models = module.models
+        self.language = module.language
+        self.reads: Reads = {}
+        self._module = module
+        self._index = index
+        self._summary_of = summary_of
+
+    def confirms(self, reads: Reads) -> bool:
+        """Whether it gives the same answers."""
         return all(question[0](self, *question[1:]) == answer for question, answer in reads.items())
 
-    def definition(self, reference: str, at: int | None) -> Definition | None:
-        return self.module.resolve(reference, self.index, at)
+    def _place(self, at: Operation | None) -> int | None:
+        return at.index if at is not None and self._index == SKELETON else None
 
-    def header(self, reference: str, at: int | None) -> tuple[str, ...] | None:
-        definition = self.definition(reference, at)
-        return self.module.header_lines(definition) if definition else None
+    def symbol(self, reference: str, at: Operation | None = None) -> Symbol | None:
+        place = self._place(at)
+        self.header_at(reference, place)
+        definition = self._module.resolve(reference, self._index, place)
+        return self._module.symbol(definition) if definition else None
 
-    def summary(self, summarizer: Summarizer[T], reference: str, at: int | None) -> T | None:
-        definition = self.definition(reference, at)
+    @_recorded
+    def header_at(self, reference: str, place: int | None) -> tuple[str, ...] | None:
+        definition = self._module.resolve(reference, self._index, place)
+        return self._module.header_lines(definition) if definition else None
+
+    def summary(
+        self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
+    ) -> T | None:
+        return self.summary_at(reference, self._place(at), summarizer)
+
+    @_recorded
+    def summary_at(self, reference: str, place: int | None, summarizer: Summarizer[T]) -> T | None:
+        definition = self._module.resolve(reference, self._index, place)
         if definition is None or definition.function is None:
             return None
-        return self.module.summaries.of(summarizer, definition.function)
+        summary: T | None = self._summary_of(summarizer, definition.function)
+        return summary
 
+    @_recorded
     def users(self, reference: str) -> Users:
-        definition = self.definition(reference, None)
-        return self.module.users(definition) if definition else Users((), elsewhere=True)
+        definition = self._module.resolve(reference, self._index)
+        return self._module.users(definition) if definition else Users((), elsewhere=True)
 
+    @_recorded
     def is_named_otherwise(self, symbol: str) -> bool:
-        return symbol in self.module.unexplained
+        return symbol in self._module.unexplained
 
+    @_recorded
     def alias(self, name: str) -> str | None:
-        return self.module.alias(name)
+        return self._module.alias(name)
 
+    @_recorded
     def data_layout(self) -> str:
-        module = self.module
+        module = self._module
         if module.language is Language.LLVM:
             return (module.alias("target") or "").strip('"')
-        table = module.table_of(self.index)
+        table = module.table_of(self._index)
         while table.outer is not None and table.owner is not None:
             header = table.owner.statement.text
             if "dlti.dl_spec" in header or "llvm.data_layout" in header:
@@ -74,99 +104,39 @@ class Questions:
             table = table.outer
         return ""
 
-    def is_undefined(self, reference: str, at: int | None) -> bool:
-        module = self.module
-        is_symbol = reference[0] == "@"
-        if (is_symbol and "::" in reference) or not module.is_whole:
-            return False
-        if self.definition(reference, at) is not None:
-            return False
-        return not is_symbol or module.table_of(self.index, at).is_strict
+    def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
+        return self._is_undefined_at(reference, self._place(at))
 
+    @_recorded
+    def _is_undefined_at(self, reference: str, place: int | None) -> bool:
+        return self._module.is_undefined(reference, self._index, place)
+
+    @_recorded
     def undefined_names(self) -> frozenset[str]:
-        module = self.module
+        module, index = self._module, self._index
         if not module.is_whole:
             return frozenset()
-        resolved = module.table_of(self.index).resolved
-        names = module.unit(self.index).global_names
+        resolved, names = module.table_of(index).resolved, module.unit(index).global_names
         return frozenset(
-            [name for name in names if name not in resolved and self.is_undefined(name, None)]
+            [name for name in names if name not in resolved and module.is_undefined(name, index)]
         )
 
+    @_recorded
     def is_defined_around(self, value: str) -> bool:
-        values = self.module.symbols.skeleton.graph.values
+        values = self._module.symbols.skeleton.graph.values
         return any(one.name.partition("#")[0] == value for one in values)
 
-    def holes(self) -> Holes:
-        return holes_of(self.module)
+    @_recorded
+    def captures(self) -> Captures:
+        return captures_of(self._module)
 
+    @_recorded
     def in_dump(self) -> bool:
-        return self.module.header.dump is not None
+        return self._module.header.dump is not None
 
+    @_recorded
     def redefinitions(self) -> tuple[tuple[Span, str], ...]:
-        return self.module.redefinitions(self.index)
-
-
-class Recorder:
-    def __init__(self, module: Module, index: int) -> None:
-        self._questions = Questions(module, index)
-        self._in_skeleton = index < 0
-        self.reads: Reads = {}
-
-    def _ask(self, question: Callable[..., T], *arguments: object) -> T:
-        key = (question, *arguments)
-        if key not in self.reads:
-            self.reads[key] = question(self._questions, *arguments)
-        answer: T = self.reads[key]  # type: ignore[assignment]
-        return answer
-
-    def _place(self, at: Operation | None) -> int | None:
-        return at.index if at is not None and self._in_skeleton else None
-
-    @property
-    def models(self) -> Models:
-        return self._questions.module.cache.models
-
-    def symbol(self, reference: str, at: Operation | None = None) -> Symbol | None:
-        place = self._place(at)
-        self._ask(Questions.header, reference, place)
-        definition = self._questions.definition(reference, place)
-        return self._questions.module.symbol(definition) if definition else None
-
-    def summary(
-        self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
-    ) -> T | None:
-        return self._ask(Questions.summary, summarizer, reference, self._place(at))
-
-    def users(self, reference: str) -> Users:
-        return self._ask(Questions.users, reference)
-
-    def is_named_otherwise(self, symbol: str) -> bool:
-        return self._ask(Questions.is_named_otherwise, symbol)
-
-    def alias(self, name: str) -> str | None:
-        return self._ask(Questions.alias, name)
-
-    def is_defined_around(self, value: str) -> bool:
-        return self._ask(Questions.is_defined_around, value)
-
-    def holes(self) -> Holes:
-        return self._ask(Questions.holes)
-
-    def in_dump(self) -> bool:
-        return self._ask(Questions.in_dump)
-
-    def data_layout(self) -> str:
-        return self._ask(Questions.data_layout)
-
-    def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
-        return self._ask(Questions.is_undefined, reference, self._place(at))
-
-    def undefined_names(self) -> frozenset[str]:
-        return self._ask(Questions.undefined_names)
-
-    def redefinitions(self) -> tuple[tuple[Span, str], ...]:
-        return self._ask(Questions.redefinitions)
+        return self._module.redefinitions(self._index)
 
 
 def reads_of(body: Body) -> Reads:

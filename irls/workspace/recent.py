@@ -10,10 +10,12 @@ from typing import Generic, TypeVar
 Key = TypeVar("Key", bound=Hashable)
 Kept = TypeVar("Kept")
 
+# Graphs that are kept longer reach the collector's oldest generation, and pile up there.
+_LINES_KEPT = 400
+
 
 class Recent(Generic[Key, Kept]):
-    def __init__(self, lines: int) -> None:
-        self._budget = lines
+    def __init__(self) -> None:
         self._total = 0
         self._entries: OrderedDict[Key, tuple[Kept, int]] = OrderedDict()
         self._lock = threading.Lock()
@@ -38,10 +40,10 @@ class Recent(Generic[Key, Kept]):
         with self._lock:
             self._total += lines - self._entries.pop(key, (None, 0))[1]
             self._entries[key] = (kept, lines)
-            # The oldest goes only once the others fill the budget, so that a function larger than
-            # the budget is not pushed out by a glance at a small one.
+            # The oldest goes only once the others reach the limit, so that a glance at a small
+            # function does not push out a large one.
             while True:
                 oldest = next(iter(self._entries))
-                if self._total - self._entries[oldest][1] < self._budget:
+                if self._total - self._entries[oldest][1] < _LINES_KEPT:
                     return
                 self._total -= self._entries.pop(oldest)[1]

@@ -98,15 +98,15 @@ class View:
 
     @property
     def graph(self) -> Graph:
-        return self.module.bodies.built(self.index)[0]
+        return self.module.bodies.graph(self.index)
 
     @property
     def body(self) -> Body:
-        """For this thread. Take graph objects from one `body`: another may have another graph."""
+        """For this thread only. Read it once: a second read may give a different graph."""
         return self.module.bodies.of(self.index)
 
     def cached(self, compute: Callable[[Body], T], key: Hashable = None) -> T:
-        """Plain data made of the body, kept under `key` or `compute` until what it read changes."""
+        """`compute(body)`, cached under `key` or else `compute`. It must return plain data."""
         return self.module.run(self.index, compute if key is None else key, compute)
 
     def line(self, unit_line: int) -> int:

@@ -5,25 +5,22 @@ from __future__ import annotations
 import logging
 import threading
 from collections.abc import Callable, Sequence
-from heapq import heappop, heappush
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from irls.analysis.body import Summarizer
-from irls.analysis.solver import components
+from irls.analysis.budget import Budget
+from irls.analysis.solver import components, settle
+from irls.analysis.walk import postorder
 from irls.text.cancellation import checkpoint
-
-if TYPE_CHECKING:
-    from irls.workspace.module import Module
+from irls.workspace.bodies import Bodies
+from irls.workspace.declarations import Declarations
 
 T = TypeVar("T")
 
-_ROUNDS_IN_A_CYCLE = 8
+# Besides the one or two that `settle` gives for free.
+_EXTRA_ROUNDS = 7
 
 _log = logging.getLogger(__name__)
-
-
-def _nothing(_function: int) -> Sequence[int]:
-    return ()
 
 
 class _Assumptions(threading.local):
@@ -32,8 +29,11 @@ class _Assumptions(threading.local):
 
 
 class Summaries:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Declarations, bodies: Bodies, run: Callable[..., Any]) -> None:
+        """`run` is `Module.run`."""
         self._module = module
+        self._bodies = bodies
+        self._run = run
         self.settled: dict[Summarizer[Any], dict[int, Any]] = {}
         self._assumed = _Assumptions()
 
@@ -44,9 +44,7 @@ class Summaries:
         if (summarizer, function) in self._assumed.values:
             assumed: T | None = self._assumed.values[summarizer, function]
             return assumed
-        module = self._module
-        directions = {"callees": module.calls.callees, "callers": module.calls.callers}
-        needs = directions.get(summarizer.direction, _nothing)
+        needs = self._needs(summarizer)
 
         def unsettled(one: int) -> list[int]:
             return [needed for needed in needs(one) if needed not in settled]
@@ -58,9 +56,15 @@ class Summaries:
             if len(group) == 1 and group[0] not in needs(group[0]):
                 settled[group[0]] = self._solve_alone(summarizer, group[0])
             else:
-                with module.bodies.visiting(group):
-                    settled.update(self._solve(summarizer, group, needs))
+                with self._bodies.visiting(group):
+                    settled.update(self._solve(summarizer, group))
         return settled[function]
+
+    def _needs(self, summarizer: Summarizer[T]) -> Callable[[int], Sequence[int]]:
+        if summarizer.direction == "none":
+            return lambda _: ()
+        calls = self._module.calls
+        return calls.callees if summarizer.direction == "callees" else calls.callers
 
     def _solve_alone(self, summarizer: Summarizer[T], function: int) -> T | None:
         # In broken text, it may ask for itself by a name that the call graph does not show.
@@ -70,45 +74,40 @@ class Summaries:
         finally:
             del self._assumed.values[summarizer, function]
 
-    def _solve(
-        self, summarizer: Summarizer[T], cycle: list[int], needs: Callable[[int], Sequence[int]]
-    ) -> dict[int, T | None]:
-        assumed, members = self._assumed.values, _needed_first(cycle, needs)
-        needed_by: dict[int, list[int]] = {member: [] for member in members}
-        for place, member in enumerate(members):
+    def _solve(self, summarizer: Summarizer[T], cycle: list[int]) -> dict[int, T | None]:
+        assumed, needs = self._assumed.values, self._needs(summarizer)
+        needed_by: dict[int, list[int]] = {member: [] for member in cycle}
+        # It starts from the first in the text, so that the result is the same whoever asks.
+        members = postorder([min(cycle)], lambda one: filter(needed_by.__contains__, needs(one)))
+        for member in members:
             assumed[summarizer, member] = summarizer.seed
             for needed in needs(member):
-                needed_by.get(needed, []).append(place)
-        # Each round goes through the members in order, and passes over those that are up to date.
-        pending, waiting = [(0, place) for place in range(len(members))], set(range(len(members)))
+                needed_by.get(needed, []).append(member)
+
+        def update(member: int) -> Sequence[int]:
+            before, after = assumed[summarizer, member], self._compute(summarizer, member)
+            assumed[summarizer, member] = after
+            return () if after == before else needed_by[member]
+
         current: set[int] = set()
         try:
-            for _ in range(_ROUNDS_IN_A_CYCLE * len(members)):
-                turn, place = heappop(pending)
-                waiting.remove(place)
-                member = members[place]
-                value = self._compute(summarizer, member)
-                if value != assumed[summarizer, member]:
-                    assumed[summarizer, member] = value
-                    for other in set(needed_by[member]) - waiting:
-                        heappush(pending, (turn + (other <= place), other))
-                        waiting.add(other)
-                if not pending:
-                    current = set(filter(self._module.bodies.is_current, members))
-                    return {member: assumed[summarizer, member] for member in members}
-            return dict.fromkeys(members)
+            if not settle(members, update, Budget(_EXTRA_ROUNDS * len(members))):
+                return dict.fromkeys(members)
+            current = set(filter(self._bodies.is_current, members))
+            return {member: assumed[summarizer, member] for member in members}
         finally:
             for member in members:
                 del assumed[summarizer, member]
+                # Otherwise its body holds analyses made with an assumption that proved wrong.
                 if member not in current:
-                    self._module.bodies.forget(member)
+                    self._bodies.forget(member)
 
     def _compute(self, summarizer: Summarizer[T], function: int) -> T | None:
         module = self._module
         if not module.has_body(function):
             return None
         try:
-            return module.run(
+            summary: T | None = self._run(
                 function,
                 summarizer,
                 lambda body: None if body.graph.damaged else summarizer.compute(body),
@@ -119,17 +118,4 @@ class Summaries:
             # Its callers take it for an unknown function, and its own check reports the failure.
             _log.exception("summarizing %s failed", module.unit(function).name)
             return None
-
-
-def _needed_first(cycle: list[int], needs: Callable[[int], Sequence[int]]) -> list[int]:
-    """A postorder from the first in the text, so that the result is the same whoever asks."""
-    first, order = min(cycle), []
-    unseen, path = set(cycle) - {first}, [(first, iter(needs(first)))]
-    while path:
-        needed = next((one for one in path[-1][1] if one in unseen), None)
-        if needed is None:
-            order.append(path.pop()[0])
-        else:
-            unseen.remove(needed)
-            path.append((needed, iter(needs(needed))))
-    return order
+        return summary

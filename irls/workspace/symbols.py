@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from irls.ir.graph import Operation
+from irls.ir.models.operation import Models
 from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
 from irls.syntax.layout import Frame
 from irls.syntax.names import canonical, split_reference
+from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.workspace.skeleton import Skeleton
 
@@ -23,7 +26,7 @@ class Table:
 
     @property
     def is_strict(self) -> bool:
-        """Whether its names must differ, and must include all that is called from inside."""
+        """Whether a name that is defined twice in it, or not at all, is an error."""
         return self.owner is None or (self.owner.model.known and self.owner.model.symbol_table)
 
 
@@ -40,7 +43,7 @@ class Definition:
 
     @property
     def is_guess(self) -> bool:
-        """Only the general rules say that its operation defines a symbol, rather than uses one."""
+        """Its operation has no model, so it may use the symbol rather than define it."""
         return self.op is not None and not (self.op.model.symbol or self.op.model.function)
 
 
@@ -51,16 +54,16 @@ class Symbols:
         self._tables: dict[Operation | None, Table] = {None: self.root}
         self._entries: dict[str, Definition] = {}
         self.repeated: dict[int | None, list[Definition]] = {}
-        """By function, the symbols that an earlier one in their table has the name of."""
+        """Second definitions of a name, by function; those in the skeleton are under None."""
         self.function_tables = [self.root] * len(frame.names)
         found: list[tuple[float, Definition]] = []
         if frame.skeleton.language is Language.MLIR:
             found = self._read_tables(frame)
-        for index, (name, hole) in enumerate(zip(frame.names, frame.holes, strict=True)):
+        for index, (name, line) in enumerate(zip(frame.names, frame.holes, strict=True)):
             if not index & 511:
                 checkpoint()
             if name not in ("@", LOOP):
-                found.append((hole - 0.5, Definition(name, self.function_tables[index], index)))
+                found.append((line - 0.5, Definition(name, self.function_tables[index], index)))
             if name in skeleton.entries:
                 found.append((skeleton.entries[name][0], Definition(name, self.root)))
         for _, definition in sorted(found, key=lambda pair: (pair[1].is_guess, pair[0])):
@@ -81,10 +84,10 @@ class Symbols:
                 owners.append(op)
         around: list[Operation] = []
         owners.reverse()
-        for index, hole in enumerate(frame.holes):
-            while owners and owners[-1].statement.line < hole:
+        for index, line in enumerate(frame.holes):
+            while owners and owners[-1].statement.line < line:
                 around.append(owners.pop())
-            while around and around[-1].statement.end_line < hole:
+            while around and around[-1].statement.end_line < line:
                 around.pop()
             self.function_tables[index] = self._tables[around[-1] if around else None]
         return found
@@ -127,3 +130,22 @@ class Symbols:
             inner = self._tables.get(found.op) if found and found.op else None
             found = inner.definitions.get(canonical(name)) if inner else None
         return found
+
+
+class Indexes:
+    """Keeps what is indexed of a skeleton, for as long as any version of the document has it."""
+
+    def __init__(self, models: Models) -> None:
+        self.models = models
+        self._skeletons: WeakKeyDictionary[Unit, Skeleton] = WeakKeyDictionary()
+        self._symbols: WeakKeyDictionary[Frame, Symbols] = WeakKeyDictionary()
+
+    def skeleton(self, unit: Unit) -> Skeleton:
+        found = self._skeletons.get(unit)
+        return found or self._skeletons.setdefault(unit, Skeleton(unit, self.models))
+
+    def symbols(self, frame: Frame) -> Symbols:
+        found = self._symbols.get(frame)
+        return found or self._symbols.setdefault(
+            frame, Symbols(frame, self.skeleton(frame.skeleton))
+        )

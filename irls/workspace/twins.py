@@ -18,7 +18,7 @@ from irls.syntax.language import Language
 from irls.syntax.stencil import Stencil, stencil_name, stencil_of
 from irls.syntax.unit import Unit
 from irls.text.memos import memo
-from irls.workspace.context import Questions, Reads, Result
+from irls.workspace.context import Reads, Recorder, Result
 
 # Twins differ in what their callees do and in how their types are laid out.
 _LENDERS_KEPT = 8
@@ -44,7 +44,7 @@ class Twins:
         self._families: WeakValueDictionary[bytes, _Family] = WeakValueDictionary()
         self._members: WeakKeyDictionary[Unit, _Family] = WeakKeyDictionary()
 
-    def borrow(self, unit: Unit, task: Hashable, questions: Questions) -> Result | None:
+    def borrow(self, unit: Unit, task: Hashable, context: Recorder) -> Result | None:
         stencil = unit.stencil
         family = self._families.get(stencil.digest) if stencil else None
         if stencil is None or family is None:
@@ -52,7 +52,7 @@ class Twins:
         for names, result in family.lenders.get(task, ()):
             renaming = _Renaming(self._models, unit.language)
             if renaming.extend(names, stencil.names):
-                reads = renaming.ask_again(result.reads, questions)
+                reads = renaming.ask_again(result.reads, context)
                 if reads is not None:
                     return Result(result.value, reads)
         return None
@@ -101,19 +101,17 @@ class _Renaming:
                 taken.add(new)
         return True
 
-    def ask_again(self, theirs: Reads, questions: Questions) -> Reads | None:
+    def ask_again(self, theirs: Reads, context: Recorder) -> Reads | None:
         """In the order that they were asked, so none is asked that the analysis would not ask."""
         ours: Reads = {}
         for (question, *arguments), answer in theirs.items():
             if arguments:
-                is_summary = question is Questions.summary
-                name = self._rename(arguments[is_summary])
-                if name is None or question is Questions.users:
+                name = arguments[0] = self._rename(arguments[0])
+                if name is None or question is Recorder.users:
                     return None
-                if is_summary and not arguments[0].nameless:
+                if question is Recorder.summary_at and not arguments[-1].nameless:
                     return None
-                arguments[is_summary] = name
-            again = ours[question, *arguments] = question(questions, *arguments)
+            again = ours[question, *arguments] = question(context, *arguments)
             if not self._matches(question, answer, again):
                 return None
         return ours
@@ -127,11 +125,11 @@ class _Renaming:
         return self._forth.get(name)
 
     def _matches(self, question: object, theirs: Any, ours: Any) -> bool:
-        if question is Questions.undefined_names:
+        if question is Recorder.undefined_names:
             return bool(ours == {self._forth.get(name) for name in theirs})
-        if theirs and ours and question is Questions.header:
+        if theirs and ours and question is Recorder.header_at:
             return self._is_same_text(theirs, ours)
-        if theirs and ours and question is Questions.alias:
+        if theirs and ours and question is Recorder.alias:
             return self._is_same_text((theirs,), (ours,))
         return bool(theirs == ours)
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from irls.syntax.language import Language
-from irls.workspace.cache import Cache
 from irls.workspace.findings import document_findings, selected_rules
+from irls.workspace.graphs import Built
 from irls.workspace.snapshot import Snapshot
 from irls.workspace.twins import Twins
 
@@ -25,8 +25,8 @@ def function(name, body):
 @pytest.fixture
 def built(monkeypatch):
     """The names of the units whose graphs are built."""
-    names, build = [], Cache.build
-    monkeypatch.setattr(Cache, "build", lambda *a: names.append(a[1].name) or build(*a))
+    names, build = [], Built.__init__
+    monkeypatch.setattr(Built, "__init__", lambda *a: names.append(a[1].name) or build(*a))
     return names
 
 

@@ -13,9 +13,9 @@ def needed_by_functions(body: Body) -> list[Operation | Value]:
         return []
     if not _has_loose_code(graph.operations):
         return []
-    holes = body.context.holes()
-    captured = (value for value in graph.values if value.name.partition("#")[0] in holes.captured)
-    return [*(graph.operations[index] for index in sorted(holes.holders)), *captured]
+    captures = body.context.captures()
+    captured = (value for value in graph.values if value.name.partition("#")[0] in captures.names)
+    return [*(graph.operations[index] for index in sorted(captures.parents)), *captured]
 
 
 def _has_loose_code(operations: list[Operation]) -> bool:

@@ -32,7 +32,7 @@ _LULL_SECONDS = 0.15
 _SECONDS_BETWEEN_UPDATES = 0.5
 # Freeing a long function's old graph waits for a pause in the typing, unless this many pile up.
 # Errors are more urgent, and let twice as many wait.
-_SCRAP_BACKLOG = 3
+_OUTDATED_GRAPHS = 3
 
 _Way = Callable[[View, tuple[str, ...]], list[Report]]
 
@@ -84,7 +84,7 @@ def _mark(report: Report) -> Mark:
 @contextmanager
 def _without_collection() -> Iterator[None]:
     """The collector would walk a long function's graph several times while it is being built, and
-    then stop every thread to walk all of it. The scrapyard frees it without the collector.
+    then stop every thread to walk all of it. `free_outdated` frees it without the collector.
     """
     gc.disable()
     try:
@@ -133,7 +133,7 @@ class Round:
             self._check_known()
             self._tell()
             self._wait_for_a_lull()
-            self.snapshot.cache.free_scrap(self.gate.has_no_request)
+            self.snapshot.cache.graphs.free_outdated(self.gate.has_no_request)
             self._sweep(self.snapshot.views(), self._errors, 0, 30)
             self._tell()
             self._sweep(views_to_check(self.snapshot), self._others, 30, 70)
@@ -193,8 +193,8 @@ class Round:
     def _check(self, view: View, *groups: tuple[str, ...], by: _Way = view_reports) -> None:
         for rules in groups:
             self._pause()
-            backlog = _SCRAP_BACKLOG * (2 if rules is self._errors else 1)
-            self.snapshot.cache.free_scrap(self.gate.has_no_request, backlog)
+            backlog = _OUTDATED_GRAPHS * (2 if rules is self._errors else 1)
+            self.snapshot.cache.graphs.free_outdated(self.gate.has_no_request, backlog)
             if rules and (key := (view.section, view.index, rules)) not in self._checked:
                 self._found.update(dict.fromkeys(by(view, rules)))
                 self._checked.add(key)

@@ -44,9 +44,9 @@ def test_a_graph_stays_whole_while_a_request_may_hold_it():
     with gate.holding(Lane.HOVER):
         held = old.view(0, 0).body.graph
         assert new.view(0, 0).graph is not held
-        new.cache.free_scrap(gate.has_no_request)
+        new.cache.graphs.free_outdated(gate.has_no_request)
         assert held.operations[2].operands[0].value.name == "%n"
-    new.cache.free_scrap(gate.has_no_request)
+    new.cache.graphs.free_outdated(gate.has_no_request)
     assert held.operations == []
     assert len(old.view(0, 0).body.graph.operations) > 2 * LOOPS
 

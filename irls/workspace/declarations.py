@@ -1,0 +1,139 @@
+"""What a section declares, where, and who uses it: all that is known without an analysis."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from irls.analysis.body import Symbol, Users
+from irls.ir.build import build_graph
+from irls.ir.graph import Operation
+from irls.syntax.layout import Layout
+from irls.syntax.names import global_names_in
+from irls.syntax.sections import Header
+from irls.syntax.unit import Unit
+from irls.text.span import Span
+from irls.workspace.call_graph import CallGraph
+from irls.workspace.mentions import unexplained_symbols
+from irls.workspace.skeleton import Skeleton
+from irls.workspace.symbols import Definition, Indexes, Symbols, Table
+
+SKELETON = -1
+"""The index of a section's skeleton. Its functions count from 0."""
+
+
+class Declarations:
+    def __init__(self, header: Header, layout: Layout, indexes: Indexes) -> None:
+        self.header = header
+        self.layout = layout
+        self.models = indexes.models
+        self.language = layout.frame.skeleton.language
+        self._indexes = indexes
+        self._symbols: dict[Definition, Symbol | None] = {}
+
+    def unit(self, index: int) -> Unit:
+        return self.layout.frame.skeleton if index == SKELETON else self.layout.functions[index]
+
+    @cached_property
+    def _skeleton(self) -> Skeleton:
+        return self._indexes.skeleton(self.layout.frame.skeleton)
+
+    @cached_property
+    def symbols(self) -> Symbols:
+        return self._indexes.symbols(self.layout.frame)
+
+    @cached_property
+    def calls(self) -> CallGraph:
+        return CallGraph(self.layout.functions, self.symbols)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """False for a pass dump or broken text, where a name may only seem to be undefined."""
+        if self.header.dump is not None:
+            return False
+        frame = self.layout.frame
+        if self.symbols.skeleton.may_hide_names:
+            return False
+        return frame.balanced and "@" not in frame.names
+
+    def alias(self, name: str) -> str | None:
+        return self._skeleton.text(name)
+
+    def table_of(self, index: int, at: int | None = None) -> Table:
+        symbols = self.symbols
+        return symbols.table_around(at) if index == SKELETON else symbols.function_tables[index]
+
+    def resolve(self, reference: str, index: int, at: int | None = None) -> Definition | None:
+        """What a name means in a unit; in the skeleton, at the operation with the index `at`."""
+        return self.symbols.resolve(reference, self.table_of(index, at))
+
+    def is_undefined(self, reference: str, index: int, at: int | None = None) -> bool:
+        is_symbol = reference[0] == "@"
+        if (is_symbol and "::" in reference) or not self.is_whole:
+            return False
+        if self.resolve(reference, index, at) is not None:
+            return False
+        return not is_symbol or self.table_of(index, at).is_strict
+
+    def has_body(self, function: int) -> bool:
+        unit = self.layout.functions[function]
+        return unit.body_line is not None or unit.lines[-1].rstrip().endswith("}")
+
+    def header_lines(self, definition: Definition) -> tuple[str, ...]:
+        if definition.function is not None:
+            return self.layout.functions[definition.function].header.lines
+        if (op := definition.op) is not None:
+            return self.unit(SKELETON).lines[op.statement.line : op.statement.end_line + 1]
+        return self.symbols.skeleton.lines(definition.name)
+
+    def symbol(self, definition: Definition) -> Symbol | None:
+        if definition not in self._symbols:
+            op, function = self._header(definition), definition.function
+            has_body = function is not None and op is not None and bool(op.regions)
+            self._symbols[definition] = Symbol(definition.name, op, has_body) if op else None
+        return self._symbols[definition]
+
+    def _header(self, definition: Definition) -> Operation | None:
+        if definition.function is not None:
+            unit = self.layout.functions[definition.function].header
+            return build_graph(unit, self.models, self.alias).function
+        if definition.op is not None or definition.name[0] != "@":
+            return definition.op
+        return self.symbols.skeleton.operation(definition.name)
+
+    def place(self, definition: Definition) -> tuple[int, Span]:
+        """The unit that defines a name, and where in it."""
+        if definition.op is not None:
+            return SKELETON, definition.op.symbol_span
+        if definition.function is None:
+            return SKELETON, self.symbols.skeleton.span(definition.name)
+        first = self.layout.functions[definition.function].lines[0]
+        for name, column in global_names_in(first, self.language):
+            if name == definition.name and not first.lstrip().startswith('"'):
+                return definition.function, Span(0, column, 0, column + len(name))
+        symbol = self.symbol(definition)
+        return definition.function, symbol.op.symbol_span if symbol else Span(0, 0, 0, 0)
+
+    def redefinitions(self, index: int) -> tuple[tuple[Span, str], ...]:
+        if self.header.dump is not None or not self.layout.frame.balanced:
+            return ()
+        function = None if index == SKELETON else index
+        repeated = self.symbols.repeated.get(function, ())
+        found = [(self.place(definition)[1], definition.name) for definition in repeated]
+        return (*found, *(self.symbols.skeleton.repeats if function is None else ()))
+
+    def users(self, definition: Definition) -> Users:
+        if definition.function is None:
+            return Users((), elsewhere=True)
+        tables, names = self.symbols.function_tables, self.layout.frame.names
+        callers = self.calls.callers(definition.function)
+        near = tuple(names[caller] for caller in callers if tables[caller] is definition.table)
+        outside = definition.name in self.symbols.skeleton.symbols_used
+        return Users(near, elsewhere=outside or len(near) < len(callers) or not self.is_whole)
+
+    @cached_property
+    def unexplained(self) -> set[str]:
+        def names_function(index: int, reference: str) -> bool:
+            found = self.resolve(reference, index)
+            return found is not None and found.function is not None
+
+        return unexplained_symbols(self.unit(SKELETON), self.layout.functions, names_function)

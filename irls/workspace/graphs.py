@@ -1,0 +1,68 @@
+"""Builds graphs, keeps the last few, and frees those of long functions once they are outdated."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from weakref import WeakSet
+
+from irls.analysis.body import Body
+from irls.ir.build import build_graph
+from irls.ir.models.operation import Models
+from irls.syntax.unit import Unit
+from irls.workspace.recent import Recent
+
+Alias = Callable[[str], str | None]
+
+
+class Built:
+    """A graph, the aliases that it was built with, and the bodies that were made of it."""
+
+    def __init__(self, unit: Unit, models: Models, alias: Alias) -> None:
+        self.aliases: dict[str, str | None] = {}
+        read = self.aliases.setdefault
+        self.graph = build_graph(unit, models, lambda name: read(name, alias(name)))
+        self.bodies: WeakSet[Body] = WeakSet()
+
+    def free(self) -> None:
+        """Cuts the reference cycles, so that the memory does not wait for the collector."""
+        for body in self.bodies:
+            body.forget_analyses()
+        self.graph.dismantle()
+
+
+class Graphs:
+    """Those that all threads share."""
+
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self._recent: Recent[Unit, Built] = Recent()
+        self._lock = threading.Lock()
+        self._long: list[Built] | None = None
+        """None until the first `free_outdated`, because the command line never calls it."""
+
+    def of(self, unit: Unit, alias: Alias) -> Built:
+        # A second thread waits for a long unit's graph rather than build it again.
+        with unit.lock:
+            built = self._recent.get(unit)
+            if built is None or any(alias(name) != text for name, text in built.aliases.items()):
+                built = Built(unit, self._models, alias)
+                self._recent.put(unit, built, len(unit.lines))
+                with self._lock:
+                    if self._long is not None and unit.is_long:
+                        self._long.append(built)
+            return built
+
+    def free_outdated(self, is_unused: Callable[[], bool], backlog: int = 0) -> None:
+        """Only if there are more than `backlog`, and `is_unused` says that no thread holds one."""
+        with self._lock:
+            self._long = self._long or []
+            # From here on nobody is handed these, so only work that has begun can hold one.
+            for built in self._long:
+                built.graph.retired = built not in self._recent.values()
+            outdated = [built for built in self._long if built.graph.retired]
+            if len(outdated) <= backlog or not is_unused():
+                return
+            self._long = [built for built in self._long if not built.graph.retired]
+        for built in outdated:
+            built.free()
