@@ -14,28 +14,22 @@ from irls.cli.patching import Patch
 from irls.cli.runner.settings import Settings
 from irls.cli.sources import STANDARD_INPUT, Source, shown
 from irls.cli.terminal import CommandError
-from irls.features.fixes import fix_all, narrowest_fix
+from irls.features.fixes import Fixes, fix_all
 from irls.features.fixes.lit import is_lit_test
-from irls.features.fixes.planning import Planner
-from irls.rules.registry import ERROR_RULES, HINT_RULES
+from irls.rules.registry import ERROR_RULES
 from irls.workspace.findings import view_reports
 from irls.workspace.report import Report
 from irls.workspace.silencing import without_silenced
 from irls.workspace.snapshot import Snapshot
 
-# Each fix in a chain of dead values removes the rest of the chain, so a file's report has a budget.
-_WORK_FOR_A_LINE = 20
-_LEAST_WORK, _MOST_WORK = 10_000, 100_000
-
 _log = logging.getLogger(__name__)
 
 
 def with_fixes(snapshot: Snapshot, reports: Iterable[Report]) -> Iterator[Report]:
-    planner = Planner(snapshot)
-    budget = min(_LEAST_WORK + _WORK_FOR_A_LINE * len(snapshot.text), _MOST_WORK)
+    fixes = Fixes(snapshot)
     for report in reports:
-        if report.rule in HINT_RULES and report.fix is None and planner.work < budget:
-            report = replace(report, fix=narrowest_fix(planner, report))
+        if report.fix is None and not fixes.budget.ran_out:
+            report = replace(report, fix=next(fixes.of(report), None))
         yield report
 
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from irls.syntax.language import Language
 from irls.text.span import Edit, Span
 
 if TYPE_CHECKING:
     from irls.analysis.body import Body
+    from irls.analysis.budget import Budget
+    from irls.rules.fixing import Site
+    from irls.text.store import Text
 
 Severity = Literal["error", "warning", "information", "hint"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "information", "hint")
@@ -42,6 +45,16 @@ class Finding:
     fix: Fix | None = None
 
 
+class Fixer(Protocol):
+    """Works out fixes that span functions, for one version of a document and in its spans."""
+
+    def fixes(self, site: Site, span: Span, message: str) -> Iterator[Fix]:
+        """Those of one finding, the narrowest first."""
+
+    def edits(self, sites: Iterable[Site]) -> Sequence[Edit]:
+        """Fixes all that it can in these units."""
+
+
 @dataclass(frozen=True)
 class Example:
     language: Language
@@ -61,3 +74,5 @@ class Rule:
     examples: tuple[Example, ...]
     """A test checks that the rule reports each bad one, and that nothing reports a good one."""
     check: Callable[[Body], Iterable[Finding]]
+    fixer: Callable[[Text, Language, Budget], Fixer] | None = None
+    """For a hint whose fix is too costly to come with each finding."""

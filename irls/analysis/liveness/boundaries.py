@@ -11,17 +11,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from irls.analysis.body import Body, Context, Summarizer
-from irls.analysis.liveness.dependencies import Dependencies, Marks, Port
+from irls.analysis.budget import Answer
+from irls.analysis.liveness.dependencies import Marks, Options, Port
+from irls.analysis.walk import Stop, walk
 from irls.dialects.calls import callee
 from irls.syntax.language import Language
 from irls.syntax.names import canonical, global_names_in, split_reference
-from irls.text.cancellation import checkpoint
 
 _CALLERS_TRIED = 6
-# Past these limits a port counts as needed.
-_FUNCTIONS_SEARCHED = 16
-_SUMMARIES_READ = 5000
-_VISITS_PER_OPERATION = 16
+# What a search for a port is charged. Every function has its own, so it may span only about 16.
+_STEPS_FOR_A_FUNCTION, _STEPS_FOR_A_SUMMARY = 16_000, 50
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,8 @@ class Conditions:
 
 
 class Boundaries:
-    def __init__(self, dependencies: type[Dependencies]) -> None:
-        self.dependencies = dependencies
+    def __init__(self, options: Options) -> None:
+        self.options = options
         self.conditions = Summarizer(self._conditions, Conditions(), "none")
         self._unneeded: Summarizer[frozenset[Port]] = Summarizer(self._search, frozenset(), "none")
         self._called = Summarizer(self._has_called_user, False, "callers")
@@ -51,10 +50,10 @@ class Boundaries:
     def is_visible(self, function: str, context: Context) -> bool:
         """Whether anything but this symbol table's functions can name it."""
         symbol = context.symbol(function)
-        if symbol is None or not self.dependencies.is_private(symbol.op):
+        if symbol is None or not self.options.is_private(symbol.op):
             return True
         users = context.users(function)
-        if users.elsewhere or self.dependencies.is_for_removal:
+        if users.elsewhere or self.options.keeps_valid:
             return users.elsewhere or context.is_named_otherwise(function)
         # MLIR gives up on a function whose address is taken, even by code that never runs.
         taken = (context.summary(_ADDRESSES, user) for user in users.functions)
@@ -62,15 +61,16 @@ class Boundaries:
 
     def is_called(self, function: str, context: Context) -> bool:
         """Whether a chain of mentions leads to it from something that is visible."""
-        pending, seen = [function], {function}
-        for _ in range(_CALLERS_TRIED):
-            name = pending.pop()
-            if self.is_visible(name, context):
-                return True
-            pending += (user for user in context.users(name).functions if user not in seen)
-            seen.update(pending)
-            if not pending:
-                return False
+        seen: dict[str, str | None] = {}
+
+        def visit(name: str) -> Iterable[str] | Stop:
+            if len(seen) > _CALLERS_TRIED or self.is_visible(name, context):
+                return Stop.INTERRUPT
+            return context.users(name).functions
+
+        found = walk([function], visit, seen=seen)
+        if len(seen) <= _CALLERS_TRIED:
+            return found is Answer.YES
         # Exact at any distance, but it takes the graph of every function above this one.
         return context.summary(self._called, function) is not False
 
@@ -82,22 +82,19 @@ class Boundaries:
         )
 
     def _conditions(self, body: Body) -> Conditions:
-        graph = body.analysis(self.dependencies)
+        graph = body.analysis(self.options.dependencies)
         marks: Marks = {}
-        graph.spread(graph.roots, marks)
-        always = {port for port in graph.outputs if port in marks}
+        walk(graph.roots, graph.needed_by, seen=marks)
+        always, count = {port for port in graph.outputs if port in marks}, len(marks)
         needed_with: dict[Port, set[Port]] = defaultdict(set)
-        visits = _VISITS_PER_OPERATION * len(body.graph.operations) + 1000
         for port in graph.inputs:
-            reached = graph.spread([port], marks)
-            for node in reached:
-                del marks[node]
+            if walk([port], graph.needed_by, body.budget, seen=marks) is Answer.UNKNOWN:
+                always, needed_with = graph.outputs, {}
+                break
+            while len(marks) > count:
+                node, _ = marks.popitem()
                 if type(node) is Port and node != port:
                     needed_with[node].add(port)
-            visits -= len(reached)
-            if visits < 0:
-                always, needed_with = set(graph.outputs), {}
-                break
         return Conditions(
             self.is_called(body.graph.unit.name or "", body.context),
             graph.returns is not None,
@@ -113,7 +110,7 @@ class Boundaries:
             return frozenset()
         ports = [Port(name, "parameter", place) for place in range(len(signature.parameters))]
         ports += (Port(name, "result", place) for place in range(len(signature.results)))
-        search = _Search(self, body.context)
+        search = _Search(self, body)
         return frozenset(port for port in ports if not search.is_needed(port))
 
 
@@ -140,45 +137,45 @@ _ADDRESSES: Summarizer[frozenset[str]] = Summarizer(_addresses_taken, frozenset(
 
 
 class _Search:
-    def __init__(self, boundaries: Boundaries, context: Context) -> None:
+    def __init__(self, boundaries: Boundaries, body: Body) -> None:
         self._boundaries = boundaries
-        self._context = context
-        self._is_for_removal = boundaries.dependencies.is_for_removal
+        self._context, self._budget = body.context, body.budget
+        self._keeps_valid = boundaries.options.keeps_valid
         self._unneeded: set[Port] = set()
+        self._searched: set[str] = set()
         self._fixed: dict[str, bool] = {}
 
     def is_needed(self, start: Port) -> bool:
-        queue, seen = [start], {start}
-        functions: set[str] = set()
-        reads = 0
-        for port in queue:
-            checkpoint()
-            name = port.function
-            functions.add(name)
-            is_result = port.kind == "result"
-            if is_result and self._boundaries.is_visible(name, self._context):
-                return True
-            for owner in self._context.users(name).functions if is_result else (name,):
-                reads += 1
-                if reads > _SUMMARIES_READ or len(functions) > _FUNCTIONS_SEARCHED:
-                    return True
-                conditions = self._conditions(owner)
-                if conditions is None:
-                    return True
-                # An uncalled function needs nothing, but has to stay valid until it is removed.
-                if not (conditions.is_called or self._is_for_removal):
-                    continue
-                if port in conditions.always:
-                    return True
-                for other in sorted(conditions.needed_with.get(port, ())):
-                    if other not in seen and other not in self._unneeded:
-                        seen.add(other)
-                        queue.append(other)
-        # This reads every caller, so it waits until all else has failed.
-        if any(self._is_fixed(port) for port in queue):
+        """Also if the budget runs out."""
+        self._budget.renew()
+        self._searched.clear()
+        seen: dict[Port, Port | None] = {}
+        found = walk([start], self._needing, nearest_first=True, seen=seen)
+        # `_is_fixed` reads every caller, so it waits until all else has failed.
+        if found is not Answer.NO or any(map(self._is_fixed, seen)):
             return True
-        self._unneeded |= seen
+        self._unneeded.update(seen)
         return False
+
+    def _needing(self, port: Port) -> list[Port] | Stop:
+        """The ports that it is needed with, unless it is needed in any case."""
+        name, is_result = port.function, port.kind == "result"
+        if is_result and self._boundaries.is_visible(name, self._context):
+            return Stop.INTERRUPT
+        if name not in self._searched and not self._budget.spend(_STEPS_FOR_A_FUNCTION):
+            return Stop.INTERRUPT
+        self._searched.add(name)
+        others: list[Port] = []
+        for owner in self._context.users(name).functions if is_result else (name,):
+            own = self._conditions(owner) if self._budget.spend(_STEPS_FOR_A_SUMMARY) else None
+            if own is None:
+                return Stop.INTERRUPT
+            # An uncalled function needs nothing, but has to stay valid until it is removed.
+            if own.is_called or self._keeps_valid:
+                if port in own.always:
+                    return Stop.INTERRUPT
+                others += sorted(own.needed_with.get(port, ()))
+        return [other for other in others if other not in self._unneeded]
 
     def _conditions(self, function: str) -> Conditions | None:
         return self._context.summary(self._boundaries.conditions, function)
@@ -189,14 +186,14 @@ class _Search:
         own = self._conditions(name)
         if own is None or not own.is_followed:
             return True
-        if port.kind == "parameter" and not self._is_for_removal:
+        if port.kind == "parameter" and not self._keeps_valid:
             return False
         if name not in self._fixed:
             boundaries, context = self._boundaries, self._context
             users = map(self._conditions, context.users(name).functions)
             self._fixed[name] = (
                 boundaries.is_visible(name, context)
-                or (self._is_for_removal and not own.is_called)
+                or (self._keeps_valid and not own.is_called)
                 or any(user is None or name in user.escaping for user in users)
             )
         return self._fixed[name]

@@ -2,36 +2,38 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from irls.analysis.body import Body
 from irls.analysis.liveness.boundaries import Boundaries
-from irls.analysis.liveness.dependencies import Dependencies, Marks, Node, Port
-from irls.analysis.liveness.upstream import UpstreamDependencies
+from irls.analysis.liveness.dependencies import AS_UPSTREAM, FOR_REMOVAL, Marks, Node, Options, Port
+from irls.analysis.walk import walk
+
+# Summaries are cached by their summarizer, so each set of options keeps its own.
+_boundaries = cache(Boundaries)
 
 
 class Liveness:
-    """What has to stay. Hints, fixes and hovers go by this."""
+    """By default, what has to stay. Hints, fixes and hovers go by that."""
 
-    boundaries = Boundaries(Dependencies)
-
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, options: Options = FOR_REMOVAL) -> None:
         context, function, name = body.context, body.graph.function, body.graph.unit.name
-        graph = self.dependencies = body.analysis(self.boundaries.dependencies)
+        graph = self.dependencies = body.analysis(options.dependencies)
+        boundaries = _boundaries(options)
         self.is_called = True
-        if function is not None and name is not None and function.regions:
-            self.is_called = not graph.is_private(function) or self.boundaries.is_called(
-                name, context
-            )
+        if function and name and function.regions and options.is_private(function):
+            self.is_called = boundaries.is_called(name, context)
         functions = {callee for _, callee in graph.calls}
         if name is not None and graph.returns is not None:
             functions.add(name)
         self.unneeded: set[Port] = set()
         """Of this function and of those that it calls."""
         for one in sorted(functions):
-            self.unneeded |= self.boundaries.unneeded(one, context)
+            self.unneeded |= boundaries.unneeded(one, context)
         self.marks: Marks = {}
-        if self.is_called or graph.is_for_removal:
+        if self.is_called or options.keeps_valid:
             needed = [port for port in graph.inputs if port not in self.unneeded]
-            graph.spread([*graph.roots, *needed], self.marks)
+            walk([*graph.roots, *needed], graph.needed_by, nearest_first=True, seen=self.marks)
 
     def path_to_effect(self, start: Node) -> list[Node]:
         """A shortest one, from `start` to an effect or a needed port. Empty if `start` is dead."""
@@ -43,7 +45,6 @@ class Liveness:
         return path
 
 
-class UpstreamLiveness(Liveness):
-    """What MLIR's analysis calls live. `irls facts` goes by this."""
-
-    boundaries = Boundaries(UpstreamDependencies)
+def upstream_liveness(body: Body) -> Liveness:
+    """What MLIR's analysis calls live, which is less. `irls facts` goes by this."""
+    return Liveness(body, AS_UPSTREAM)

@@ -2,62 +2,123 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from irls.analysis.body import Body
-from irls.features.fixes.planning import Planner
-from irls.features.fixes.revision import Revision
-from irls.rules.dead_code import dead_value
+from irls.analysis.budget import Budget
+from irls.ir.graph import Operation
+from irls.ir.rewriter import Revision, independent
+from irls.rules import registry
 from irls.rules.registry import ERROR_RULES, HINT_RULES
-from irls.rules.rule import Fix
+from irls.rules.rule import Fix, Fixer
 from irls.syntax.outline import Outline
-from irls.text.span import Edit
+from irls.text.span import Edit, Position, Span
+from irls.text.store import Text
 from irls.workspace.findings import place, unit_findings
+from irls.workspace.module import SKELETON
 from irls.workspace.report import Report
-from irls.workspace.silencing import without_silenced
+from irls.workspace.silencing import Silencer, without_silenced
 from irls.workspace.snapshot import Snapshot, View
 
 # One removal may expose another, as when it takes the last use of a function's address.
 _ROUNDS = 30
 
 
+class Fixes:
+    """The fixes of one snapshot, which share the work of reading its units."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.budget = Budget(min(10_000 + 20 * len(snapshot.text), 100_000))
+        """For a caller that asks about every report: the fix of each value in a dead chain removes
+        the rest of the chain, which would take quadratic time."""
+        self._fixers: dict[str, Fixer] = {}
+
+    def of(self, report: Report) -> Iterator[Fix]:
+        """The narrowest first."""
+        if fixer := self._fixer(report.rule):
+            site = _Site(self.snapshot.view_at(report.span.line), self)
+            yield from fixer.fixes(site, report.span, report.message)
+        elif report.fix:
+            yield report.fix
+
+    @cached_property
+    def silencer(self) -> Silencer:
+        return Silencer(self.snapshot, range(len(self.snapshot.text)))
+
+    def round(self, rules: tuple[str, ...]) -> Sequence[Edit]:
+        """A rule's `Fixer` goes first, so that no other fix is spent on code that it removes."""
+        reports: list[Report] = []
+        broken = set()
+        for view in self.snapshot.views(callees_first=True):
+            findings = unit_findings(view, (*ERROR_RULES, *rules))
+            if any(finding.rule not in rules for finding in findings):
+                broken.add(view.section)
+            else:
+                reports += place(view, findings)
+        reports = [report for report in reports if report.section not in broken]
+        for rule in rules:
+            lines = [report.span.line for report in reports if report.rule == rule]
+            if lines and (fixer := self._fixer(rule)):
+                views = dict.fromkeys(map(self.snapshot.view_at, lines))
+                if edits := fixer.edits(_Site(view, self) for view in views):
+                    return edits
+        fixable = without_silenced(self.snapshot, [report for report in reports if report.fix])
+        return independent(report.fix.edits for report in fixable if report.fix)
+
+    def _fixer(self, rule: str) -> Fixer | None:
+        if rule not in self._fixers and rule in HINT_RULES and (make := registry.rule(rule).fixer):
+            self._fixers[rule] = make(self.snapshot.text, self.snapshot.language, self.budget)
+        return self._fixers.get(rule)
+
+
+@dataclass(frozen=True, slots=True)
+class _Site:
+    view: View
+    fixes: Fixes
+
+    def body(self) -> Body:
+        return self.view.body
+
+    def absolute(self, span: Span) -> Span:
+        return self.view.absolute(span)
+
+    def is_silenced(self, rule: str, at: Position) -> bool:
+        return bool(self.fixes.silencer.ignores_of(rule, at))
+
+    def function(self, name: str) -> _Site:
+        definition = self.view.resolve(name)
+        assert definition is not None and definition.function is not None
+        return self._sibling(definition.function)
+
+    def callers(self) -> list[_Site]:
+        return list(map(self._sibling, self.view.module.calls.callers(self.view.index)))
+
+    def skeleton(self) -> _Site:
+        return self._sibling(SKELETON)
+
+    def functions(self) -> Iterable[tuple[_Site, Operation | None]]:
+        tables = self.view.module.symbols.function_tables
+        return ((self._sibling(index), table.owner) for index, table in enumerate(tables))
+
+    def _sibling(self, index: int) -> _Site:
+        return _Site(self.view.sibling(index), self.fixes)
+
+
 def fixes_at(snapshot: Snapshot, report: Report) -> list[Fix]:
-    """The narrowest first."""
-    if report.rule != dead_value.NAME:
-        return [report.fix] if report.fix else []
-    view = snapshot.view_at(report.span.line)
-    return list(_removals(view.body.analysis(_SharedPlanner).of(snapshot), view, report))
+    """An editor asks about many hints of a unit at once, so the unit keeps the latest `Fixes`."""
+    if report.fix or report.rule not in HINT_RULES:
+        return list(Fixes(snapshot).of(report))
+    latest = snapshot.view_at(report.span.line).body.analysis(_latest_fixes)
+    if not latest or latest[0].snapshot is not snapshot:
+        latest[:] = [Fixes(snapshot)]
+    return list(latest[0].of(report))
 
 
-def narrowest_fix(planner: Planner, report: Report) -> Fix | None:
-    """For many reports of a document, which then share the work of reading its units."""
-    if report.rule != dead_value.NAME:
-        return report.fix
-    return next(_removals(planner, planner.snapshot.view_at(report.span.line), report), None)
-
-
-class _SharedPlanner:
-    """An editor asks about many hints of a unit at once, so they share one plan."""
-
-    def __init__(self, _: Body) -> None:
-        self._planner: Planner | None = None
-
-    def of(self, snapshot: Snapshot) -> Planner:
-        if self._planner is None or self._planner.snapshot is not snapshot:
-            self._planner = Planner(snapshot)
-        return self._planner
-
-
-def _removals(planner: Planner, view: View, report: Report) -> Iterator[Fix]:
-    unit = planner.unit(view)
-    own: tuple[Edit, ...] = ()
-    hint = unit.hints.get((report.span, report.message))
-    if hint and hint.removal and (own := tuple(planner.edits([(unit, hint.removal)]))):
-        yield Fix(f"Remove {hint.subject}", own)
-    if (every := planner.edits_for_unit(unit)) and every != own:
-        where = f"in `{view.unit.name}`" if view.unit.name else "outside functions"
-        yield Fix(f"Remove all dead values {where}", every)
+def _latest_fixes(_: Body) -> list[Fixes]:
+    return []
 
 
 def fix_all(snapshot: Snapshot, rules: Sequence[str]) -> list[Edit]:
@@ -67,36 +128,10 @@ def fix_all(snapshot: Snapshot, rules: Sequence[str]) -> list[Edit]:
     to choose. A section that has errors is left alone.
     """
     chosen = tuple(rule for rule in HINT_RULES if rule in rules)
-    revision = Revision(snapshot.text)
+    revision = Revision(str(snapshot.text))
     for _ in range(_ROUNDS if chosen else 0):
-        if not (edits := _round(snapshot, chosen)):
+        if not (edits := Fixes(snapshot).round(chosen)):
             break
-        snapshot = replace(snapshot, outline=Outline.of(revision.apply(edits), snapshot.language))
+        text = Text.of(revision.apply(edits))
+        snapshot = replace(snapshot, outline=Outline.of(text, snapshot.language))
     return revision.edits()
-
-
-def _round(snapshot: Snapshot, rules: tuple[str, ...]) -> list[Edit]:
-    """Dead values go first, so that no other fix is spent on them."""
-    hinted: list[tuple[View, list[Report]]] = []
-    broken = set()
-    for view in snapshot.views(callees_first=True):
-        findings = unit_findings(view, (*ERROR_RULES, *rules))
-        if any(finding.rule not in rules for finding in findings):
-            broken.add(view.section)
-        elif findings:
-            hinted.append((view, place(view, findings)))
-    hinted = [(view, reports) for view, reports in hinted if view.section not in broken]
-    edits = Planner(snapshot).edits_for_units(
-        view for view, reports in hinted if any(one.rule == dead_value.NAME for one in reports)
-    )
-    fixable = [report for _, reports in hinted for report in reports if report.fix]
-    return edits or _independent_edits(without_silenced(snapshot, fixable))
-
-
-def _independent_edits(reports: list[Report]) -> list[Edit]:
-    """Of fixes whose stretches of lines meet, the first is taken and the others wait a round."""
-    edits: list[Edit] = []
-    for fix in sorted(sorted(report.fix.edits) for report in reports if report.fix):
-        if fix and (not edits or edits[-1].span.end_line < fix[0].span.line):
-            edits += fix
-    return edits

@@ -6,11 +6,10 @@ Spans are the unit's own. A `blockaddress` in another unit is not seen from here
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 
 from irls.ir.graph import Block, Graph, Value
+from irls.syntax.llvm.keywords import NAME
 from irls.syntax.names import canonical
 from irls.text.cancellation import checkpoint
 from irls.text.span import Edit, Span
@@ -20,6 +19,13 @@ Local = Value | Block
 _LABEL_COMMENT = re.compile(r"\s*(; <label>:(\d+):?)", re.ASCII)
 _PREDECESSORS = re.compile(r";\s*preds = ")
 _LOCAL_NAME = re.compile(r'%(?:[-\w$.\\]+|"[^"]*")', re.ASCII)
+_SIGNS_OF_AGE = (
+    re.compile(r"\*(?<=\w\*)[ ,)*]"),
+    re.compile(r"; <label>:"),
+    re.compile(r"clang version (?:\d|1[0-7])\."),
+)
+_ADDRESSED = re.compile(rf"blockaddress\(\s*(@{NAME})")
+_USE_ORDER = re.compile(r"\n\s*uselistorder")
 
 
 def is_numbered(name: str | None) -> bool:
@@ -50,23 +56,39 @@ def new_numbers(graph: Graph, removed: Container[Local] = ()) -> dict[Local, str
     return {one: f"%{number}" for number, one in enumerate(kept) if one.name != f"%{number}"}
 
 
-def renumbering(
-    graph: Graph, removed: Container[Local] = (), erased: Iterable[Span] = ()
-) -> list[Edit]:
-    """The edits to make beside your own, which delete `removed` and rewrite the spans `erased`.
+class Numbering:
+    """Decides when a file's functions need new numbers. Since LLVM 18 they may have gaps."""
 
-    None of them overlaps `erased`. If your own text names a local, look it up in `new_numbers`.
-    """
-    spans = sorted(erased)
-    starts = [span.start for span in spans]
-    reach = list(accumulate((span.end for span in spans), max))
+    def __init__(self, content: str) -> None:
+        self._is_old = any(sign.search(content) for sign in _SIGNS_OF_AGE)
+        self._addressed = {canonical(name) for name in _ADDRESSED.findall(content)}
+        self._orders_uses = "uselistorder" in content and bool(_USE_ORDER.search(content))
 
-    def is_erased(span: Span) -> bool:
-        index = bisect_right(starts, span.start) - 1
-        return index >= 0 and span.start < reach[index]
+    def forbids_edits(self, graph: Graph) -> bool:
+        """Text elsewhere may list a value's uses, or name a block by its number."""
+        if self._orders_uses:
+            return True
+        blocks = blocks_of(graph)[1:] if graph.unit.name in self._addressed else []
+        return any(is_numbered(block.name) for block in blocks)
 
-    edits = respelling(graph, new_numbers(graph, removed))
-    return [edit for edit in edits if not is_erased(edit.span)]
+    def must_close_gaps(self, graph: Graph, removed: Collection[Local]) -> bool:
+        if not any(is_numbered(local.name) for local in removed):
+            return False
+        mentioned = {mention.target for mention in graph.mentions}
+        shifted = False
+        for local in filter(lambda one: is_numbered(one.name), locals_of(graph)):
+            if isinstance(local, Block):
+                is_written, is_used = local.label is not None, local in mentioned
+            else:
+                is_written, is_used = local.slot >= 0, local in mentioned or bool(local.uses)
+            if local in removed:
+                shifted = True
+            elif shifted and (self._is_old or (is_used and not is_written)):
+                # A number that is not written is the one after the last that stays.
+                return True
+            elif is_written:
+                shifted = False
+        return False
 
 
 def respelling(graph: Graph, names: Mapping[Local, str]) -> list[Edit]:

@@ -13,11 +13,12 @@ from irls.analysis.scalar.extents import meet
 from irls.analysis.scalar.offsets import exactly
 from irls.dialects import calls
 from irls.ir.graph import Operation, Value
+from irls.rules.fixing import rewriter_of
 from irls.rules.memory.reporting import by_callee, quoted, report, story
 from irls.rules.rule import Example, Finding, Fix, Rule
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
-from irls.text.span import Edit, Span
+from irls.text.span import Edit
 
 
 def _check(body: Body) -> Iterator[Finding]:
@@ -107,13 +108,12 @@ def _use_memmove(body: Body, op: Operation) -> Fix | None:
             return None
         parameters = ", ".join(one.type or "" for one in signature.parameters)
         result = "".join(one.type or "" for one in signature.results)
-        whole = function.statement.span
         text = f"declare {result or 'void'} {new}({parameters})"
         if body.graph.language is Language.MLIR:
             private = "" if function.name.startswith("llvm.") else "private "
-            text = f"{' ' * whole.column}{function.name} {private}{new}({parameters})"
+            text = f"{function.name} {private}{new}({parameters})"
             text += f" -> {result}" if result else ""
-        edits.append(Edit(Span(*whole.end, *whole.end), f"\n\n{text}"))
+        edits.append(body.analysis(rewriter_of).insert_after_function(function, text))
     return Fix("Use `memmove`, which allows the overlap", tuple(edits))
 
 

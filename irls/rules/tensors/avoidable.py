@@ -8,8 +8,8 @@ from irls.analysis.body import Body
 from irls.analysis.bufferization.empties import Avoidable, avoidable_allocations
 from irls.analysis.bufferization.subsets import Extent
 from irls.ir.graph import Value
+from irls.rules.fixing import rewriter_of
 from irls.rules.rule import Finding, Fix, Related
-from irls.rules.tensors.editing import FreshNames, has_room_before, insert_before
 from irls.text.span import Edit
 
 
@@ -34,21 +34,19 @@ def _slice_instead(found: Avoidable, body: Body) -> Fix | None:
     empty, whole = use.value, destination.value
     if box is None or empty.op is None or empty.type != source.value.type:
         return None
-    if not has_room_before(use.op):
+    rewriter = body.analysis(rewriter_of)
+    if not rewriter.can_insert_before(use.op):
         return None
     only_use = len(empty.uses) == 1
-    name = empty.name if only_use else body.analysis(FreshNames).take("%slice")
+    name = empty.name if only_use else rewriter.fresh_name("%slice")
     part = " ".join(map(_spelled, box))
     statement = f"{name} = tensor.extract_slice {whole.name}{part} : {whole.type} to {empty.type}"
-    old, lines = empty.op.statement.span, body.graph.unit.lines
     if not only_use:
-        edits = [insert_before(use.op, [statement], body.graph), Edit(use.span, name)]
+        edits = [rewriter.insert_before(use.op, statement), Edit(use.span, name)]
     elif use.op.index == empty.op.index + 1 and use.op.block is empty.block:
-        edits = [Edit(old, statement)]
+        edits = [Edit(empty.op.statement.span, statement)]
     else:
-        if not (lines[old.line][: old.column] + lines[old.end_line][old.end_column :]).strip():
-            old = old._replace(column=0, end_line=old.end_line + 1, end_column=0)
-        edits = [Edit(old, ""), insert_before(use.op, [statement], body.graph)]
+        edits = [rewriter.erase(empty.op), rewriter.insert_before(use.op, statement)]
     return Fix(f"Build `{empty.name}` in a slice of `{whole.name}`", tuple(edits))
 
 

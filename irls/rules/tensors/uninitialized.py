@@ -10,8 +10,8 @@ from irls.analysis.bufferization.undefined import UndefinedRead, undefined_reads
 from irls.dialects.calls import callee
 from irls.dialects.tensors.computing import neutral_literal
 from irls.dialects.tensors.tables import is_among
+from irls.rules.fixing import rewriter_of
 from irls.rules.rule import Finding, Fix, Related
-from irls.rules.tensors.editing import FreshNames, has_room_before, insert_before
 from irls.text.span import Edit
 
 _ALIASES_SHOWN = 4
@@ -62,17 +62,18 @@ def _story(read: UndefinedRead, body: Body) -> Iterator[Related]:
 def _fill(read: UndefinedRead, body: Body) -> Fix | None:
     literal = neutral_literal(read.use, body.context.models)
     use = read.entries[-1] if read.entries else read.use
-    if literal is None or not read.on_every_path or not has_room_before(use.op):
+    rewriter = body.analysis(rewriter_of)
+    if literal is None or not read.on_every_path or not rewriter.can_insert_before(use.op):
         return None
-    names, type_ = body.analysis(FreshNames), use.value.type
+    type_ = use.value.type
     number, _, element = literal.partition(" : ")
-    neutral, filled = names.take("%neutral"), names.take("%init")
+    neutral, filled = rewriter.fresh_name("%neutral"), rewriter.fresh_name("%init")
     statements = (
         f"{neutral} = arith.constant {literal}",
         f"{filled} = linalg.fill ins({neutral} : {element}) "
         f"outs({use.value.name} : {type_}) -> {type_}",
     )
-    edits = (insert_before(use.op, statements, body.graph), Edit(use.span, filled))
+    edits = (rewriter.insert_before(use.op, *statements), Edit(use.span, filled))
     if number.startswith("0x"):
         number = "-inf" if number.startswith("0xF") else "inf"
     return Fix(f"Fill `{use.value.name}` with {number} first", edits)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from irls.analysis.liveness.marking import UpstreamLiveness
+from irls.analysis.liveness.marking import upstream_liveness
 from tests.support.marked import marked
 
 
@@ -12,7 +12,7 @@ def dead(source):
         value.name
         for body in bodies
         for value in body.graph.values
-        if value not in body.analysis(UpstreamLiveness).marks
+        if value not in body.analysis(upstream_liveness).marks
     }
 
 

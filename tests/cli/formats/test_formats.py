@@ -12,7 +12,7 @@ from irls import __version__
 from irls.cli.formats import FORMATS, Run, sarif
 from irls.cli.rule_docs import Page
 from irls.cli.runner.describing import describe
-from irls.features.fixes.planning import DeadUnit
+from irls.rules.dead_code.fix import DeadUnit
 from irls.rules.rule import Fix
 from irls.syntax.language import Language
 from irls.text.span import Edit, Span
@@ -122,9 +122,9 @@ def test_sarif_carries_the_fix_of_a_dead_value():
 def test_sarif_reads_a_caller_once_for_the_fixes_of_all_its_callees(monkeypatch):
     read, real = [], DeadUnit.__init__
 
-    def counting(unit, view, *rest):
-        read.append(view.unit.name)
-        real(unit, view, *rest)
+    def counting(unit, site, *rest):
+        read.append(site.body().graph.unit.name)
+        real(unit, site, *rest)
 
     monkeypatch.setattr(DeadUnit, "__init__", counting)
     callees = "".join(f"func.func private @f{n}(%x: i32) {{\n  return\n}}\n" for n in range(20))

@@ -1,4 +1,5 @@
-from irls.ir.llvm.renumbering import locals_of, renumbering
+from irls.ir.llvm.renumbering import locals_of, new_numbers, respelling
+from irls.ir.rewriter import combined
 from irls.text.span import Edit, Span
 from tests.support.marked import marked
 
@@ -9,7 +10,8 @@ def without(source, name):
     graph, text = view.graph, view.snapshot.text
     value = next(local for local in locals_of(graph) if local.name == name)
     line = Span(value.span.line, 0, value.span.line + 1, 0)
-    for edit in sorted([Edit(line, ""), *renumbering(graph, {value}, [line])], reverse=True):
+    edits = [Edit(line, ""), *respelling(graph, new_numbers(graph, {value}))]
+    for edit in reversed(combined(edits)):
         text = text.edited(Edit(view.absolute(edit.span), edit.text))[0]
     return str(text)
 

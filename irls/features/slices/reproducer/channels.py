@@ -7,23 +7,22 @@ from __future__ import annotations
 
 from collections.abc import Container
 
-from irls.analysis.liveness.dependencies import Channel, Dependencies
-from irls.analysis.liveness.removals import Removal
-from irls.features.fixes.rewriting import Rewriter
+from irls.analysis.liveness.dependencies import FOR_REMOVAL
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Use, Value
+from irls.ir.removal import Removal
+from irls.ir.rewriter import Rewriter
 from irls.text.span import Edit
 
 
 class Channels:
     def __init__(self, subject: Subject) -> None:
-        self._rewriter = Rewriter(subject.view, subject.body.graph, None)
+        self._rewriter = Rewriter(subject.body.graph)
+        self._view = subject.view
         self._removals: dict[Value | Use, Removal] = {}
         self._removable: dict[Removal, bool] = {}
-        for channel in subject.body.analysis(Dependencies).channels:
-            self._removals.update(
-                dict.fromkeys((*channel.values, *channel.uses), _removal(channel))
-            )
+        for channel in subject.body.analysis(FOR_REMOVAL.dependencies).channels:
+            self._removals.update(dict.fromkeys((*channel.values, *channel.uses), channel))
 
     def of(self, part: Value | Use) -> Removal | None:
         """All that stays or goes with it. None if it cannot go from a statement that stays."""
@@ -35,7 +34,8 @@ class Channels:
     def edits(self, needed: Container[object]) -> list[Edit]:
         removals = dict.fromkeys(self._removals.values())
         unneeded = (one for one in removals if one.values[0] not in needed)
-        return list(self._rewriter.edits([one for one in unneeded if self.of(one.values[0])]))
+        edits = self._rewriter.remove([one for one in unneeded if self.of(one.values[0])])
+        return [Edit(self._view.absolute(span), text) for span, text in edits]
 
     def name(self, value: Value, needed: Container[object]) -> str:
         """A member of `%r:3` is counted among those that stay."""
@@ -45,8 +45,3 @@ class Channels:
         kept = [one for one in group if one in needed or self.of(one) is None]
         stem = value.name.rpartition("#")[0]
         return f"{stem}#{kept.index(value)}" if len(kept) > 1 else stem
-
-
-def _removal(channel: Channel) -> Removal:
-    types = [(value.op, value.index) for value in channel.values if value.op]
-    return Removal(None, channel.values, channel.uses, types)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from irls.dialects.calls import arguments
-from irls.features.fixes.lists import Listing, Part, UnknownSyntaxError, bracketed
 from irls.ir.graph import Operation
+from irls.ir.lists import Listing, UnknownSyntaxError, bracketed, inputs
+from irls.ir.removal import Part
 from irls.syntax.masking import SYMBOL
 from irls.syntax.templates import Node, split_list
 
@@ -35,8 +35,7 @@ def of_operation(op: Operation) -> Iterator[Listing]:
     # A call that spells out the function's whole type would have a second list to edit.
     if nodes[name - 1].end != returned.end if returned else nodes[name - 1].text != "void":
         raise UnknownSyntaxError
-    inputs = op.regions[0].blocks[0].arguments if op.model.function else arguments(op)
-    yield bracketed(op.statement, nodes[name + 1], inputs)
+    yield bracketed(op.statement, nodes[name + 1], inputs(op))
     if returned is not None:
         result = (op, 0)
         yield _single(op, result, returned.start, returned.end, "void")

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
-from irls.dialects.calls import arguments
-from irls.dialects.effects import liveness_model
-from irls.dialects.flow import forwarded
-from irls.features.fixes.lists import Listing, Part, Range, UnknownSyntaxError, bracketed, listing
 from irls.ir.graph import Block, Operation, Use, Value
+from irls.ir.lists import Listing, Range, UnknownSyntaxError, bracketed, inputs, listing
 from irls.ir.mlir.formats import group_name
+from irls.ir.removal import Part
 from irls.syntax.language import Language
 from irls.syntax.masking import BLOCK, PARAMETERS, REGION_START, SYMBOL, VALUE
 from irls.syntax.templates import Node, parse, split_list, walk
@@ -26,9 +24,9 @@ def of_label(block: Block) -> Iterator[Listing]:
 
 
 def of_operation(op: Operation) -> Iterator[Listing]:
-    form = op.form
+    form, liveness = op.form, op.model.liveness
     # Older releases count operands in a syntax that is not edited.
-    if not liveness_model(op).editable or "operand_segment_sizes" in form.attributes:
+    if not (liveness and liveness.editable) or "operand_segment_sizes" in form.attributes:
         raise UnknownSyntaxError
     yield from _attribute_lists(op)
     if op.results:
@@ -41,12 +39,11 @@ def of_operation(op: Operation) -> Iterator[Listing]:
     elif op.successors:
         yield from _successors(op)
     elif op.model.calls:
-        passed = arguments(op)
-        yield bracketed(op.statement, form.nodes[_find(form.nodes, SYMBOL) + 1], passed)
-        yield from _function_type(op, form.nodes, _find(form.nodes, ":") + 1, passed)
+        yield bracketed(op.statement, form.nodes[_find(form.nodes, SYMBOL) + 1], inputs(op))
+        yield from _function_type(op, form.nodes, _find(form.nodes, ":") + 1, inputs(op))
     elif op.model.terminator:
         first = _find(form.nodes, VALUE)
-        yield from _typed(op, form.nodes[first:], forwarded(op), form.nodes[first - 1].end)
+        yield from _typed(op, form.nodes[first:], _by_slot(op), form.nodes[first - 1].end)
     else:
         yield from _region_header(op)
 
@@ -92,13 +89,11 @@ def _attribute_lists(op: Operation) -> Iterator[Listing]:
         group = next((node for node in walk(op.form.nodes) if node.start == written.start), None)
         if group is None or group.text != "[":
             raise UnknownSyntaxError
-        parts: Sequence[Part]
+        parts = inputs(op)
         if name == "res_attrs":
             signature = op.form.signature
             results = signature.results if signature else op.results
             parts = [(op, place) for place in range(len(results))]
-        else:
-            parts = op.regions[0].blocks[0].arguments if op.model.function else arguments(op)
         yield listing(op.statement, group.children, parts, (group.start + 1, group.end - 1))
 
 
@@ -126,13 +121,12 @@ def _types(nodes: list[Node], start: int) -> list[Node]:
 
 
 def _typed(
-    op: Operation, nodes: list[Node], uses: Sequence[Use], whole: int | Range
+    op: Operation, nodes: list[Node], by_slot: Mapping[object, Use], whole: int | Range
 ) -> list[Listing]:
     """`%a, %b : i32, f32`. `whole` may give only where it starts."""
     colon = _find(nodes, ":")
     types = _types(nodes, colon + 1)
-    if [node.slot for node in nodes[:colon:2]] != [use.where for use in uses]:
-        raise UnknownSyntaxError
+    uses = [by_slot[node.slot] for node in nodes[:colon] if node.slot in by_slot]
     start, end = (whole, types[-1].end) if isinstance(whole, int) else whole
     middle = nodes[colon].start
     return [
@@ -141,12 +135,15 @@ def _typed(
     ]
 
 
+def _by_slot(op: Operation) -> dict[object, Use]:
+    return {use.where: use for use in op.operands}
+
+
 def _successors(op: Operation) -> Iterator[Listing]:
-    by_slot = {use.where: use for use in op.operands}
+    by_slot = _by_slot(op)
     for before, group in pairwise(walk(op.form.nodes)):
         if before.text == BLOCK and group.text == "(" and group.children:
-            uses = [by_slot[node.slot] for node in group.children if node.text == VALUE]
-            yield from _typed(op, group.children, uses, (group.start, group.end))
+            yield from _typed(op, group.children, by_slot, (group.start, group.end))
 
 
 def _result_types(op: Operation, nodes: list[Node], arrow: int, required: bool) -> Listing:
@@ -169,16 +166,16 @@ def _result_types(op: Operation, nodes: list[Node], arrow: int, required: bool) 
 
 
 def _function_type(
-    op: Operation, nodes: list[Node], start: int, inputs: Sequence[Part]
+    op: Operation, nodes: list[Node], start: int, taken: Sequence[Part]
 ) -> Iterator[Listing]:
     if len(nodes) < start + 3 or nodes[start + 1].text != "->":
         raise UnknownSyntaxError
-    yield bracketed(op.statement, nodes[start], inputs)
+    yield bracketed(op.statement, nodes[start], taken)
     yield _result_types(op, nodes, start + 1, required=True)
 
 
 def _function(op: Operation) -> Iterator[Listing]:
-    nodes, parameters = op.form.nodes, op.regions[0].blocks[0].arguments
+    nodes, parameters = op.form.nodes, inputs(op)
     if op.form.generic:
         written = op.form.attributes["function_type"]
         owner = next(
@@ -215,7 +212,7 @@ def _region_header(op: Operation) -> Iterator[Listing]:
 def _bindings(op: Operation, nodes: list[Node], index: int) -> Listing:
     group, members = nodes[index], split_list(nodes[index].children)
     defined = {value.slot: value for value in op.regions[0].blocks[0].arguments}
-    used = {use.where: use for use in op.operands}
+    used = _by_slot(op)
     if not all(one and one[0].slot in defined and one[-1].slot in used for one in members):
         raise UnknownSyntaxError
     parts = [(defined[one[0].slot], used[one[-1].slot]) for one in members]
