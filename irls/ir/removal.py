@@ -26,12 +26,12 @@ class Removal:
     @property
     def values(self) -> list[Value]:
         """All that it leaves without a definition."""
-        return [
-            *self.block_arguments,
-            *(value for op in self.operations for value in op.results),
-            *(op.results[place] for op, place in self.results if op.results),
-            *(one for one in self.signatures if isinstance(one, Value)),
-        ]
+        values = [*self.block_arguments]
+        for op in self.operations:
+            values += op.results
+        for op, place in self.results:
+            values += op.results[place : place + 1]
+        return values + [one for one in self.signatures if isinstance(one, Value)]
 
     @property
     def uses(self) -> list[Use]:

@@ -72,10 +72,10 @@ class Rewriter:
         return Edit(_with_line_end(self._text, op.statement.span), "")
 
     def can_remove(self, removal: Removal) -> bool:
-        parts = self._listed_parts(removal)
-        if self._is_frozen or any(self._lists(holder) is None for holder in _holders(parts)):
-            return False
-        return self._listed.issuperset(parts)
+        if self._is_frozen or not (parts := self._listed_parts(removal)):
+            return not self._is_frozen
+        is_known = all(self._lists(holder) is not None for holder in _holders(parts))
+        return is_known and self._listed.issuperset(parts)
 
     def remove(self, removals: Sequence[Removal]) -> Iterator[Edit]:
         """Some of the edits may lie inside what others erase."""
@@ -191,9 +191,10 @@ def _with_line_end(text: Text, span: Span) -> Span:
     return span
 
 
-def in_order(span: Span) -> tuple[Position, bool, int, int]:
+def in_order(span: Span) -> tuple[int, ...]:
     """A sort key. Of spans that start together, an empty one comes first, and then the longest."""
-    return span.start, span.start != span.end, -span.end_line, -span.end_column
+    line, column, end_line, end_column = span
+    return line, column, line != end_line or column != end_column, -end_line, -end_column
 
 
 def combined(edits: Iterable[Edit]) -> list[Edit]:

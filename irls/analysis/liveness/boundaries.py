@@ -20,7 +20,7 @@ from irls.syntax.names import canonical, global_names_in, split_reference
 
 _CALLERS_TRIED = 6
 # What a search for a port is charged. Every function has its own, so it may span only about 16.
-_STEPS_FOR_A_FUNCTION, _STEPS_FOR_A_SUMMARY = 16_000, 50
+_STEPS_FOR_A_FUNCTION, _STEPS_FOR_A_SUMMARY = 18_000, 50
 
 
 @dataclass(frozen=True)

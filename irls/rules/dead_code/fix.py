@@ -48,11 +48,11 @@ class DeadUnit:
         }
 
     def can_remove(self, removal: Removal) -> bool:
-        for op in removal.operations:
-            # A skeleton leaves out the functions, and one of those may be inside the operation.
-            first, last = op.statement.line, op.statement.end_line
-            placed = self.site.absolute(Span(first, 0, last, 0))
-            if placed.end_line - placed.line != last - first:
+        # A skeleton leaves out the functions, and one of those may be inside the operation.
+        for op in removal.operations if self.graph.function is None else ():
+            span = op.statement.span
+            placed = self.site.absolute(span)
+            if placed.end_line - placed.line != span.end_line - span.line:
                 return False
         return removal not in self._silenced and self.rewriter.can_remove(removal)
 
@@ -152,9 +152,9 @@ class Remover:
         """In generic form, a region with no operation and no label has no block: it is invalid."""
         erased: Counter[tuple[Edit, int]] = Counter()
         for unit, removals in chosen.items():
-            labels = self._labels(unit.site.skeleton())
-            gone = {(unit.site, op.index) for removal in removals for op in removal.operations}
-            erased.update(labels[one] for one in gone if one in labels)
+            if labels := self._labels(unit.site.skeleton()):
+                gone = {(unit.site, op.index) for removal in removals for op in removal.operations}
+                erased.update(labels[one] for one in gone if one in labels)
         return [label for (label, size), count in erased.items() if count == size]
 
 
