@@ -7,22 +7,12 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from irls.analysis.budget import Budget
+from irls.dialects.declarations import Declarations
+from irls.ir.data_layout import DataLayout
 from irls.ir.graph import Graph, Operation
-from irls.ir.models.operation import Models
 from irls.text.span import Span
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class Symbol:
-    """A function or a global, as its users see it."""
-
-    name: str
-    op: Operation
-    """Its header, in a separate graph. To learn about a function's body, ask for a summary."""
-    has_body: bool
-    """It is a function that is defined here, and not only declared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,17 +52,11 @@ class Summarizer(Generic[T]):
     """Its summaries hold no name, so functions that differ only in names may share one."""
 
 
-class Context(Protocol):
+class Context(Declarations, Protocol):
     """Every answer is recorded, and a cached result is reused for as long as they all hold."""
-
-    @property
-    def models(self) -> Models: ...
 
     def in_dump(self) -> bool:
         """Whether the unit is part of a pass dump."""
-
-    def symbol(self, reference: str, at: Operation | None = None) -> Symbol | None:
-        """`reference` is `@f` or `@m::@f`. Only in a skeleton does the place `at` matter."""
 
     def summary(
         self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
@@ -84,11 +68,7 @@ class Context(Protocol):
     def is_named_otherwise(self, symbol: str) -> bool:
         """Whether a comdat, assembly, a string or an unresolved reference may name it."""
 
-    def alias(self, name: str) -> str | None:
-        """What follows the `=` of `!t`, `#a`, `!12`, `#0`, or the `= type` of `%T`."""
-
-    def data_layout(self) -> str:
-        """LLVM's `target datalayout` string, or the header of the nearest MLIR module."""
+    def data_layout(self) -> DataLayout: ...
 
     def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
         """Whether a symbol, alias or type is certainly defined nowhere."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from irls.analysis.body import Context
 from irls.dialects import calls
+from irls.dialects.declarations import Declarations
 from irls.dialects.promises import Promises, promises
 from irls.ir.graph import Operation, Use
 from irls.ir.models.keys import Operand
@@ -11,7 +11,7 @@ from irls.ir.models.operation import OpModel
 
 
 class Callees:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Declarations) -> None:
         self._context = context
         self._models: dict[Operation, OpModel] = {}
 

@@ -11,7 +11,7 @@ from irls.text.memos import memo
 def callee(op: Operation) -> str | None:
     """The symbol that a direct call names, with its `@`."""
     key = op.model.calls
-    name = op.attribute(key) if key else None
+    name = op.spelled(key) if key else None
     return name if name and name[0] == "@" else None
 
 
@@ -38,7 +38,7 @@ def addressed(value: Value) -> str | None:
     if value.kind is ValueKind.GLOBAL:
         return value.name
     op = value.op
-    return op.attribute(op.model.addresses) if op is not None and op.model.addresses else None
+    return op.spelled(op.model.addresses) if op is not None and op.model.addresses else None
 
 
 @memo(8192)

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import re
-
-from irls.analysis.body import Context
 from irls.dialects.calls import callee, function_model
+from irls.dialects.declarations import Declarations
+from irls.dialects.promises import function_attributes, function_effects, keywords
 from irls.ir.graph import Operation, Use
-from irls.ir.mlir.types import is_tensor
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.operation import OpModel
 from irls.text.memos import memo
 
 _SILENT = LivenessModel()
-_GROUP = re.compile(r"#\d+")
-_STRING = re.compile(r'"[^"]*"')
-_MEMORY = re.compile(r"\bmemory\(([^)]*)\)")
 
 
 def liveness_model(op: Operation) -> LivenessModel:
@@ -29,7 +24,7 @@ def has_effect(op: Operation) -> bool:
         return settled
     if not all(op.results and _is_plain_tensor(use) for use in op.group(*op.model.writes)):
         return True
-    return any(_is_set(op, word) for word in liveness_model(op).effect_with)
+    return any(map(op.has, liveness_model(op).effect_with))
 
 
 @memo(4096)
@@ -55,43 +50,27 @@ def _names_an_operation(words: frozenset[str]) -> bool:
 
 def _is_plain_tensor(use: Use) -> bool:
     """Writing one only makes a new tensor. A tensor of a dialect's type may hold pointers."""
-    type_ = use.value.type or ""
-    return is_tensor(type_) and "!" not in type_
+    return use.value.type.is_tensor and use.value.type.is_plain
 
 
-def _is_set(op: Operation, word: str) -> bool:
-    # The generic form spells out defaults, as in `ordering = 0 : i64`.
-    value = op.attribute(word)
-    return word in op.form.words or (value is not None and not value.startswith(("0", "false")))
-
-
-def function_attributes(op: Operation, context: Context) -> str:
-    """Those of an LLVM function or call, with its groups written out and its strings left out."""
-    written = op.attribute("function_attributes") or ""
-    return _STRING.sub("", _GROUP.sub(lambda group: context.alias(group[0]) or "", written))
-
-
-def is_effectless_call(call: Operation, context: Context) -> bool:
+def is_effectless_call(call: Operation, context: Declarations) -> bool:
     """Whether the call certainly returns, and writes nothing."""
     name = callee(call)
-    if not call.results or call.successors or name is None or "musttail" in call.form.words:
+    if (
+        not call.results
+        or call.successors
+        or name is None
+        or "musttail" in keywords(call, "TailCallKind")
+    ):
         return False
-    if len(call.operands) > 1 and call.operands[-1].role == "bundles":
+    if any(use.role in ("bundles", "op_bundle_operands") for use in call.operands[-1:]):
         return False
     symbol = context.symbol(name, call)
     model = None if symbol and symbol.has_body else function_model(name, context.models)
     if model is not None and model.pure:
         return True
-    attributes = function_attributes(call, context)
-    if symbol is not None:
-        attributes += " " + function_attributes(symbol.op, context)
-    return _promises_no_effect(attributes)
-
-
-@memo(1024)
-def _promises_no_effect(attributes: str) -> bool:
-    words = set(re.findall(r"\w+", attributes))
-    if not words >= {"nounwind", "willreturn"} or words & {"convergent", "noreturn"}:
+    stated = [function_attributes(op, context) for op in (call, symbol and symbol.op) if op]
+    names = {name for attributes in stated for name in attributes.by_name}
+    if not names >= {"nounwind", "willreturn"} or names & {"convergent", "noreturn"}:
         return False
-    unwritten = any("write" not in access for access in _MEMORY.findall(attributes))
-    return unwritten or not words.isdisjoint(("readnone", "readonly"))
+    return not all(function_effects(attributes).writes for attributes in stated)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
+from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Use, Value
-from irls.ir.mlir.types import shaped
+from irls.ir.terms import Term
 
 _OPERATIONS_SEARCHED = 64
-_NUMBER = re.compile(r"(?<!\w)\d+")
 
 
 def inserted_member(extract: Operation) -> Value | None:
@@ -28,13 +26,13 @@ def inserted_member(extract: Operation) -> Value | None:
 
 def members(aggregate: Value) -> list[Use]:
     """What was inserted into an aggregate and is still there."""
-    found: dict[tuple[str, ...], Use] = {}
+    found: dict[tuple[Term, ...], Use] = {}
     op = aggregate.op
     for _ in range(_OPERATIONS_SEARCHED):
         if op is None or op.model.memory is None or op.model.memory.member != "insert":
             break
         position, inserted, rest = (
-            tuple(_position(op)),
+            _position(op),
             op.operand("value"),
             op.operand("container"),
         )
@@ -44,14 +42,13 @@ def members(aggregate: Value) -> list[Use]:
     return list(found.values())
 
 
-def _position(op: Operation) -> list[str]:
-    return _NUMBER.findall(op.attribute("position") or "")
+def _position(op: Operation) -> tuple[Term, ...]:
+    return (op.attribute("position") or UNIT).listed
 
 
 def dimension_size(buffer: Value, dimension: int) -> int | Value | tuple[Value, int]:
     """A number, the operand that it was allocated with, or else a name for the unknown."""
-    memref, op = shaped(buffer.type), buffer.op
-    sizes = (memref.dimensions if memref else None) or ()
+    sizes, op = buffer.type.dimensions or (), buffer.op
     if not 0 <= dimension < len(sizes):
         return buffer, dimension
     if (size := sizes[dimension]) is not None:

@@ -1,35 +1,37 @@
-"""What the attributes of functions, parameters and globals promise about memory."""
+"""What the attributes of functions, calls, parameters and globals promise.
+
+They have LLVM IR's names here, also where the `llvm` dialect spells them in another way.
+"""
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
-from irls.analysis.body import Context
-from irls.analysis.scalar.affine import expanded
-from irls.ir.form import Form, ParameterForm
+from irls.dialects.declarations import Declarations
+from irls.ir.attributes import UNIT, Dictionary, List, Pair, String
 from irls.ir.graph import Operation
-from irls.ir.mlir.types import split_commas
-from irls.syntax.masking import ATTRIBUTES
-from irls.syntax.statement import Fragment
+from irls.ir.llvm import terms as llvm
+from irls.ir.terms import Term
+from irls.ir.types import Keyword, Opaque
 from irls.text.memos import memo
 
 Words = frozenset[str]
-
 _NO_WORDS: Words = frozenset()
-_WORD = re.compile(r"captures\(none\)|[a-z_]+")
-_SYNONYMS = {"captures(none)": "nocapture", "restrict": "noalias"}
 _REPLACEABLE = frozenset({"weak", "linkonce", "common", "extern_weak"})
-_MEMORY = re.compile(r"\bmemory\(([^)]*)\)|memory_effects<([^>]*)>")
-_ALLOCATION_KIND = re.compile(r'allockind\("([^"]*)"\)')
-_ALLOCATION_SIZE = re.compile(r"allocsize\((\d{1,4})(?:,\s*(\d{1,4}))?\)")
-_DEREFERENCEABLE = re.compile(r"dereferenceable\s*[(=]\s*(\d{1,18})")
 _OLD_EFFECTS = {"readnone": "none", "readonly": "read", "writeonly": "write"}
-_C_STRING = re.compile(r'c?"((?:[^"\\]|\\[0-9A-Fa-f]{2}|\\\\)*?)\\00')
+_OLD_PLACES = ("argmemonly", "inaccessiblemem_or_argmemonly", "inaccessiblememonly")
+_DIALECT_NAMES = {
+    "no_unwind": "nounwind",
+    "will_return": "willreturn",
+    "convergent": "convergent",
+    "noreturn": "noreturn",
+    "memory_effects": "memory",
+    "memory": "memory",
+}
 
 
 class Promises(NamedTuple):
-    """The attributes of a function or a call, by name: `noalias` also for `llvm.noalias`."""
+    """The names of the attributes on the parameters and the result of a function or a call."""
 
     parameters: tuple[Words, ...]
     result: Words
@@ -43,37 +45,45 @@ class Promises(NamedTuple):
 
 
 def promises(op: Operation) -> Promises:
-    # Unless a slot holds attributes, the shape tells them all.
-    return _promises(op.form, tuple(op.statement.slots) if ATTRIBUTES in op.form.shape else None)
+    return _promises(op.is_llvm, op.parameter_attributes(), op.parameter_attributes(results=True))
 
 
 @memo(4096)
-def _promises(form: Form, slots: tuple[str, ...] | None) -> Promises:
-    def text(fragment: Fragment) -> str:
-        return fragment.fill(list(slots)) if slots else form.shape[fragment.start : fragment.end]
-
-    def listed(items: list[ParameterForm], generic: str) -> list[Words]:
-        if fragment := form.attributes.get(generic):
-            return list(map(_words, split_commas(text(fragment)[1:-1])))
-        return [_words(text(item.attributes)) if item.attributes else _NO_WORDS for item in items]
-
-    signature = form.signature
-    parameters = listed(signature.parameters if signature else [], "arg_attrs")
-    results = listed(signature.results if signature else [], "res_attrs")
+def _promises(is_llvm: bool, *lists: tuple[Dictionary, ...]) -> Promises:
+    parameters, results = ([_words(one, is_llvm) for one in listed] for listed in lists)
     noalias = frozenset(number for number, words in enumerate(parameters) if "noalias" in words)
     return Promises(tuple(parameters), results[0] if results else _NO_WORDS, noalias)
 
 
-@memo(1024)
-def _words(text: str) -> Words:
-    return frozenset(_SYNONYMS.get(word, word) for word in _WORD.findall(text))
+def _words(attributes: Dictionary, is_llvm: bool) -> Words:
+    prefix = "" if is_llvm else "llvm."
+    stated = (name for name, value in attributes.entries if value.integer != 0)
+    words = {name.removeprefix(prefix) for name in stated if name.startswith(prefix)}
+    if (captures := attributes.get("captures")) and captures.listed == (Keyword("none"),):
+        words.add("nocapture")
+    return frozenset(words)
 
 
 def dereferenceable(op: Operation, parameter: int) -> int:
     """The bytes that a function or a call says a parameter points to at least."""
-    stated = op.signature.parameters[parameter : parameter + 1] if op.signature else []
-    found = _DEREFERENCEABLE.search(stated[0].attributes) if stated else None
-    return int(found[1]) if found else 0
+    for attributes in op.parameter_attributes()[parameter : parameter + 1]:
+        stated = attributes.get("dereferenceable" if op.is_llvm else "llvm.dereferenceable")
+        return sum(one.integer or 0 for one in (stated or UNIT).listed)
+    return 0
+
+
+def function_attributes(op: Operation, declarations: Declarations) -> Dictionary:
+    """Of a function or a call."""
+    if op.is_llvm:
+        return llvm.read_attributes(op.spelled("function_attributes") or "", declarations.alias)
+    entries: dict[str, Term] = {}
+    for passed in (op.attribute("passthrough", declarations.alias) or UNIT).listed:
+        if passed.listed and (name := passed.listed[0].word):
+            entries[name] = UNIT
+    for own, name in _DIALECT_NAMES.items():
+        if own in op.form.attributes and op.has(own):
+            entries[name] = op.attribute(own, declarations.alias) or UNIT
+    return Dictionary.of(entries)
 
 
 class FunctionEffects(NamedTuple):
@@ -81,71 +91,73 @@ class FunctionEffects(NamedTuple):
 
     on_arguments: str
     on_other_memory: str
+    writes: bool
+    """Anything, also memory that no program can reach."""
     allocation_kinds: Words
     size_parameters: tuple[int, ...]
 
 
-def function_effects(header: Operation, context: Context) -> FunctionEffects:
-    text = header.attribute("function_attributes") or header.attribute("memory_effects") or ""
-    return _function_effects(expanded(text, context))
-
-
 @memo(1024)
-def _function_effects(text: str) -> FunctionEffects:
-    words = set(re.sub(r'"[^"]*"', "", text).replace("{", " ").replace("}", " ").split())
-    default = next((_OLD_EFFECTS[word] for word in _OLD_EFFECTS if word in words), "readwrite")
-    places = {"argmem": default, "other": default}
-    if words & {"argmemonly", "inaccessiblemem_or_argmemonly", "inaccessiblememonly"}:
-        places["other"] = "none"
-    if stated := _MEMORY.search(text):
-        parts = [
-            re.split(r"\s*[:=]\s*", part.strip().lower())
-            for part in (stated[1] or stated[2] or "").split(",")
-        ]
-        default = next((part[0] for part in parts if len(part) == 1), "none")
-        places = {"argmem": default, "other": default} | {part[0]: part[-1] for part in parts}
-    kinds, size = _ALLOCATION_KIND.search(text), _ALLOCATION_SIZE.search(text)
+def function_effects(attributes: Dictionary) -> FunctionEffects:
+    default = next((_OLD_EFFECTS[old] for old in _OLD_EFFECTS if attributes.get(old)), "readwrite")
+    places = {
+        "argmem": default,
+        "other": "none" if any(map(attributes.get, _OLD_PLACES)) else default,
+    }
+    if stated := _effects_by_place(attributes.get("memory")):
+        default = stated.pop("", "none")
+        places = {"argmem": default, "other": default} | stated
+    kinds, sizes = ((attributes.get(name) or UNIT).listed for name in ("allockind", "allocsize"))
     return FunctionEffects(
         places["argmem"],
         places["other"],
-        frozenset(kinds[1].split(",")) if kinds else _NO_WORDS,
-        tuple(int(number) for number in size.groups() if number) if size else (),
+        any(effect not in ("none", "read") for effect in places.values()),
+        frozenset(kind for one in kinds for kind in (one.word or "").split(",")),
+        tuple(one.integer for one in sizes if one.integer is not None),
     )
+
+
+def _effects_by_place(memory: Term | None) -> dict[str, str]:
+    """The default has an empty name."""
+    listed = memory.parameters if isinstance(memory, Opaque) else ()
+    pairs = (
+        (one.key.word, one.value.word) if isinstance(one, Pair) else ("", one.word)
+        for one in (memory.members if isinstance(memory, List) else listed)
+    )
+    return {(place or "").lower(): effect or "readwrite" for place, effect in pairs}
+
+
+def keywords(op: Operation, attribute: str) -> Words:
+    """A custom form writes as a keyword what the generic form holds in an attribute."""
+    stated = op.attribute(attribute)
+    return frozenset([stated.word or ""]) if stated else op.form.words
 
 
 def is_replaceable(symbol: Operation) -> bool:
     """Whether the linker may put another definition in its place."""
-    linkage = symbol.attribute("linkage")
-    return not _REPLACEABLE.isdisjoint(_words(linkage) if linkage else symbol.form.words)
-
-
-def is_constant(symbol: Operation) -> bool:
-    return "constant" in symbol.form.words or symbol.attribute("constant") is not None
+    return not _REPLACEABLE.isdisjoint(keywords(symbol, "linkage"))
 
 
 def is_tail_call(call: Operation) -> bool:
-    kind = call.attribute("TailCallKind")
-    return not {"tail", "musttail"}.isdisjoint(_words(kind) if kind else call.form.words)
+    return not keywords(call, "TailCallKind").isdisjoint(("tail", "musttail"))
 
 
 def is_volatile(op: Operation) -> bool:
     return "volatile" in op.form.words or "volatile_" in op.form.attributes
 
 
-def defined_type(symbol: Operation) -> str | None:
+def defined_type(symbol: Operation, declarations: Declarations) -> Term | None:
     """The type of a global that is defined here for good, and so has that size."""
-    defined = symbol.operand("initializer") or symbol.attribute("value") or symbol.regions
-    if not defined or is_replaceable(symbol) or "appending" in symbol.form.words:
+    defined = symbol.operand("initializer") or "value" in symbol.form.attributes or symbol.regions
+    if not defined or is_replaceable(symbol) or "appending" in keywords(symbol, "linkage"):
         return None
-    return symbol.attribute("global_type")
+    return symbol.attribute("global_type", declarations.alias)
 
 
 def string_size(symbol: Operation) -> int | None:
     """The bytes of the C string in a constant global, with its terminator."""
     initializer = symbol.operand("initializer")
-    found = _C_STRING.match(
-        initializer.value.name if initializer else symbol.attribute("value") or ""
-    )
-    if found is None or not is_constant(symbol):
+    value = llvm.read(initializer.value.name) if initializer else symbol.attribute("value")
+    if not (isinstance(value, String) and symbol.has("constant")):
         return None
-    return len(re.sub(r"\\\\|\\..", ".", found[1]).encode(errors="replace")) + 1
+    return value.value.find(0) + 1 or None

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from irls.ir.graph import Graph
 from irls.ir.models.operation import Models
+from irls.ir.terms import Aliases
 from irls.syntax.language import Language
 from irls.syntax.unit import Unit
 
 
-def build_graph(unit: Unit, models: Models, alias: Callable[[str], str | None]) -> Graph:
+def build_graph(unit: Unit, models: Models, alias: Aliases) -> Graph:
     """`alias` gives the text that a named type stands for. Nothing else outside the unit counts."""
     # A run over one language should not pay for importing the other.
     if unit.language is Language.MLIR:

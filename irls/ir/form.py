@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from irls.ir.attributes import Dictionary
 from irls.ir.models.operation import OpModel
+from irls.ir.terms import Aliases, Term
 from irls.syntax.statement import Fragment
 from irls.syntax.templates import Node, ShapeError
-
-if TYPE_CHECKING:
-    from irls.ir.graph import Use
-
-TypeRule = Callable[[list[str], "list[Use]", Callable[[str], str]], "str | None"]
-"""Gives a type from a statement's slots, its operands, and a resolver of aliases."""
 
 
 @dataclass(slots=True, frozen=True)
@@ -31,7 +26,7 @@ class SignatureForm:
 
 
 @dataclass(slots=True, eq=False)
-class Form:
+class Form(ABC):
     model: OpModel
     shape: str
     nodes: list[Node]
@@ -46,3 +41,13 @@ class Form:
     """The slot of the symbol that it defines."""
     signature: SignatureForm | None = None
     """Of a function, or of a call as it is written at the call."""
+
+    @staticmethod
+    @abstractmethod
+    def read(text: str, aliases: Aliases) -> Term:
+        """A type or an attribute in the form's language."""
+
+    @staticmethod
+    @abstractmethod
+    def read_attributes(text: str, aliases: Aliases) -> Dictionary:
+        """Those of a parameter, or of an LLVM IR function."""

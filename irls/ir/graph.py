@@ -12,9 +12,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from irls.ir.attributes import EMPTY, Dictionary
 from irls.ir.form import Form
 from irls.ir.models.keys import Operand
+from irls.ir.terms import Aliases, Term, no_aliases
+from irls.ir.types import UNKNOWN, Type, as_type
 from irls.syntax.language import Language
+from irls.syntax.masking import count_slots
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Fragment, Statement
 from irls.syntax.unit import Unit
@@ -43,6 +47,7 @@ class Value:
         "name",
         "op",
         "slot",
+        "spelling",
         "statement",
         "type",
         "uses",
@@ -72,16 +77,13 @@ class Value:
         """Among the results or the arguments."""
         self.member = 0
         """The N of `%x#N`."""
-        self.type: str | None = None
-        """An MLIR alias is replaced by what it stands for. None means not known."""
+        self.type: Type = UNKNOWN
+        self.spelling: str | None = None
+        """Its type as the text has it, for people to read. An MLIR alias is written out."""
         self.uses: list[Use] = []
 
     def __repr__(self) -> str:
         return f"<Value {self.name}>"
-
-    @property
-    def spelling(self) -> str | None:
-        return self.type
 
     @property
     def span(self) -> Span:
@@ -92,7 +94,7 @@ class Value:
 class Use:
     """An operand. A `phi`'s belongs to the branch that passes it, with the role `incoming`."""
 
-    __slots__ = ("index", "op", "role", "statement", "value", "where")
+    __slots__ = ("index", "op", "role", "statement", "value", "where", "written")
 
     def __init__(
         self,
@@ -102,6 +104,7 @@ class Use:
         role: str | None,
         statement: Statement,
         where: int | Fragment,
+        written: Fragment | None = None,
     ) -> None:
         self.op = op
         self.index = index
@@ -112,6 +115,13 @@ class Use:
         self.statement = statement
         self.where = where
         """The slot of its name, or the text of a constant."""
+        self.written = written
+
+    def written_type(self, aliases: Aliases) -> Type:
+        """The type that the text gives it here, which malformed IR may not give its value."""
+        if self.written is None:
+            return UNKNOWN
+        return as_type(self.op.form.read(self.written.fill(self.statement.slots), aliases))
 
     def __repr__(self) -> str:
         return f"<Use of {self.value.name} by {self.op.name}>"
@@ -133,15 +143,11 @@ class Successor:
     """What the text passes to each of the block's arguments."""
 
 
-class Parameter(NamedTuple):
-    type: str | None
-    attributes: str
-    """As written: `noalias readonly` in LLVM IR, `{llvm.noalias}` in MLIR."""
-
-
 class Signature(NamedTuple):
-    parameters: list[Parameter]
-    results: list[Parameter]
+    """The types of a function or a call, as written."""
+
+    parameters: list[str | None]
+    results: list[str | None]
     variadic: bool
 
 
@@ -184,6 +190,11 @@ class Operation:
         return self.model.name
 
     @property
+    def is_llvm(self) -> bool:
+        """It is in LLVM IR, and not in MLIR's `llvm` dialect."""
+        return self.model.name.startswith("ll.")
+
+    @property
     def parent(self) -> Operation | None:
         return self.block.region.op if self.block else None
 
@@ -215,21 +226,30 @@ class Operation:
 
     @property
     def signature(self) -> Signature | None:
-        """Of a function or a call. In generic form, attributes are in `arg_attrs` instead."""
         signature, slots = self.form.signature, self.statement.slots
         if signature is None:
             return None
         parameters, results = (
-            [
-                Parameter(
-                    item.type.fill(slots) if item.type else None,
-                    item.attributes.fill(slots) if item.attributes else "",
-                )
-                for item in items
-            ]
+            [item.type.fill(slots) if item.type else None for item in items]
             for items in (signature.parameters, signature.results)
         )
         return Signature(parameters, results, signature.variadic)
+
+    def parameter_attributes(self, results: bool = False) -> tuple[Dictionary, ...]:
+        """Of each parameter, or else each result, of a function or a call."""
+        form, slots = self.form, self.statement.slots
+        if (generic := self.attribute("res_attrs" if results else "arg_attrs")) is not None:
+            return tuple(one if isinstance(one, Dictionary) else EMPTY for one in generic.listed)
+        if form.signature is None:
+            return ()
+        return tuple(
+            [
+                form.read_attributes(one.attributes.fill(slots), no_aliases)
+                if one.attributes
+                else EMPTY
+                for one in (form.signature.results if results else form.signature.parameters)
+            ]
+        )
 
     def group(self, *which: Operand) -> list[Use]:
         """The operands that a model refers to by these names or places, in the text's order."""
@@ -241,10 +261,29 @@ class Operation:
                 return use
         return None
 
-    def attribute(self, name: str) -> str | None:
-        """The text of a dictionary entry, a property or a variable of the format; "" for a unit."""
+    def attribute(self, name: str, aliases: Aliases = no_aliases) -> Term | None:
+        """A dictionary's entry, a property, a variable of the format, or attached metadata."""
+        fragment = self.form.attributes.get(name)
+        return self.form.read(fragment.fill(self.statement.slots), aliases) if fragment else None
+
+    def spelled(self, name: str) -> str | None:
+        """An attribute's text, for people to read, or as the name of a symbol."""
         fragment = self.form.attributes.get(name)
         return fragment.fill(self.statement.slots) if fragment else None
+
+    def has(self, flag: str) -> bool:
+        """A keyword or an attribute. The generic form spells out those that are false or 0."""
+        if flag in self.form.words:
+            return True
+        return flag in self.form.attributes and (self.attribute(flag) or EMPTY).integer != 0
+
+    def operand_as(self, name: str) -> Use | None:
+        """The operand that is written in the place of an attribute, as a loop's bound may be."""
+        fragment = self.form.attributes.get(name)
+        if fragment is None or fragment.end != fragment.start + 1:
+            return None
+        slot = count_slots(self.form.shape, 0, fragment.start)
+        return next((use for use in self.operands if use.where == slot), None)
 
     def contains(self, other: Operation) -> bool:
         """An operation contains itself."""

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, cast
 
-from irls.analysis.body import Body, Captures, Summarizer, Symbol, Users
+from irls.analysis.body import Body, Captures, Summarizer, Users
+from irls.dialects.declarations import Symbol
+from irls.ir.data_layout import NATURAL, DataLayout, module_layout
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
 from irls.text.span import Span
@@ -92,17 +94,16 @@ class Recorder:
         return self._module.alias(name)
 
     @_recorded
-    def data_layout(self) -> str:
+    def data_layout(self) -> DataLayout:
         module = self._module
         if module.language is Language.LLVM:
-            return (module.alias("target") or "").strip('"')
+            return DataLayout((module.alias("target") or "").strip('"'))
         table = module.table_of(self._index)
         while table.outer is not None and table.owner is not None:
-            header = table.owner.statement.text
-            if "dlti.dl_spec" in header or "llvm.data_layout" in header:
-                return header
+            if stated := module_layout(table.owner, module.alias):
+                return stated
             table = table.outer
-        return ""
+        return NATURAL
 
     def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
         return self._is_undefined_at(reference, self._place(at))

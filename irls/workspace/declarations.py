@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from irls.analysis.body import Symbol, Users
+from irls.analysis.body import Users
+from irls.dialects.declarations import Symbol
 from irls.ir.build import build_graph
 from irls.ir.graph import Operation
 from irls.syntax.layout import Layout

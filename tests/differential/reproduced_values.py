@@ -86,7 +86,9 @@ def comparisons(text, language, step=1):
     """For every `step`-th `i32` that the run computes: its name, its value, its reproducer's."""
     view = next(v for v in Snapshot.of(text, language).views() if v.unit.name == "@subject")
     body = view.body
-    values = [v for v in body.graph.values if v.type == "i32" and not (v.op and v.op.successors)]
+    values = [
+        v for v in body.graph.values if v.spelling == "i32" and not (v.op and v.op.successors)
+    ]
     expected = _execute(_instrumented(view, values), language)
     for number in sorted(set(expected) - {-1})[::step]:
         try:

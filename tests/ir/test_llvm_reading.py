@@ -127,7 +127,7 @@ def test_result_type(instruction, type_):
           %r = {instruction}
           ret void
         }}""")
-    assert value_named(found.view.body, "%r").type == type_
+    assert value_named(found.view.body, "%r").spelling == type_
 
 
 ERRORS = {

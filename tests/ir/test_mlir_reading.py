@@ -155,7 +155,7 @@ def test_result_type(operation, type_):
           %r = {operation}
           return
         }}""")
-    assert value_named(found.view.body, "%r").type == type_
+    assert value_named(found.view.body, "%r").spelling == type_
 
 
 def test_operands_get_their_roles_in_custom_and_generic_form():

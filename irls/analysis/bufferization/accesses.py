@@ -12,11 +12,12 @@ from irls.dialects.calls import arguments
 from irls.dialects.flow import forwarded, region_edges
 from irls.dialects.tensors.functions import Boundary
 from irls.dialects.tensors.structured import body_argument
-from irls.dialects.tensors.tables import NATURAL, has_flag, is_among, table_of
+from irls.dialects.tensors.tables import NATURAL, is_among, table_of
 from irls.ir.graph import Operation, Use, Value, ValueKind
 from irls.ir.mlir.forms import MlirForm
-from irls.ir.mlir.types import is_tensor
+from irls.ir.mlir.result_types import read_type
 from irls.ir.models.tensors import TensorModel
+from irls.ir.spelled_types import SpelledTypes
 
 
 @dataclass(slots=True, eq=False)
@@ -68,14 +69,14 @@ def accesses(
         found = _by_table(op, uses, table)
     for use, access in zip(uses, found, strict=True):
         # A buffer of unknown rank cannot be allocated.
-        access.pinned = table.in_place or "<*" in (use.value.type or "")
+        access.pinned = table.in_place or use.value.type.dimensions is None
     return found
 
 
 def _unknown(uses: list[Use], results: Sequence[Value]) -> list[Access]:
     entries = [region.blocks[0] for region in uses[0].op.regions if region.blocks]
     values = [*results, *(a for b in entries for a in b.arguments)]
-    tensors = [value for value in values if is_tensor(value.type)]
+    tensors = [value for value in values if value.type.is_tensor]
     if table_of(uses[0].op.model) is None:
         # None of them is writable, so one decides as all would, and wide operations stay linear.
         del tensors[1:]
@@ -86,13 +87,11 @@ def _unknown(uses: list[Use], results: Sequence[Value]) -> list[Access]:
 
 
 def _unnamed_results(op: Operation, context: Context) -> list[Value]:
-    def resolved(type_: str) -> str:
-        return (type_[0] == "!" and context.alias(type_)) or type_
-
-    results = []
+    results, types = [], SpelledTypes(read_type, context.alias)
     for index, rule in enumerate(op.form.result_types if isinstance(op.form, MlirForm) else ()):
-        results.append(Value(ValueKind.RESULT, "", op.statement, -1, op, op.block, index))
-        results[-1].type = rule(op.statement.slots, op.operands, resolved)
+        result = Value(ValueKind.RESULT, "", op.statement, -1, op, op.block, index)
+        result.type, result.spelling = types[rule(op.statement.slots, op.operands, types)]
+        results.append(result)
     return results
 
 
@@ -128,7 +127,7 @@ def _call(op: Operation, uses: list[Use], callee: Boundary) -> list[Access]:
         if parameter.results is not None:
             results = [results[index] for index in parameter.results if index < len(results)]
         same = parameter.equivalent
-        aliases = [Alias(use, value, same, same) for value in results if is_tensor(value.type)]
+        aliases = [Alias(use, value, same, same) for value in results if value.type.is_tensor]
         found.append(Access(parameter.reads, parameter.writes, aliases))
     return found
 
@@ -175,8 +174,8 @@ def _by_table(op: Operation, uses: list[Use], table: TensorModel) -> list[Access
     written = model.destinations if table.writes is None else table.writes
     whole = table.aliases or model.selects
     part = model.views if table is NATURAL else table.slices
-    first = results[0] if results and is_tensor(results[0].type) else None
-    tied = iter([result for result in results if is_tensor(result.type)])
+    first = results[0] if results and results[0].type.is_tensor else None
+    tied = iter([result for result in results if result.type.is_tensor])
     found = []
     for use in uses:
         writes = is_among(use, written)
@@ -192,7 +191,7 @@ def _by_table(op: Operation, uses: list[Use], table: TensorModel) -> list[Access
             argument = body_argument(use)
             reads = reads and (argument is None or bool(argument.uses))
         elif table.like == "to-buffer":
-            writes = not has_flag(op, "read_only")
+            writes = not op.has("read_only")
         elif writes and table.like in ("slice", "transfer"):
             reads = reads and not overwrites_all(use)
         found.append(Access(reads, writes, aliases))

@@ -11,7 +11,6 @@ from irls.analysis.walk import walk
 from irls.dialects.tensors.functions import Boundary, read_only_parameters
 from irls.dialects.tensors.tables import is_writable, owner_of
 from irls.ir.graph import Operation, Use, Value
-from irls.ir.mlir.types import is_tensor
 from irls.text.cancellation import checkpoint
 
 
@@ -25,7 +24,7 @@ class Aliasing:
         self._sources: dict[Value, list[Alias]] = {}
         self._read_only: set[Value] = set()
         self._read: set[Value] = set()
-        tensors = {value for value in body.graph.values if is_tensor(value.type)}
+        tensors = {value for value in body.graph.values if value.type.is_tensor}
         for op in body.graph.operations:
             if not op.index & 127:
                 checkpoint()

@@ -11,8 +11,8 @@ from irls.analysis.bufferization.definitions import Definitions
 from irls.analysis.bufferization.inplace import InPlace
 from irls.analysis.bufferization.sizes import size_in_bytes
 from irls.analysis.solver import components
-from irls.dialects.layout import Layout
-from irls.dialects.tensors.tables import has_flag, is_bufferizable, is_like, owner_of
+from irls.dialects.tensors.tables import is_bufferizable, is_like, owner_of
+from irls.ir.data_layout import Layout
 from irls.ir.graph import Block, Graph, Use, Value
 
 
@@ -35,7 +35,7 @@ def copies(body: Body) -> dict[Use, Copy]:
         return {}
     looping, layout = (
         _blocks_in_loops(body.graph),
-        Layout(body.context, body.graph.language, natural=True),
+        Layout(body.context.data_layout(), body.context.alias),
     )
     found = {}
     for use in sorted(decisions.obstacles, key=lambda use: (use.op.index, use.index)):
@@ -46,7 +46,7 @@ def copies(body: Body) -> dict[Use, Copy]:
         if len(access.aliases) == 1 and not access.writes:
             view = access.aliases[0].value
             if view.op is not None and len(aliasing.sources(view)) == 1:
-                copied = view if "<*" not in (view.type or "") else copied
+                copied = copied if view.type.dimensions is None else view
         certain = decisions.complete and access.known and _is_certain(obstacle, aliasing)
         size = size_in_bytes(copied.type, layout)
         found[use] = Copy(use, obstacle, copied, size, use.op.block in looping, certain)
@@ -66,7 +66,7 @@ def _is_certain(obstacle: Obstacle, aliasing: Aliasing) -> bool:
         if owner is None or not is_bufferizable(owner):
             return False
         # Upstream refuses such a tensor outright.
-        if is_like(owner, "from-buffer") and not has_flag(owner, "restrict"):
+        if is_like(owner, "from-buffer") and not owner.has("restrict"):
             return False
     return aliasing.accesses[obstacle.write].known
 

@@ -16,7 +16,6 @@ from irls.analysis.bufferization.subsets import Insertion, insertion
 from irls.dialects.tensors.tables import is_placeholder, restricted_buffer
 from irls.ir.dominance import Dominance
 from irls.ir.graph import Use
-from irls.ir.mlir.types import element_type, is_tensor
 
 
 class Avoidable(NamedTuple):
@@ -32,7 +31,7 @@ def avoidable_allocations(body: Body) -> Iterator[Avoidable]:
     with suppress(Exhausted):
         for inserted in filter(None, map(insertion, aliasing.operands)):
             source, destination = inserted.source, inserted.destination
-            if not is_tensor(destination.value.type) and not restricted_buffer(source.op):
+            if not destination.value.type.is_tensor and not restricted_buffer(source.op):
                 continue
             # A copy of a whole tensor is there on purpose, unless it only names a destination.
             if source not in aliasing.accesses or not (
@@ -47,7 +46,7 @@ def avoidable_allocations(body: Body) -> Iterator[Avoidable]:
             needed = [use.value for use in source.op.operands if use is not source]
             for use in (use for use in chain.visited if use.value in chain.found):
                 empty = use.value
-                fits = element_type(empty.type or "!") == element_type(source.value.type or "!")
+                fits = empty.type.scalar is source.value.type.scalar
                 ready = all(dominance.available(value, use.op) for value in needed)
                 if fits and ready and empty not in needed:
                     yield Avoidable(use, inserted)

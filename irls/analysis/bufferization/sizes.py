@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from math import prod
 
-from irls.dialects.layout import Layout
-from irls.ir.mlir.types import shaped
+from irls.ir.data_layout import Layout
+from irls.ir.types import Shaped, Type
 
 _HIGHEST_RANK = 64
 
 
-def size_in_bytes(type_: str | None, layout: Layout) -> int | None:
+def size_in_bytes(type_: Type, layout: Layout) -> int | None:
     """None if a dimension is dynamic, or if only an encoding or a dialect can tell."""
-    container = shaped(type_)
-    if container is None or container.dimensions is None or container.extras:
+    if not isinstance(type_, Shaped) or type_.dimensions is None or type_.extras:
         return None
-    sizes = [size for size in container.dimensions[:_HIGHEST_RANK] if size is not None]
-    element = layout.of(container.element)
-    if element is None or len(sizes) < len(container.dimensions):
+    sizes = [size for size in type_.dimensions[:_HIGHEST_RANK] if size is not None]
+    element = layout.of(type_.element)
+    if element is None or len(sizes) < len(type_.dimensions):
         return None
     return prod(sizes) * element.size

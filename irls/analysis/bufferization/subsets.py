@@ -8,7 +8,6 @@ from typing import NamedTuple
 from irls.dialects.constants import constant_integer, mixed_list
 from irls.dialects.tensors.tables import is_like, table_of
 from irls.ir.graph import Operation, Use, Value
-from irls.ir.mlir.types import shaped
 
 Extent = tuple[int | Value | None, ...]
 
@@ -34,8 +33,7 @@ def _folded(members: Iterable[int | Value]) -> Extent:
 
 
 def _dimensions(use: Use | None) -> tuple[int | None, ...] | None:
-    type_ = shaped(use.value.type) if use else None
-    return type_.dimensions if type_ else None
+    return use.value.type.dimensions if use else None
 
 
 def _box(op: Operation) -> Box | None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from irls.analysis.body import Body
+from irls.analysis.bufferization import has_tensors
 from irls.analysis.bufferization.alias_set import AliasSet
 from irls.analysis.bufferization.aliasing import Aliasing
 from irls.analysis.bufferization.inplace import InPlace
 from irls.analysis.bufferization.undefined import computed_parameters
 from irls.dialects.flow import exits
-from irls.dialects.tensors import has_tensors
 from irls.dialects.tensors.functions import (
     Boundary,
     Parameter,
@@ -16,14 +16,13 @@ from irls.dialects.tensors.functions import (
     declared_boundary,
 )
 from irls.ir.graph import Value
-from irls.ir.mlir.types import is_tensor
 
 
 def summarize(body: Body) -> Boundary:
     function = body.graph.function
     if function is None:
         return Boundary()
-    if not function.regions or not function.regions[0].blocks or not has_tensors(body):
+    if not function.regions or not function.regions[0].blocks or not body.analysis(has_tensors):
         return declared_boundary(function)
     aliasing = body.analysis(Aliasing)
     if any(callee and not callee.analysed for callee in aliasing.callees.values()):
@@ -50,4 +49,4 @@ def summarize(body: Body) -> Boundary:
 
 
 def _is_ranked(value: Value) -> bool:
-    return is_tensor(value.type) and "<*" not in (value.type or "")
+    return value.type.is_tensor and value.type.dimensions is not None

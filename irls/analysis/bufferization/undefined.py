@@ -59,9 +59,7 @@ def undefined_reads(body: Body) -> Iterator[UndefinedRead]:
 
 
 def _holds_garbage(value: Value) -> bool:
-    return not has_encoding(value) and not any(
-        part in (value.type or "") for part in ("<0x", "x0x")
-    )
+    return not has_encoding(value) and 0 not in (value.type.dimensions or ())
 
 
 def _loop_entered(value: Value, user: Operation) -> Operation | None:

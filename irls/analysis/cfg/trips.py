@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irls.dialects.constants import constant_integer, mixed_list, parse_integer
+from irls.dialects.constants import constant_integer, mixed_list
+from irls.ir.attributes import AffineMap
 from irls.ir.graph import Operation, Value
 
 Bound = Value | int | None
@@ -20,16 +21,20 @@ def loop_bounds(op: Operation) -> list[tuple[Bound, Bound, Bound]]:
 
 
 def _listed(op: Operation, name: str) -> Sequence[Bound]:
-    text = op.attribute(name)
     if uses := op.group(name):
         return [use.value for use in uses]
-    if text is None:
+    if (stated := op.attribute(name)) is None:
         return []
     if name.startswith("static"):
         return mixed_list(op, name, name.replace("static", "dynamic")) or [None]
-    if text[:1] == "%":
-        return [next((use.value for use in op.operands if use.value.name == text), None)]
-    return [parse_integer(text.removeprefix("affine_map<() -> (").removesuffix(")>"))]
+    if use := op.operand_as(name):
+        return [use.value]
+    is_constant = isinstance(stated, AffineMap) and len(stated.results) == 1
+    return [
+        stated.results[0].integer
+        if isinstance(stated, AffineMap) and is_constant
+        else stated.integer
+    ]
 
 
 def constant_trips(op: Operation) -> int | None:

@@ -6,21 +6,21 @@ from collections.abc import Callable
 
 from irls.analysis.body import Summarizer
 from irls.analysis.memory.effects import UNKNOWN, Effect, Kind, Pairs, Summary, stated_summary
-from irls.analysis.pointers.buffers import is_plain
 from irls.analysis.pointers.objects import Address
 from irls.analysis.pointers.values import Values
-from irls.analysis.scalar.affine import indexing_maps
+from irls.analysis.scalar.affine import subscripts_of
 from irls.analysis.scalar.extents import Extent, extent_of
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.offsets import Spread
 from irls.dialects import calls, flow
 from irls.dialects.callees import pick, pick_one
-from irls.dialects.constants import parse_integer
 from irls.dialects.promises import promises, string_size
+from irls.dialects.tensors.structured import indexing_maps
+from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Use, Value, ValueKind
-from irls.ir.mlir.types import is_tensor, shaped
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
 from irls.ir.models.operation import OpModel
+from irls.ir.types import Shaped
 from irls.text.cancellation import checkpoint
 from irls.text.memos import memo
 
@@ -85,7 +85,7 @@ class Accesses:
     def _pure(self, op: Operation) -> None:
         """A result that may hold an address may hold that of any operand."""
         for result in op.results:
-            if not is_plain(result.type):
+            if not result.type.is_plain:
                 self._keep(op.operands, "capture")
                 return
 
@@ -109,7 +109,7 @@ class Accesses:
     def _keep(self, uses: list[Use], kind: Kind) -> None:
         for use in uses:
             value = use.value
-            is_pointer = not is_plain(value.type) or (self._plain_handles and kind == "return")
+            is_pointer = not value.type.is_plain or (self._plain_handles and kind == "return")
             if is_pointer and (value.kind is not _CONSTANT or value.op):
                 self.all.append(Access(kind, use, certain=kind != "unknown"))
 
@@ -161,7 +161,7 @@ class Accesses:
         number, kind, offset, extent, exact, certain, computes, frees = effect
         use = passed[number]
         value = use.value
-        if (value.kind is _CONSTANT and not value.op) or (not certain and is_plain(value.type)):
+        if (value.kind is _CONSTANT and not value.op) or (not certain and value.type.is_plain):
             return None
         if offset.terms or (extent is not None and extent.size.terms):
             shift = self.in_caller(offset, use.op, passed)
@@ -202,7 +202,7 @@ class Accesses:
         if model.allocates or model.frees:
             handles = pick(op, *model.frees)
             pointers = [use.value for use in handles] if handles else op.results[:1]
-            self._plain_handles |= any(is_plain(pointer.type) for pointer in pointers)
+            self._plain_handles |= any(pointer.type.is_plain for pointer in pointers)
         first = len(self.all)
         reads = pick(op, *model.reads) if model.reads else []
         writes = pick(op, *model.writes) if model.writes else []
@@ -239,7 +239,7 @@ class Accesses:
         buffers = [
             use
             for use in (*ins, *outs)
-            if not is_plain(use.value.type) and not is_tensor(use.value.type)
+            if not use.value.type.is_plain and not use.value.type.is_tensor
         ]
         if not buffers:
             return
@@ -247,7 +247,9 @@ class Accesses:
         maps = indexing_maps(op, self._values.context)
         for use in buffers:
             extent = self._values.views.whole(use.value)
-            exact = extent is not None and (use.index >= len(maps) or _is_onto(maps[use.index]))
+            exact = extent is not None and (
+                use.index >= len(maps) or _is_onto(subscripts_of(maps[use.index]))
+            )
             element = payload_argument(use)
             if element is not None:
                 is_read = bool(element.uses)
@@ -260,14 +262,17 @@ class Accesses:
 
     def _transfer(self, kind: Kind, use: Use, details: MemoryModel) -> None:
         op, value, views = use.op, use.value, self._values.views
-        if details is not NO_DETAILS and is_tensor(value.type) and is_plain(value.type):
+        if details is not NO_DETAILS and value.type.is_tensor and value.type.is_plain:
             return
         shift, extent = ZERO, None
         if details.loads or details.stores is not None:
             stored = pick_one(op, details.stores)
             moved = stored.value if stored else op.results[0] if op.results else None
             if moved is not None and details.indices is None:
-                layout = self._values.layout.of(moved.type)
+                type_ = moved.type
+                if moved.spelling is None and stored is not None:
+                    type_ = stored.written_type(self._values.context.alias)
+                layout = self._values.layout.of(type_)
                 extent = _bytes(layout.stored) if layout else None
             elif moved is not None and not (details.partial and _is_masked(op, moved)):
                 shift, extent = self._element(use, moved, details)
@@ -292,10 +297,12 @@ class Accesses:
         element = layout.of(buffer.element) if buffer else None
         if buffer is None or element is None or shift is None:
             return ZERO, None
-        vector = shaped(moved.type)
-        if vector is None or vector.kind != "vector" or shaped(buffer.element):
-            fits = vector is None or vector == shaped(buffer.element)
+        vector = moved.type
+        if not isinstance(vector, Shaped) or vector.kind != "vector" or vector is buffer.element:
+            fits = not isinstance(vector, Shaped) or vector is buffer.element
             return (shift, _bytes(element.size)) if fits else (ZERO, None)
+        if isinstance(buffer.element, Shaped):
+            return ZERO, None
         counts = vector.dimensions or ()
         pairs = list(zip(reversed(counts), reversed(buffer.strides), strict=False))
         dimensions = [(count, stride * element.size) for count, stride in pairs if count and stride]
@@ -308,7 +315,7 @@ class Accesses:
         if use := pick_one(op, details.length):
             return self._values.integers.of(use.value)
         if isinstance(details.length, str):
-            size = parse_integer(op.attribute(details.length) or "")
+            size = (op.attribute(details.length) or UNIT).integer
         elif (use := pick_one(op, details.string)) and (name := calls.addressed(use.value)):
             symbol = self._values.context.symbol(name, op)
             size = string_size(symbol.op) if symbol else None
@@ -330,13 +337,11 @@ def _is_onto(subscripts: tuple[Linear | None, ...]) -> bool:
 
 def _is_masked(op: Operation, vector: Value) -> bool:
     """Whether a vector transfer may leave out or rearrange some elements."""
-    parent, container = op.parent, shaped(vector.type)
-    if op.operand("mask") or (parent is not None and parent.operand("mask")):
+    parent, dimensions = op.parent, vector.type.dimensions
+    if dimensions is None or op.operand("mask") or (parent is not None and parent.operand("mask")):
         return True
-    rank = len(container.dimensions or ()) if container else -1
-    return (op.attribute("in_bounds") or "").count(
-        "true"
-    ) != rank or "permutation_map" in op.form.attributes
+    in_bounds = sum(one.integer or 0 for one in (op.attribute("in_bounds") or UNIT).listed)
+    return in_bounds != len(dimensions) or "permutation_map" in op.form.attributes
 
 
 def _is_denied(effect: Effect, stated: tuple[frozenset[str], ...]) -> bool:

@@ -7,7 +7,6 @@ from functools import cached_property
 from irls.analysis.memory.accesses import Access, Accesses
 from irls.analysis.memory.allocations import Allocations
 from irls.analysis.memory.origins import Origins, Stored
-from irls.analysis.pointers.buffers import is_plain
 from irls.analysis.pointers.objects import Address, Targets
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.extents import Extent, meet
@@ -90,7 +89,7 @@ class Aliasing:
             one
             for one, accesses in self.by_object.items()
             if storage(one) in ("stack", "heap")
-            and not is_plain(one.type)
+            and not one.type.is_plain
             and not any(access.kind in ESCAPES for access in accesses)
         }
         return set() if self.origins.exhausted else private

@@ -10,9 +10,10 @@ from irls.analysis.scalar.linear import Linear
 from irls.dialects import calls, flow
 from irls.dialects import promises as attributes
 from irls.dialects.callees import pick
-from irls.dialects.layout import Layout
+from irls.ir.data_layout import NATURAL, UNSTATED, Layout
 from irls.ir.graph import Operation, Value, ValueKind
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
+from irls.ir.terms import Term
 
 Storage = Literal["stack", "heap", "global", "argument", "null", "unknown"]
 
@@ -58,7 +59,7 @@ class Allocations:
 
     def is_constant(self, value: Value) -> bool:
         if (symbol := self.symbol(value)) is not None:
-            return attributes.is_constant(symbol)
+            return symbol.has("constant")
         return value.op is not None and "read_only" in value.op.form.attributes
 
     def starts_undefined(self, value: Value) -> bool:
@@ -85,7 +86,9 @@ class Allocations:
             return None
         if storage == "global":
             symbol = self.symbol(value)
-            return self._type_size(attributes.defined_type(symbol)) if symbol else None
+            return (
+                self._type_size(attributes.defined_type(symbol, values.context)) if symbol else None
+            )
         assert op is not None
         if (summary := self._accesses.calls.get(op)) is not None:
             size = summary.fresh.size if summary.fresh else None
@@ -93,17 +96,19 @@ class Allocations:
         return self._stated_size(op, values.callees.model_of(op).memory or NO_DETAILS)
 
     def _stated_size(self, op: Operation, details: MemoryModel) -> Linear | None:
-        element, factors = op.attribute("elem_type"), pick(op, *details.size)
+        element, factors = (
+            op.attribute("elem_type", self._values.context.alias),
+            pick(op, *details.size),
+        )
         size = self._type_size(element) if element else Linear(1) if factors else None
         for use in factors:
             size = size and size.product(self._values.integers.of(use.value))
         return size if size and (size.terms or size.constant >= 0) else None
 
-    def _type_size(self, type_: str | None) -> Linear | None:
+    def _type_size(self, type_: Term | None) -> Linear | None:
         values = self._values
         layout = values.layout
-        if not values.context.data_layout():
-            # The target is not known, and LLVM's default packs structs tighter than most do.
-            layout = Layout(values.context, values.graph.language, natural=True)
+        if values.context.data_layout() is UNSTATED:
+            layout = Layout(NATURAL, values.context.alias)
         found = layout.of(type_)
         return Linear(found.size) if found else None

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from irls.analysis.body import Context
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
-from irls.dialects.promises import Words, function_effects, promises
+from irls.dialects.promises import Words, function_attributes, function_effects, promises
 from irls.ir.graph import Operation
 
 Kind = Literal["read", "write", "free", "capture", "unknown", "start", "end", "return"]
@@ -72,7 +72,7 @@ UNKNOWN = Summary()
 
 def stated_summary(header: Operation, context: Context) -> Summary:
     """From the attributes of a declaration or of a call."""
-    stated, function = promises(header), function_effects(header, context)
+    stated, function = promises(header), function_effects(function_attributes(header, context))
     kinds = function.allocation_kinds
     effects: list[Effect] = []
     for number, words in enumerate(stated.parameters):

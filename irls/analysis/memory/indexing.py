@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import Aliasing
 from irls.analysis.pointers.values import Values
-from irls.analysis.scalar.affine import indexing_maps
+from irls.analysis.scalar.affine import subscripts_of
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
+from irls.dialects.tensors.structured import indexing_maps
+from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation
-
-_NUMBER = re.compile(r"\b\d{1,4}\b")
 
 
 def operand_pairs(aliasing: Aliasing, op: Operation) -> Iterator[tuple[Access, Access]]:
@@ -34,12 +33,12 @@ def is_indexed_differently(values: Values, read: Access, write: Access) -> bool:
     maps = indexing_maps(op, values.context)
     subscripts: list[Sequence[Linear | None] | None] = [None, None]
     if kind == "permuting":
-        order = list(map(int, _NUMBER.findall(op.attribute("permutation") or "")))
+        order = [one.integer for one in (op.attribute("permutation") or UNIT).listed]
         if not order:
             return read.extent != write.extent
         subscripts[0] = [unknown(order.index(n)) if n in order else None for n in range(len(order))]
     elif len(maps) == len(op.operands):
-        subscripts = [maps[read.use.index], maps[write.use.index]]
+        subscripts = [subscripts_of(maps[access.use.index]) for access in (read, write)]
     elif kind == "generic":
         return False
     first, second = _element(values, read, subscripts[0]), _element(values, write, subscripts[1])

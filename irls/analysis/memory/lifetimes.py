@@ -12,7 +12,6 @@ from typing import NamedTuple
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import Aliasing
-from irls.analysis.pointers.buffers import is_plain
 from irls.analysis.scalar.induction import passed_on, passed_to
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.ir.graph import Value
@@ -105,7 +104,7 @@ class Lifetimes:
         replaced: dict[Term, int] = {
             access.op.results[0]: self._bits.get(self.root(access), 0)
             for access in self.releases
-            if access.op.results and not is_plain(access.op.results[0].type)
+            if access.op.results and not access.op.results[0].type.is_plain
         }
         if all(access.kind == "end" for access in self.releases):
             return

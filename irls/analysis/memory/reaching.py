@@ -11,7 +11,6 @@ from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import WRITES, Aliasing
 from irls.analysis.memory.origins import Stored
-from irls.analysis.pointers.buffers import is_plain
 from irls.analysis.scalar.mem2reg import Merge
 from irls.dialects.callees import pick_one
 from irls.dialects.promises import is_volatile
@@ -129,7 +128,7 @@ class Reach:
         values = [stored_value(one) or loaded_pointer(one) for one in reaching.covering]
         if any(one.extent != read.extent for one in reaching.covering):
             return None
-        kept = [value for value in values if value is not None and not is_plain(value.type)]
+        kept = [value for value in values if value is not None and not value.type.is_plain]
         if len(kept) < len(values):
             return None
         return Stored([value for value in dict.fromkeys(kept) if value is not result], True)
@@ -146,7 +145,7 @@ class Reach:
         for access in accesses:
             if access.kind == "write" and aliasing.may_meet(read, access, base):
                 value = stored_value(access)
-                if value is None or is_plain(value.type):
+                if value is None or value.type.is_plain:
                     return None
                 if self._order.reaches(access.op, read.op):
                     values.append(value)
@@ -193,7 +192,7 @@ def loaded_pointer(access: Access) -> Value | None:
     details = op.model.memory
     if details is None or not details.loads or op.model.writes or not op.results:
         return None
-    return None if is_plain(op.results[0].type) or is_volatile(op) else op.results[0]
+    return None if op.results[0].type.is_plain or is_volatile(op) else op.results[0]
 
 
 def _covers(write: Access, read: Access) -> bool:

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 
 from irls.analysis.body import Body
 from irls.analysis.cfg.graph import Order
-from irls.analysis.pointers.buffers import is_plain
 from irls.analysis.pointers.views import Views
 from irls.analysis.scalar.conditions import Guards
 from irls.analysis.scalar.evaluator import Integers
@@ -14,7 +13,7 @@ from irls.analysis.scalar.induction import Counters
 from irls.analysis.scalar.linear import Linear
 from irls.analysis.scalar.mem2reg import Slots
 from irls.dialects.callees import Callees
-from irls.dialects.layout import Layout
+from irls.ir.data_layout import Layout
 from irls.ir.graph import Operation
 
 
@@ -24,8 +23,8 @@ class Values:
         self.context = body.context
         self.order = Order(body.graph)
         self.callees = Callees(body.context)
-        self.slots = Slots(self.order, self.callees, body.graph.operations)
-        self.layout = Layout(body.context, body.graph.language)
+        self.slots = Slots(self.order, self.callees, body.graph.operations, body.context.alias)
+        self.layout = Layout(body.context.data_layout(), body.context.alias)
         # A bound method here would be a cycle, and would leave all of this to the collector.
         self.integers = Integers(self.slots, body.context, partial(_stepped, self.layout))
         self.views = Views(self.layout, self.integers)
@@ -41,6 +40,6 @@ class Values:
 
 def _stepped(layout: Layout, integers: Integers, op: Operation) -> Linear | None:
     # Indices that are pointers are malformed, and would make this recursive.
-    if not all(is_plain(use.value.type) for use in op.operands[1:]):
+    if not all(use.value.type.is_plain for use in op.operands[1:]):
         return None
     return Views(layout, integers).shift(op, op.model.memory, op.operands[0].value)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irls.analysis.pointers.buffers import Buffer, row_major
+from irls.analysis.pointers.buffers import Buffer, buffer_of, row_major
 from irls.analysis.scalar.evaluator import Integers
 from irls.analysis.scalar.extents import Extent, extent_of
 from irls.analysis.scalar.linear import ZERO, Linear, signed, unknown
 from irls.dialects.callees import pick_one
 from irls.dialects.constants import mixed_list
-from irls.dialects.layout import Layout
+from irls.ir.data_layout import Layout
 from irls.ir.graph import Operation, Value
 from irls.ir.models.memory import MemoryModel
 
@@ -34,7 +34,9 @@ class Views:
         if details.offset == "slice":
             return self.subscript(source, self._listed(op, "offsets"))
         if details.offset == "absolute":
-            stated = self._listed(op, "offsets") if op.attribute("static_offsets") else [ZERO]
+            stated = (
+                self._listed(op, "offsets") if "static_offsets" in op.form.attributes else [ZERO]
+            )
             buffer = self.buffer(source)
             element = self._layout.of(buffer.element) if buffer else None
             if not stated or buffer is None or buffer.offset is None or element is None:
@@ -75,7 +77,7 @@ class Views:
     def buffer(self, value: Value, depth: int = 0) -> Buffer | None:
         """What its type says, with the dynamic parts that are constants all the same."""
         if value not in self._buffers:
-            buffer, op = self._layout.buffer(value.type), value.op
+            buffer, op = buffer_of(value.type), value.op
             dynamic = buffer is not None and None in (*buffer.sizes, *buffer.strides, buffer.offset)
             if buffer and dynamic and op and not value.index and depth < _VIEWS_SEARCHED:
                 buffer = self._refined(buffer, op, depth)
@@ -125,7 +127,7 @@ class Views:
         numbers = list(map(self._integers.of, indices))
         if numbers.count(ZERO) == len(numbers):
             return ZERO
-        layout = self._layout.of(op.attribute("elem_type"))
+        layout = self._layout.of_attribute(op, "elem_type")
         if layout is None:
             return None
         total = numbers[0].times(layout.size)

@@ -11,7 +11,7 @@ from irls.analysis.cfg.trips import constant_trips
 from irls.analysis.scalar.evaluator import Integers
 from irls.analysis.scalar.linear import ZERO, Linear
 from irls.analysis.scalar.mem2reg import Slots, Term
-from irls.dialects.constants import parse_integer
+from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Value
 
 _DOMINATORS_SEARCHED = 64
@@ -130,7 +130,9 @@ class Guards:
 
 
 def _predicate(op: Operation) -> str | None:
-    text = (op.attribute("predicate") or op.attribute("pred") or "").strip('"')
-    if (number := parse_integer(text)) is not None:
+    stated = op.attribute("predicate") or op.attribute("pred") or UNIT
+    if (number := stated.integer) is not None:
         return _PREDICATES[number] if 0 <= number < len(_PREDICATES) else None
-    return next((word for word in _PREDICATES if word == text or word in op.form.words), None)
+    return next(
+        (word for word in _PREDICATES if word == stated.word or word in op.form.words), None
+    )

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from irls.analysis.body import Context
-from irls.analysis.pointers.buffers import integer_bits, is_pointer
 from irls.analysis.scalar import affine
-from irls.analysis.scalar.linear import ZERO, Linear, signed, unknown
+from irls.analysis.scalar.linear import ZERO, Linear, binary, signed, unknown
 from irls.analysis.scalar.mem2reg import Merge, Slots, Term
 from irls.dialects.constants import constant_integer
 from irls.dialects.parts import dimension_size, inserted_member
 from irls.ir.graph import Operation, Value, ValueKind
+from irls.ir.types import Integer, Type
 from irls.text.cancellation import checkpoint
 from irls.text.memos import memo
 
@@ -65,10 +65,8 @@ class Integers:
 
     def subscripts(self, op: Operation, operands: list[Linear]) -> list[Linear | None]:
         """The operands, put through the operation's affine map if it has one."""
-        text = op.attribute("map")
-        if text is None:
-            return list(operands)
-        return affine.evaluate(affine.expanded(text, self._context), operands)
+        stated = op.attribute("map", self._context.alias)
+        return list(operands) if stated is None else affine.evaluate(stated, operands)
 
     def _inputs(self, value: Value) -> list[Term]:
         op = value.op
@@ -95,7 +93,7 @@ class Integers:
         if kind == "zero" or (value.kind is ValueKind.CONSTANT and value.name == "null"):
             return ZERO
         if op is not None and op.model.memory and op.model.memory.offset == "element":
-            step = self._stepped(self, op) if inputs and is_pointer(value.type) else None
+            step = self._stepped(self, op) if inputs and value.type.is_pointer else None
             return step and inputs[0].plus(step)
         if op is not None and kind == "size" and not inputs:
             size = _size_asked(op)
@@ -106,7 +104,7 @@ class Integers:
             return next(iter(self.subscripts(op, inputs)), None)
         found = None
         if len(inputs) == 2:
-            found = _binary(kind, inputs[0], inputs[1])
+            found = binary(kind or "", inputs[0], inputs[1])
         elif inputs and kind == "cast":
             found = inputs[0]
         elif inputs and kind == "zero-extend":
@@ -122,25 +120,16 @@ class Integers:
         return Linear(signed(found.constant, bits), found.terms)
 
 
+def integer_bits(type_: Type) -> int:
+    """64 for `index`, and for what is no integer."""
+    return max(1, min(type_.bits, 256)) if isinstance(type_, Integer) else 64
+
+
 @memo(1024)
-def _constant(number: int, type_: str | None) -> Linear:
+def _constant(number: int, type_: Type) -> Linear:
     return Linear(signed(number, integer_bits(type_))) if number else ZERO
 
 
 def _size_asked(op: Operation) -> int | Value | tuple[Value, int] | None:
     dimension = constant_integer(op.operands[1].value) if len(op.operands) == 2 else None
     return None if dimension is None else dimension_size(op.operands[0].value, dimension)
-
-
-def _binary(kind: str | None, left: Linear, right: Linear) -> Linear | None:
-    if kind == "add":
-        return left.plus(right)
-    if kind == "sub":
-        return left.minus(right)
-    if kind == "mul":
-        return left.product(right)
-    if kind == "shl" and not right.terms and 0 <= right.constant < 64:
-        return left.times(1 << right.constant)
-    if kind == "xor" and not (left.terms or right.terms):
-        return Linear(left.constant ^ right.constant)
-    return None

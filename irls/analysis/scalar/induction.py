@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from irls.analysis.cfg.graph import Node, Order
 from irls.analysis.cfg.trips import Bound, loop_bounds
-from irls.analysis.pointers.buffers import integer_bits
 from irls.analysis.scalar.conditions import Comparison, Guards
-from irls.analysis.scalar.evaluator import Integers
+from irls.analysis.scalar.evaluator import Integers, integer_bits
 from irls.analysis.scalar.extents import Extent, extent_of
 from irls.analysis.scalar.linear import Linear, unknown
 from irls.analysis.scalar.mem2reg import Merge, Slots, Term

@@ -70,3 +70,27 @@ def unknown(name: Hashable, factor: int = 1) -> Linear:
 def signed(number: int, bits: int) -> int:
     half = 1 << (bits - 1)
     return number if -half <= number < half else (number + half) % (2 * half) - half
+
+
+def binary(operator: str, left: Linear, right: Linear) -> Linear | None:
+    """By the name that an affine map or a model gives the operator. None if it is not linear."""
+    if operator in ("+", "add"):
+        return left.plus(right)
+    if operator in ("-", "sub"):
+        return left.minus(right)
+    if operator in ("*", "mul"):
+        return left.product(right)
+    if right.terms:
+        return None
+    if operator == "shl":
+        return left.times(1 << right.constant) if 0 <= right.constant < 64 else None
+    if left.terms:
+        return None
+    if operator == "xor":
+        return Linear(left.constant ^ right.constant)
+    if right.constant <= 0 or operator not in ("mod", "floordiv", "ceildiv"):
+        return None
+    quotient, remainder = divmod(left.constant, right.constant)
+    return Linear(
+        remainder if operator == "mod" else quotient + (operator == "ceildiv" and remainder > 0)
+    )

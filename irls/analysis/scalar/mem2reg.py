@@ -12,8 +12,9 @@ from irls.dialects import flow
 from irls.dialects.callees import Callees
 from irls.dialects.constants import constant_integer
 from irls.dialects.promises import is_volatile
+from irls.ir import terms
 from irls.ir.graph import Operation, Use, Value
-from irls.ir.mlir.types import shaped
+from irls.ir.terms import Aliases
 from irls.text.cancellation import checkpoint
 
 
@@ -36,7 +37,10 @@ Term = Value | Merge
 
 
 class Slots:
-    def __init__(self, order: Order, callees: Callees, operations: list[Operation]) -> None:
+    def __init__(
+        self, order: Order, callees: Callees, operations: list[Operation], aliases: Aliases
+    ) -> None:
+        self._aliases = aliases
         self._order = order
         self._callees = callees
         self._budget = 50_000 + 20 * len(operations)
@@ -81,7 +85,7 @@ class Slots:
         return sorted(uses, key=lambda use: use.op.index), None in seen
 
     def _promote(self, op: Operation, slot: Value) -> None:
-        node_of, held = self._order.node_of, _held_type(op, slot)
+        node_of, held = self._order.node_of, _held_type(op, slot, self._aliases)
         home = node_of[op.index]
         if home is None or held is None:
             return
@@ -222,11 +226,10 @@ def _index(op: Operation) -> int:
     return op.index
 
 
-def _held_type(op: Operation, slot: Value) -> str | None:
+def _held_type(op: Operation, slot: Value, aliases: Aliases) -> terms.Term | None:
     """The type of the one value that an allocation has room for."""
     if op.operands and constant_integer(op.operands[0].value) != 1:
         return None
-    held = op.attribute("elem_type")
-    if held is None and (buffer := shaped(slot.type)) and buffer.dimensions == ():
-        return buffer.element
-    return held
+    return op.attribute("elem_type", aliases) or (
+        slot.type.scalar if slot.type.dimensions == () else None
+    )

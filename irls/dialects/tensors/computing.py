@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import re
-
 from irls.dialects.flow import outgoing
 from irls.dialects.tensors.structured import body_argument
 from irls.dialects.tensors.tables import is_among
 from irls.ir.graph import Operation, Use, Value
-from irls.ir.mlir.types import is_tensor, shaped
 from irls.ir.models.operation import Models
 from irls.ir.models.tensors import Neutral
+from irls.ir.types import INDEX, Float, Integer, Opaque, Shaped, Type
 
 _INFINITIES = {"f16": 0x7C00, "bf16": 0x7F80, "f32": 0x7F800000, "f64": 0x7FF0000000000000}
-_FLOAT = re.compile(r"b?f\d+\w*|tf32")
-_SIGNLESS = re.compile(r"i([1-9]\d{0,2})")
 
 
 def computes_with(use: Use) -> bool:
@@ -24,7 +20,7 @@ def computes_with(use: Use) -> bool:
         return False
     if table.like == "structured" and (argument := body_argument(use)) is not None:
         return _decides_an_element(argument)
-    if op.model.destinations or all(is_tensor(result.type) for result in op.results):
+    if op.model.destinations or all(result.type.is_tensor for result in op.results):
         return True
     # It only loads elements, so what becomes of those decides.
     return any(_does_more_than_move(user) for result in op.results for user in result.uses)
@@ -54,16 +50,18 @@ def _does_more_than_move(use: Use) -> bool:
 
 def neutral_literal(destination: Use, models: Models) -> str | None:
     """The element that leaves an accumulation into this operand unchanged, as `0.0 : f32`."""
-    type_ = shaped(destination.value.type)
-    if type_ is None or not is_among(destination, destination.op.model.destinations):
+    type_ = destination.value.type
+    if not isinstance(type_, Shaped) or not is_among(
+        destination, destination.op.model.destinations
+    ):
         return None
     combiner = _combiner(destination)
     model = combiner.model if combiner else destination.op.model
     if combiner is None and (payload := destination.op.attribute("payload")):
-        model = models.op(payload.split()[0].partition("{")[0])
+        name = payload.parameters[0] if isinstance(payload, Opaque) else payload
+        model = models.op(name.word or "")
     neutral = model.tensors.neutral if model.tensors else None
-    number = _spelled(neutral, type_.element) if neutral else None
-    return f"{number} : {type_.element}" if number else None
+    return _spelled(neutral, type_.element) if neutral else None
 
 
 def _combiner(destination: Use) -> Operation | None:
@@ -76,15 +74,17 @@ def _combiner(destination: Use) -> Operation | None:
     return op if place < len(yielded) and yielded[place].value.op is op else None
 
 
-def _spelled(neutral: Neutral, element: str) -> str | None:
-    if _FLOAT.fullmatch(element):
-        if neutral in ("lowest", "highest") and element in _INFINITIES:
-            infinity = _INFINITIES[element]
-            sign = 1 << infinity.bit_length() if neutral == "lowest" else 0
-            return f"0x{infinity | sign:X}"
-        return {"zero": "0.0", "one": "1.0"}.get(neutral)
-    if match := _SIGNLESS.fullmatch(element):
-        half = 1 << int(match[1]) - 1
-        values = {"zero": 0, "one": 1, "all-ones": -1, "lowest": -half, "highest": half - 1}
-        return str(values[neutral])
-    return {"zero": "0", "one": "1"}.get(neutral) if element == "index" else None
+def _spelled(neutral: Neutral, element: Type) -> str | None:
+    numbers: dict[str, object] = {"zero": 0, "one": 1}
+    name = "index"
+    if isinstance(element, Float):
+        name, numbers = element.name, {"zero": "0.0", "one": "1.0"}
+        if infinity := _INFINITIES.get(name):
+            negative = infinity | 1 << infinity.bit_length()
+            numbers |= {"lowest": f"0x{negative:X}", "highest": f"0x{infinity:X}"}
+    elif isinstance(element, Integer) and not element.sign and 0 < element.bits < 1000:
+        name, half = f"i{element.bits}", 1 << element.bits - 1
+        numbers |= {"all-ones": -1, "lowest": -half, "highest": half - 1}
+    elif element is not INDEX:
+        return None
+    return f"{numbers[neutral]} : {name}" if neutral in numbers else None

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
+from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation
-from irls.ir.mlir.types import split_commas
-
-_READ_ONLY = re.compile(r'bufferization\.writable"?\s*=\s*false')
-_ACCESS = re.compile(r'bufferization\.access"?\s*=\s*"([\w-]+)"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,22 +30,19 @@ class Boundary:
         return self.parameters[index] if index < len(self.parameters) else Parameter()
 
 
-def _parameter_attributes(function: Operation) -> list[str]:
-    if (listed := function.attribute("arg_attrs")) is not None:
-        return split_commas(listed[1:-1])
-    signature = function.signature
-    return [parameter.attributes for parameter in signature.parameters] if signature else []
-
-
 def read_only_parameters(function: Operation) -> set[int]:
-    attributes = enumerate(_parameter_attributes(function))
-    return {index for index, text in attributes if _READ_ONLY.search(text)}
+    stated = (one.get("bufferization.writable") for one in function.parameter_attributes())
+    return {index for index, flag in enumerate(stated) if (flag or UNIT).integer == 0}
 
 
 def declared_accesses(function: Operation) -> dict[int, tuple[bool, bool]]:
     """Whether it reads and whether it writes each parameter that has `bufferization.access`."""
-    matches = enumerate(map(_ACCESS.search, _parameter_attributes(function)))
-    return {index: ("read" in match[1], "write" in match[1]) for index, match in matches if match}
+    stated = (one.get("bufferization.access") for one in function.parameter_attributes())
+    return {
+        index: (access.word in ("read", "read-write"), access.word in ("write", "read-write"))
+        for index, access in enumerate(stated)
+        if access is not None
+    }
 
 
 def declared_boundary(function: Operation) -> Boundary:

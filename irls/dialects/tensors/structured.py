@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
-from irls.analysis.body import Context
+from irls.dialects.declarations import Declarations
 from irls.dialects.tensors.tables import table_of
+from irls.ir.attributes import UNIT, AffineMap
 from irls.ir.graph import Operation, Use, Value
-from irls.ir.mlir.types import shaped, split_commas
+from irls.ir.terms import Term
+from irls.ir.types import Alias, Opaque, Shaped
 
-_IDENTITY = re.compile(r"affine_map<(\([\w,]*\))->\1>")
-_ALIAS = re.compile(r"#[\w$-]+")
+_UNREAD = AffineMap(1, 0, (UNIT,))
 
 
 def body_argument(use: Use) -> Value | None:
@@ -22,43 +21,37 @@ def body_argument(use: Use) -> Value | None:
 
 def has_encoding(value: Value) -> bool:
     """A sparse tensor has one."""
-    type_ = shaped(value.type)
-    return type_ is not None and type_.kind == "tensor" and bool(type_.extras)
+    return isinstance(value.type, Shaped) and value.type.is_tensor and bool(value.type.extras)
 
 
-def is_elementwise(read: Use, write: Use, context: Context) -> bool:
+def is_elementwise(read: Use, write: Use, context: Declarations) -> bool:
     """Whether an operation reads each element of one operand before it writes it in the other."""
     op = read.op
     table = table_of(op.model)
     if table is None or not (table.elementwise or table.like == "structured"):
         return False
-    if any(_is_sparse(use.value, context) for use in op.operands):
+    if any(_is_sparse(use.value) for use in op.operands):
         return False
-    maps = _listed(op, "indexing_maps", context) if table.like == "structured" else None
-    if maps is None:
+    if table.like != "structured" or not (maps := indexing_maps(op, context)):
         return table.elementwise
-    if any("parallel" not in kind for kind in _listed(op, "iterator_types", context) or ()):
+    if any(kind.word != "parallel" for kind in _listed(op, "iterator_types", context)):
         return False
-    return all(
-        use.index < len(maps)
-        and _IDENTITY.fullmatch("".join(_resolved(maps[use.index], context).split()))
-        for use in (read, write)
+    return all(use.index < len(maps) and maps[use.index].is_identity for use in (read, write))
+
+
+def indexing_maps(op: Operation, context: Declarations) -> list[AffineMap]:
+    """One for each operand. A map that cannot be read has one result, which is unknown."""
+    listed = _listed(op, "indexing_maps", context)
+    return [one if isinstance(one, AffineMap) else _UNREAD for one in listed]
+
+
+def _is_sparse(value: Value) -> bool:
+    encodings = value.type.extras if isinstance(value.type, Shaped) else ()
+    return any(
+        isinstance(one, Opaque | Alias) and one.name.startswith("#sparse") for one in encodings
     )
 
 
-def _is_sparse(value: Value, context: Context) -> bool:
-    type_ = shaped(value.type)
-    return type_ is not None and any("sparse" in _resolved(e, context) for e in type_.extras)
-
-
-def _resolved(text: str, context: Context) -> str:
-    return (context.alias(text) or text).strip() if _ALIAS.fullmatch(text) else text
-
-
-def _listed(op: Operation, name: str, context: Context) -> list[str] | None:
-    text = op.attribute(name)
-    if text is None and (trait := op.attribute("trait")):
-        dictionary = _resolved(trait, context)
-        entries = (entry.partition("=") for entry in split_commas(dictionary[1:-1]))
-        text = next((value.strip() for key, _, value in entries if key.strip() == name), None)
-    return None if text is None else split_commas(_resolved(text, context)[1:-1])
+def _listed(op: Operation, name: str, context: Declarations) -> tuple[Term, ...]:
+    stated = op.attribute(name, context.alias)
+    return (stated or (op.attribute("trait", context.alias) or UNIT).get(name) or UNIT).listed

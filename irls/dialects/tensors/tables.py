@@ -39,10 +39,6 @@ def is_among(use: Use, operands: tuple[Operand, ...]) -> bool:
     return use.role in operands or use.index in operands
 
 
-def has_flag(op: Operation, name: str) -> bool:
-    return name in op.form.words or op.attribute(name) is not None
-
-
 def owner_of(value: Value) -> Operation | None:
     return value.op or (value.block.region.op if value.block else None)
 
@@ -73,7 +69,7 @@ def is_writable(value: Value) -> bool:
         return False
     if value.op is not None:
         if table.like == "from-buffer":
-            return has_flag(owner, "writable")
+            return owner.has("writable")
         return table.result != "read-only"
     return owner.model.function or bool(owner.model.flow)
 
@@ -83,4 +79,4 @@ def restricted_buffer(op: Operation) -> Use | None:
     table = table_of(op.model)
     if table is None or (table.like != "from-buffer" and table.inserts is None):
         return None
-    return op.operands[-1] if op.operands and has_flag(op, "restrict") else None
+    return op.operands[-1] if op.operands and op.has("restrict") else None

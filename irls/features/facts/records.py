@@ -75,7 +75,7 @@ def value_facts(places: Places, body: Body) -> Iterator[Record]:
     for value in body.graph.values:
         if value.slot >= 0:
             place = places.of_value(value)
-            yield {"kind": "value", "value": place, "name": value.name, "type": value.type}
+            yield {"kind": "value", "value": place, "name": value.name, "type": value.spelling}
 
 
 def use_facts(places: Places, body: Body) -> Iterator[Record]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irls.analysis.body import Body
-from irls.dialects.tensors import has_tensors
+from irls.analysis.bufferization import has_tensors
 from irls.features.facts.records import Places, Record
 
 
 def definitions_facts(places: Places, body: Body) -> Iterator[Record]:
-    if not has_tensors(body):
+    if not body.analysis(has_tensors):
         return
     from irls.analysis.bufferization.aliasing import Aliasing
     from irls.analysis.bufferization.definitions import Definitions
@@ -23,7 +23,7 @@ def definitions_facts(places: Places, body: Body) -> Iterator[Record]:
 
 
 def inplace_facts(places: Places, body: Body) -> Iterator[Record]:
-    if not has_tensors(body):
+    if not body.analysis(has_tensors):
         return
     from irls.analysis.bufferization.aliasing import Aliasing
     from irls.analysis.bufferization.inplace import InPlace

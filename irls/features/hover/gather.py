@@ -98,7 +98,7 @@ def _named(view: View, occurrence: Occurrence) -> tuple[str, list[HoverSection]]
         return _without_body(target.statement.text), [HoverSection("Defined at", (entry,))]
     if isinstance(target, Value):
         value = occurrence.use.value if occurrence.use else target
-        heading = f"{value.name} : {value.type}" if value.type else value.name
+        heading = f"{value.name} : {value.spelling}" if value.spelling else value.name
         return heading, [HoverSection("Defined by", (_origin(view, value),))]
     # The block of a `blockaddress` is in another unit, which its spans count from.
     if "blockaddress" in view.unit.lines[occurrence.span.line]:

@@ -9,7 +9,6 @@ from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.reaching import stored_value
 from irls.analysis.memory.summaries import memory_of
-from irls.analysis.pointers.buffers import is_plain
 from irls.analysis.pointers.naming import (
     in_order,
     kind_of,
@@ -23,7 +22,6 @@ from irls.analysis.pointers.recognition import Pointers
 from irls.dialects import calls, flow
 from irls.features.content import Cursor, Entry, HoverSection
 from irls.ir.graph import Operation, Value, ValueKind
-from irls.ir.mlir.types import is_tensor
 from irls.syntax.language import Language
 from irls.text.span import Span
 from irls.workspace.snapshot import View
@@ -70,7 +68,7 @@ def sections(cursor: Cursor) -> Iterator[HoverSection]:
             and value.block.region.op is body.graph.function
         ):
             yield HoverSection("Callers pass", tuple(_passed(view, value.index)))
-    if op is not None and any(not is_tensor(use.value.type) for use in op.group(*op.model.reads)):
+    if op is not None and any(not use.value.type.is_tensor for use in op.group(*op.model.reads)):
         yield HoverSection("Reads what is stored by", tuple(_contents(view, memory_of(body), op)))
 
 
@@ -83,7 +81,7 @@ def object_spans(cursor: Cursor) -> list[Span]:
 
 
 def _is_pointer(cursor: Cursor, value: Value) -> bool:
-    if value.kind is ValueKind.UNDEFINED or (is_tensor(value.type) and is_plain(value.type)):
+    if value.kind is ValueKind.UNDEFINED or (value.type.is_tensor and value.type.is_plain):
         return False
     return value in cursor.body.analysis(Pointers)
 
@@ -188,8 +186,8 @@ def _reaching(view: View, memory: Memory, read: Access) -> Iterator[Entry]:
 
 def _as_written(view: View, value: Value) -> str:
     if view.snapshot.language is Language.LLVM:
-        return f"{value.type} {value.name}"
-    constant = value.op.attribute("value") if value.op and value.op.model.constant else None
+        return f"{value.spelling} {value.name}"
+    constant = value.op.spelled("value") if value.op and value.op.model.constant else None
     return f"{value.name} = {constant}" if constant else value.name
 
 

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from irls.analysis.pointers.buffers import is_pointer
 from irls.features.content import Cursor, HoverSection
 from irls.ir.graph import Value
-from irls.ir.mlir.types import element_type, is_tensor
 from irls.text.span import Span
 
 
@@ -34,4 +32,4 @@ def definition_spans(cursor: Cursor) -> list[Span]:
 
 def _holds_data(value: Value) -> bool:
     """A tensor of pointers, as Triton has, is a set of addresses and is never bufferized."""
-    return is_tensor(value.type) and not is_pointer(element_type(value.type or ""))
+    return value.type.is_tensor and not value.type.scalar.is_pointer

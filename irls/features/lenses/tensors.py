@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from irls.analysis.body import Body
-from irls.dialects.tensors import has_tensors
+from irls.analysis.bufferization import has_tensors
 from irls.features.content import Lens
 
 
 def lenses(body: Body) -> tuple[Lens, ...]:
     function = body.graph.function
-    if function is None or body.graph.damaged or not has_tensors(body):
+    if function is None or body.graph.damaged or not body.analysis(has_tensors):
         return ()
     from irls.analysis.bufferization.copies import certain_copies
     from irls.analysis.pointers.naming import spell_bytes

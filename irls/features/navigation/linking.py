@@ -91,7 +91,7 @@ def _definitions(view: View, name: str) -> Iterator[Definition]:
 
 
 def _is_private(op: Operation) -> bool:
-    is_hidden = op.attribute("sym_visibility") == '"private"'
+    is_hidden = op.spelled("sym_visibility") == '"private"'
     return is_hidden or not op.form.words.isdisjoint(_LOCAL_LINKAGE)
 
 

@@ -90,7 +90,7 @@ def _node(shown: Shown, function: str | None) -> Node:
         return Node("operation", _label(statement), statement.span, (statement.span,), function)
     span = shown.span
     if shown.kind is ValueKind.ARGUMENT:
-        label = f"{shown.name}: {shown.type}" if shown.type else shown.name
+        label = f"{shown.name}: {shown.spelling}" if shown.spelling else shown.name
         return Node("argument", _cut(label), span, (span,), function)
     if shown.kind is ValueKind.GLOBAL:
         return Node("global", _cut(shown.name), span, (span,), function)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from irls.ir.graph import Block, Graph, Mention, Operation, Region, Successor, Use, Value, ValueKind
 from irls.ir.llvm.form import Kind, LlvmForm, OperandForm, Source
 from irls.ir.llvm.forms import form_of
+from irls.ir.llvm.result_types import read_type
 from irls.ir.models.operation import Models
+from irls.ir.spelled_types import SpelledTypes
+from irls.ir.terms import Aliases
 from irls.ir.verify.llvm import Verifier
 from irls.syntax.extents import LOOP
 from irls.syntax.names import canonical
@@ -19,7 +20,7 @@ _RESULT, _ARGUMENT, _CONSTANT = ValueKind.RESULT, ValueKind.ARGUMENT, ValueKind.
 _LOCAL, _INSTRUCTION = Source.LOCAL, Kind.INSTRUCTION
 
 
-def build(unit: Unit, models: Models, alias: Callable[[str], str | None]) -> Graph:
+def build(unit: Unit, models: Models, alias: Aliases) -> Graph:
     statements = unit.statements()
     graph = Graph(unit, Region(None, 0), statements=statements.top)
     graph.damaged = bool(statements.problems)
@@ -28,11 +29,9 @@ def build(unit: Unit, models: Models, alias: Callable[[str], str | None]) -> Gra
     return graph
 
 
-def _fill(
-    graph: Graph, verifier: Verifier, models: Models, alias: Callable[[str], str | None]
-) -> None:
+def _fill(graph: Graph, verifier: Verifier, models: Models, alias: Aliases) -> None:
     unit, top = graph.unit, Block(graph.top, None, None)
-    builder = _Builder(graph, models, lambda type_: _resolve(type_, alias), verifier)
+    builder = _Builder(graph, models, SpelledTypes(read_type, alias), verifier)
     if unit.name == LOOP:
         builder.loop(graph.statements, top)
         return
@@ -48,24 +47,22 @@ def _fill(
     verifier.report_grouping()
 
 
-def _resolve(type_: str, alias: Callable[[str], str | None]) -> str:
-    return (alias(canonical(type_)) if type_[0] == "%" else None) or type_
-
-
-def _literal(operand: OperandForm, statement: Statement) -> Value:
+def _literal(operand: OperandForm, statement: Statement, types: SpelledTypes) -> Value:
     assert isinstance(operand.where, Fragment)
     value = Value(_CONSTANT, operand.where.fill(statement.slots), statement)
-    value.type = operand.type.fill(statement.slots) if operand.type else "ptr"
+    value.type, value.spelling = types[
+        operand.type.fill(statement.slots) if operand.type else "ptr"
+    ]
     return value
 
 
 class _Builder:
     def __init__(
-        self, graph: Graph, models: Models, resolve: Callable[[str], str], verifier: Verifier
+        self, graph: Graph, models: Models, types: SpelledTypes, verifier: Verifier
     ) -> None:
         self._graph = graph
         self._models = models
-        self._resolve = resolve
+        self._types = types
         self._verifier = verifier
         self._globals: dict[str, Value] = {}
         self._locals: dict[str, Value] = {}
@@ -125,7 +122,7 @@ class _Builder:
         for index, slot in enumerate(form.parameters):
             value = Value(_ARGUMENT, "", statement, slot, None, entry, index)
             if signature and (type_ := signature.parameters[index].type):
-                value.type = type_.fill(statement.slots)
+                value.type, value.spelling = self._types[type_.fill(statement.slots)]
             entry.arguments.append(value)
             self._define(value)
         self._body(body, entry)
@@ -134,7 +131,7 @@ class _Builder:
         self._verifier.check_function(region, self._early)
 
     def _body(self, statements: list[Statement], entry: Block) -> None:
-        operations, known, resolve = self._graph.operations, self._locals, self._resolve
+        operations, known, types = self._graph.operations, self._locals, self._types
         models = self._models
         block: Block | None = None
         for statement in statements:
@@ -159,16 +156,18 @@ class _Builder:
                 if type(where) is int:
                     value = known.get(slots[where])
                 else:
-                    value = None if operand.expression else _literal(operand, statement)
+                    value = None if operand.expression else _literal(operand, statement, types)
                 if value is None:
                     self._use(op, operand, statement)
                 else:
-                    use = Use(op, len(operands), value, operand.role, statement, where)
+                    use = Use(
+                        op, len(operands), value, operand.role, statement, where, operand.type
+                    )
                     operands.append(use)
                     value.uses.append(use)
             if form.result_type is not None:
                 result = Value(_RESULT, "", statement, 0 if form.named else -1, op, block)
-                result.type = form.result_type(slots, operands, resolve)
+                result.type, result.spelling = types[form.result_type(slots, operands, types)]
                 op.results = (result,)
                 self._define(result)
             if form.successors or form.mentions:
@@ -240,7 +239,7 @@ class _Builder:
         slot = 0 if form.named else -1
         value = Value(_ARGUMENT, "", statement, slot, None, block, len(block.arguments))
         assert form.result_type is not None
-        value.type = form.result_type(statement.slots, [], self._resolve)
+        value.type, value.spelling = self._types[form.result_type(statement.slots, [], self._types)]
         block.arguments.append(value)
         self._define(value)
         self._deferred.append((statement, form, value))
@@ -256,15 +255,17 @@ class _Builder:
             name = canonical(slots[where])
             if (value := self._globals.get(name)) is None:
                 value = self._globals[name] = Value(ValueKind.GLOBAL, name, statement, where)
-                value.type = operand.type.fill(slots) if operand.type else "ptr"
+                value.type, value.spelling = self._types[
+                    operand.type.fill(slots) if operand.type else "ptr"
+                ]
         stand_in = value or Value(ValueKind.UNDEFINED, "", statement)
-        use = Use(op, len(op.operands), stand_in, operand.role, statement, where)
+        use = Use(op, len(op.operands), stand_in, operand.role, statement, where, operand.type)
         op.operands.append(use)
         (self._early if value is None else value.uses).append(use)
         return use
 
     def _constant(self, operand: OperandForm, user: Operation, statement: Statement) -> Value:
-        value = _literal(operand, statement)
+        value = _literal(operand, statement, self._types)
         if operand.expression is not None:
             op = value.op = Operation(operand.expression, statement, None, user.index)
             op.results = (value,)

@@ -5,7 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from irls.ir.form import Form, TypeRule
+from irls.ir.attributes import Dictionary
+from irls.ir.form import Form
+from irls.ir.llvm import terms
+from irls.ir.spelled_types import TypeRule
+from irls.ir.terms import Aliases, Term
 from irls.syntax.statement import Fragment
 
 
@@ -50,3 +54,11 @@ class LlvmForm(Form):
     mentions: list[int] = field(default_factory=list)
     """Local names that are not operands."""
     block_addresses: list[tuple[int, int]] = field(default_factory=list)
+
+    @staticmethod
+    def read(text: str, aliases: Aliases) -> Term:
+        return terms.read(text)
+
+    @staticmethod
+    def read_attributes(text: str, aliases: Aliases) -> Dictionary:
+        return terms.read_attributes(text, aliases)

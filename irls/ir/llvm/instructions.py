@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from irls.ir.form import ParameterForm, SignatureForm, TypeRule
+from irls.ir.form import ParameterForm, SignatureForm
 from irls.ir.llvm import result_types
 from irls.ir.llvm.cursor import Cursor, starts_type
 from irls.ir.llvm.form import Kind, LlvmForm, OperandForm, Source
 from irls.ir.models.operation import Models
+from irls.ir.spelled_types import TypeRule
 from irls.syntax.llvm import keywords
 from irls.syntax.masking import NUMBER, SYMBOL, VALUE
 from irls.syntax.statement import Fragment
@@ -303,12 +304,12 @@ class InstructionReader:
         self._pad("within")
         self._labels()
         self._unwind()
-        self._gives(result_types.token)
+        self._gives(result_types.fixed("token"))
 
     def funclet_pad(self) -> None:
         self._pad("within")
         self._arguments(self._cursor.inside(self._cursor.expect("[")), "args")
-        self._gives(result_types.token)
+        self._gives(result_types.fixed("token"))
 
     def catchret(self) -> None:
         self._pad("from")

@@ -4,83 +4,80 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from irls.ir.form import TypeRule
-from irls.ir.graph import Use
-from irls.ir.llvm.types import Sequence, Struct, aggregate, opaque_pointer, vector_like
+from irls.ir.llvm.terms import definition, read, spell
+from irls.ir.spelled_types import Spelled, TypeRule
+from irls.ir.terms import Aliases, Term
+from irls.ir.types import BOOL, UNKNOWN, Array, Shaped, Struct, Type, as_type
 from irls.syntax.statement import Fragment
-
-Resolve = Callable[[str], str]
+from irls.text.memos import memo
 
 _SAME_AS_OPERAND = {"select": 1, "atomicrmw": 1}
 
 
+def read_type(text: str, aliases: Aliases) -> Spelled:
+    """Old files give names to other types than structs, and those are mere aliases."""
+    type_ = as_type(read(text))
+    meaning = as_type(definition(type_, aliases))
+    return type_ if isinstance(meaning, Struct) or meaning.word else meaning, text
+
+
 def written(fragment: Fragment) -> TypeRule:
-    return lambda slots, _operands, _resolve: fragment.fill(slots)
+    return lambda slots, _operands, _types: fragment.fill(slots)
 
 
-def token(_slots: list[str], _operands: list[Use], _resolve: Resolve) -> str:
-    return "token"
-
-
-def unknown(_slots: list[str], _operands: list[Use], _resolve: Resolve) -> None:
-    return None
+def fixed(text: str | None) -> TypeRule:
+    return lambda _slots, _operands, _types: text
 
 
 def pointer_in(space: Fragment | None) -> TypeRule:
-    return lambda slots, _operands, _resolve: f"ptr {space.fill(slots)}" if space else "ptr"
+    return lambda slots, _operands, _types: f"ptr {space.fill(slots)}" if space else "ptr"
 
 
 def of(opcode: str, operands: list[Fragment], position: Fragment | None) -> TypeRule:
-    derive = _DERIVED.get(opcode)
-    if derive is None:
+    if position is not None and opcode == "extractvalue":
+        return lambda slots, _operands, types: spell(
+            _member(types[operands[0].fill(slots)][0], read(position.fill(slots)), types.aliases)
+        )
+    if opcode not in _DERIVED:
         return written(operands[_SAME_AS_OPERAND.get(opcode, 0)])
-    fragments = [*operands, position] if position else operands
-    return lambda slots, _operands, resolve: derive([f.fill(slots) for f in fragments], resolve)
+    return lambda slots, _operands, types: _derived(
+        opcode, *[types[one.fill(slots)][0] for one in operands]
+    )
 
 
-def _address(types: list[str], _resolve: Resolve) -> str | None:
-    # LLVM reads every typed pointer as `ptr`, so no pointee needs to be worked out.
-    if types[0][0] == "<":
-        return types[0]
-    vector = next((type_ for type_ in types if type_[0] == "<"), "")
-    return vector_like(vector, opaque_pointer(types[0])) if vector else opaque_pointer(types[0])
+@memo(1024)
+def _derived(opcode: str, *operands: Type) -> str | None:
+    return spell(_DERIVED[opcode](*operands))
 
 
-def _comparison(types: list[str], _resolve: Resolve) -> str | None:
-    return vector_like(types[0], "i1")
+def _vector_like(vector: Type, element: Type) -> Type:
+    if isinstance(vector, Shaped):
+        return Shaped("vector", vector.shape, vector.scalable, element, ())
+    return element
 
 
-def _element(types: list[str], _resolve: Resolve) -> str | None:
-    vector = aggregate(types[0])
-    return vector.element if isinstance(vector, Sequence) else None
+def _address(base: Type, *indices: Type) -> Type:
+    vector = next((one for one in (base, *indices) if isinstance(one, Shaped)), base)
+    return _vector_like(vector, base.scalar)
 
 
-def _shuffle(types: list[str], resolve: Resolve) -> str | None:
-    element = _element(types, resolve)
-    return vector_like(types[2], element) if element else None
+def _member(type_: Type, position: Term, aliases: Aliases) -> Type:
+    for index in position.listed:
+        match definition(type_, aliases), index.integer:
+            case Array(_, element), _:
+                type_ = element
+            case Struct(_, members), int(number) if members and 0 <= number < len(members):
+                type_ = members[number]
+            case _:
+                return UNKNOWN
+    return type_
 
 
-def _member(types: list[str], resolve: Resolve) -> str | None:
-    type_ = types[0]
-    for index in map(str.strip, types[-1].split(",")):
-        container = aggregate(resolve(type_))
-        if isinstance(container, Sequence):
-            type_ = container.element
-        elif isinstance(container, Struct) and index.isdecimal() and len(index) < 9:
-            if int(index) >= len(container.members):
-                return None
-            type_ = container.members[int(index)]
-        else:
-            return None
-    return type_ or None
-
-
-_DERIVED: dict[str, Callable[[list[str], Resolve], str | None]] = {
+_DERIVED: dict[str, Callable[..., Type]] = {
     "getelementptr": _address,
-    "icmp": _comparison,
-    "fcmp": _comparison,
-    "extractelement": _element,
-    "shufflevector": _shuffle,
-    "extractvalue": _member,
-    "cmpxchg": lambda types, _resolve: f"{{ {types[1]}, i1 }}",
+    "icmp": lambda compared: _vector_like(compared, BOOL),
+    "fcmp": lambda compared: _vector_like(compared, BOOL),
+    "extractelement": lambda vector, _position: vector.scalar,
+    "shufflevector": lambda vector, _other, mask: _vector_like(mask, vector.scalar),
+    "cmpxchg": lambda _pointer, compared, _new: Struct(None, (compared, BOOL), False),
 }

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from irls.ir.graph import Block, Graph, Mention, Operation, Region, Successor, Use, Value, ValueKind
 from irls.ir.mlir.forms import MlirForm, form_of
 from irls.ir.mlir.names import Binding, Name
+from irls.ir.mlir.result_types import read_type
 from irls.ir.mlir.roles import roles_in_order
 from irls.ir.mlir.scope import Scope
-from irls.ir.mlir.types import is_tensor
 from irls.ir.models.operation import Models
 from irls.ir.opaque import opaque
+from irls.ir.spelled_types import SpelledTypes
+from irls.ir.terms import Aliases
 from irls.ir.verify.mlir import Verifier
 from irls.syntax.statement import Statement, walk_statements
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 
 MAX_RESULTS_IN_GROUP = 10_000
-_ALIASES_FOLLOWED = 20
 
 _RESULT, _ARGUMENT = ValueKind.RESULT, ValueKind.ARGUMENT
 
@@ -35,17 +35,17 @@ class _Unfinished:
     """The first regions' arguments, which an unknown operation's later regions may share."""
 
 
-def build(unit: Unit, models: Models, alias: Callable[[str], str | None]) -> Graph:
+def build(unit: Unit, models: Models, alias: Aliases) -> Graph:
     return _Builder(unit, models, alias).run()
 
 
 class _Builder:
-    def __init__(self, unit: Unit, models: Models, alias: Callable[[str], str | None]) -> None:
+    def __init__(self, unit: Unit, models: Models, alias: Aliases) -> None:
         statements = unit.statements()
         self._graph = Graph(unit, Region(None, 0), statements=statements.top)
         self._graph.damaged = bool(statements.problems)
         self._models = models
-        self._alias = alias
+        self._types = SpelledTypes(read_type, alias)
         self._verifier = Verifier(self._graph, statements)
         self._visible: dict[str, Value] = {}
         self._unfinished: list[_Unfinished] = []
@@ -61,23 +61,10 @@ class _Builder:
         self._verifier.finish()
         return self._graph
 
-    def _resolve_type(self, type_: str) -> str:
-        steps = 0
-        while "." not in type_ and type_[:1] == "!" and steps < _ALIASES_FOLLOWED:
-            if (meaning := self._alias(type_)) is None:
-                break
-            type_, steps = meaning, steps + 1
-        return type_
-
     def _advance(self, scope: Scope) -> Scope | None:
         """Builds statements until one has regions, and returns the scope of the first of those."""
         operations, values, visible = self._graph.operations, self._graph.values, self._visible
-        dialect, in_table, models, resolve = (
-            scope.dialect,
-            scope.in_table,
-            self._models,
-            self._resolve_type,
-        )
+        dialect, in_table, models, types = scope.dialect, scope.in_table, self._models, self._types
         for statement in scope.remaining:
             form = form_of(statement.shape, dialect, in_table, models)
             if form.error is not None:
@@ -107,16 +94,17 @@ class _Builder:
             slots, operands = statement.slots, op.operands
             for name in form.names:
                 value = visible.get(slots[name.slot])
-                if value is None or value.type is None:
+                if value is None or value.spelling is None:
                     self._use(op, name, scope)
                 else:
-                    use = Use(op, len(operands), value, name.role, statement, name.slot)
+                    use = Use(op, len(operands), value, name.role, statement, name.slot, name.type)
                     operands.append(use)
                     value.uses.append(use)
             if form.results:
                 result = Value(_RESULT, slots[0], statement, 0, op, block)
                 if len(form.result_types) == 1:
-                    result.type = form.result_types[0](slots, operands, resolve)
+                    spelled = form.result_types[0](slots, operands, types)
+                    result.type, result.spelling = types[spelled]
                 op.results = (result,)
                 values.append(result)
                 self._define(slots[0], result, scope)
@@ -142,7 +130,7 @@ class _Builder:
         text = statement.slots[name.slot]
         value = Value(_ARGUMENT, text, statement, name.slot, None, block, len(block.arguments))
         if name.type is not None:
-            value.type = self._resolve_type(name.type.fill(statement.slots))
+            value.type, value.spelling = self._types[name.type.fill(statement.slots)]
         block.arguments.append(value)
         self._graph.values.append(value)
         self._define(text, value, scope)
@@ -163,14 +151,22 @@ class _Builder:
         statement = op.statement
         value = self._look_up(statement.slots[name.slot])
         assert self._unresolved is not None
-        use = Use(op, len(op.operands), value or self._unresolved, name.role, statement, name.slot)
+        use = Use(
+            op,
+            len(op.operands),
+            value or self._unresolved,
+            name.role,
+            statement,
+            name.slot,
+            name.type,
+        )
         op.operands.append(use)
         if value is None:
             scope.pending.append(use)
             return
         value.uses.append(use)
-        if value.type is None and name.type is not None:
-            value.type = self._resolve_type(name.type.fill(statement.slots))
+        if value.spelling is None and name.type is not None:
+            value.type, value.spelling = self._types[name.type.fill(statement.slots)]
 
     def _read_names(self, op: Operation, form: MlirForm, scope: Scope) -> list[Name]:
         """Adds the operands, and returns the names that are definitions."""
@@ -218,7 +214,9 @@ class _Builder:
         for index, name in enumerate(names):
             statement = op.statement
             value = Value(_ARGUMENT, statement.slots[name.slot], statement, name.slot, index=index)
-            value.type = name.type.fill(statement.slots) if name.type else None
+            value.type, value.spelling = self._types[
+                name.type.fill(statement.slots) if name.type else None
+            ]
             self._graph.values.append(value)
             declared[value.name] = value
         if declared:
@@ -252,7 +250,9 @@ class _Builder:
             if name.region == index:
                 block = scope.block or self._block(scope, None, None)
                 value = self._argument(statement, name, block, scope)
-                value.type = value.type or self._bound_type(op, name)
+                value.type, value.spelling = self._types[
+                    value.spelling or self._bound_type(op, name)
+                ]
                 unfinished.shared.append(value)
         self._settle_header(op, outer)
         return scope
@@ -260,11 +260,9 @@ class _Builder:
     def _bound_type(self, op: Operation, name: Name) -> str | None:
         source = next((use for use in op.operands if use.where == name.source), None)
         if source is not None and op.model.known and name.default_type is not None:
-            return source.value.type
+            return source.value.spelling
         slots = op.statement.slots
-        return (
-            name.default_type(slots, op.operands, self._resolve_type) if name.default_type else None
-        )
+        return name.default_type(slots, op.operands, self._types) if name.default_type else None
 
     def _leave(self, scope: Scope) -> Scope | None:
         """Ends a region, and returns the scope to go on in."""
@@ -330,15 +328,15 @@ class _Builder:
                 self._define(name if member else slots[slot], value, scope)
         if not results:
             return
-        types = [rule(slots, op.operands, self._resolve_type) for rule in form.result_types]
+        types = [rule(slots, op.operands, self._types) for rule in form.result_types]
         if op.model.destinations and not (len(types) == len(results) and all(types)):
-            types = [use.value.type for use in op.group(*op.model.destinations)]
-            types = list(filter(is_tensor, types))
+            destinations = (use.value for use in op.group(*op.model.destinations))
+            types = [value.spelling for value in destinations if value.type.is_tensor]
         elif op.model.selects and not types:
-            types = [use.value.type for use in op.group(*op.model.selects)[:1]]
+            types = [use.value.spelling for use in op.group(*op.model.selects)[:1]]
         if len(types) == len(results):
             for value in results:
-                value.type = types[value.index]
+                value.type, value.spelling = self._types[types[value.index]]
         op.results = results
         self._graph.values += results
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from irls.ir.form import Form, TypeRule
-from irls.ir.mlir import result_types
+from irls.ir.attributes import EMPTY, Dictionary
+from irls.ir.form import Form
+from irls.ir.mlir import result_types, terms
 from irls.ir.mlir.formats import FormatError, compile_format, group_name
 from irls.ir.mlir.matching import Match, Range, Tokens, run
 from irls.ir.mlir.names import Binding, Name, read_names
@@ -13,6 +14,8 @@ from irls.ir.mlir.roles import roles_in_order
 from irls.ir.mlir.signatures import read_signature
 from irls.ir.models.operation import Models, OpModel
 from irls.ir.opaque import opaque
+from irls.ir.spelled_types import TypeRule
+from irls.ir.terms import Aliases, Term
 from irls.ir.verify.mlir_shapes import find_mistake
 from irls.syntax import masking
 from irls.syntax.language import Language
@@ -41,6 +44,15 @@ class MlirForm(Form):
     explained: bool = False
     """Its model accounts for all of its text."""
     unprefixed: bool = False
+
+    @staticmethod
+    def read(text: str, aliases: Aliases) -> Term:
+        return terms.read(text, aliases)
+
+    @staticmethod
+    def read_attributes(text: str, aliases: Aliases) -> Dictionary:
+        found = terms.read(text, aliases)
+        return found if isinstance(found, Dictionary) else EMPTY
 
 
 @memo(SHAPES_KEPT)

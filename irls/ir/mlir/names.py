@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from irls.ir.form import TypeRule
 from irls.ir.mlir.matching import Range, Tokens
+from irls.ir.spelled_types import TypeRule
 from irls.syntax.masking import BLOCK, REGION_START, VALUE
 from irls.syntax.statement import Fragment
 

@@ -3,50 +3,72 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from irls.ir.form import TypeRule
 from irls.ir.graph import Use
-from irls.ir.mlir import types
 from irls.ir.mlir.formats import group_name
 from irls.ir.mlir.matching import Range, Tokens
+from irls.ir.mlir.terms import read, shaped_spelling
 from irls.ir.models.operation import OpModel
+from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule
+from irls.ir.terms import MAX_DEPTH, Aliases
+from irls.ir.types import Alias, as_type
 from irls.syntax.masking import ATTRIBUTES, NUMBER
 from irls.syntax.statement import Fragment
+from irls.text.memos import memo
 
-_TRANSFORMS = {"element": types.element_type, "bool": types.bool_like, "tensor": types.tensor_like}
 _TRANSFORM = re.compile(r"(element|bool|tensor)\((\w+)\)")
 _TYPE_WORD = re.compile(
     r"[su]?i\d+|index|b?f\d+\w*|tf32|tensor|memref|vector|complex|tuple|!.*|\x04"
 )
 
 
+def read_type(text: str, aliases: Aliases) -> Spelled:
+    for _ in range(MAX_DEPTH):
+        if not isinstance(alias := read(text), Alias) or (meaning := aliases(alias.name)) is None:
+            break
+        text = meaning
+    return as_type(read(text, aliases)), text
+
+
 def written(fragment: Fragment) -> TypeRule:
-    return lambda slots, _operands, resolve: resolve(fragment.fill(slots))
+    return lambda slots, _operands, _types: fragment.fill(slots)
 
 
 def fixed(type_: str | None) -> TypeRule:
-    return lambda _slots, _operands, _resolve: type_
+    return lambda _slots, _operands, _types: type_
 
 
 _UNKNOWN = fixed(None)
 
 
 def _of_operand(role: str, place: int) -> TypeRule:
-    def rule(_slots: list[str], operands: list[Use], _resolve: Callable[[str], str]) -> str | None:
+    def rule(_slots: list[str], operands: list[Use], _types: SpelledTypes) -> str | None:
         group = [use for use in operands if use.role == role]
-        return group[place].value.type if place < len(group) else None
+        return group[place].value.spelling if place < len(group) else None
 
     return rule
 
 
-def _transformed(rule: TypeRule, transform: Callable[[str], str | None]) -> TypeRule:
-    def apply(slots: list[str], operands: list[Use], resolve: Callable[[str], str]) -> str | None:
-        source = rule(slots, operands, resolve)
-        result = transform(source) if source else None
-        return resolve(result) if result else None
+def _transformed(rule: TypeRule, transform: str) -> TypeRule:
+    return lambda slots, operands, types: _transform(
+        transform, types[rule(slots, operands, types)][1]
+    )
 
-    return apply
+
+@memo(4096)
+def _transform(transform: str, text: str | None) -> str | None:
+    """It works on the spelling, so that the result keeps the aliases that its source has."""
+    if text is None:
+        return None
+    shaped = shaped_spelling(text)
+    if transform == "tensor":
+        return str(shaped._replace(kind="tensor", extras="")) if shaped else None
+    if transform == "bool":
+        return str(shaped._replace(element="i1")) if shaped else "i1"
+    if text.startswith("complex<"):
+        return text[len("complex<") : -1]
+    return shaped.element if shaped else None if text.startswith("!") else text
 
 
 class TypeSolver:
@@ -98,7 +120,7 @@ class TypeSolver:
             if transform is None:
                 return [fixed(rule)]
             sources = self._group(transform[2], seen)
-            return [_transformed(source, _TRANSFORMS[transform[1]]) for source in sources]
+            return [_transformed(source, transform[1]) for source in sources]
         peers = [peer for same in self._model.same_types if name in same for peer in same]
         for peer in sorted(peers, key=lambda peer: peer not in self._spelled):
             is_told = peer not in self._roles or peer in self._spelled
@@ -119,7 +141,7 @@ class TypeSolver:
             return [fixed("i1")]
         if text.lstrip("-") == NUMBER:
             return [
-                lambda slots, _operands, _resolve: "f64" if "." in attribute.fill(slots) else "i64"
+                lambda slots, _operands, _types: "f64" if "." in attribute.fill(slots) else "i64"
             ]
         return []
 

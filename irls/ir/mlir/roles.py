@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
+from irls.ir.attributes import Typed
 from irls.ir.mlir.formats import group_name
+from irls.ir.mlir.terms import read
+from irls.ir.terms import Term
+from irls.ir.types import Opaque
 from irls.text.memos import memo
 
 
@@ -16,9 +18,7 @@ def roles_in_order(
     flexible = sum(group[-1] in "*?" for group in groups)
     spare = count - (len(groups) - flexible)
     if segments is not None:
-        # Both `array<i32: 1, 2>` and the older `dense<[1, 2]> : vector<2xi32>`.
-        sizes = [int(size) for size in re.findall(r"\b\d{1,9}\b", segments.partition(">")[0])]
-        sizes *= len(groups) if len(sizes) == 1 and segments.startswith("dense") else 1
+        sizes = _sizes(read(segments), len(groups))
     elif flexible <= 1 or spare == 0 or generic:
         # The generic form states the sizes of several groups, unless they are all the same.
         sizes = [spare // flexible if group[-1] in "*?" else 1 for group in groups]
@@ -29,3 +29,13 @@ def roles_in_order(
     return [
         group_name(group) for group, size in zip(groups, sizes, strict=True) for _ in range(size)
     ]
+
+
+def _sizes(segments: Term, count: int) -> list[int]:
+    """Of `array<i32: 1, 2>`, or of the older `dense<[1, 2]> : vector<2xi32>` and its splat."""
+    match segments:
+        case Typed(Opaque("dense", (dense,))):
+            members = dense.listed * (1 if dense.integer is None else count)
+        case _:
+            members = segments.listed
+    return [-1 if one.integer is None else one.integer for one in members]

@@ -28,7 +28,7 @@ def _check(body: Body) -> Iterator[Finding]:
     ]
     if len(scoped) < 2:
         return
-    scopes = Scopes(body.context)
+    scopes = Scopes(body.context.alias)
     by_root: dict[object, list[Access]] = {}
     reported: set[tuple[object, ...]] = set()
     declared = _declarations(memory)

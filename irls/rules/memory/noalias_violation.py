@@ -11,7 +11,6 @@ from irls.analysis.memory.aliasing import WRITES
 from irls.analysis.memory.effects import Summary
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
-from irls.analysis.pointers.buffers import is_integer, is_plain
 from irls.analysis.pointers.naming import name_of
 from irls.dialects import calls
 from irls.dialects.promises import dereferenceable, promises
@@ -43,7 +42,7 @@ def _call(
     origins, passed = memory.origins, calls.arguments(op)
     sharing: dict[Value, list[int]] = {}
     for number, use in enumerate(passed):
-        if not is_plain(use.value.type):
+        if not use.value.type.is_plain:
             for target in origins.of_base(origins.address(use.value).base).objects:
                 sharing.setdefault(target, []).append(number)
     for target, numbers in sharing.items():
@@ -79,7 +78,7 @@ def _happens(memory: Memory, access: Access, passed: list[Use]) -> bool:
     in_loop = bool(access.shift.terms or (access.extent and access.extent.size.terms))
     if access.certain and not (access.extent and access.extent.size.terms):
         return True
-    numbers = (use.value for use in passed if is_integer(use.value.type))
+    numbers = (use.value for use in passed if use.value.type.is_integer)
     return in_loop and all((memory.values.integers.of(one).known or 0) > 0 for one in numbers)
 
 

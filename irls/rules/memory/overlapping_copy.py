@@ -106,8 +106,8 @@ def _use_memmove(body: Body, op: Operation) -> Fix | None:
         function, signature = body.graph.function, op.signature
         if function is None or signature is None:
             return None
-        parameters = ", ".join(one.type or "" for one in signature.parameters)
-        result = "".join(one.type or "" for one in signature.results)
+        parameters = ", ".join(one or "" for one in signature.parameters)
+        result = "".join(one or "" for one in signature.results)
         text = f"declare {result or 'void'} {new}({parameters})"
         if body.graph.language is Language.MLIR:
             private = "" if function.name.startswith("llvm.") else "private "

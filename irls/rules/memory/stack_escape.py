@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from irls.analysis.body import Body
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
-from irls.analysis.pointers.buffers import is_plain
 from irls.dialects import calls
 from irls.dialects.parts import members
 from irls.dialects.promises import is_tail_call
@@ -35,7 +34,7 @@ def _passed(memory: Memory, call: Operation) -> list[Finding]:
     if model is not call.model and not (model.reads or model.writes):
         return []
     for number, use in enumerate(calls.arguments(call)):
-        if not is_plain(use.value.type):
+        if not use.value.type.is_plain:
             found = _escapes(memory, call, use, "passed to a `tail` call")
             if found and not callees.is_by_value(call, number):
                 return found

@@ -10,7 +10,6 @@ from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.definedness import Need
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
-from irls.analysis.pointers.buffers import is_plain
 from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation, Use, Value
 from irls.rules.memory.bounds import overruns
@@ -74,7 +73,7 @@ def _objects(body: Body, memory: Memory, reported: set[Value]) -> Iterator[tuple
 
 def _is_trusted(memory: Memory, target: Value) -> bool:
     """A handle that is a plain integer can be passed on in ways that are not followed."""
-    return memory.allocations.starts_undefined(target) and not is_plain(target.type)
+    return memory.allocations.starts_undefined(target) and not target.type.is_plain
 
 
 def _is_excused(body: Body, memory: Memory, read: Access) -> bool:

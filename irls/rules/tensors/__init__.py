@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 
 from irls.analysis.body import Body
-from irls.dialects.tensors import has_tensors
+from irls.analysis.bufferization import has_tensors
 from irls.rules.rule import Example, Finding
 from irls.syntax.language import Language
 
@@ -15,7 +15,7 @@ def tensor_check(module: str) -> Callable[[Body], Iterable[Finding]]:
     """The `findings` of a module in this package, which is imported once a unit has tensors."""
 
     def check(body: Body) -> Iterable[Finding]:
-        if not has_tensors(body):
+        if not body.analysis(has_tensors):
             return ()
         found: Iterable[Finding] = import_module(f"{__name__}.{module}").findings(body)
         return found

@@ -40,7 +40,9 @@ def _slice_instead(found: Avoidable, body: Body) -> Fix | None:
     only_use = len(empty.uses) == 1
     name = empty.name if only_use else rewriter.fresh_name("%slice")
     part = " ".join(map(_spelled, box))
-    statement = f"{name} = tensor.extract_slice {whole.name}{part} : {whole.type} to {empty.type}"
+    statement = (
+        f"{name} = tensor.extract_slice {whole.name}{part} : {whole.spelling} to {empty.spelling}"
+    )
     if not only_use:
         edits = [rewriter.insert_before(use.op, statement), Edit(use.span, name)]
     elif use.op.index == empty.op.index + 1 and use.op.block is empty.block:

@@ -27,7 +27,7 @@ def findings(body: Body) -> Iterator[Finding]:
 
 
 def spelled_copy(copy: Copy) -> str:
-    size = f"a `{copy.copied.type}`" if copy.size is None else spell_bytes(copy.size)
+    size = f"a `{copy.copied.spelling}`" if copy.size is None else spell_bytes(copy.size)
     return f"a copy of `{copy.copied.name}` ({size}{', in a loop' * copy.in_loop})"
 
 

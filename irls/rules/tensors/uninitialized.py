@@ -65,7 +65,7 @@ def _fill(read: UndefinedRead, body: Body) -> Fix | None:
     rewriter = body.analysis(rewriter_of)
     if literal is None or not read.on_every_path or not rewriter.can_insert_before(use.op):
         return None
-    type_ = use.value.type
+    type_ = use.value.spelling
     number, _, element = literal.partition(" : ")
     neutral, filled = rewriter.fresh_name("%neutral"), rewriter.fresh_name("%init")
     statements = (

@@ -1,9 +1,9 @@
 import pytest
 
 from irls.analysis.bufferization.sizes import size_in_bytes
-from irls.dialects.layout import Layout
-from irls.syntax.language import Language
-from tests.support.tensors import body_of, function
+from irls.ir.data_layout import NATURAL, Layout
+from irls.ir.mlir.terms import read
+from irls.ir.terms import no_aliases
 
 
 @pytest.mark.parametrize(
@@ -24,5 +24,4 @@ from tests.support.tensors import body_of, function
     ],
 )
 def test_size(type_, size):
-    layout = Layout(body_of(function("")).context, Language.MLIR, natural=True)
-    assert size_in_bytes(type_, layout) == size
+    assert size_in_bytes(read(type_), Layout(NATURAL, no_aliases)) == size

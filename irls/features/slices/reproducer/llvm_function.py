@@ -32,12 +32,12 @@ class LlvmFunction:
         self._function = function
         region = function.regions[0]
         wanted = wanted_values(subject.target)
-        self._value = wanted[0] if wanted and wanted[0].type not in _NOT_RETURNABLE else None
-        if self._value is not None and self._value.type is None:
+        self._value = wanted[0] if wanted and wanted[0].spelling not in _NOT_RETURNABLE else None
+        if self._value is not None and self._value.spelling is None:
             raise NoReproducerError(f"the type of `{subject.name}` is not known")
         if self._value and self._value.op and callee(self._value.op) in _RESULT_WITHDRAWN:
             raise NoReproducerError("LLVM 22 reads this intrinsic as one that has no result")
-        self._type = self._value.type if self._value else "void"
+        self._type = self._value.spelling if self._value else "void"
         self._home = _home(subject.target, self._value) or region.blocks[0]
         self._selection = Selection(subject, region, [self._home])
         self._returns = self._selection.returns(self._home)
@@ -128,7 +128,7 @@ class LlvmFunction:
         return f"ptr{self._stack_space(' ')} {self._slot}"
 
     def _stack_space(self, separator: str) -> str:
-        space = re.search(r"(?:^|-)A(\d+)", self._subject.body.context.data_layout())
+        space = re.search(r"(?:^|-)A(\d+)", self._subject.body.context.data_layout().specification)
         return f"{separator}addrspace({space[1]})" if space else ""
 
 

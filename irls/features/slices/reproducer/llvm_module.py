@@ -10,6 +10,7 @@ from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_nam
 from irls.features.slices.reproducer.llvm_function import LlvmFunction, declaration
 from irls.features.slices.subject import Subject
 from irls.ir.graph import ValueKind
+from irls.ir.types import Pointer
 from irls.syntax.language import Language
 from irls.syntax.llvm.keywords import NAME
 from irls.syntax.names import canonical, global_names
@@ -131,11 +132,15 @@ class _Module:
         named = [u for u in uses if u.value.kind is ValueKind.GLOBAL and u.value.name == name]
         call = next((u.op.signature for u in named if canonical(callee(u.op) or "@") == name), None)
         if call is None:
-            space = re.search(r"addrspace\(\d+\)", named[0].value.type or "") if named else None
-            text = f"{name} = external {space[0] + ' ' if space else ''}global i8"
-            return (0, text) if named else None
-        parameters = ", ".join(parameter.type or "" for parameter in call.parameters)
-        return 0, f"declare {call.results[0].type if call.results else 'void'} {name}({parameters})"
+            pointer = named[0].value.type if named else None
+            space = (
+                f"addrspace({pointer.space}) "
+                if isinstance(pointer, Pointer) and pointer.space
+                else ""
+            )
+            return (0, f"{name} = external {space}global i8") if named else None
+        parameters = ", ".join(parameter or "" for parameter in call.parameters)
+        return 0, f"declare {call.results[0] if call.results else 'void'} {name}({parameters})"
 
     def paragraphs(self, function: str) -> Iterator[str]:
         """In the order in which LLVM prints a module."""

@@ -69,7 +69,7 @@ class MlirFunction:
             return body.lstrip()
         if self.original is None:
             body = "\n".join("  " + line for line in body.split("\n"))
-        types = [value.type or "" for value in self._values]
+        types = [value.spelling or "" for value in self._values]
         return f"{header(self.original, self._syntax, name, types)}\n{body}\n{indentation}}}"
 
     def _choose_values(self, around: list[Operation]) -> str:
@@ -80,7 +80,7 @@ class MlirFunction:
         if not around and self._take(wanted):
             return ""
         if not around:
-            known = all(value.type for value in wanted)
+            known = all(value.spelling for value in wanted)
             why = "irls cannot rewrite what is around it" if known else "its type is not known"
             return f"{name} is not returned: {why}."
         is_open = all(op.name.startswith(_OPEN_DIALECTS) and not op.model.isolated for op in around)
@@ -93,8 +93,8 @@ class MlirFunction:
         return note + "."
 
     def _take(self, values: Sequence[Value]) -> bool:
-        syntax = syntax_of(self.original, [value.type or "" for value in values])
-        if syntax is None or not all(value.type for value in values) or self._is_a_graph:
+        syntax = syntax_of(self.original, [value.type for value in values])
+        if syntax is None or not all(value.spelling for value in values) or self._is_a_graph:
             return False
         self._values, self._syntax = values, syntax
         return True
@@ -110,7 +110,7 @@ class MlirFunction:
         for value in values:
             if value not in self._slots:
                 name = self._fresh("%slice_slot")
-                slot = slot_for(value.type or "", name, self._syntax is LLVM)
+                slot = slot_for(value, name, self._syntax is LLVM)
                 if slot is None:
                     self._slots.clear()
                     return False
@@ -172,13 +172,13 @@ class MlirFunction:
         for value in self._values:
             if self._returns[block] is Reach.NEVER:
                 names.append(self._fresh("%slice_none"))
-                yield f"{names[-1]} = {syntax.poison} : {value.type}"
+                yield f"{names[-1]} = {syntax.poison} : {value.spelling}"
             elif value in self._slots:
                 names.append(self._fresh("%slice_last"))
                 yield from self._slots[value].load(names[-1])
             else:
                 names.append(self._name(value))
-        types = ", ".join(value.type or "" for value in self._values)
+        types = ", ".join(value.spelling or "" for value in self._values)
         yield f"{syntax.returns} {', '.join(names)} : {types}" if names else syntax.returns
 
     def _copy_all(self, outer: Operation) -> None:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from irls.features.slices.reproducer.excerpt import spelled
 from irls.features.slices.reproducer.mlir_slots import is_llvm_type
 from irls.ir.graph import Operation
-from irls.ir.mlir.types import split_commas
+from irls.ir.mlir.terms import spelled_members
+from irls.ir.types import Type
 from irls.syntax.masking import ATTRIBUTES, LOCATION, REGION_START, SYMBOL
 from irls.syntax.statement import Statement
 from irls.syntax.templates import Node, split_list
@@ -43,7 +44,7 @@ _ABOUT_THE_RESULT = frozenset(
 )
 
 
-def syntax_of(function: Operation | None, types: Sequence[str]) -> FunctionSyntax | None:
+def syntax_of(function: Operation | None, types: Sequence[Type]) -> FunctionSyntax | None:
     """How to write a function like this one that returns these types. None if that is not known."""
     if function is None:
         return FUNC
@@ -65,7 +66,7 @@ def header(function: Operation | None, syntax: FunctionSyntax, name: str, types:
     results = "" if not types else f" -> {listed}" if bare else f" -> ({listed})"
     if function is None or is_written_afresh(function, syntax):
         arguments = function.regions[0].blocks[0].arguments if function else []
-        parameters = ", ".join(f"{value.name}: {value.type}" for value in arguments)
+        parameters = ", ".join(f"{value.name}: {value.spelling}" for value in arguments)
         return f"{'llvm' if syntax is LLVM else 'func'}.func {name}({parameters}){results} {{"
     statement, (before, group, after) = function.statement, _parts(function)
     if after and after[0].text == "->":
@@ -86,7 +87,7 @@ def _without_promises(statement: Statement, node: Node) -> str:
     if not any(promise in text for promise in _ABOUT_THE_RESULT):
         return text
     if node.text in _DICTIONARIES:
-        entries = split_commas(text[1:-1])
+        entries = spelled_members(text[1:-1])
         kept = [one for one in entries if one.partition("=")[0].strip() not in _ABOUT_THE_RESULT]
         return "{" + ", ".join(kept) + "}"
     if node.text == "(":

@@ -17,6 +17,7 @@ from irls.features.slices.reproducer.mlir_function import MlirFunction, is_conta
 from irls.features.slices.reproducer.mlir_headers import declaration
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Operation, Region
+from irls.ir.types import Pointer
 from irls.syntax.language import Language
 from irls.syntax.names import canonical, global_names
 from irls.syntax.unit import Unit
@@ -163,13 +164,13 @@ class _Module:
 def _declaration_from_use(op: Operation, name: str) -> Iterator[str]:
     is_llvm = op.name.startswith("llvm.")
     if op.model.calls:
-        parameters = ", ".join(use.value.type or "" for use in op.operands)
-        results = ", ".join(value.type or "" for value in op.results)
+        parameters = ", ".join(use.value.spelling or "" for use in op.operands)
+        results = ", ".join(value.spelling or "" for value in op.results)
         start = "llvm.func" if is_llvm else "func.func private"
         yield f"{start} {name}({parameters})" + (f" -> ({results})" if results else "")
     elif is_llvm:
-        space = re.search(r"\d+", op.results[0].type or "")
-        attributes = f"{{addr_space = {space[0] if space else 0} : i32}}"
+        space = pointer.space if isinstance(pointer := op.results[0].type, Pointer) else 0
+        attributes = f"{{addr_space = {space} : i32}}"
         yield f"llvm.mlir.global external {name}() {attributes} : i8"
     elif op.name.startswith("memref."):
-        yield f'memref.global "private" {name} : {op.results[0].type}'
+        yield f'memref.global "private" {name} : {op.results[0].spelling}'

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from irls.ir.mlir.types import shaped
+from irls.ir import types
+from irls.ir.graph import Value
+from irls.ir.mlir.terms import shaped_spelling
+from irls.ir.types import Type
 
-_SCALAR = re.compile(r"[su]?i\d+|index|b?f\d+\w*|tf32|complex<.*>")
-_LLVM_SCALAR = re.compile(r"i\d+|b?f(?:16|32|64|80|128)|vector<\[?\d+\]?x[^x]*>")
+_LLVM_FLOATS = ("f16", "bf16", "f32", "f64", "f80", "f128")
 
 
 class Slot(NamedTuple):
@@ -19,22 +20,36 @@ class Slot(NamedTuple):
     """Defines the name that it is given."""
 
 
-def is_llvm_type(type_: str) -> bool:
-    element = container.element if (container := shaped(type_)) else type_
-    if element == "index" or element.startswith(("si", "ui")):
-        return False
-    return type_.startswith("!llvm.") or _LLVM_SCALAR.fullmatch(type_) is not None
+def is_llvm_type(type_: Type) -> bool:
+    if isinstance(type_, types.Shaped):
+        return (
+            type_.kind == "vector" and len(type_.shape or ()) == 1 and is_llvm_type(type_.element)
+        )
+    if isinstance(type_, types.Integer):
+        return not type_.sign
+    return _is_llvm_only(type_) or (isinstance(type_, types.Float) and type_.name in _LLVM_FLOATS)
 
 
-def slot_for(type_: str, slot: str, in_llvm: bool) -> Slot | None:
-    """None if no memory can hold the type. Its names all start with that of the `slot`."""
-    if type_.startswith("!llvm.") or (in_llvm and is_llvm_type(type_)):
-        return None if type_ == "!llvm.token" else _llvm_slot(type_, slot)
-    container = shaped(type_)
-    if _SCALAR.fullmatch(type_) or (container and container.kind != "tensor"):
-        return _memref_slot(type_, slot)
-    if container and not container.extras and _SCALAR.fullmatch(container.element):
-        return _tensor_slot(type_, f"memref<{container.prefix}{container.element}>", slot)
+def _is_llvm_only(type_: Type) -> bool:
+    if isinstance(type_, types.Opaque):
+        return type_.name.startswith("!llvm.")
+    return isinstance(type_, types.Pointer | types.Struct | types.Array) or type_.word == "token"
+
+
+def _is_scalar(type_: Type) -> bool:
+    return type_.is_integer or isinstance(type_, types.Float | types.Complex)
+
+
+def slot_for(value: Value, slot: str, in_llvm: bool) -> Slot | None:
+    """None if no memory can hold its type. Its names all start with that of the `slot`."""
+    type_, spelling = value.type, value.spelling or ""
+    if _is_llvm_only(type_) or (in_llvm and is_llvm_type(type_)):
+        return None if type_.word == "token" else _llvm_slot(spelling, slot)
+    if _is_scalar(type_) or (isinstance(type_, types.Shaped) and not type_.is_tensor):
+        return _memref_slot(spelling, slot)
+    tensor = shaped_spelling(spelling)
+    if tensor and not tensor.extras and _is_scalar(type_.scalar):
+        return _tensor_slot(spelling, str(tensor._replace(kind="memref")), slot)
     return None
 
 

@@ -2,14 +2,17 @@
 
 import pytest
 
-from irls.analysis.pointers.buffers import buffer_of, is_plain
-from irls.dialects.layout import Layout
+from irls.analysis.pointers.buffers import buffer_of
+from irls.ir.data_layout import Layout
+from irls.ir.llvm import terms as llvm
+from irls.ir.mlir import terms as mlir
+from irls.ir.types import UNKNOWN
 from tests.support.marked import marked
 
 
 def layout(source):
     body = marked(source).view.body
-    return Layout(body.context, body.graph.language)
+    return Layout(body.context.data_layout(), body.context.alias)
 
 
 @pytest.mark.parametrize(
@@ -36,13 +39,15 @@ def test_llvm_sizes(target, type_, size):
         %inner = type {{ i8, ptr }}
         %endless = type {{ %endless }}
         declare void @f()
-    """).of(type_)
+    """).of(llvm.read(type_))
     assert (found and found.size) == size
 
 
 def test_a_name_means_what_its_own_file_says():
     source = "%t = type {{ {} }}\ndeclare void @f()"
-    assert [layout(source.format(member)).of("[2 x %t]").size for member in ("i8", "i32")] == [2, 8]
+    assert [
+        layout(source.format(member)).of(llvm.read("[2 x %t]")).size for member in ("i8", "i32")
+    ] == [2, 8]
 
 
 def test_mlir_members_follow_the_module():
@@ -50,7 +55,7 @@ def test_mlir_members_follow_the_module():
         module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = dense<32> : vector<4xi64>>} {
           llvm.func @f()
         }
-    """).of('!llvm.struct<"s", (i8, ptr, array<3 x i16>, f64)>')
+    """).of(mlir.read('!llvm.struct<"s", (i8, ptr, array<3 x i16>, f64)>'))
     assert [offset for offset, _ in found.members] == [0, 4, 8, 16]
 
 
@@ -65,9 +70,12 @@ def test_mlir_members_follow_the_module():
     ],
 )
 def test_strides(type_, strides, offset):
-    assert buffer_of(type_)[2:4] == (strides, offset)
+    assert buffer_of(mlir.read(type_))[2:4] == (strides, offset)
 
 
 def test_what_may_hold_an_address():
-    assert all(map(is_plain, ("i1", "double", "<4 x float>", "[2 x i8]", "tensor<?x4xbf16>")))
-    assert not any(map(is_plain, (None, "i8*", "<2 x ptr>", "{ i32 }", "tensor<4x!tt.ptr<f32>>")))
+    assert all(llvm.read(one).is_plain for one in ("i1", "double", "<4 x float>", "[2 x i8]"))
+    assert not any(llvm.read(one).is_plain for one in ("i8*", "<2 x ptr>", "{ i32 }"))
+    assert mlir.read("tensor<?x4xbf16>").is_plain
+    assert not mlir.read("tensor<4x!tt.ptr<f32>>").is_plain
+    assert not UNKNOWN.is_plain
