@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from irls.analysis.body import Body
 from irls.features.navigation.occurrences import Occurrence, occurrence_at, operation_at
 from irls.ir.graph import Operation, Use, Value
-from irls.syntax.language import Language
 from irls.text.span import Position, Span
-from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
 
 
@@ -34,11 +32,6 @@ class Cursor:
             return self.use.value
         target = self.occurrence.target if self.occurrence else None
         return target if isinstance(target, Value) else None
-
-
-def has_values(view: View) -> bool:
-    """In LLVM IR only functions have, and the rest can be too long to build a graph of."""
-    return view.index != SKELETON or view.snapshot.language is Language.MLIR
 
 
 def cursor_at(snapshot: Snapshot, position: Position) -> Cursor:

@@ -10,12 +10,14 @@ from functools import cache
 
 from irls.syntax import masking
 from irls.syntax.language import Language
+from irls.syntax.llvm import lexer as llvm
+from irls.syntax.mlir import lexer as mlir
 
 _SLOTS = masking.VALUE + masking.SYMBOL + masking.ALIAS + masking.NUMBER + masking.STRING
 _SLOTS += masking.PARAMETERS
 _RUNS = {
-    Language.LLVM: (r"[A-Za-z_.][-\w$.]*+", _SLOTS, ",?"),
-    Language.MLIR: (r"[!#]?[A-Za-z_][\w$.]*+", _SLOTS + masking.ATTRIBUTES + ",:=", ""),
+    Language.LLVM: (llvm.WORD, _SLOTS, ",?"),
+    Language.MLIR: (f"[!#]?{mlir.WORD}", _SLOTS + masking.ATTRIBUTES + ",:=", ""),
 }
 # The slot keeps the word from joining what follows it, and from reading as a label.
 _SHORTEST_RUN = "w" + masking.NUMBER

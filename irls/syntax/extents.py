@@ -1,9 +1,10 @@
-"""What a language's outline scan returns."""
+"""What each language's outliner offers: facts about lines that take no parsing."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from re import Pattern
 from typing import NamedTuple
 
 LOOP = "loop"
@@ -20,7 +21,7 @@ class Extent(NamedTuple):
 
 
 Known = Callable[[int], Extent | None]
-"""The extent that is known to hold if a function starts at a line."""
+"""Given the line where a function starts, its extent if that needs no new scan."""
 
 
 class Scan(NamedTuple):
@@ -31,6 +32,7 @@ class Scan(NamedTuple):
 
 @dataclass(frozen=True)
 class Outliner:
+    comment: str
     scan: Callable[[Sequence[str], Known], Scan]
     is_structural: Callable[[str], bool]
     """Whether the line could change an extent if it were inside a body."""
@@ -38,3 +40,7 @@ class Outliner:
     """Whether the line reads as IR rather than as a log line."""
     is_printed: Callable[[str], bool]
     """Whether a printer of IR could have written the line outside a function."""
+    entry: Pattern[str]
+    """A line that defines a name outside the functions. Its last group is that name, if any."""
+    label: Pattern[str]
+    """A line that is nothing but the label of a block."""

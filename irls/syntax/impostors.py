@@ -7,6 +7,7 @@ import unicodedata
 
 from irls.syntax.language import INVISIBLE, Language
 from irls.syntax.layout import outliner_of
+from irls.syntax.llvm.lexer import NAME_CHARACTER, QUOTED
 from irls.syntax.llvm.spanning import fold_spanning
 from irls.syntax.logs import first_code
 from irls.syntax.problem import Problem
@@ -41,9 +42,11 @@ _TIMESTAMP = re.compile(
     r"(?![;/\s])(?:[^\t]*+\t){0,2}?\ufeff?\[?"
     r"(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\w{3}, \d+ \w{3} \d{4} )?\d\d:\d\d:\d\d|\x1b_bk;t=\d"
 )
-_NOT_CODE = re.compile(r'"[^"]*+"?|(?:;(?![\d;]*m)|//|/\*).*')
+# The `;` inside a colour code starts no comment.
+_NOT_CODE = re.compile(rf"{QUOTED}|(?:\"|;(?![\d;]*m)|//|/\*).*")
 _DEMANGLED_NAME = re.compile(
-    r"\s*+(?:(?:define|declare) [^@\";]*+@(?:<|operator\b[^\w(.$-]|\(anonymous |[\w$.]++"
+    r"\s*+(?:(?:define|declare) [^@\";]*+@"
+    rf"(?:<|operator(?!{NAME_CHARACTER}|\(|$)|\(anonymous |{NAME_CHARACTER}++"
     r"(?:::|<|\[abi:|\((?:[^()\";%]++|\([^()\";%]*+\))*+\)(?: const)?\(| [\w:]++[<(]))"
     r"|@(?:(?:vtable|VTT|typeinfo(?: name)?|guard variable) for |\w++::))"
 )
@@ -53,7 +56,7 @@ _Found = tuple[int, str]
 
 
 def find_impostor(text: Text, language: Language, is_dump: bool) -> Problem | None:
-    """A pass dump may have any log above it, so less is held against one."""
+    """A pass dump may have any log above it, so fewer of the tests apply to one."""
     if tool := compression_of(text.line(0)):
         return _at(0, "", f"this file is compressed with {tool}; decompress it first")
     found = _in_head(text, text.lines(0, HEAD_LINES), language, is_dump)
@@ -68,7 +71,7 @@ def find_impostor(text: Text, language: Language, is_dump: bool) -> Problem | No
 def _in_head(text: Text, lines: list[str], language: Language, is_dump: bool) -> _Found | None:
     head = [line[:_COLUMNS] for line in lines]
     head[0] = head[0].lstrip("\ufeff")
-    start = first_code(map(_visible, head), outliner_of(language), language.comment)
+    start = first_code(map(_visible, head), outliner_of(language))
     top = head[: 1 if is_dump else len(head) if start is None else start + 1]
     if not is_dump and (
         found := _by_sign(head, len(top)) or _stamped(text, head, language) or _hunk(head, language)

@@ -7,12 +7,17 @@ from collections.abc import Iterable
 from enum import StrEnum
 from itertools import islice
 
+from irls.syntax.llvm import lexer as llvm
+from irls.syntax.mlir import lexer as mlir
+from irls.syntax.tokens import Lexer
+
 _LLVM_LINE = re.compile(
     r"\s*(?:;|define\s|declare\s|target (?:datalayout|triple)|source_filename\b|attributes #"
-    r"|\*\*\* IR |[@$]\S+ = |![\w.]+ = (?:distinct )?!(?:\{|DI)|%\S+ = type\b)"
+    rf"|\*\*\* IR |[@$]\S+ = |!{llvm.NAME} = (?:distinct )?!(?:\{{|DI)|%\S+ = type\b)"
 )
 _MLIR_LINE = re.compile(
-    r'\s*(?://|module\b|func\b|[#!][\w$-]+ = |(?:%[^=]+= )?"?[a-z_]\w*\.[\w.]+(?:"\(| [%@({]))'
+    rf"\s*(?://|module\b|func\b|[#!]{mlir.ALIAS_NAME} = "
+    r'|(?:%[^=]+= )?"?[a-z_]\w*\.[\w.]+(?:"\(| [%@({]))'
 )
 _LINES_TO_LOOK_AT = 2000
 INVISIBLE = re.compile(r"\x1b\[[\d;]*+[mK]|[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069]")
@@ -28,6 +33,10 @@ class Language(StrEnum):
     @property
     def comment(self) -> str:
         return "//" if self is Language.MLIR else ";"
+
+    @property
+    def lexer(self) -> Lexer:
+        return mlir.MLIR if self is Language.MLIR else llvm.LLVM
 
 
 def language_of_name(name: str) -> Language | None:

@@ -16,7 +16,7 @@ from irls.syntax.unit import Unit
 from irls.text.store import LineChange
 
 Printed = MutableMapping[str, Unit]
-"""The functions of a document's pass dumps that were laid out last, by their first lines."""
+"""The latest version of each function in a document's pass dumps, by its first line."""
 
 
 @cache
@@ -47,7 +47,7 @@ def _reprinted(lines: list[str], start: int, printed: Printed) -> Unit | None:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """All that an edit inside a function's body leaves as it was."""
+    """The part of a layout that no edit inside a function's body changes."""
 
     skeleton: Unit
     holes: list[int]
@@ -81,7 +81,7 @@ class Layout:
         if is_dump:
             blank_quoted_code(lines)
         else:
-            blank_leading_logs(lines, outliner, language.comment)
+            blank_leading_logs(lines, outliner)
         kept = previous[0]._untouched(previous[1]) if previous else {}
         trusted = previous is not None and previous[0].frame.local and not spanning
 
@@ -104,7 +104,7 @@ class Layout:
             done = stop
         rest += lines[done:]
         if is_dump:
-            rest = without_logs(rest, outliner, language.comment)
+            rest = without_logs(rest, outliner)
         skeleton = Unit(language, tuple(rest))
         if previous and previous[0].frame.skeleton == skeleton:
             skeleton = previous[0].frame.skeleton

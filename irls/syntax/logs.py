@@ -16,26 +16,26 @@ def is_caret(line: str) -> bool:
     return _CARET.match(line) is not None
 
 
-def _only_comment(line: str, comment: str) -> str:
-    return line if line.lstrip(" \t\ufeff").startswith(comment) else ""
+def _only_comment(line: str, outliner: Outliner) -> str:
+    return line if line.lstrip(" \t\ufeff").startswith(outliner.comment) else ""
 
 
-def first_code(lines: Iterable[str], outliner: Outliner, comment: str) -> int | None:
+def first_code(lines: Iterable[str], outliner: Outliner) -> int | None:
     for index, (line, below) in enumerate(pairwise(chain(lines, [""]))):
         # A diagnostic quotes a line of IR, and puts a caret under it.
-        if not _only_comment(line, comment) and outliner.is_code(line) and not is_caret(below):
+        if not _only_comment(line, outliner) and outliner.is_code(line) and not is_caret(below):
             return index
     return None
 
 
-def blank_leading_logs(lines: list[str], outliner: Outliner, comment: str) -> None:
+def blank_leading_logs(lines: list[str], outliner: Outliner) -> None:
     """A text with no IR at all is left as it is, so that it gets an error. So is a conflict."""
     in_conflict = False
-    for index in range(first_code(lines, outliner, comment) or 0):
+    for index in range(first_code(lines, outliner) or 0):
         marker = CONFLICT_MARKER.match(lines[index])
         in_conflict |= marker is not None and marker[1] == "<"
         if not (marker and in_conflict):
-            lines[index] = _only_comment(lines[index], comment)
+            lines[index] = _only_comment(lines[index], outliner)
 
 
 def blank_quoted_code(lines: list[str]) -> None:
@@ -45,6 +45,6 @@ def blank_quoted_code(lines: list[str]) -> None:
             lines[index - 1] = lines[index] = ""
 
 
-def without_logs(lines: Sequence[str], outliner: Outliner, comment: str) -> list[str]:
+def without_logs(lines: Sequence[str], outliner: Outliner) -> list[str]:
     """For what a dump has between its functions, where a printer wrote one statement a line."""
-    return [line if outliner.is_printed(line) else _only_comment(line, comment) for line in lines]
+    return [line if outliner.is_printed(line) else _only_comment(line, outliner) for line in lines]

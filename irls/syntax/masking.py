@@ -1,14 +1,15 @@
 """Splits a line into its shape and its slots: the names, numbers and strings that vary.
 
 In a shape each slot is one control character. Compiler output has about a hundred lines for each
-shape, so everything that can be is worked out on shapes.
+shape, so as much work as possible is done once for each shape.
 """
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 
 from irls.text.memos import memo
 
@@ -56,10 +57,13 @@ class Masker:
         """
         digits = "0123456789"
         reserved = SLOTS + REGION_START + REGION_END
-        numbers = (rf"{digit}(?<![\w.$]{digit}){number}" for digit in digits)
-        branches = "|".join((*patterns, *numbers, *reserved))
-        self._split = re.compile(f"({branches})", re.ASCII | re.DOTALL).split
+        numbers = (digit + number for digit in digits)
+        self._branches = "|".join((*patterns, *numbers, *reserved))
         self._kinds = dict.fromkeys(digits, NUMBER) | dict.fromkeys(reserved, ILLEGAL) | dict(kinds)
+
+    @cached_property
+    def _split(self) -> Callable[[str], list[str]]:
+        return re.compile(f"({self._branches})", re.ASCII | re.DOTALL).split
 
     def mask(self, line: str) -> tuple[str, list[str]]:
         parts = self._split(line)

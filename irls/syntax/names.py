@@ -10,15 +10,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from irls.syntax.language import Language
-from irls.syntax.masking import QUOTED
+from irls.syntax.llvm.lexer import PLAIN_NAME
+from irls.syntax.masking import SYMBOL
+from irls.syntax.mlir.lexer import MLIR
 from irls.text.memos import memo
 
-_PLAIN = re.compile(r"[A-Za-z$._-][\w$.-]*", re.ASCII)
+_PLAIN = re.compile(PLAIN_NAME, re.ASCII)
 _ESCAPE = re.compile(r"\\([0-9A-Fa-f]{2})")
-SYMBOL_NAME = rf"@(?:[\w$.]++|{QUOTED})"
-"""An MLIR symbol, with its sigil."""
-ALIAS_SUFFIX = r"[A-Za-z_][\w$-]*+(?![.<])"
-"""What follows the sigil of an MLIR alias. With a dot or parameters, it is a dialect's name."""
 NOT_NAMES = '";/'
 """What a string or a comment starts with."""
 
@@ -26,13 +24,7 @@ NOT_NAMES = '";/'
 @cache
 def name_pattern(language: Language) -> re.Pattern[str]:
     """Strings and comments are matched too, so that the names in them are passed over."""
-    if language is Language.MLIR:
-        symbol, alias = SYMBOL_NAME, ALIAS_SUFFIX
-        return re.compile(rf"{symbol}(?:::{symbol})*|#{alias}|!{alias}|{QUOTED}|//.*", re.ASCII)
-    quoted = r'"[^"\n]*+"'
-    name = rf"(?:[-\w$.\\]++|{quoted})"
-    comdat = rf"\$(?:(?<=\(\$){name}|{name}(?=\s*=\s*comdat))"
-    return re.compile(rf"@{name}|!\d++|#\d++|{comdat}|{quoted}|;.*|/\*.*?(?:\*/|$)", re.A | re.M)
+    return re.compile(language.lexer.outer_names, re.ASCII | re.MULTILINE)
 
 
 def canonical(name: str) -> str:
@@ -54,9 +46,22 @@ def _unescape(digits: str) -> str:
 
 def split_reference(reference: str) -> list[str]:
     """The symbols of `@a::@b`, as written."""
-    if "::@" not in reference:
-        return [reference]
-    return re.findall(r'@(?:"(?:[^"\\]|\\.)*"|[^:]+)', reference)
+    return MLIR.texts(reference, SYMBOL) if "::@" in reference else [reference]
+
+
+def without_member(name: str) -> str:
+    """`%x` for `%x#1`."""
+    return name if name[-1:] == '"' else name[:1] + name[1:].partition("#")[0]
+
+
+def string_value(quoted: str) -> str:
+    """The text of a string, with its escapes decoded."""
+
+    def byte(match: re.Match[bytes]) -> bytes:
+        return bytes.fromhex(match[1].decode()) if len(match[1]) == 2 else match[1]
+
+    inside = quoted[1:-1].encode(errors="replace")
+    return re.sub(rb"\\([0-9A-Fa-f]{2}|.)", byte, inside).decode(errors="replace")
 
 
 def global_names(lines: Iterable[str], language: Language) -> frozenset[str]:

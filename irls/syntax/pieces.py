@@ -20,9 +20,9 @@ class Role(Enum):
 
     CONTINUES = auto()
     STARTS_AFTER_UNPREFIXED = auto()
-    """Starts a statement if the one before has no dialect's prefix, as then neither need have."""
+    """Starts a statement if the one before has no dialect prefix: then this one needs none."""
     STARTS_AFTER_TYPE = auto()
-    """Does so too if the one before has given its types."""
+    """The same, and also if the one before has given its types."""
     STARTS_AFTER_COMPLETE = auto()
     """Starts a statement unless the one before is inside brackets or ends in an operator."""
     STARTS_OUTSIDE_BRACKETS = auto()
@@ -67,6 +67,14 @@ class Piece:
 
 
 Tokens = Sequence[str]
+
+
+def token_at(tokens: Tokens, index: int) -> str:
+    return tokens[index] if index < len(tokens) else ""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -14,6 +15,7 @@ from irls.text.span import Position, Span
 
 Part = tuple[int, Line, Piece]
 
+_REGION = re.compile(f"{REGION_START}([^{REGION_END}]*)")
 _BRACES = str.maketrans({REGION_START: "{", REGION_END: "}", "\n": " ", STRING_END: " "})
 
 
@@ -102,9 +104,9 @@ class Statement:
         line, column = places.position(places.slot_offsets[slot])
         return Span(line, column, line, column + len(self.slots[slot]))
 
-    def slot_kinds(self) -> list[str]:
-        """The mask of each slot."""
-        return SLOT.findall(self.shape)
+    def region_spans(self) -> list[Span]:
+        """The inside of each pair of braces."""
+        return [self.span_between(*match.span(1)) for match in _REGION.finditer(self.shape)]
 
     def _located(self) -> _Places:
         if self._places is None:
@@ -159,6 +161,11 @@ def path_to(statements: list[Statement], position: Position) -> list[tuple[list[
             return path
         path.append(found)
         candidates = found[0][found[1]].regions
+
+
+def innermost(statements: list[Statement], position: Position) -> Statement | None:
+    path = path_to(statements, position)
+    return path[-1][0][path[-1][1]] if path else None
 
 
 def _find(region: list[Statement], position: Position) -> tuple[list[Statement], int] | None:

@@ -9,13 +9,14 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from irls.syntax.language import Language
+from irls.syntax.llvm import lexer as llvm
 from irls.syntax.masking import QUOTED
 from irls.syntax.names import NOT_NAMES, canonical, name_pattern
 
 _TYPE_SIGILS = "%<"
 # In LLVM IR only its place tells a type from a value, so these are what front ends call types.
 _TYPE_NAME = {
-    Language.LLVM: r'%(?:"[^"\n]*+"|(?:struct|class|union)\.[-\w$.\\]++)',
+    Language.LLVM: rf"%(?:{llvm.QUOTED}|(?:struct|class|union)\.{llvm.NAME_CHARACTER}++)",
     Language.MLIR: rf"<(?<=!llvm\.struct<){QUOTED}",
 }
 

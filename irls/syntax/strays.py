@@ -9,6 +9,7 @@ from string import ascii_letters
 
 from irls.syntax.language import Language
 from irls.syntax.lines import Line, lexicon_of
+from irls.syntax.llvm.lexer import NAME_CHARACTER
 from irls.syntax.masking import BLOCK, NUMBER, SLOTS, STRING, STRING_END, SYMBOL, VALUE
 from irls.syntax.pieces import OPENER_OF, OPENERS, Opening, Piece, Role, cut
 from irls.syntax.statement import Statement
@@ -21,7 +22,7 @@ ORDINARY_STARTS = frozenset(("", *ascii_letters, *SLOTS, *'_"%([{}', STRING_END)
 # What follows one of these is a remark or a command, and is not read.
 _REMARK = re.compile(
     rf"//|/\*|[;`'\\@$~]|\.(?![A-Za-z_])|\^(?!{NUMBER})|#(?![A-Za-z_{NUMBER}]|-\}})"
-    rf"|!(?![-\w$.\\=]|\s*+[{{{STRING}])"
+    rf"|!(?!{NAME_CHARACTER}|=|\s*+[{{{STRING}])"
 )
 _MARK = re.compile(r"[-=]>|<-|[<>!]=|([-+*/<>=|&?:])\1*+|[,)\]]|[^\0-\x7f]++")
 _JOINERS = frozenset(("->", "=>", "=", ":", "::", ",", "<"))

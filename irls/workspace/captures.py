@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from irls.analysis.body import Captures
-from irls.syntax.masking import QUOTED
+from irls.syntax.mlir.lexer import MLIR
+from irls.syntax.tokens import LOCAL
 from irls.text.cancellation import checkpoint
 from irls.workspace.declarations import Declarations
 from irls.workspace.symbols import Definition
-
-_VALUE_NAME = re.compile(rf"(%[-\w$.]+)|{QUOTED}|//.*", re.ASCII)
 
 
 def captures_of(module: Declarations) -> Captures:
@@ -21,6 +18,6 @@ def captures_of(module: Declarations) -> Captures:
         header = module.symbol(Definition(unit.name or "@", tables[index], index))
         if header is None or not header.op.model.isolated:
             # Not from its graph, which may take a name that it cannot see defined for a definition.
-            captured.update(_VALUE_NAME.findall("\n".join(unit.lines)))
+            captured.update(MLIR.texts("\n".join(unit.lines), LOCAL))
     holders = frozenset(table.owner.index for table in tables if table.owner is not None)
-    return Captures(holders, frozenset(captured - {""}))
+    return Captures(holders, frozenset(captured))

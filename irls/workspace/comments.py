@@ -10,10 +10,6 @@ from irls.syntax.language import Language
 from irls.text.span import Span
 from irls.workspace.snapshot import Snapshot
 
-_UP_TO_COMMENT = {
-    Language.MLIR: re.compile(r'(?:[^"/]++|"(?:[^"\\]++|\\.)*+"|/(?!/))*+(?=//)'),
-    Language.LLVM: re.compile(r'(?:[^";]++|"[^"]*+")*+(?=;)'),
-}
 _IGNORE = re.compile(r"(?://|;)[ \t]*+irls:[ \t]*+ignore(-file)?(?:[ \t]*+\[([^\]]*+)\]|\b)")
 _EXPECTED = re.compile(
     r"expected-error(?:-re)?\s*+(?:@\s*+([+-]\d{1,9}|above|below|unknown))?\s*+\{\{"
@@ -68,8 +64,8 @@ def spell_ignore(language: Language, rules: Iterable[str], whole_file: bool = Fa
 
 def comment_start(line: str, language: Language) -> int:
     """The length of the line, if it has no comment."""
-    before = _UP_TO_COMMENT[language].match(line)
-    return before.end() if before else len(line)
+    end = language.lexer.code_end(line)
+    return end if line.startswith(language.comment, end) else len(line)
 
 
 def _comments(

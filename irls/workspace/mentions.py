@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from weakref import WeakKeyDictionary
 
 from irls.syntax.language import Language
+from irls.syntax.llvm import lexer as llvm
 from irls.syntax.masking import QUOTED
+from irls.syntax.mlir import lexer as mlir
 from irls.syntax.names import canonical, split_reference
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
@@ -16,20 +18,19 @@ from irls.text.cancellation import checkpoint
 # describes the program: comments, locations, debug information, and a symbol's own name.
 _HIDING_PLACES = {
     Language.LLVM: re.compile(
-        r';.*|(?:asm(?:\s++[a-z]++){0,4}+|"[^"]*+"\s*+=)\s*+"([^"]*+)"|"[^"]*+"'
-        r'|\$(?<![-\w$.]\$)("[^"]*+"|[-\w$.]++)\s*+=\s*+comdat'
+        rf"{llvm.COMMENT}|(?:asm(?:\s++[a-z]++){{0,4}}+|{llvm.QUOTED}\s*+=)\s*+({llvm.QUOTED})"
+        rf"|{llvm.QUOTED}|\$(?<!{llvm.NAME_CHARACTER}\$)({llvm.NAME})\s*+=\s*+comdat"
     ),
     Language.MLIR: re.compile(
-        rf'//.*|(?:\bloc\(|#llvm\.di_)(?:{QUOTED}|[^"{{\n])*+'
+        rf'{mlir.COMMENT}|(?:\bloc\(|#llvm\.di_)(?:{QUOTED}|[^"{{\n])*+'
         rf"|(?:@|sym_name\s*+=\s*+|struct<){QUOTED}|({QUOTED})()"
     ),
 }
 # The escapes of a control character, a quote and a backslash.
 _BREAK = re.compile(r'\\(?:[01][0-9A-F]|22|5C|[nt"\\])', re.I)
-_WORD = re.compile(r"[\w.\\]++(?:\$[\w.$\\]*+)?")
+_ASSEMBLY_WORD = re.compile(r"[\w.\\]++(?:\$[\w.$\\]*+)?")
 # What a target puts before a private name, and Darwin and 32-bit Windows before every name.
 _PREFIX = re.compile(r"^(?:\.L|[Ll]?_)")
-_COMDAT = re.compile(r"\bcomdat\s*+\(")
 _VERBATIM = '@"\\01'
 
 _hidden: WeakKeyDictionary[Unit, frozenset[str]] = WeakKeyDictionary()
@@ -56,7 +57,8 @@ def unexplained_symbols(
 
 def _joins_comdat(function: Unit) -> bool:
     """The linker keeps or drops the members of a comdat together."""
-    return any(map(_COMDAT.search, function.lines[: (function.body_line or 0) + 1]))
+    header = " ".join(function.lines[: (function.body_line or 0) + 1])
+    return "comdat" in header and any(function.language.lexer.find(header, "comdat ("))
 
 
 def _hidden_in(unit: Unit) -> frozenset[str]:
@@ -65,7 +67,11 @@ def _hidden_in(unit: Unit) -> frozenset[str]:
         places = set(_HIDING_PLACES[unit.language].findall("\n".join(unit.lines)))
         texts = [(text or key).strip('"') for text, key in places]
         pieces = [piece for text in texts for piece in _BREAK.split(text.replace("$$", "$"))]
-        words = {*texts, *pieces, *(word for piece in pieces for word in _WORD.findall(piece))}
+        words = {
+            *texts,
+            *pieces,
+            *(word for piece in pieces for word in _ASSEMBLY_WORD.findall(piece)),
+        }
         words |= {_PREFIX.sub("", word) for word in words}
         quoted = (canonical(f'@"{word}"') for word in words if word)
         names = _hidden[unit] = frozenset([*quoted, *("@" + word for word in words)])

@@ -9,7 +9,7 @@ from functools import cache
 from irls.dialects.toml_keys import suggestion
 from irls.rules.registry import ERROR_RULES, RULE_NAMES
 from irls.rules.rule import Fix
-from irls.syntax.statement import Statement, path_to
+from irls.syntax.statement import Statement, innermost
 from irls.syntax.unit import Unit
 from irls.text.span import Edit, Position, Span
 from irls.workspace.comments import (
@@ -74,8 +74,8 @@ class Silencer:
         view = self._snapshot.view_at(at.line)
         if view.unit not in self._statements:
             self._statements[view.unit] = view.unit.statements().top
-        path = path_to(self._statements[view.unit], view.relative(at))
-        own = [view.line(part[0]) for part in path[-1][0][path[-1][1]].parts] if path else []
+        statement = innermost(self._statements[view.unit], view.relative(at))
+        own = [view.line(part[0]) for part in statement.parts] if statement else []
         return own if at.line in own else [at.line]
 
 
@@ -127,7 +127,7 @@ def ignore_edit(snapshot: Snapshot, report: Report) -> Edit:
 def unused_ignores(
     snapshot: Snapshot, reports: Sequence[Report], rules: Collection[str]
 ) -> Iterator[Report]:
-    """`reports` is all that `rules` found, silenced or not. Other rules' comments are let be."""
+    """`reports` is all that `rules` found, silenced or not. Other rules' comments are skipped."""
     silencer = Silencer(snapshot, (report.span.line for report in reports))
     used = {
         (ignore.span, report.rule)

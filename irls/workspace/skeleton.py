@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from functools import cached_property
@@ -11,22 +10,13 @@ from irls.ir.build import build_graph
 from irls.ir.graph import Graph, Operation
 from irls.ir.models.operation import Models
 from irls.syntax.language import Language
-from irls.syntax.llvm.keywords import MARGIN, NAME
+from irls.syntax.layout import outliner_of
+from irls.syntax.masking import SYMBOL
 from irls.syntax.names import canonical, global_names_in, split_reference
 from irls.syntax.statement import Fragment
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
-
-_ENTRY = {
-    Language.MLIR: re.compile(r"[-+>\s\ufeff]*+([#!][A-Za-z_][\w$-]*+)\s*+=(?!=)", re.ASCII),
-    Language.LLVM: re.compile(
-        rf"{MARGIN}(?:([@$!]{NAME})\s*+=|(%{NAME})\s*+=\s*+type\b|attributes\s++(#\d++)"
-        rf'|declare\b(?:(?:[^@";]++|"[^"]*+")*+(@{NAME}))?|(target)\s++datalayout)',
-        re.ASCII,
-    ),
-}
-_LATE_SYMBOL = re.compile(rf"[^@;]*+(@{NAME})", re.ASCII)
 
 
 class Skeleton:
@@ -41,7 +31,7 @@ class Skeleton:
         self.entries: dict[str, tuple[int, int, int]] = {}
         """The line and the columns of each name where it is first defined."""
         self._repeats: list[tuple[Span, str]] = []
-        pattern, lines = _ENTRY[unit.language], unit.lines
+        pattern, lines = outliner_of(unit.language).entry, unit.lines
         self._starts: list[int] = []
         for line, text in enumerate(lines):
             if not line & 511:
@@ -49,16 +39,18 @@ class Skeleton:
             if (match := pattern.match(text)) is None:
                 continue
             self._starts.append(line)
-            if match.lastindex is None:
-                line += 1
-                if not (late := line < len(lines) and _LATE_SYMBOL.match(lines[line])):
-                    continue
-                match = late
-            group = match.lastindex or 0
-            name, place = canonical(match[group]), (line, *match.span(group))
+            if group := match.lastindex:
+                name, place = canonical(match[group]), (line, *match.span(group))
+            # A `declare` may have its name on the next line.
+            elif late := next(
+                unit.language.lexer.find("".join(lines[line + 1 : line + 2]), SYMBOL), None
+            ):
+                name, place = canonical(late[0].text), (line + 1, late[0].start, late[0].end)
+            else:
+                continue
             # Named metadata and attribute groups add up, and the last data layout wins.
             if self.entries.setdefault(name, place) is not place and self._must_be_unique(name):
-                self._repeats.append((Span(line, place[1], line, place[2]), name))
+                self._repeats.append((Span(*place[:2], *place[::2]), name))
 
     def _must_be_unique(self, name: str) -> bool:
         is_mlir = self._unit.language is Language.MLIR
@@ -130,5 +122,5 @@ class Skeleton:
 
     @cached_property
     def graph(self) -> Graph:
-        """MLIR's symbols nest, and any operation may define one, so they take all of this."""
+        """MLIR's symbols nest, and any operation may define one, so finding them needs a graph."""
         return build_graph(self._unit, self._models, self.text)

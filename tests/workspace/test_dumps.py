@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from irls.features.dumps import changed_nothing, section_title
+from irls.features.dumps.sections import changed_nothing, section_title
 from irls.features.dumps.steps import difference
 from irls.features.navigation.definition import definition
 from irls.syntax.language import Language
@@ -171,7 +171,7 @@ def test_sections_have_titles_and_idle_passes_are_marked():
 
 def test_the_difference_ignores_renumbering():
     found = difference(Snapshot.of(LOGGED, Language.MLIR), Position(17, 0))
-    lines = found.comparison.unified("a", "b").split("\n")[2:]
+    lines = found.unified().split("\n")[2:]
     assert [line for line in lines if line[:1] in ("+", "-")] == [
         "-  %0.old = arith.constant 1 : i32"
     ]

@@ -2,38 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from difflib import SequenceMatcher, unified_diff
+from difflib import SequenceMatcher
 from itertools import pairwise, zip_longest
 from textwrap import dedent
 
-from irls.syntax.language import Language
-from irls.syntax.masking import QUOTED
-from irls.syntax.names import ALIAS_SUFFIX
+from irls.syntax.masking import ALIAS, COMMENT, STRING, VALUE
+from irls.syntax.tokens import LOCAL, WORD, Lexer
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import View
 
-_LOCAL = re.compile(rf"({QUOTED})|([%^][-\w$.]++|^[-\w$.]++(?=:))")
-# What depends on how much was printed with a function, rather than on the function.
-_INCIDENTAL = {
-    Language.LLVM: re.compile(rf"{QUOTED}|;.*|!\d++|#\d++"),
-    Language.MLIR: re.compile(rf"{QUOTED}|//.*|#{ALIAS_SUFFIX}|!{ALIAS_SUFFIX}"),
-}
 # Aligning lines is quadratic at worst, so a longer stretch of changes is shown as replaced.
 _LINES_TO_ALIGN = 4000
-
-
-@dataclass(frozen=True)
-class Comparison:
-    before: list[str]
-    """With the names that `after` gives the same values and blocks."""
-    after: list[str]
-
-    def unified(self, before_title: str, after_title: str) -> str:
-        lines = unified_diff(self.before, self.after, before_title, after_title, lineterm="")
-        return "".join(line + "\n" for line in lines)
 
 
 def is_same(first: View, second: View) -> bool:
@@ -62,94 +42,86 @@ def _code(view: View) -> Iterator[str]:
 
 
 def _plain(view: View, line: str) -> str:
-    """Without comments or metadata numbers, and with aliases written out."""
+    """Without what depends on how much was printed with the function: comments, the numbers of
+    metadata, and the names of aliases."""
 
-    def replacement(match: re.Match[str]) -> str:
-        alias = match[0]
-        if alias[0] not in "#!":
-            return alias if alias[0] == '"' else ""
-        if alias[1].isdecimal():
-            return alias[0] + "_"
-        return "#loc" if alias.startswith("#loc") else view.module.alias(alias) or alias
+    def replacement(text: str) -> str:
+        if text[0] not in "#!":
+            return text if text[0] == "$" else ""
+        if text[1].isdecimal():
+            return text[0] + "_"
+        return "#loc" if text.startswith("#loc") else view.module.alias(text) or text
 
-    return _INCIDENTAL[view.snapshot.language].sub(replacement, line).rstrip()
+    return view.snapshot.language.lexer.replace(line, replacement, ALIAS, COMMENT).rstrip()
 
 
-def compare(earlier: View, later: View) -> Comparison:
+class _Line:
+    def __init__(self, text: str, lexer: Lexer) -> None:
+        self.text = text
+        self.names = list(map(_key, lexer.texts(text, LOCAL)))
+        self.shape = lexer.replace(text, lambda _: VALUE, LOCAL).strip()
+
+    def defined(self) -> list[str]:
+        """The results, and the arguments in a label or in the header of a region."""
+        shape = self.shape
+        if shape.startswith("define") or self.text.lstrip()[:1] == "^" or shape == f"{VALUE}:":
+            return self.names
+        head, sign, _ = shape.partition("=")
+        results = head.count(VALUE) if sign and not head.strip(f"{VALUE}0123456789:, ") else 0
+        rests = enumerate(zip(self.names, shape.split(VALUE)[1:], strict=False))
+        after_argument = (":", " =") if shape.endswith("{") else ()
+        return [name for n, (name, rest) in rests if n < results or rest.startswith(after_argument)]
+
+
+def compare(earlier: View, later: View) -> tuple[list[str], list[str]]:
+    """The lines of both, with the names in `earlier` changed to those that `later` uses."""
+    lexer = later.snapshot.language.lexer
     before, after = (
-        [_plain(view, line) for line in dedent("\n".join(view.unit.lines)).split("\n")]
+        [_Line(_plain(view, one), lexer) for one in dedent("\n".join(view.unit.lines)).split("\n")]
         for view in (earlier, later)
     )
-    partners = _partners(before, after)
-    taken = {_key(name) for line in after for name in _names(line)}
+    partners = _partners([one.shape for one in before], [one.shape for one in after], lexer)
+    taken = {name for line in after for name in line.names}
     renamed: dict[str, str] = {}
+
+    def respelled(name: str) -> str:
+        new = renamed.get(_key(name), _key(name))
+        return new if name[0] in "%^" else new[1:]
+
     # Labels and LLVM's phis name what comes later, so every definition is learned first. MLIR's
     # sibling regions use names again, so the second pass learns them again as it goes.
     for _ in range(2):
-        respelled = []
+        lines = []
         for index, line in enumerate(before):
             checkpoint()
-            defined = _defined(line)
-            twins = _defined(after[partners[index]]) if index in partners else []
+            defined = line.defined()
+            twins = after[partners[index]].defined() if index in partners else []
             for name, twin in zip_longest(defined, twins[: len(defined)]):
                 renamed[name] = twin or (f"{name}.old" if name in taken else name)
-            respelled.append(_LOCAL.sub(lambda match: _respell(match[0], renamed), line))
-    return Comparison(respelled, after)
+            lines.append(lexer.replace(line.text, respelled, LOCAL))
+    return lines, [line.text for line in after]
 
 
-def _partners(before: list[str], after: list[str]) -> dict[int, int]:
+def _partners(before: list[str], after: list[str], lexer: Lexer) -> dict[int, int]:
     """Lines pair up if they differ only in names, or else if they are the same operation."""
-    partners = dict(_aligned(list(map(_nameless, before)), list(map(_nameless, after))))
+
+    def operation(shape: str) -> str:
+        name = next(lexer.find(shape, WORD, STRING), None)
+        return shape[: name[0].end] if name else shape
+
+    partners = dict(_aligned(before, after))
     bounds = [(-1, -1), *sorted(partners.items()), (len(before), len(after))]
     for (old_start, new_start), (old_stop, new_stop) in pairwise(bounds):
-        old = list(map(_operation, before[old_start + 1 : old_stop]))
-        new = list(map(_operation, after[new_start + 1 : new_stop]))
+        old = list(map(operation, before[old_start + 1 : old_stop]))
+        new = list(map(operation, after[new_start + 1 : new_stop]))
         if old and new:
             partners |= {old_start + 1 + i: new_start + 1 + j for i, j in _aligned(old, new)}
     return partners
 
 
-def _operation(line: str) -> str:
-    return re.split(r"(?<=[A-Za-z])[ (]", _nameless(line), maxsplit=1)[0]
-
-
-def _names(line: str) -> list[str]:
-    return [name for _, name in _LOCAL.findall(line) if name]
-
-
 def _key(name: str) -> str:
     """An LLVM label is written without the `%` that its uses have."""
     return name if name[0] in "%^" else "%" + name
-
-
-def _respell(name: str, renamed: dict[str, str]) -> str:
-    if name[0] == '"':
-        return name
-    new = renamed.get(_key(name), _key(name))
-    return new if name[0] in "%^" else new[1:]
-
-
-def _nameless(line: str) -> str:
-    return _LOCAL.sub(lambda match: match[1] or "%", line.strip())
-
-
-def _defined(line: str) -> list[str]:
-    """The names that a printed line defines."""
-    shape = _nameless(line)
-    places = [match.start() for match in re.finditer("%", re.sub(QUOTED, _blank, shape))]
-    results = re.match(r"[%\d:, ]+=", shape)
-    is_header = shape.startswith("define") or line.lstrip()[:1] == "^" or shape == "%:"
-    return [
-        _key(name)
-        for name, place in zip(_names(line), places, strict=False)
-        if is_header
-        or (results and place < results.end())
-        or (shape.endswith("{") and shape.startswith(("%:", "% ="), place))
-    ]
-
-
-def _blank(match: re.Match[str]) -> str:
-    return " " * len(match[0])
 
 
 def _aligned(before: list[str], after: list[str]) -> Iterator[tuple[int, int]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from irls.features.dumps.comparison import is_same
 from irls.syntax.extents import LOOP
 from irls.syntax.sections import Dump
+from irls.text.cancellation import checkpoint
 from irls.workspace.dumps import dump_of, neighbour
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot
@@ -30,13 +31,13 @@ def dump_title(dump: Dump, with_subject: bool = True) -> str:
     if not dump.pass_name:
         return _UNTITLED.get(dump.when, "Dump")
     when = "Before" if dump.when == "before" else "After"
-    return f"{when} {dump.pass_name}" + (
-        f" on {dump.subject}" if dump.subject and with_subject else ""
-    )
+    subject = f" on {dump.subject}" if dump.subject and with_subject else ""
+    return f"{when} {dump.pass_name}{subject}"
 
 
 def changed_nothing(snapshot: Snapshot, section: int) -> bool:
-    """False also where the file does not show the IR on both sides of the pass."""
+    """Also false if the file does not show the IR on both sides of the pass."""
+    checkpoint()
     dump = dump_of(snapshot, section)
     if dump is None or dump.when not in ("after", "before"):
         return dump is not None and dump.unchanged

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from difflib import unified_diff
 
-from irls.features.dumps.comparison import Comparison, compare, is_same
+from irls.features.dumps.comparison import compare, is_same
 from irls.features.dumps.sections import dump_title
 from irls.text.span import Position, Span
 from irls.workspace.dumps import dump_of, neighbour
@@ -24,7 +25,13 @@ class Step:
 class Difference:
     before_title: str
     after_title: str
-    comparison: Comparison
+    before: list[str]
+    after: list[str]
+
+    def unified(self) -> str:
+        titles = self.before_title, self.after_title
+        lines = unified_diff(self.before, self.after, *titles, lineterm="")
+        return "".join(line + "\n" for line in lines)
 
 
 def step(view: View, direction: int) -> Step | None:
@@ -45,7 +52,7 @@ def difference(snapshot: Snapshot, position: Position) -> Difference | None:
     earlier = neighbour(view, -1)
     if earlier is None:
         return None
-    return Difference(_title(earlier), _title(view), compare(earlier, view))
+    return Difference(_title(earlier), _title(view), *compare(earlier, view))
 
 
 def _title(view: View) -> str:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import logging
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irls.features.content import Cursor, Entry, HoverSection, clipped, cursor_at, has_values
+from irls.features.content import Cursor, Entry, HoverSection, clipped, cursor_at
 from irls.features.hover import liveness as liveness_hover
 from irls.features.hover import memory as memory_hover
 from irls.features.hover import models
 from irls.features.hover import tensors as tensor_hover
-from irls.features.navigation.occurrences import Names, Occurrence
+from irls.features.navigation.occurrences import Names, Occurrence, has_values
 from irls.ir.graph import Operation, Value, ValueKind
 from irls.syntax.names import global_names_in
 from irls.text.span import Position, Span
@@ -23,7 +22,6 @@ _HEADING_LENGTH = 1000
 _CODE_LENGTH = 160
 _REMARK_LENGTH = 400
 _ENTRIES_SHOWN = 16
-_EMPTIED_BODY = re.compile(r" ?\{ *\}$")
 _ANALYSES = (memory_hover, tensor_hover, liveness_hover, models)
 
 _log = logging.getLogger(__name__)
@@ -151,7 +149,8 @@ def _defining_text(view: View, definition: Definition) -> str:
 
 
 def _without_body(text: str) -> str:
-    return text[:-8] + _EMPTIED_BODY.sub("", text[-8:])
+    head, brace, inside = text.rpartition("{")
+    return head.removesuffix(" ") if brace and inside.lstrip(" ") == "}" else text
 
 
 def _bounded(section: HoverSection) -> HoverSection:

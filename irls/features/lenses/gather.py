@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from irls.analysis.body import Body
-from irls.features.content import Lens, clipped, has_values
+from irls.features.content import Lens, clipped
 from irls.features.lenses import memory as memory_lenses
 from irls.features.lenses import tensors as tensor_lenses
+from irls.features.navigation.occurrences import has_values
 from irls.text.span import Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from irls.dialects.calls import callee_operand
 from irls.features.navigation.items import Item, Kind, describe, function_item
-from irls.features.navigation.occurrences import Names, operation_at
+from irls.features.navigation.occurrences import Names, has_values, operation_at
 from irls.features.navigation.references import Subject, references_to, subject_at
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
@@ -30,7 +30,7 @@ def function_at(snapshot: Snapshot, position: Position) -> Item | None:
     if subject is not None and (item := _callable(subject)):
         return item
     view = snapshot.view_at(position.line)
-    if view.index == SKELETON and snapshot.language is Language.LLVM:
+    if not has_values(view):
         return None
     names = Names(view)
     return _around(names, operation_at(names.body, view.relative(position)))
@@ -60,9 +60,9 @@ def _callers(subject: Subject) -> Iterator[Call]:
     for span, defines in references_to(subject):
         checkpoint()
         view = snapshot.view_at(span.line)
-        if defines or (view.index == SKELETON and snapshot.language is Language.LLVM):
+        if defines or not has_values(view):
             continue
-        names = names if names.view.index == view.index else Names(view)
+        names = names.moved_to(view)
         op = _call_at(names, view.relative(span.start))
         if op is not None and (caller := _around(names, op)):
             yield Call(caller, span)
@@ -70,7 +70,7 @@ def _callers(subject: Subject) -> Iterator[Call]:
 
 def _callees(snapshot: Snapshot, caller: Item) -> Iterator[Call]:
     view = snapshot.view_at(caller.span.line)
-    if view.index == SKELETON and snapshot.language is Language.LLVM:
+    if not has_values(view):
         return
     names = Names(view)
     first, last = view.relative(caller.span.start), view.relative(caller.span.end)

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from irls.features.navigation.inner_symbols import InnerSymbols, may_define_symbols
 from irls.features.navigation.items import Kind, brief, describe, entry_item
-from irls.features.navigation.occurrences import operation_at
+from irls.features.navigation.occurrences import has_values, operation_at
 from irls.features.navigation.scopes import regions_around, values_at
 from irls.ir.graph import Operation, Region
 from irls.syntax.language import Language
 from irls.syntax.llvm import keywords
+from irls.syntax.llvm.lexer import LLVM
+from irls.syntax.mlir.outliner import DIALECT
 from irls.syntax.names import canonical
+from irls.syntax.tokens import Lexer
 from irls.text.span import Position, Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
@@ -24,17 +26,8 @@ MAX_CANDIDATES = 300
 
 _LONGEST_PREFIX = 1000
 _NEARBY_LINES = 5000
-_WORD = re.compile(r'(?:((?:@[\w$.]+::)*)(@"[^"]*|[%^@!#][-\w$.#]*|(?<![\w.])[\w.$]*))\Z', re.ASCII)
-_STATEMENT_START = re.compile(r'\s*(?:%[^=;/]*=\s*)?(?:(?:must|no)?tail\s+)?"?\Z')
-_DIALECT = re.compile(r'\s*+(?:%[^=]*+=\s*+)?"?(\w++)\.')
 _SIGILS = frozenset("%^@!#")
-_CODE = {
-    Language.MLIR: re.compile(r'(?:[^"/]++|/(?!/)|"(?:[^"\\]++|\\.)*+")*+'),
-    Language.LLVM: re.compile(r'(?:[^";]++|"[^"]*+")*+'),
-}
 _LINE_STARTS = keywords.CALL_MARKERS | {"to", "unwind", "catch", "cleanup", "filter"}
-_PHI = re.compile(r"\bphi\b")
-_PHI_LABEL = re.compile(r"\bphi\b.*\[[^][]*,\s*\Z")
 
 
 class Candidate(NamedTuple):
@@ -53,17 +46,17 @@ class Completions(NamedTuple):
 
 def completions(snapshot: Snapshot, position: Position, limit: int = MAX_CANDIDATES) -> Completions:
     line = snapshot.text.line(position.line)[: position.column]
-    match = _WORD.search(line[-_LONGEST_PREFIX:])
-    assert match is not None
-    path, word, before = match[1], match[2], line.removesuffix(match[0])
+    lexer = snapshot.language.lexer
+    path, word = lexer.being_typed(line[-_LONGEST_PREFIX:])
+    before = line.removesuffix(path + word)
     span = Span(position.line, len(line) - len(word), *position)
     view = snapshot.view_at(position.line)
     here = view.relative(span.start)
     found: Iterator[Candidate] = iter(())
     # Nothing is completed in a comment or a string, but for an operation's name in generic form.
-    if word[:1] in _SIGILS and _CODE[snapshot.language].fullmatch(before):
+    if word[:1] in _SIGILS and lexer.code_end(before) == len(before):
         found = _names(view, here, word, path, before)
-    elif word[:1] not in _SIGILS and _STATEMENT_START.match(before):
+    elif word[:1] not in _SIGILS and _starts_statement(before.removesuffix('"'), lexer):
         found = _operations(view, here, word, position.line)
     matching = (one for one in _first_of_each(found) if _matches(one.text, word))
     candidates = list(islice(matching, limit + 1))
@@ -77,6 +70,12 @@ def completions(snapshot: Snapshot, position: Position, limit: int = MAX_CANDIDA
     return Completions(span, candidates[:limit], len(candidates) > limit)
 
 
+def _starts_statement(before: str, lexer: Lexer) -> bool:
+    results, sign, rest = before.partition("=")
+    assigns = sign and results.lstrip().startswith("%") and lexer.code_end(results) == len(results)
+    return (rest if assigns else before).strip() in ("", *keywords.CALL_MARKERS)
+
+
 def _may_be_right(view: View, here: Position, word: str, found: list[Candidate], cut: bool) -> bool:
     """Whether the word may be a keyword, a name yet to be defined, or an unknown operation."""
     if not word[-1:].isalnum():
@@ -86,7 +85,8 @@ def _may_be_right(view: View, here: Position, word: str, found: list[Candidate],
         return word in keywords.CONTINUATIONS or keywords.TYPE_WORD.match(word) is not None
     if is_name and cut:
         return True
-    if any(re.match(rf"{re.escape(word)}[a-z#]", one.text) for one in found):
+    rests = (one.text[len(word) :] for one in found if one.text.startswith(word))
+    if any(rest[:1].islower() or rest[:1] == "#" for rest in rests):
         return False
     if is_name:
         return True
@@ -109,15 +109,17 @@ def _first_of_each(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
 
 def _names(view: View, here: Position, word: str, path: str, before: str) -> Iterator[Candidate]:
     sigil, is_llvm = word[0], view.module.language is Language.LLVM
-    has_locals = view.index != SKELETON or not is_llvm
+    has_locals, marks = has_values(view), LLVM.texts(before, "phi", "[", "]") if is_llvm else []
+    in_phi, code = "phi" in marks, before.rstrip()
+    wants_label = code.endswith("label") or (in_phi and marks[-1] == "[" and code.endswith(","))
     if sigil == "@" and not is_llvm:
         yield from _mlir_symbols(view, here, path.removesuffix("::"))
         return
-    if sigil == "^" or (is_llvm and sigil == "%" and _wants_label(before)):
+    if sigil == "^" or (is_llvm and sigil == "%" and wants_label):
         yield from _blocks(regions_around(view.graph, here)[0]) if has_locals else ()
         return
     if sigil == "%" and has_locals:
-        for value in values_at(view.graph, here, anywhere=is_llvm and bool(_PHI.search(before))):
+        for value in values_at(view.graph, here, anywhere=in_phi):
             yield Candidate(value.name, "value", brief(value.spelling or ""))
     if sigil == "@":
         yield from (_symbol(view, one) for one in view.module.symbols.root.definitions.values())
@@ -126,10 +128,6 @@ def _names(view: View, here: Position, word: str, path: str, before: str) -> Ite
         if name[0] == sigil and _matches(name, word):
             item = entry_item(skeleton, name)
             yield Candidate(name, item.kind, item.detail)
-
-
-def _wants_label(before: str) -> bool:
-    return before.rstrip().endswith("label") or _PHI_LABEL.search(before) is not None
 
 
 def _blocks(region: Region) -> Iterator[Candidate]:
@@ -199,7 +197,7 @@ def _operations(view: View, here: Position, word: str, line: int) -> Iterator[Ca
 
 
 def _default_dialect(view: View, here: Position) -> str:
-    """That of an operation which is written here without one."""
+    """The dialect of an operation that is written here without a prefix."""
     for region in regions_around(view.graph, here):
         if region.op and (region.op.model.default_dialect or not region.op.model.known):
             return region.op.model.default_dialect or region.op.name.partition(".")[0]
@@ -207,8 +205,8 @@ def _default_dialect(view: View, here: Position) -> str:
 
 
 def _dialects_near(snapshot: Snapshot, line: int) -> set[str]:
-    """From the text, and not all of a long one, because this runs at every key."""
+    """Only from the lines nearby, and without parsing, because this runs at every key."""
     text = snapshot.text
     above = text.lines(max(0, line - _NEARBY_LINES), line)
     below = text.lines(line + 1, line + _NEARBY_LINES)
-    return {found[1] for found in map(_DIALECT.match, above + below) if found}
+    return {found[1] for found in map(DIALECT.match, above + below) if found}

@@ -17,8 +17,8 @@ from irls.ir.mlir.scope import result_slots
 from irls.ir.models.operation import Models
 from irls.syntax.grouping import Statements
 from irls.syntax.language import Language
-from irls.syntax.lines import read_lines
-from irls.syntax.masking import BLOCK, SLOT, VALUE
+from irls.syntax.masking import BLOCK, VALUE
+from irls.syntax.names import without_member
 from irls.syntax.statement import Statement, path_to
 from irls.syntax.unit import Unit
 from irls.text.span import Position, Span
@@ -78,13 +78,9 @@ def local_definition(unit: Unit, models: Models, position: Position) -> Span | N
 def _name_at(unit: Unit, position: Position) -> str | None:
     if not 0 <= position.line < len(unit.lines):
         return None
-    _, slots, column, shape = read_lines([unit.lines[position.line]], unit.language)[0]
-    found = None
-    for slot, mask in zip(slots, SLOT.finditer(shape), strict=True):
-        if mask[0] in (VALUE, BLOCK) and 0 <= position.column - column - mask.start() <= len(slot):
-            found = slot if slot[-1] == '"' else slot.partition("#")[0]
-        column += len(slot) - 1
-    return found
+    names = unit.language.lexer.find(unit.lines[position.line], VALUE, BLOCK)
+    touched = [one.text for (one,) in names if one.start <= position.column <= one.end]
+    return without_member(touched[-1]) if touched else None
 
 
 def _definers(siblings: list[Statement], name: str, is_llvm: bool) -> list[int]:

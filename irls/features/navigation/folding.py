@@ -2,33 +2,30 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from typing import Literal, NamedTuple
 
-from irls.features.dumps import section_title
-from irls.features.navigation.outline import UNCHANGED, is_unchanged, section_span
+from irls.features.dumps.sections import changed_nothing, section_title
+from irls.features.navigation.items import at_most
+from irls.features.navigation.outline import UNCHANGED, section_span
 from irls.syntax.language import Language
-from irls.syntax.masking import QUOTED
+from irls.syntax.layout import outliner_of
+from irls.syntax.masking import INDENTATION
 from irls.text.cancellation import checkpoint
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot
 
 MAX_FOLDS = 5_000
 
-_RUN = re.compile(r"[\s\ufeff]*(;|//|[!#@$]|declare\b|attributes #|%\S+ = type\b)")
+_RUN_STARTS = {
+    Language.MLIR: ("//", "!", "#"),
+    Language.LLVM: (";", "!", "@", "$", "%", "declare", "attributes"),
+}
 _SHORTEST_RUN = 3
-_BRACKETS = {
-    Language.MLIR: re.compile(rf"{QUOTED}|//.*|([{{}}])"),
-    # The cases of a `switch` are in square brackets.
-    Language.LLVM: re.compile(r'"[^"]*+"|;.*|([][{}])'),
-}
-_LABEL = {
-    Language.MLIR: re.compile(r"\s*+\^[-\w$.]++\s*+(?::|\(.*\)\s*:\s*(?://|$))"),
-    Language.LLVM: re.compile(r'\s*+(?:(?:[-\w$.]++|"[^"]*+"):\s*+(?:;|$)|; <label>:)'),
-}
+# The cases of LLVM's `switch` are in square brackets.
+_BRACKETS = {Language.MLIR: "{}", Language.LLVM: "{}[]"}
 
 
 class Fold(NamedTuple):
@@ -40,19 +37,14 @@ class Fold(NamedTuple):
     title: str | None = None
 
 
-class Folds(NamedTuple):
-    folds: list[Fold]
-    cut: bool
-
-
-def folds(snapshot: Snapshot, limit: int = MAX_FOLDS) -> Folds:
+def folds(snapshot: Snapshot, limit: int = MAX_FOLDS) -> tuple[list[Fold], bool]:
     sections = range(len(snapshot.outline.sections))
     finders = (_functions, _runs, _regions)
     contents = (
         fold for find in finders for section in sections for fold in find(snapshot, section)
     )
-    found = list(islice(_distinct(chain(_sections(snapshot), contents)), limit + 1))
-    return Folds(sorted(found[:limit], key=lambda fold: fold.line), len(found) > limit)
+    found, cut = at_most(limit, _distinct(chain(_sections(snapshot), contents)))
+    return sorted(found, key=lambda fold: fold.line), cut
 
 
 def _distinct(candidates: Iterator[Fold]) -> Iterator[Fold]:
@@ -68,7 +60,7 @@ def _sections(snapshot: Snapshot) -> Iterator[Fold]:
     for number, section in enumerate(snapshot.outline.sections):
         if section.header.written or section.header.dump is not None:
             span, title = section_span(snapshot, number), section_title(snapshot, number)
-            if is_unchanged(snapshot, number):
+            if changed_nothing(snapshot, number):
                 title = f"{title} ({UNCHANGED})"
             yield Fold(span.line, span.end_line, "region", title)
 
@@ -90,7 +82,9 @@ def _runs(snapshot: Snapshot, section: int) -> Iterator[Fold]:
     """Of comments, globals, aliases or metadata, between the functions."""
     view = snapshot.view(section, SKELETON)
     holes, first = set(view.module.layout.frame.holes), 0
-    for kind, run in groupby(map(_run_kind, view.unit.lines)):
+    codes = (line.lstrip(INDENTATION) for line in view.unit.lines)
+    run_starts = _RUN_STARTS[snapshot.language]
+    for kind, run in groupby(code[0] if code.startswith(run_starts) else "" for code in codes):
         checkpoint()
         stop = first + sum(1 for _ in run)
         starts = [first, *sorted(holes.intersection(range(first + 1, stop)))] if kind else []
@@ -101,17 +95,11 @@ def _runs(snapshot: Snapshot, section: int) -> Iterator[Fold]:
         first = stop
 
 
-def _run_kind(line: str) -> str:
-    match = _RUN.match(line)
-    return match[1][0] if match else ""
-
-
 def _regions(snapshot: Snapshot, section: int) -> Iterator[Fold]:
     *functions, skeleton = snapshot.views(section)
     has_regions = snapshot.language is Language.MLIR
     for view in [skeleton, *functions] if has_regions else functions:
-        lines = view.unit.lines
-        for first, stop, kept in _bracketed(lines, snapshot.language):
+        for first, stop, kept in _bracketed(view.unit.lines, snapshot.language):
             yield Fold(view.line(first), view.line(stop) - kept)
 
 
@@ -123,7 +111,7 @@ class _Open:
 
 def _bracketed(lines: Sequence[str], language: Language) -> Iterator[tuple[int, int, bool]]:
     """The first and last line of each region and block, and whether the last stays in view."""
-    brackets, label = _BRACKETS[language].findall, _LABEL[language].match
+    lexer, label, brackets = language.lexer, outliner_of(language).label.match, _BRACKETS[language]
     around: list[_Open] = []
     for number, line in enumerate(lines):
         if not number & 511:
@@ -132,8 +120,8 @@ def _bracketed(lines: Sequence[str], language: Language) -> Iterator[tuple[int, 
             if (earlier := around[-1].label) is not None:
                 yield earlier, number, True
             around[-1].label = number
-        if "{" in line or "}" in line or "[" in line or "]" in line:
-            for bracket in filter(None, brackets(line)):
+        if "{" in line or "}" in line or ("[" in brackets and ("[" in line or "]" in line)):
+            for bracket in lexer.texts(line, *brackets):
                 if bracket in "{[":
                     around.append(_Open(number))
                 elif around and (closed := around.pop()).line < number:

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Literal, NamedTuple
 
-from irls.features.navigation.items import brief
+from irls.analysis.walk import closure
+from irls.features.navigation.items import at_most, brief
+from irls.features.navigation.occurrences import has_values
 from irls.features.navigation.references import group_of
 from irls.ir.graph import Value
 from irls.ir.llvm.renumbering import blocks_of, implicit_place, label_comment
 from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
-from irls.syntax.masking import ALIAS
 from irls.text.cancellation import checkpoint
 from irls.text.span import Position
-from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
 
 MAX_HINTS = 2_000
-
-_BEFORE = re.compile(r"[\w.<!]")
-_AFTER = re.compile(r"[\w.<>*]")
 
 
 class Hint(NamedTuple):
@@ -32,14 +28,11 @@ class Hint(NamedTuple):
     kind: Literal["type", "number"]
 
 
-class Hints(NamedTuple):
-    hints: list[Hint]
-    cut: bool
-
-
-def hints(snapshot: Snapshot, first: int, stop: int, limit: int = MAX_HINTS) -> Hints:
-    found = list(islice(_in_lines(snapshot, first, min(stop, len(snapshot.text))), limit + 1))
-    return Hints(sorted(found[:limit], key=lambda hint: hint.position), len(found) > limit)
+def hints(
+    snapshot: Snapshot, first: int, stop: int, limit: int = MAX_HINTS
+) -> tuple[list[Hint], bool]:
+    found, cut = at_most(limit, _in_lines(snapshot, first, min(stop, len(snapshot.text))))
+    return sorted(found, key=lambda hint: hint.position), cut
 
 
 def _in_lines(snapshot: Snapshot, first: int, stop: int) -> Iterator[Hint]:
@@ -48,7 +41,7 @@ def _in_lines(snapshot: Snapshot, first: int, stop: int) -> Iterator[Hint]:
         numbers = list(run)
         start = view.relative(Position(numbers[0], 0)).line
         lines = range(start, start + len(numbers))
-        if view.index != SKELETON or snapshot.language is Language.MLIR:
+        if has_values(view):
             for (line, column), text, kind in _in_unit(view, lines):
                 if line in lines:
                     yield Hint(Position(view.line(line), column), text, kind)
@@ -74,46 +67,36 @@ def _in_unit(view: View, lines: range) -> Iterator[Hint]:
         if value.slot < 0 and is_counted:
             number = f" {value.name}" if value.statement.regions else f"{value.name} = "
             yield Hint(implicit_place(graph, value).start, number, "number")
-        elif (
-            value.slot >= 0
-            and not value.member
-            and (types := _unwritten_types(view, group := group_of(value)))
-        ):
+        elif value.slot >= 0 and not value.member and (types := _unwritten_types(view, value)):
             # The hint goes past the count of a group, `%x:2`.
-            name = value.statement.slot_span(value.slot + (len(group) > 1))
+            name = value.statement.slot_span(value.slot + (len(group_of(value)) > 1))
             yield Hint(name.end, f": {brief(types)}", "type")
 
 
-def _unwritten_types(view: View, values: list[Value]) -> str | None:
-    statement, types = values[0].statement, [value.spelling for value in values]
+def _unwritten_types(view: View, first: Value) -> str | None:
+    statement, types = first.statement, [value.spelling for value in group_of(first)]
     # That an `alloca` or a `getelementptr` gives a pointer is no news.
     if not all(types) or types == ["ptr"]:
         return None
-    aliases = (
-        s for s, kind in zip(statement.slots, statement.slot_kinds(), strict=False) if kind == ALIAS
-    )
-    text = " ".join([statement.text, *(_meaning(view, name) for name in aliases if name[0] == "!")])
+    is_mlir = view.module.language is Language.MLIR
+    aliases = (slot for slot in statement.slots if is_mlir and slot[0] == "!")
+    text = " ".join([statement.text, *(_meaning(view, name) for name in aliases)])
     if all(_mentions(text, type_) for type_ in types if type_):
         return None
     return types[0] if len(types) == 1 else f"({', '.join(filter(None, types))})"
 
 
 def _meaning(view: View, name: str) -> str:
-    if view.module.language is Language.LLVM:
-        return ""
-    seen: set[str] = set()
-    while name not in seen and (meaning := view.module.alias(name)) is not None:
-        seen.add(name)
-        name = meaning
-    return name
+    """Through any aliases of aliases."""
+    return closure([name], lambda alias: filter(None, [view.module.alias(alias)]))[-1]
 
 
 def _mentions(text: str, type_: str) -> bool:
     """As a type of its own: `f32` is not written in `memref<4xf32>`, nor `i8` in `i8*`."""
     start = -1
     while (start := text.find(type_, start + 1)) >= 0:
-        if not _BEFORE.match(text[start - 1 : start]) and not _AFTER.match(
-            text, start + len(type_)
-        ):
+        end = start + len(type_)
+        before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
+        if not (before.isalnum() or before in "_.<!" or after.isalnum() or after in "_.<>*"):
             return True
     return False

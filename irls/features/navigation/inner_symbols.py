@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import re
-
 from irls.analysis.body import Body
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
+from irls.syntax.mlir.outliner import BEFORE_SYMBOL
 from irls.syntax.names import canonical, split_reference
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import View
-
-_BEFORE_SYMBOL = re.compile(r"(=\s*+)?(?<![\w.%])([A-Za-z_][\w.]*+)(?:\s++\w++)*+\s*+@", re.ASCII)
 
 
 class InnerSymbols:
@@ -41,7 +38,7 @@ def may_define_symbols(view: View) -> bool:
     text = "\n".join([line for line in lines if "@" in line or "sym_name" in line])
     # The function itself is the first to define one.
     definitions = text.count("sym_name")
-    for has_results, name in _BEFORE_SYMBOL.findall(text):
+    for has_results, name in BEFORE_SYMBOL.findall(text):
         model = models.op(name)
         could_be_any = not (has_results or "call" in name or model.operands or model.formats)
         definitions += model.symbol or model.function or could_be_any

@@ -1,24 +1,29 @@
-"""Describes a symbol, a type or an alias for the lists that editors show."""
+"""The lists that editors show: their limits, and the items for symbols, types and aliases."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import islice
+from typing import TypeVar
 
 from irls.ir.graph import Operation
 from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
+from irls.syntax.llvm.lexer import LLVM
 from irls.syntax.masking import INDENTATION
+from irls.syntax.mlir.lexer import MLIR
 from irls.syntax.names import canonical
+from irls.syntax.tokens import WORD
 from irls.text.span import Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import View
 from irls.workspace.symbols import Definition
 
+T = TypeVar("T")
+
 _LONGEST_DETAIL = 120
-_CONSTANT = re.compile(r'[^"\[{]*\bconstant\b')
-_FUNCTION_TYPE = re.compile(r"function_type = (.*?)(?:, \w+ = |\}>)")
 
 
 class Kind(Enum):
@@ -32,9 +37,6 @@ class Kind(Enum):
     BLOCK = auto()
     NOTICE = auto()
     """Stands for what a list leaves out."""
-
-
-_KIND_OF_SIGIL = {"%": Kind.TYPE, "!": Kind.ALIAS, "#": Kind.ALIAS, "$": Kind.ALIAS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +72,10 @@ def function_item(view: View) -> Item:
             break
     if name == LOOP:
         detail = ""
-    elif typed := _FUNCTION_TYPE.search(lines[place.line]):
-        detail = typed[1]
+    elif (typed := lines[place.line].partition("function_type = ")[2]) and (
+        end := next(MLIR.find(typed, f", {WORD} =", "} >"), None)
+    ):
+        detail = typed[: end[0].start]
     else:
         detail = lines[place.line][place.end_column :].rstrip("{ \t")
     return Item(name, Kind.FUNCTION, brief(detail), view.absolute(whole), view.absolute(place))
@@ -82,16 +86,23 @@ def entry_item(view: View, name: str) -> Item:
     place = view.module.symbols.skeleton.span(name)
     line = view.unit.lines[place.line]
     detail = line[place.end_column : place.end_column + 2 * _LONGEST_DETAIL].lstrip("= \t")
-    if name[0] == "!" and view.module.language is Language.MLIR:
+    if name[0] == ("!" if view.module.language is Language.MLIR else "%"):
         kind = Kind.TYPE
     elif name[0] != "@":
-        kind = _KIND_OF_SIGIL[name[0]]
+        kind = Kind.ALIAS
     elif detail.startswith("("):
         kind = Kind.FUNCTION
     else:
-        kind = Kind.CONSTANT if _CONSTANT.match(detail) else Kind.VARIABLE
+        word = next(LLVM.find(detail, "constant", "global"), None)
+        kind = Kind.CONSTANT if word and word[0].text == "constant" else Kind.VARIABLE
     whole = Span(place.line, _indentation(line), place.line, len(line))
     return Item(name, kind, brief(detail), view.absolute(whole), view.absolute(place))
+
+
+def at_most(limit: int, found: Iterable[T]) -> tuple[list[T], bool]:
+    """The first ones, and whether there were more."""
+    first = list(islice(found, limit + 1))
+    return first[:limit], len(first) > limit
 
 
 def brief(text: str) -> str:

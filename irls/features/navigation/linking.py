@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from irls.features.navigation.definition import inner_definition
 from irls.features.navigation.items import Item
 from irls.features.navigation.occurrences import Names
 from irls.features.navigation.outline import symbols_of
-from irls.features.navigation.sym_clauses import inner_definition
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
 from irls.syntax.names import canonical
@@ -28,10 +28,8 @@ def symbol_without_body(snapshot: Snapshot, position: Position) -> str | None:
     """The symbol under the cursor, if this section at most declares it."""
     view = snapshot.view_at(position.line)
     relative, names = view.relative(position), Names(view)
-    if not 0 <= relative.line < len(view.unit.lines):
-        return None
-    for reference, span in names.references_on(relative.line):
-        if reference[0] == "@" and "::@" not in reference and span.touches(relative):
+    for reference, span in names.references_at(relative):
+        if reference[0] == "@" and "::@" not in reference:
             target = names.resolve(reference, span.start)
             if target is None and inner_definition(names, relative):
                 return None
@@ -54,7 +52,7 @@ def exported_definitions(snapshot: Snapshot, name: str) -> Iterator[Span]:
 
 
 def in_nearest_dump(snapshot: Snapshot, line: int, name: str) -> Span | None:
-    """A dump of one function leaves its callees out. The last dump of each is how it stands."""
+    """A dump of one function leaves its callees out, so look in the dumps before it, then after."""
     outline = snapshot.outline
     here = outline.section_at(line)
     if outline.sections[here].header.dump is None:
@@ -76,7 +74,7 @@ def matching_symbols(snapshot: Snapshot, query: str) -> Iterator[Item]:
 
 
 def _definitions(view: View, name: str) -> Iterator[Definition]:
-    """In whichever table: a file's symbols are often inside a module or two."""
+    """From every symbol table, because a file's symbols are often inside a module or two."""
     checkpoint()
     module = view.module
     symbols, names = module.symbols, module.layout.frame.names

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,10 +13,11 @@ from irls.features.navigation.inner_symbols import InnerSymbols, may_define_symb
 from irls.ir.graph import Block, Graph, Operation, Use, Value, ValueKind
 from irls.ir.llvm.renumbering import blocks_of, label_comment, predecessors_in
 from irls.syntax.language import Language
-from irls.syntax.llvm.keywords import NAME
-from irls.syntax.masking import QUOTED
+from irls.syntax.llvm.lexer import LLVM
+from irls.syntax.masking import INDENTATION, STRING, SYMBOL, VALUE
+from irls.syntax.mlir.lexer import MLIR
 from irls.syntax.names import canonical, global_names_in, split_reference
-from irls.syntax.statement import Statement, path_to
+from irls.syntax.statement import Statement, innermost
 from irls.text.cancellation import checkpoint
 from irls.text.span import Position, Span
 from irls.workspace.module import SKELETON
@@ -29,13 +29,7 @@ Target = Value | Block | Definition | Operation
 
 _Local = tuple[int, Value | Block, bool, Use | None]
 
-_SYMBOL_STRING = re.compile(rf"\bsym_name\s*=\s*({QUOTED})|{QUOTED}|//.*")
-_PERCENT_NAME = re.compile(
-    rf"(?:blockaddress\s*\(|uselistorder_bb)\s*(?P<function>@{NAME})\s*,\s*(?P<block>%{NAME})"
-    rf'|(?P<type>%{NAME})|"[^"]*+"|;.*',
-    re.ASCII,
-)
-_NAMED_METADATA = re.compile(r"[\s\ufeff]*(![-A-Za-z$._\\][-\w$.\\]*)\s*=", re.ASCII)
+_BLOCK_ADDRESSES = (f"blockaddress ( {SYMBOL} , {VALUE}", f"uselistorder_bb {SYMBOL} , {VALUE}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +81,11 @@ def local_index(body: Body) -> LocalIndex:
     return LocalIndex(body.graph)
 
 
+def has_values(view: View) -> bool:
+    """In LLVM IR only functions have them, and the rest can be too long to build a graph of."""
+    return view.index != SKELETON or view.module.language is Language.MLIR
+
+
 class Names:
     """Resolves the names in one unit. It builds the unit's graph only for those that need it."""
 
@@ -95,7 +94,12 @@ class Names:
         self._body = body
         self._language = view.module.language
         self._lines = view.unit.lines
-        self._in_llvm_skeleton = view.index == SKELETON and self._language is Language.LLVM
+        self._in_llvm_skeleton = not has_values(view)
+
+    def moved_to(self, view: View) -> Names:
+        """Keeps what is already worked out, if the view is of the same unit."""
+        is_same = (view.section, view.index) == (self.view.section, self.view.index)
+        return self if is_same else Names(view)
 
     @cached_property
     def body(self) -> Body:
@@ -118,11 +122,17 @@ class Names:
             return None
         return under(position, self.outer_on(position.line, position))
 
+    def references_at(self, position: Position) -> Iterator[tuple[str, Span]]:
+        """Those of `references_on` that the cursor touches."""
+        if 0 <= position.line < len(self._lines):
+            yield from (
+                one for one in self.references_on(position.line) if one[1].touches(position)
+            )
+
     def local_at(self, position: Position) -> Occurrence | None:
         if self._in_llvm_skeleton or not 0 <= position.line < len(self._lines):
             return None
-        statement = statement_at(self.body, position)
-        found = under(position, self.in_statement(statement)) if statement else None
+        found = under(position, self.in_statement(statement_at(self.body, position)))
         if found is None and self._language is Language.LLVM:
             return under(position, self._in_comment(position.line))
         return found
@@ -135,8 +145,10 @@ class Names:
             for statement in {**index.labels, **index.locals, **index.types}:
                 yield from self.in_statement(statement)
 
-    def in_statement(self, statement: Statement) -> Iterator[Occurrence]:
-        """The names that only the graph explains."""
+    def in_statement(self, statement: Statement | None) -> Iterator[Occurrence]:
+        """The names that cannot be resolved without the graph."""
+        if statement is None:
+            return
         index = self.index
         yield from index.occurrences(statement)
         for slot in index.types.get(statement, ()):
@@ -145,14 +157,17 @@ class Names:
 
     def outer_on(self, number: int, touching: Position | None = None) -> Iterator[Occurrence]:
         for reference, span in self.references_on(number):
-            # The first name that is resolved costs a table of the whole section's.
+            # Resolving a first name builds the whole section's symbol table, so avoid it.
             if touching is not None and not span.touches(touching):
                 continue
             if (target := self.resolve(reference, span.start)) is not None:
                 yield Occurrence(span, target, self.defines(target, span))
-        line = self._lines[number]
-        if "blockaddress" in line or (self._in_llvm_skeleton and "%" in line):
-            yield from self._addressed_blocks(number)
+        for function, name, span in block_addresses(self._lines[number], number):
+            owner = self.view.resolve(function)
+            if owner is not None and owner.function is not None:
+                body = self.moved_to(self.view.sibling(owner.function)).body
+                if block := body.analysis(blocks_by_name).get(name):
+                    yield Occurrence(span, block)
 
     def references_on(self, number: int) -> Iterator[tuple[str, Span]]:
         """Each outer name, defined or not. `@a::@b` gives `@a`, then `@a::@b` at `@b`."""
@@ -166,12 +181,13 @@ class Names:
         if self._in_llvm_skeleton:
             if "%" in line:
                 yield from percent_names(line, number)
-            if match := _NAMED_METADATA.match(line):
-                yield match[1], _span(number, match, 1)
+            # Named metadata is defined, but never used.
+            if (code := line.lstrip(INDENTATION))[:1] == "!" and not code[1:2].isdecimal():
+                name = next(LLVM.tokens(line.replace("\ufeff", " ")))
+                yield name.text, name.span(number)
         elif "sym_name" in line and self._language is Language.MLIR:
-            for match in _SYMBOL_STRING.finditer(line):
-                if match[1]:
-                    yield "@" + match[1], _span(number, match, 1)
+            for *_, name in MLIR.find(line, f"sym_name = {STRING}"):
+                yield "@" + name.text, name.span(number)
 
     def resolve(self, reference: str, position: Position) -> Definition | Operation | None:
         if reference[0] != "@" or self._language is Language.LLVM:
@@ -192,17 +208,6 @@ class Names:
         home = SKELETON if target.function is None else target.function
         return home == self.view.index and self.view.module.place(target)[1] == span
 
-    def _addressed_blocks(self, number: int) -> Iterator[Occurrence]:
-        view = self.view
-        for function, name, span in block_addresses(self._lines[number], number):
-            owner = view.resolve(function)
-            if owner is not None and owner.function is not None:
-                body = (
-                    self.body if owner.function == view.index else view.sibling(owner.function).body
-                )
-                if block := body.analysis(blocks_by_name).get(name):
-                    yield Occurrence(span, block)
-
     def _in_comment(self, number: int) -> Iterator[Occurrence]:
         line, blocks = self._lines[number], self.body.analysis(blocks_by_name)
         for name, span in predecessors_in(line, number):
@@ -221,21 +226,17 @@ def blocks_by_name(body: Body) -> dict[str | None, Block]:
 
 def percent_names(line: str, number: int) -> Iterator[tuple[str, Span]]:
     """Each `%name` on a line of LLVM IR, but for the blocks that are named from outside."""
-    for match in _PERCENT_NAME.finditer(line):
-        if match["type"]:
-            yield match["type"], _span(number, match, "type")
+    addresses = _BLOCK_ADDRESSES if "blockaddress" in line or "uselistorder_bb" in line else ()
+    for name, *rest in LLVM.find(line, *addresses, VALUE):
+        if not rest:
+            yield name.text, name.span(number)
 
 
 def block_addresses(line: str, number: int) -> Iterator[tuple[str, str, Span]]:
     """The function and the block that each `blockaddress` names, and where it names the block."""
-    for match in _PERCENT_NAME.finditer(line):
-        if match["block"]:
-            span = _span(number, match, "block")
-            yield canonical(match["function"]), canonical(match["block"]), span
-
-
-def _span(number: int, match: re.Match[str], group: int | str) -> Span:
-    return Span(number, match.start(group), number, match.end(group))
+    if "blockaddress" in line or "uselistorder_bb" in line:
+        for *_, function, _, block in LLVM.find(line, *_BLOCK_ADDRESSES):
+            yield canonical(function.text), canonical(block.text), block.span(number)
 
 
 def under(position: Position, candidates: Iterable[Occurrence]) -> Occurrence | None:
@@ -261,8 +262,7 @@ def occurrence_at(view: View, body: Body, position: Position) -> Occurrence | No
 
 
 def statement_at(body: Body, position: Position) -> Statement | None:
-    path = path_to(body.graph.statements, position)
-    return path[-1][0][path[-1][1]] if path else None
+    return innermost(body.graph.statements, position)
 
 
 def operation_at(body: Body, position: Position) -> Operation | None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from irls.features.dumps import changed_nothing, section_title
+from irls.features.dumps.sections import changed_nothing, section_title
 from irls.features.navigation.inner_symbols import InnerSymbols, may_define_symbols
-from irls.features.navigation.items import Item, Kind, describe, entry_item, function_item
+from irls.features.navigation.items import Item, Kind, at_most, describe, entry_item, function_item
 from irls.syntax.language import Language
 from irls.syntax.masking import BLOCK
 from irls.text.cancellation import checkpoint
@@ -25,7 +25,7 @@ def outline(snapshot: Snapshot, limit: int = MAX_ITEMS) -> list[Item]:
         return _nest(_bounded(snapshot, 0, limit))
     count = len(snapshot.outline.sections)
     # Most passes change nothing, so leaving those out lets the outline reach a long dump's end.
-    marked = ((section, is_unchanged(snapshot, section)) for section in range(count))
+    marked = ((section, changed_nothing(snapshot, section)) for section in range(count))
     listed = list(islice((one for one in marked if count <= limit or not one[1]), limit))
     room, sections = limit - len(listed), []
     for section, unchanged in listed:
@@ -41,11 +41,6 @@ def outline(snapshot: Snapshot, limit: int = MAX_ITEMS) -> list[Item]:
         what = "sections" if len(listed) == limit else f"passes that {UNCHANGED}"
         sections.append(_notice(snapshot, count - 1, f"{count - len(listed):,} {what}"))
     return sections
-
-
-def is_unchanged(snapshot: Snapshot, section: int) -> bool:
-    checkpoint()
-    return changed_nothing(snapshot, section)
 
 
 def section_span(snapshot: Snapshot, section: int) -> Span:
@@ -71,10 +66,8 @@ def symbols_of(snapshot: Snapshot, section: int) -> Iterator[Item]:
 
 
 def _bounded(snapshot: Snapshot, section: int, limit: int) -> list[Item]:
-    items = list(islice(_contents(snapshot, section), limit + 1))
-    if len(items) > limit:
-        items[-1] = _notice(snapshot, section, "more symbols")
-    return items
+    items, cut = at_most(limit, _contents(snapshot, section))
+    return [*items, _notice(snapshot, section, "more symbols")] if cut else items
 
 
 def _contents(snapshot: Snapshot, section: int) -> Iterator[Item]:

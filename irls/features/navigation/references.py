@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,14 +18,13 @@ from irls.features.navigation.occurrences import (
 from irls.ir.graph import Block, Operation, Value
 from irls.ir.llvm.renumbering import is_numbered
 from irls.syntax.language import Language
+from irls.syntax.llvm.lexer import LLVM
 from irls.syntax.names import canonical, split_reference
 from irls.text.cancellation import checkpoint
 from irls.text.span import Position, Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
 from irls.workspace.symbols import Definition
-
-_BARE_COMDAT = re.compile(r'(?<=\s)(comdat)(?![\w$.-]|\s*\()|"[^"]*"|;.*', re.ASCII)
 
 
 class Reference(NamedTuple):
@@ -122,13 +120,13 @@ def bare_comdats(view: View, owner: Definition) -> Iterator[Span]:
     home = view.sibling(index)
     last = name.line if index == SKELETON else home.unit.body_line or 0
     for number in range(name.line, last + 1):
-        for match in _BARE_COMDAT.finditer(home.unit.lines[number]):
-            if match[1]:
-                yield home.absolute(Span(number, match.start(), number, match.end()))
+        for word, *named in LLVM.find(home.unit.lines[number], "comdat (", "comdat"):
+            if not named:
+                yield home.absolute(word.span(number))
 
 
 def unexplained_mention(view: View, name: str) -> Span | None:
-    """A symbol of this name that resolves to nothing, as one under a dialect's own rules may."""
+    """A symbol of this name that resolves to nothing. A dialect's own rules may still find it."""
     for unit in units_of(view):
         names = Names(unit)
         for number in lines_naming(unit, name):
@@ -171,12 +169,12 @@ def _type_spans(names: Names, name: str, numbers: list[int]) -> list[Span]:
     unit = names.view.unit
     written = (one for number in numbers for one in percent_names(unit.lines[number], number))
     spans = [span for text, span in written if canonical(text) == name]
-    label = re.compile(rf'(?<![\w.]){re.escape(name[1:].strip(chr(34)))}"?:')
+    bare = name[1:].strip('"')
     ambiguous = (
         is_numbered(name)
         or any(span.line <= (unit.body_line or 0) for span in spans)
         or any(unit.lines[span.line][span.end_column :].lstrip()[:1] in ("=", "") for span in spans)
-        or any(label.search(unit.lines[number]) for number in numbers)
+        or any(f"{bare}:" in unit.lines[n] or f'{bare}":' in unit.lines[n] for n in numbers)
     )
     if not spans or not ambiguous:
         return spans

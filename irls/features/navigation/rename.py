@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from irls.features.navigation.inner_symbols import InnerSymbols
@@ -19,20 +18,24 @@ from irls.features.navigation.references import (
     units_of,
 )
 from irls.features.navigation.scopes import reserved_span
-from irls.features.navigation.spelling import RenameError, spell
 from irls.ir.graph import Block, Operation, Value
 from irls.ir.llvm.renumbering import is_numbered, locals_of, new_numbers, respelling
 from irls.syntax.extents import LOOP
 from irls.syntax.language import Language
-from irls.syntax.names import canonical
+from irls.syntax.llvm.lexer import LLVM
+from irls.syntax.masking import STRING
+from irls.syntax.names import canonical, without_member
 from irls.text.span import Edit, Position, Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
 from irls.workspace.symbols import Definition
 
-__all__ = ["RenameError", "prepare_rename", "rename"]
+# LLVM cuts the names of locals at 1,024 bytes, which could make two of them one.
+_LONGEST_NAME = 1000
 
-_SUMMARY = re.compile(r'\s*\^\d+\s*=\s*gv:\s*\(name:\s*("[^"]*")')
+
+class RenameError(Exception):
+    """The message tells the user why the name stays as it is."""
 
 
 def prepare_rename(snapshot: Snapshot, position: Position) -> Span | None:
@@ -55,7 +58,7 @@ def rename(snapshot: Snapshot, position: Position, typed: str) -> list[Edit]:
     target, old = subject.target, _name_of(subject.target)
     if typed.strip().removeprefix(old[0]) == old[1:]:
         return []
-    new = spell(snapshot.language, old, typed)
+    new = _spelled(snapshot.language, old, typed)
     if canonical(new) == old:
         return []
     if snapshot.language is Language.LLVM and isinstance(target, Value | Block):
@@ -66,6 +69,21 @@ def rename(snapshot: Snapshot, position: Position, typed: str) -> list[Edit]:
     if isinstance(target, Definition | Operation) and old[0] == "@":
         edits += _for_symbol(subject, old, new)
     return sorted(edits)
+
+
+def _spelled(language: Language, old: str, typed: str) -> str:
+    """The new name for `old`, with its sigil, which the user may have left out."""
+    sigil = old[0]
+    name = typed.strip().removeprefix(sigil)
+    if not name:
+        raise RenameError("The new name is empty.")
+    if len(name.encode(errors="replace")) > _LONGEST_NAME:
+        raise RenameError(f"The new name is longer than {_LONGEST_NAME:,} bytes.")
+    if advice := language.lexer.broken_rule(old, name):
+        if language is Language.LLVM and sigil in "%@" and name.isdecimal():
+            advice = "a name: LLVM gives out numbers itself, in the order of the text"
+        raise RenameError(f"`{sigil}{name}` is not a legal name. Use {advice}.")
+    return sigil + name
 
 
 def _renamable(snapshot: Snapshot, position: Position) -> Subject | None:
@@ -87,13 +105,11 @@ def _refuse_reserved(language: Language, name: str) -> None:
 
 def _name_of(target: Target) -> str:
     name = (target.symbol if isinstance(target, Operation) else target.name) or "%"
-    return canonical(name) if name[-1] == '"' else name[0] + name[1:].partition("#")[0]
+    return canonical(without_member(name))
 
 
 def _without_member(subject: Subject, span: Span) -> Span:
-    if subject.view.module.language is Language.LLVM or not isinstance(subject.target, Value):
-        return span
-    name = subject.view.snapshot.text.slice(span).partition("#")[0]
+    name = without_member(subject.view.snapshot.text.slice(span))
     return span._replace(end_column=span.column + len(name))
 
 
@@ -114,7 +130,7 @@ def _refuse_clash(subject: Subject, rival: Target | None, new: str) -> None:
 
 
 def _rival(subject: Subject, new: str, found: list[Reference]) -> Target | None:
-    """What has the new name already, where that would matter."""
+    """Whatever already has the new name and would clash with it."""
     target, view = subject.target, subject.view
     if isinstance(target, Block):
         return next((block for block in target.region.blocks if block.name == new), None)
@@ -138,7 +154,7 @@ def _captor(view: View, target: Definition, new: str, found: list[Reference]) ->
     names = Names(view)
     for span, _ in found:
         unit = view.snapshot.view_at(span.line)
-        names = names if names.view.index == unit.index else Names(unit)
+        names = names.moved_to(unit)
         is_nested = view.snapshot.text.line(span.line).endswith("::", 0, span.column)
         nearer = None if is_nested else names.resolve(new, unit.relative(span.start))
         if nearer is not None and nearer is not outer:
@@ -166,9 +182,9 @@ def _summaries(view: View, name: str) -> Iterator[Span]:
     """ThinLTO's summary names a global in a string, and LLVM looks it up."""
     skeleton = view.sibling(SKELETON)
     for number in lines_naming(skeleton, name):
-        match = _SUMMARY.match(skeleton.unit.lines[number])
-        if match and canonical("@" + match[1]) == name:
-            yield skeleton.absolute(Span(number, match.start(1), number, match.end(1)))
+        for *_, string in LLVM.find(skeleton.unit.lines[number], f"gv : ( name : {STRING}"):
+            if canonical("@" + string.text) == name:
+                yield skeleton.absolute(string.span(number))
 
 
 def _later_globals(view: View, gone: int) -> Iterator[Edit]:

@@ -2,22 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from irls.ir.dominance import Dominance
 from irls.ir.graph import Block, Graph, Operation, Region, Value
-from irls.syntax.masking import REGION_END, REGION_START
-from irls.syntax.statement import Statement
 from irls.text.span import Position, Span
-
-_REGION = re.compile(f"{REGION_START}([^{REGION_END}]*)")
-
-
-def region_spans(statement: Statement) -> list[Span]:
-    """The inside of each pair of braces."""
-    return [statement.span_between(*match.span(1)) for match in _REGION.finditer(statement.shape)]
 
 
 def reserved_span(graph: Graph, value: Value) -> Span:
@@ -29,7 +19,7 @@ def reserved_span(graph: Graph, value: Value) -> Span:
     if (owner := region.op) is not None:
         # An unknown operation may share the arguments in its header among all of its regions.
         shared = statement is owner.statement and not owner.model.known
-        inside = statement.span if shared else region_spans(owner.statement)[region.index]
+        inside = statement.span if shared else owner.statement.region_spans()[region.index]
     # Results are defined once their operation's regions have ended.
     start = statement.span.end if value.op else value.span.start
     members = value.op.results if value.op else (value,)
@@ -42,7 +32,7 @@ def regions_around(graph: Graph, position: Position) -> list[Region]:
     """Innermost first."""
     regions = [graph.top]
     while (block := block_at(regions[-1], position)) and (op := _last_begun(block, position)):
-        spans = region_spans(op.statement)
+        spans = op.statement.region_spans()
         inner = [
             one for one, span in zip(op.regions, spans, strict=False) if span.touches(position)
         ]
@@ -57,15 +47,12 @@ def block_at(region: Region, position: Position) -> Block | None:
         span = block.span
         return span.start if span and block.index else Position(0, 0)
 
-    return (
-        region.blocks[bisect_right(region.blocks, position, key=start) - 1]
-        if region.blocks
-        else None
-    )
+    blocks = region.blocks
+    return blocks[bisect_right(blocks, position, key=start) - 1] if blocks else None
 
 
 def values_at(graph: Graph, position: Position, anywhere: bool = False) -> Iterator[Value]:
-    """Those that an operand here may be, nearest first. A `phi` may take one from `anywhere`."""
+    """The values that can be used here, nearest first. A `phi` may use one from `anywhere`."""
     dominance = Dominance()
     for region in regions_around(graph, position):
         owner, block = region.op, block_at(region, position)

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from irls.analysis.walk import closure
 from irls.syntax.language import Language
-from irls.syntax.masking import QUOTED
-from irls.syntax.statement import Statement, path_to
+from irls.syntax.llvm.keywords import CALL_MARKERS
+from irls.syntax.llvm.lexer import LLVM
+from irls.syntax.masking import ALIAS, NUMBER, STRING
+from irls.syntax.mlir.lexer import MLIR
+from irls.syntax.names import string_value
+from irls.syntax.statement import Statement, innermost
 from irls.syntax.templates import parse
+from irls.syntax.tokens import WORD, Token
 from irls.text.span import Position
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
@@ -18,12 +23,8 @@ from irls.workspace.snapshot import Snapshot, View
 MAX_PLACES = 20
 
 _Alias = Callable[[str], str | None]
-_FILE_LINE = re.compile(rf"({QUOTED})(?:\s*:\s*(\d{{1,9}})(?::(\d{{1,9}}))?)?|(#[\w$-]++)")
-_FIELD = re.compile(r'(\w+):\s*("[^"]*"|[!\w]+)|"[^"]*"')
-_ATTACHMENT = re.compile(r"(!dbg)\s+(!\d+|!DILocation\(.*)|(#dbg_\w+)\(.*,\s*(!\d+)\s*\)")
-_NODE = re.compile(r"[\s\ufeff]*!\d+\s*=\s*(?:distinct\s+)?((!DI\w+)\(.*)")
-_OPCODE = re.compile(r"[\s\ufeff]*(?:[%@](?:\"[^\"]*\"|\S+)\s*=\s*)?((?:(?:must|no)?tail\s+)?\w+)")
-_ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
+_FILE_LINES = (f"{STRING} : {NUMBER} : {NUMBER}", f"{STRING} : {NUMBER}")
+_FIELDS = [f"{WORD} : {kind}" for kind in (STRING, ALIAS, NUMBER, WORD)]
 
 
 class SourcePlace(NamedTuple):
@@ -45,93 +46,83 @@ def source_places(snapshot: Snapshot, position: Position) -> list[SourcePlace]:
 
 def _statement_at(view: View, position: Position) -> Statement | None:
     top = view.graph.statements if view.index == SKELETON else view.unit.statements().top
-    path = path_to(top, position)
-    return path[-1][0][path[-1][1]] if path else None
+    return innermost(top, position)
 
 
 def _in_mlir(view: View, position: Position) -> Iterator[SourcePlace]:
     statement = _statement_at(view, position)
     if statement is None:
         return
-    for match in _FILE_LINE.finditer(view.unit.lines[position.line]):
-        if match[2] and match.start() <= position.column <= match.end():
-            yield from _locations(match[0], view.module.alias)
+    for tokens in MLIR.find(view.unit.lines[position.line], *_FILE_LINES):
+        if tokens[0].start <= position.column <= tokens[-1].end:
+            yield _file_line(tokens)
             return
     nodes = parse(statement.shape, Language.MLIR).nodes
     parts = (nodes[:1], nodes[-2:]) if len(nodes) >= 2 and nodes[-2].text == "loc" else ()
     if any(statement.span_of(*part).touches(position) for part in parts):
-        yield from _locations(statement.text_of(nodes[-1]), view.module.alias)
+        yield from _locations(statement.text_of(nodes[-2], nodes[-1]), view.module.alias)
 
 
-def _locations(text: str, alias: _Alias) -> Iterator[SourcePlace]:
-    pending, seen = [_FILE_LINE.finditer(text)], set()
-    while pending:
-        match = next(pending[-1], None)
-        if match is None:
-            pending.pop()
-        elif match[2]:
-            yield SourcePlace("", _unquote(match[1]), int(match[2]), int(match[3] or 0))
-        elif match[4] and match[4] not in seen:
-            seen.add(match[4])
-            if (meaning := alias(match[4])) and meaning.startswith("loc"):
-                pending.append(_FILE_LINE.finditer(meaning))
+def _file_line(tokens: list[Token]) -> SourcePlace:
+    path, line, column, *_ = (*(token.text for token in tokens[::2]), "")
+    return SourcePlace("", string_value(path), _number(line), _number(column))
+
+
+def _locations(location: str, alias: _Alias) -> Iterator[SourcePlace]:
+    def inside(part: str | SourcePlace) -> Iterator[str | SourcePlace]:
+        if isinstance(part, str) and (text := alias(part) or part).startswith("loc"):
+            for tokens in MLIR.find(text, *_FILE_LINES, ALIAS):
+                yield _file_line(tokens) if tokens[1:] else tokens[0].text
+
+    roots: list[str | SourcePlace] = [location]
+    return (part for part in closure(roots, inside) if isinstance(part, SourcePlace))
 
 
 def _in_llvm(view: View, position: Position) -> Iterator[SourcePlace]:
     if not 0 <= position.line < len(view.unit.lines):
         return
-    line = text = view.unit.lines[position.line]
-    if node := _NODE.match(line):
-        if node.start(2) <= position.column <= node.end(2):
-            yield from _frames(node[1], view.module.alias)
+    line = view.unit.lines[position.line].replace("\ufeff", " ")
+    head = list(islice(LLVM.tokens(line), 4))
+    head = head[2:] if head[1:] and head[1].text == "=" else head
+    opcode = head[: 2 if head and head[0].text in (*CALL_MARKERS, "distinct") else 1]
+    words = [word for word in opcode if word.kind == WORD]
+    words += [word for (word,) in LLVM.find(line, "!dbg")]
+    if not any(word.start <= position.column <= word.end for word in words):
         return
-    opcode, here = _OPCODE.match(line), _ATTACHMENT.search(line)
-    words = [opcode.span(1)] if opcode else []
-    words += [here.span(1 if here[1] else 3)] if here else []
-    if not any(start <= position.column <= end for start, end in words):
-        return
+    node = line[opcode[-1].start :] if opcode and opcode[-1].text[:3] == "!DI" else _attached(line)
     # An `invoke` or a `switch` has its attachment on a later line.
-    if here is None and view.index != SKELETON and (statement := _statement_at(view, position)):
-        text = statement.text
-    if attached := _ATTACHMENT.search(text):
-        yield from _frames(attached[2] or attached[4], view.module.alias)
+    if not node and view.index != SKELETON and (statement := _statement_at(view, position)):
+        node = _attached(statement.text)
+    yield from _frames(node, view.module.alias)
+
+
+def _attached(text: str) -> str:
+    """The location of an instruction or of a debug record: a number, or a node written in place."""
+    for _, node in LLVM.find(text, f"!dbg {ALIAS}", "!dbg !DILocation"):
+        return node.text if node.kind == ALIAS else text[node.start :]
+    operands = LLVM.texts(text, ALIAS) if text.lstrip().startswith("#dbg_") else []
+    return operands[-1] if operands else ""
 
 
 def _frames(node: str, alias: _Alias) -> Iterator[SourcePlace]:
-    fields = _fields(node, alias)
-    fields = _fields(fields["var"], alias) if "var" in fields else fields
+    def outer(scope: str) -> list[str]:
+        fields = _fields(scope, alias)
+        return [] if "filename" in fields else [fields.get("file") or fields.get("scope", "")]
+
+    node = _fields(node, alias).get("var", node)
     for _ in range(MAX_PLACES):
-        file = _file_of(fields, alias)
-        directory, path = (_unquote(file.get(key, '""')) for key in ("directory", "filename"))
+        fields, file = _fields(node, alias), _fields(closure([node], outer)[-1], alias)
+        directory, path = (string_value(file.get(key, "")) for key in ("directory", "filename"))
         line, column = (_number(fields.get(key, "")) for key in ("line", "column"))
         yield SourcePlace(directory, path, line, column)
-        if "inlinedAt" not in fields:
+        if not (node := fields.get("inlinedAt", "")):
             return
-        fields = _fields(fields["inlinedAt"], alias)
-
-
-def _file_of(fields: dict[str, str], alias: _Alias) -> dict[str, str]:
-    seen: set[str] = set()
-    while "filename" not in fields:
-        outer = fields.get("file") or fields.get("scope")
-        if outer is None or outer in seen:
-            return {}
-        seen.add(outer)
-        fields = _fields(outer, alias)
-    return fields
 
 
 def _fields(node: str, alias: _Alias) -> dict[str, str]:
-    text = alias(node) or "" if node[1:].isdecimal() else node
-    return {key: value for key, value in reversed(_FIELD.findall(text)) if key and value != "null"}
+    fields = list(LLVM.find(alias(node) or node, *_FIELDS))
+    return {key.text: value.text for key, _, value in reversed(fields) if value.text != "null"}
 
 
 def _number(text: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else 0
-
-
-def _unquote(quoted: str) -> str:
-    def byte(match: re.Match[bytes]) -> bytes:
-        return bytes.fromhex(match[1].decode()) if len(match[1]) == 2 else match[1]
-
-    return _ESCAPE.sub(byte, quoted[1:-1].encode(errors="replace")).decode(errors="replace")

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from irls.features.navigation.items import Kind, describe
-from irls.features.navigation.occurrences import Names, statement_at
+from irls.features.navigation.items import Kind, at_most, describe
+from irls.features.navigation.occurrences import Names, Occurrence, Target, has_values, statement_at
 from irls.ir.graph import Block, Value, ValueKind
+from irls.syntax import masking
+from irls.syntax import tokens as lexical
 from irls.syntax.language import Language
 from irls.syntax.llvm import keywords
-from irls.syntax.llvm.keywords import NAME
-from irls.syntax.masking import QUOTED
+from irls.syntax.mlir.lexer import OPERATION_NAME, SCALAR_TYPE
 from irls.text.cancellation import checkpoint
 from irls.text.span import Position
-from irls.workspace.module import SKELETON
-from irls.workspace.snapshot import Snapshot
+from irls.workspace.snapshot import Snapshot, View
 
 MAX_TOKENS = 20_000
 MAX_COLUMNS = 2_000
@@ -49,48 +48,19 @@ class Token(NamedTuple):
     defines: bool = False
 
 
-class Tokens(NamedTuple):
-    tokens: list[Token]
-    cut: bool
-
-
-def _pattern(*rules: tuple[TokenKind, str]) -> tuple[re.Pattern[str], list[TokenKind]]:
-    return re.compile("|".join(f"({rule})" for _, rule in rules), re.ASCII), [k for k, _ in rules]
-
-
-_NUMBER = r"-?\b(?:0x[KLMHR]?[0-9A-Fa-f]+|\d+(?:\.\d*)?(?:[eE][+-]?\d+)?)"
-_SCALAR = r"(?:[su]?i\d+|index|none|b?f\d+\w*|tf32)\b"
-_LLVM_KEYWORDS = keywords.OPCODES | keywords.CALL_MARKERS | keywords.TOP_LEVEL
-_LEXERS = {
-    Language.MLIR: _pattern(
-        (TokenKind.COMMENT, "//.*"),
-        (TokenKind.KEYWORD, r'"[\w$-]+\.[\w$.-]+"(?=\s*\()'),
-        (TokenKind.STRING, QUOTED),
-        (TokenKind.VARIABLE, r"%[\w$.-]++(?:#\d+)?"),
-        (TokenKind.LABEL, r"\^[\w$.-]++"),
-        (TokenKind.FUNCTION, rf"@(?:[\w$.]++|{QUOTED})"),
-        (TokenKind.TYPE, rf"![\w$.-]++|\b(?:tensor|memref|vector|complex|tuple)(?=<)|\b{_SCALAR}"),
-        (TokenKind.TYPE, rf"(?<=x){_SCALAR}"),
-        (TokenKind.MACRO, r"#[\w$.-]++"),
-        (TokenKind.NUMBER, rf"(?:(?:\d++|[?*]|\[\d++\])x(?<!\b0x))++|{_NUMBER}|\b(?:true|false)\b"),
-        (TokenKind.PROPERTY, r"[A-Za-z_][\w$.]*+(?=\s*=(?!=))"),
-        (TokenKind.KEYWORD, r"[A-Za-z_]\w*+\.[\w$.]++|(?:return|call|module|func|yield|else)\b"),
-        (TokenKind.MODIFIER, r"[A-Za-z_][\w$]*+"),
-    ),
-    Language.LLVM: _pattern(
-        (TokenKind.COMMENT, r";.*|/\*.*?(?:\*/|$)"),
-        (TokenKind.LABEL, rf"(?<![^\s\ufeff]){NAME}(?=:\s*(?:;|$))|(?<=label )%{NAME}"),
-        (TokenKind.STRING, r'[c!]?"[^"]*+"'),
-        (TokenKind.VARIABLE, f"%{NAME}"),
-        (TokenKind.FUNCTION, f"@{NAME}"),
-        (TokenKind.KEYWORD, rf"#dbg_\w+|(?:{'|'.join(sorted(_LLVM_KEYWORDS))}|type)\b(?![.:])"),
-        (TokenKind.MACRO, rf"[!#$]{NAME}"),
-        (TokenKind.TYPE, keywords.TYPE_WORD.pattern.replace(r"\Z", r"\b(?![.:])")),
-        (TokenKind.NUMBER, rf"{_NUMBER}|(?:true|false|null|undef|poison|zeroinitializer)\b"),
-        (TokenKind.PROPERTY, r"[A-Za-z_]\w*+(?=:)"),
-        (TokenKind.MODIFIER, r"[A-Za-z_][\w.]*+"),
-    ),
+_OF_TOKEN = {
+    masking.COMMENT: TokenKind.COMMENT,
+    masking.STRING: TokenKind.STRING,
+    masking.NUMBER: TokenKind.NUMBER,
+    masking.VALUE: TokenKind.VARIABLE,
+    masking.BLOCK: TokenKind.LABEL,
+    masking.SYMBOL: TokenKind.FUNCTION,
+    masking.ALIAS: TokenKind.MACRO,
 }
+_LLVM_KEYWORDS = keywords.OPCODES | keywords.CALL_MARKERS | keywords.TOP_LEVEL | {"type"}
+_LLVM_CONSTANTS = ("true", "false", "null", "undef", "poison", "zeroinitializer")
+_MLIR_KEYWORDS = ("return", "call", "module", "func", "yield", "else")
+_MLIR_CONTAINERS = ("tensor", "memref", "vector", "complex", "tuple")
 _OF_ITEM = {
     Kind.MODULE: TokenKind.NAMESPACE,
     Kind.FUNCTION: TokenKind.FUNCTION,
@@ -99,65 +69,84 @@ _OF_ITEM = {
 }
 
 
-def tokens(snapshot: Snapshot, first: int, stop: int, limit: int = MAX_TOKENS) -> Tokens:
-    found = list(islice(_in_lines(snapshot, first, min(stop, len(snapshot.text))), limit + 1))
-    return Tokens(found[:limit], len(found) > limit)
+def tokens(
+    snapshot: Snapshot, first: int, stop: int, limit: int = MAX_TOKENS
+) -> tuple[list[Token], bool]:
+    return at_most(limit, _in_lines(snapshot, first, min(stop, len(snapshot.text))))
 
 
 def _in_lines(snapshot: Snapshot, first: int, stop: int) -> Iterator[Token]:
-    pattern, kinds = _LEXERS[snapshot.language]
-    names: Names | None = None
+    classify = _in_mlir if snapshot.language is Language.MLIR else _in_llvm
+    names, end = Names(snapshot.view_at(first)), lexical.Token("", "", 0, 0)
     for number in range(first, stop):
         checkpoint()
         view = snapshot.view_at(number)
-        if names is None or (names.view.section, names.view.index) != (view.section, view.index):
-            names = Names(view)
+        names = names.moved_to(view)
         line, own = snapshot.text.line(number), view.relative(Position(number, 0)).line
         # The layout blanks a log line, and a section's header.
         if not view.unit.lines[own] and line:
             yield Token(number, 0, len(line), TokenKind.COMMENT)
             continue
-        meanings = _Meanings(names, own)
-        for match in pattern.finditer(line):
-            if match.start() > MAX_COLUMNS:
+        known, previous = {one.span.column: one for one in names.outer_on(own)}, ""
+        for token, following in pairwise(chain(snapshot.language.lexer.tokens(line), [end])):
+            if token.start > MAX_COLUMNS:
                 break
-            kind, defines = kinds[(match.lastindex or 0) - 1], False
-            if line[match.start()] in "%@^!#$" or kind is TokenKind.LABEL:
-                kind, defines = meanings.at(match.start()) or (kind, defines)
-            yield Token(number, *match.span(), kind, defines)
+            if token.kind != lexical.PUNCTUATION:
+                kind, defines = classify(previous, token, following.text), False
+                if token.text[0] in "%@^!#$" or kind is TokenKind.LABEL:
+                    if token.start not in known:
+                        known = _locals_around(names, Position(own, token.start)) | known
+                    if found := known.get(token.start):
+                        kind, defines = _of_target(view, found.target), found.defines
+                yield Token(number, token.start, token.end, kind, defines)
+            previous = token.text
 
 
-class _Meanings:
-    """What the names on one line of a unit resolve to. A huge unit's locals stay as they look."""
-
-    def __init__(self, names: Names, line: int) -> None:
-        view = names.view
-        self._names, self._line = names, line
-        self._found = {one.span.column: one for one in names.outer_on(line)}
-        has_locals = view.index != SKELETON or view.module.language is Language.MLIR
-        self._resolves_locals = has_locals and len(view.unit.lines) <= _MAX_UNIT_LINES_RESOLVED
-
-    def at(self, column: int) -> tuple[TokenKind, bool] | None:
-        names = self._names
-        if column not in self._found and self._resolves_locals:
-            statement = statement_at(names.body, Position(self._line, column))
-            for one in names.in_statement(statement) if statement else ():
-                if one.span.line == self._line:
-                    self._found[one.span.column] = one
-        found = self._found.get(column)
-        if found is None:
-            return None
-        target = found.target
-        if isinstance(target, Block):
-            return TokenKind.LABEL, found.defines
-        if isinstance(target, Value):
-            return TokenKind.PARAMETER if _is_parameter(
-                target
-            ) else TokenKind.VARIABLE, found.defines
-        return _OF_ITEM.get(describe(names.view, target).kind, TokenKind.VARIABLE), found.defines
+def _in_mlir(_previous: str, token: lexical.Token, following: str) -> TokenKind:
+    text = token.text
+    if text[0] == "!" or SCALAR_TYPE.match(text) or (following == "<" and text in _MLIR_CONTAINERS):
+        return TokenKind.TYPE
+    if token.kind != lexical.WORD:
+        is_operation = following == "(" and OPERATION_NAME.fullmatch(text)
+        return TokenKind.KEYWORD if is_operation else _OF_TOKEN[token.kind]
+    if text[0] == "#":
+        return TokenKind.MACRO
+    if text in ("true", "false"):
+        return TokenKind.NUMBER
+    if following == "=":
+        return TokenKind.PROPERTY
+    return TokenKind.KEYWORD if "." in text or text in _MLIR_KEYWORDS else TokenKind.MODIFIER
 
 
-def _is_parameter(value: Value) -> bool:
-    """Of a function or a region, where a `phi` or a later block's argument is a variable."""
-    is_first = value.block is None or value.block.index == 0
-    return value.kind is ValueKind.ARGUMENT and is_first
+def _in_llvm(previous: str, token: lexical.Token, following: str) -> TokenKind:
+    text = token.text
+    if token.kind != lexical.WORD:
+        return TokenKind.LABEL if (previous, text[0]) == ("label", "%") else _OF_TOKEN[token.kind]
+    if text[0] in "!#":
+        return TokenKind.KEYWORD if text.startswith("#dbg_") else TokenKind.MACRO
+    if following == ":":
+        return TokenKind.PROPERTY
+    if text in _LLVM_KEYWORDS:
+        return TokenKind.KEYWORD
+    if text in _LLVM_CONSTANTS:
+        return TokenKind.NUMBER
+    return TokenKind.TYPE if keywords.TYPE_WORD.match(text) else TokenKind.MODIFIER
+
+
+def _locals_around(names: Names, position: Position) -> dict[int, Occurrence]:
+    """Those of the statement here that are on this line, by column. A huge unit gets none."""
+    if not has_values(names.view) or len(names.view.unit.lines) > _MAX_UNIT_LINES_RESOLVED:
+        return {}
+    found = names.in_statement(statement_at(names.body, position))
+    return {one.span.column: one for one in found if one.span.line == position.line}
+
+
+def _of_target(view: View, target: Target) -> TokenKind:
+    if isinstance(target, Block):
+        return TokenKind.LABEL
+    if isinstance(target, Value):
+        # A `phi`, or the argument of a later block, is a variable.
+        is_first = target.block is None or target.block.index == 0
+        is_parameter = is_first and target.kind is ValueKind.ARGUMENT
+        return TokenKind.PARAMETER if is_parameter else TokenKind.VARIABLE
+    return _OF_ITEM.get(describe(view, target).kind, TokenKind.VARIABLE)

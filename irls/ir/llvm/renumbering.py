@@ -9,16 +9,15 @@ import re
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 
 from irls.ir.graph import Block, Graph, Value
-from irls.syntax.llvm.keywords import NAME
+from irls.syntax.llvm.lexer import LABEL_COMMENT, LLVM, NAME
+from irls.syntax.masking import VALUE
 from irls.syntax.names import canonical
 from irls.text.cancellation import checkpoint
 from irls.text.span import Edit, Span
 
 Local = Value | Block
 
-_LABEL_COMMENT = re.compile(r"\s*(; <label>:(\d+):?)", re.ASCII)
-_PREDECESSORS = re.compile(r";\s*preds = ")
-_LOCAL_NAME = re.compile(r'%(?:[-\w$.\\]+|"[^"]*")', re.ASCII)
+_LABEL_COMMENT = re.compile(rf"\s*({LABEL_COMMENT})", re.ASCII)
 _SIGNS_OF_AGE = (
     re.compile(r"\*(?<=\w\*)[ ,)*]"),
     re.compile(r"; <label>:"),
@@ -131,9 +130,10 @@ def label_comment(lines: Sequence[str], block: Block) -> tuple[Span, Span] | Non
 
 def predecessors_in(line: str, number: int) -> Iterator[tuple[str, Span]]:
     """The blocks that a line's `; preds =` comment names."""
-    if "preds = " in line and (comment := _PREDECESSORS.search(line)):
-        for match in _LOCAL_NAME.finditer(line, comment.end()):
-            yield canonical(match[0]), Span(number, match.start(), number, match.end())
+    before, found, _ = line.partition("preds = ")
+    if found and before.rstrip().endswith(";"):
+        for (name,) in LLVM.find(line, VALUE, start=len(before)):
+            yield canonical(name.text), name.span(number)
 
 
 def implicit_place(graph: Graph, value: Value) -> Span:

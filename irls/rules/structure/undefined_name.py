@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from irls.analysis.body import Body
@@ -10,11 +9,12 @@ from irls.dialects.calls import addressed, callee
 from irls.rules.rule import Example, Finding, Rule
 from irls.rules.structure.problems import problems_of
 from irls.syntax.language import Language
+from irls.syntax.mlir.lexer import MLIR
 from irls.syntax.names import canonical, global_names_in
+from irls.syntax.tokens import WORD
 from irls.text.span import Span
 
 _KINDS = {"@": "symbol", "%": "type", "$": "comdat", "!": "alias", "#": "alias"}
-_DIALECT_SYNTAX = re.compile(r"[!#][\w.]+\s*<")
 
 
 def check(body: Body) -> Iterator[Finding]:
@@ -50,7 +50,8 @@ def _in_mlir(body: Body) -> Iterator[tuple[str, Span]]:
     graph, undefined = body.graph, body.context.undefined_names()
     for name, span in _locate(body, {name for name in undefined if name[0] != "@"}):
         # Inside its own types and attributes, a dialect may give these sigils any meaning.
-        if not _DIALECT_SYNTAX.search(graph.unit.lines[span.line], 0, span.column):
+        opened = MLIR.find(graph.unit.lines[span.line][: span.column], f"{WORD} <")
+        if not any(word.text[0] in "!#" for word, _ in opened):
             yield name, span
     # In a skeleton, what a symbol means depends on where it is used.
     for op in graph.operations if undefined or graph.unit.name is None else ():

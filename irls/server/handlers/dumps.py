@@ -29,9 +29,8 @@ def dump_diff(request: Request, params: lsp.TextDocumentPositionParams) -> DumpD
     found = difference(document.snapshot, document.position(params.position))
     if found is None:
         raise RefusedError("no earlier pass dump has the function that is here")
-    titles, comparison = (found.before_title, found.after_title), found.comparison
-    before, after = ("\n".join(lines) + "\n" for lines in (comparison.before, comparison.after))
-    return DumpDiff(*titles, before, after, comparison.unified(*titles))
+    before, after = ("\n".join(lines) + "\n" for lines in (found.before, found.after))
+    return DumpDiff(found.before_title, found.after_title, before, after, found.unified())
 
 
 @HANDLERS.command(OPEN_DIFF, Lane.SLOW, lsp.TextDocumentPositionParams)

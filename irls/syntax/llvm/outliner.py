@@ -7,23 +7,29 @@ from collections.abc import Sequence
 from itertools import compress, count
 
 from irls.syntax.extents import LOOP, Extent, Known, Outliner, Scan
-from irls.syntax.llvm.keywords import MARGIN, NAME
+from irls.syntax.llvm.lexer import LABEL_COMMENT, LLVM, NAME, NUMBERED, QUOTED
 from irls.syntax.names import canonical
 
+# What may precede a top-level entity. A diff's sign is an error, but hides no definition.
+_MARGIN = r"[\s\ufeff]*+(?:> ?|[-+](?:\s*+(?=define\b|[@!]))?)?+"
 _TOP_LEVEL = re.compile(
-    rf"{MARGIN}(?:(define)\b(?![:.])|declare\s|attributes\s+#|target\s+[dt]|source_filename\s"
+    rf"{_MARGIN}(?:(define)\b(?![:.])|declare\s|attributes\s+#|target\s+[dt]|source_filename\s"
     rf"|module\s+asm|[@$!^]{NAME}\s*=|%{NAME}\s*=\s*type\b)",
     re.ASCII,
 )
-_SYMBOL = re.compile(rf'(?:[^@";]++|"[^"]*+")*+(@{NAME})', re.ASCII)
+_SYMBOL = re.compile(rf'(?:[^@";]++|{QUOTED})*+(@{NAME})', re.ASCII)
+_ENTRY = re.compile(
+    rf"{_MARGIN}(?:([@$!]{NAME})\s*+=|(%{NAME})\s*+=\s*+type\b|attributes\s++({NUMBERED})"
+    rf"|declare\b(?:{_SYMBOL.pattern})?|(target)\s++datalayout)",
+    re.ASCII,
+)
+_LABEL = re.compile(rf"\s*+(?:{NAME}:\s*+(?:;|$)|{LABEL_COMMENT})")
 _LOOP_MARKS = ("; Preheader:", "; Loop:")
 _TERMINATOR = re.compile(r"\s*+(?:(?:br|ret|resume|to|indirectbr) |unreachable\b|\])")
-_CODE = re.compile(r'(?:[^";]++|"[^"]*+")*+')
 
 
 def _code(line: str) -> str:
-    match = _CODE.match(line) if ";" in line else None
-    return (match[0] if match else line).strip()
+    return (line[: LLVM.code_end(line)] if ";" in line else line).strip()
 
 
 def _extent(lines: Sequence[str], start: int, limit: int) -> Extent:
@@ -77,4 +83,4 @@ def _is_printed(line: str) -> bool:
     return _TOP_LEVEL.match(line) is not None
 
 
-OUTLINER = Outliner(_scan, _is_structural, _is_code, _is_printed)
+OUTLINER = Outliner(";", _scan, _is_structural, _is_code, _is_printed, _ENTRY, _LABEL)

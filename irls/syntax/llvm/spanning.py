@@ -1,15 +1,16 @@
-"""Rewrites comments and strings that span lines, as everything else reads one line at a time."""
+"""Moves comments and strings that span lines onto one: all else reads one line at a time."""
 
 from __future__ import annotations
 
 import re
 
+from irls.syntax.llvm.lexer import QUOTED
 from irls.syntax.llvm.outliner import OUTLINER
 from irls.syntax.logs import first_code
 from irls.syntax.masking import STRING_END
 from irls.syntax.strays import CONFLICT_MARKER
 
-_UP_TO_OPENER = re.compile(r'(?:[^";/]++|"[^"]*+"|/\*.*?\*/|/(?!\*))*+(?=/\*|")')
+_UP_TO_OPENER = re.compile(rf'(?:[^";/]++|{QUOTED}|/\*.*?\*/|/(?!\*))*+(?=/\*|")')
 _AFTER_STRING = re.compile(r"$|[\s,;:=()\]}>]")
 _AFTER_NAME = re.compile(r":|\s*+=(?!\s*+\")")
 
@@ -41,7 +42,7 @@ def fold_spanning(lines: list[str], strings: bool = True) -> bool:
                 break
             # A log above the IR may have any quotes.
             if start is None:
-                start = first_code(lines, OUTLINER, ";") or 0
+                start = first_code(lines, OUTLINER) or 0
             if first < start and not lines[first].startswith('@"'):
                 break
             found = True

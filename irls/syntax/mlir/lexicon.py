@@ -1,85 +1,24 @@
-"""MLIR's slots, and the rules that find its statements and regions without knowing a dialect."""
+"""The rules that find MLIR's statements and regions without knowing a dialect."""
 
 from __future__ import annotations
 
 import re
 
 from irls.syntax import masking
-from irls.syntax.masking import ALIAS, BLOCK, NUMBER, QUOTED, STRING, VALUE, Masker, nested
-from irls.syntax.names import ALIAS_SUFFIX, SYMBOL_NAME
-from irls.syntax.pieces import OPENERS, Lexicon, Opening, Piece, Role, Tokens
+from irls.syntax.masking import ALIAS, BLOCK, NUMBER, STRING, VALUE
+from irls.syntax.mlir.lexer import MASKER, SHAPE_TOKEN
+from irls.syntax.pieces import OPENERS, Lexicon, Opening, Piece, Role, Tokens, token_at, words
 
-SUFFIX = r"(?:\d++|[A-Za-z$._-][\w$.-]*+)"
-
-_UNPREFIXED_OPERATIONS = frozenset(
-    ("return", "call", "call_indirect", "module", "func", "yield", "unrealized_conversion_cast")
+_UNPREFIXED_OPERATIONS = words(
+    "return call call_indirect module func yield unrealized_conversion_cast"
 )
-_CONTINUATIONS = frozenset(
-    (
-        "to",
-        "into",
-        "in",
-        "from",
-        "with",
-        "else",
-        "do",
-        "case",
-        "default",
-        "step",
-        "attributes",
-        "as",
-    )
-)
+_CONTINUATIONS = words("to into in from with else do case default step attributes as")
 _ENDS_BLOCK = re.compile(r"(?:yield|return|terminator|output|end|unreachable)$")
 _NEVER_HAS_RESULTS = re.compile(r"(?:\byield|\breturn|^cf\.\w+|\.store|\.dealloc|^memref\.copy)$")
 _MEMBER_STARTS = frozenset((STRING, NUMBER, ALIAS, masking.SYMBOL, "[", "{"))
+_TOKEN = re.compile(SHAPE_TOKEN, re.ASCII | re.DOTALL)
 _LONGEST_RESULT_LIST = 4000
 _LONGEST_LOOK_AHEAD = 200
-
-
-# Text nested deeper than these patterns reach stays in the shape, and its inside is masked.
-_MASKER = Masker(
-    (
-        rf"%{SUFFIX}(?:#\d+)?",
-        r"<(?<=\w<)" + nested("<", ">", rf'[^<>"%-]++|->?|[<>]=|{QUOTED}', 10),
-        # The name of an operation in generic form belongs to the shape.
-        r'"(?![\w$.-]*+"\s*\()(?<![\w$.-]")' + QUOTED[1:],
-        SYMBOL_NAME,
-        rf"\^{SUFFIX}",
-        f"#{ALIAS_SUFFIX}",
-        f"!{ALIAS_SUFFIX}",
-        r"\((?<=\bloc\()" + nested(r"\(", r"\)", rf'[^()"%]++|{QUOTED}', 4),
-        # The attributes of parameters come in so many combinations that they double the shapes.
-        r"\{llvm\.[\w., =:]*+\}(?=[,)])",
-        # So do the lists of a function's string attributes, which are half of its header.
-        rf"\[(?<=passthrough = \[)(?:{QUOTED}|, |\[{QUOTED}, {QUOTED}\])*+\]",
-        "//.*",
-    ),
-    {
-        "%": VALUE,
-        "<": masking.PARAMETERS,
-        '"': STRING,
-        "@": masking.SYMBOL,
-        "^": BLOCK,
-        "#": ALIAS,
-        "!": ALIAS,
-        "(": masking.LOCATION,
-        "{": masking.ATTRIBUTES,
-        "[": masking.ATTRIBUTES,
-        "/": masking.COMMENT,
-    },
-    number=r"[\w.]*+(?:(?<=[eE])[+-]\d+)?",
-)
-
-# An unclosed string takes the rest of its line, but for a brace that opens a region.
-_TOKEN = re.compile(
-    r'[!#]?[A-Za-z_][\w$.]*|"[^"]*"|".*[^{\s]|->|<-(?= )|::|[<>=]=|(?<= )< |[^\s\x0f]',
-    re.ASCII | re.DOTALL,
-)
-
-
-def _at(tokens: Tokens, index: int) -> str:
-    return tokens[index] if index < len(tokens) else ""
 
 
 def _is_word(token: str) -> bool:
@@ -93,20 +32,22 @@ def _is_operation_name(token: str) -> bool:
 def _after_results(tokens: Tokens, index: int) -> int | None:
     """The index after `%a, %b:2 =`, if that is what starts here."""
     limit = index + _LONGEST_RESULT_LIST
-    while _at(tokens, index) == VALUE and index < limit:
-        index += 3 if _at(tokens, index + 1) == ":" and _at(tokens, index + 2) == NUMBER else 1
-        if _at(tokens, index) == "=":
+    while token_at(tokens, index) == VALUE and index < limit:
+        index += (
+            3 if token_at(tokens, index + 1) == ":" and token_at(tokens, index + 2) == NUMBER else 1
+        )
+        if token_at(tokens, index) == "=":
             return index + 1
-        if _at(tokens, index) != ",":
+        if token_at(tokens, index) != ",":
             return None
         index += 1
     return None
 
 
 def _classify(tokens: Tokens) -> Opening:
-    first, second = tokens[0], _at(tokens, 1)
+    first, second = tokens[0], token_at(tokens, 1)
     if (name_index := _after_results(tokens, 0)) is not None:
-        name = _at(tokens, name_index)
+        name = token_at(tokens, name_index)
         if not name or _is_operation_name(name):
             return Opening(Role.STARTS)
         if _is_word(name):
@@ -142,7 +83,7 @@ def _classify(tokens: Tokens) -> Opening:
 
 def _brace_role(tokens: Tokens, index: int) -> Role | None:
     before = tokens[index - 1] if index else ""
-    first, second = _at(tokens, index + 1), _at(tokens, index + 2)
+    first, second = token_at(tokens, index + 1), token_at(tokens, index + 2)
     if before in ("attributes", "=", "<"):
         return None
     if not first:
@@ -152,7 +93,7 @@ def _brace_role(tokens: Tokens, index: int) -> Role | None:
         opens = ends_line or "else" in (before, second) or _in_region_list(tokens, index)
     elif first == VALUE:
         name_index = _after_results(tokens, index + 1)
-        name = "" if name_index is None else _at(tokens, name_index)
+        name = "" if name_index is None else token_at(tokens, name_index)
         opens = _is_word(name) or _is_operation_name(name)
     elif _is_word(first):
         ends_block = second not in ("=", ",") and _ENDS_BLOCK.search(first) is not None
@@ -190,9 +131,9 @@ def _splits(tokens: Tokens, first: int, index: int, inline: bool) -> bool:
         return False
     if token == VALUE:
         name_index = _after_results(tokens, index)
-        return name_index is not None and _is_operation_name(_at(tokens, name_index))
+        return name_index is not None and _is_operation_name(token_at(tokens, name_index))
     if token == BLOCK:
-        return inline and _at(tokens, index + 1) == ":"
+        return inline and token_at(tokens, index + 1) == ":"
     return inline and (token == "return" or _is_operation_name(token))
 
 
@@ -200,4 +141,4 @@ def _confirms_region(_head: str, _in_brackets: bool, following: Piece | None) ->
     return following is None or following.opening.in_region
 
 
-LEXICON = Lexicon(_MASKER.mask, _TOKEN, _classify, _brace_role, _splits, _confirms_region)
+LEXICON = Lexicon(MASKER.mask, _TOKEN, _classify, _brace_role, _splits, _confirms_region)

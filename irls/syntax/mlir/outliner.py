@@ -7,19 +7,20 @@ from collections.abc import Sequence
 
 from irls.syntax.extents import Extent, Known, Outliner, Scan
 from irls.syntax.masking import QUOTED
-from irls.syntax.names import SYMBOL_NAME, canonical
+from irls.syntax.mlir.lexer import ALIAS_NAME, BLOCK, COMMENT, NAME_CHARACTER, SYMBOL, WORD
+from irls.syntax.names import canonical
 
 _FUNCTION = re.compile(
     rf'[-+>]?[\s\ufeff]*+(?:"(?:func|llvm|gpu|builtin)\.func"\(|"\w+\.func"\((?=.*sym_name)'
     r"|(?:func|\w+\.(?:func|module|named_sequence))"
-    rf"(?:\s++\w++)*+\s*+({SYMBOL_NAME})\s*+[(<])",
+    rf"(?:\s++\w++)*+\s*+({SYMBOL})\s*+[(<])",
     re.ASCII,
 )
 _GENERIC_NAME = re.compile(rf"\bsym_name\s*=\s*({QUOTED})")
-_NOT_CODE = re.compile(rf"{QUOTED}|//.*")
+_NOT_CODE = re.compile(f"{QUOTED}|{COMMENT}")
 _STATEMENT = re.compile(
-    r'[\s\ufeff]*+(?:[#!][\w$-]++\s*+=|%[-%\w$.,:\s]++=\s*+["A-Za-z_]|"[\w$.]++"\s*+\(|\{-#'
-    r"|(?:module|func|[A-Za-z_]\w*+\.[\w$.]++)(?:\s*+$|\s*+[(<{]|\s++[^\s=:]))",
+    rf'[\s\ufeff]*+(?:[#!]{ALIAS_NAME}\s*+=|%(?:{NAME_CHARACTER}++|[%,:\s])++=\s*+["A-Za-z_]'
+    rf'|"{WORD}"\s*+\(|\{{-#|(?:module|func|(?=\w++\.[^\s(<{{]){WORD})(?:\s*+$|\s*+[(<{{]|\s++[^\s=:]))',
     re.ASCII,
 )
 # A shell's trace starts with `+ `, so a diff's sign counts only before what no command looks like.
@@ -27,6 +28,12 @@ _SIGN = re.compile(r"[-+>]\s*+(?=[#!%]|func\b|module\s*+[{@])")
 _BODY_LINE = re.compile(r"\s*+(?:[%^]|(?:func\.)?return\b|[\w.]++\s++[%^]|[\w.]*(?:yield|return))")
 _CLAUSE = re.compile(r"->|[{(:,]|[a-z_]++\s*+(?:[({]|$)")
 _PRINTED = re.compile(r"\s*+(?:[}^]|#-\}|return\b|\w++: (?:\{$|\"0x))")
+_ENTRY = re.compile(rf"[-+>\s\ufeff]*+([#!]{ALIAS_NAME})\s*+=(?!=)", re.ASCII)
+_LABEL = re.compile(rf"\s*+{BLOCK}\s*+(?::|\(.*\)\s*:\s*(?://|$))")
+DIALECT = re.compile(r'\s*+(?:%[^=]*+=\s*+)?"?(\w++)\.')
+"""The dialect of the operation that a line starts with."""
+BEFORE_SYMBOL = re.compile(rf"(=\s*+)?(?<![\w.%])({WORD})(?:\s++\w++)*+\s*+@", re.ASCII)
+"""An operation with a symbol right after its name and keywords: its `=`, if any, and its name."""
 
 
 def _code(line: str) -> str:
@@ -141,13 +148,11 @@ def _is_structural(line: str) -> bool:
 
 def _is_code(line: str) -> bool:
     sign = _SIGN.match(line)
-    return _STATEMENT.match(line, sign.end() if sign else 0) is not None or _code(line).endswith(
-        "{"
-    )
+    return bool(_STATEMENT.match(line, sign.end() if sign else 0)) or _code(line).endswith("{")
 
 
 def _is_printed(line: str) -> bool:
     return _STATEMENT.match(line) is not None or _PRINTED.match(line) is not None
 
 
-OUTLINER = Outliner(_scan, _is_structural, _is_code, _is_printed)
+OUTLINER = Outliner("//", _scan, _is_structural, _is_code, _is_printed, _ENTRY, _LABEL)

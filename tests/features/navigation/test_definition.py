@@ -11,7 +11,7 @@ from irls.ir.graph import Block, Value
 from irls.syntax.language import language_of_name
 from irls.text.source import decode
 from irls.text.span import Position, Span
-from irls.workspace import cache
+from irls.workspace import graphs
 from irls.workspace.snapshot import Snapshot
 from tests.support.marked import marked
 from tests.support.requirements import corpus
@@ -174,7 +174,7 @@ def test_a_huge_function_needs_no_graph(monkeypatch):
     steps = [f"  %{n + 1} = arith.addi %{n}, %arg : i8" for n in range(1000)]
     lines = ["func.func @f(%arg: i8, %0: i8) {", *steps, "  call @f(%9) : (i8) -> ()", "}"]
     snapshot = marked("\n".join(lines)).snapshot
-    monkeypatch.setattr(cache, "build_graph", None)
+    monkeypatch.setattr(graphs, "build_graph", None)
     assert definition(snapshot, Position(800, lines[800].index("%799"))) == Span(799, 2, 799, 6)
     assert definition(snapshot, Position(800, lines[800].index("%arg"))) == Span(0, 13, 0, 17)
     assert definition(snapshot, Position(len(lines) - 2, 8)) == Span(0, 10, 0, 12)

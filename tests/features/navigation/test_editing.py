@@ -155,17 +155,17 @@ def test_a_cut_completion_keeps_the_nearest():
 )
 def test_hints(source):
     snapshot = marked(re.sub("«.*?»", "", source)).snapshot
-    found = hints(snapshot, 0, 99).hints
+    found = hints(snapshot, 0, 99)[0]
     edits = [Edit(Span(*at, *at), f"«{text}»") for at, text, _ in found]
     assert applied(snapshot, edits) == str(marked(source).snapshot.text)
-    assert hints(snapshot, 2, 3).hints == [hint for hint in found if hint.position.line == 2]
-    assert hints(snapshot, 0, 99, limit=1).cut
+    assert hints(snapshot, 2, 3)[0] == [hint for hint in found if hint.position.line == 2]
+    assert hints(snapshot, 0, 99, limit=1)[1]
 
 
 def classified(source, line):
     snapshot = marked(source).snapshot
     text = snapshot.text.line(line)
-    found = tokens(snapshot, line, line + 1).tokens
+    found = tokens(snapshot, line, line + 1)[0]
     return " ".join(f"{text[t.column : t.end_column]}={t.kind}{'!' * t.defines}" for t in found)
 
 

@@ -97,14 +97,14 @@ def test_a_large_file_has_no_body_parsed(monkeypatch):
     snapshot = marked("define void @f() {\n" + "  fence acquire\n" * 10_000 + "}").snapshot
     monkeypatch.setattr(Unit, "statements", None)
     assert shown(outline(snapshot)) == ["function @f ()"]
-    assert [fold[:2] for fold in folds(snapshot).folds] == [(0, 10_000)]
+    assert [fold[:2] for fold in folds(snapshot)[0]] == [(0, 10_000)]
 
 
 def test_folds():
-    assert [fold[:2] for fold in folds(marked(MLIR).snapshot).folds] == [
+    assert [fold[:2] for fold in folds(marked(MLIR).snapshot)[0]] == [
         (3, 14), (5, 13), (6, 7), (8, 9), (12, 13),
     ]  # fmt: skip
-    found = folds(marked(LLVM).snapshot).folds
+    found = folds(marked(LLVM).snapshot)[0]
     assert [fold[:3] for fold in found] == [
         (0, 2, "comment"),
         (7, 11, None),
@@ -115,7 +115,7 @@ def test_folds():
 
 def test_braces_in_strings_and_comments_fold_nothing():
     source = 'acme.op "{" { // }\n^bb0:\n  acme.a\n  acme.b }\nacme.c {\n'
-    assert [fold[:2] for fold in folds(marked(source).snapshot).folds] == [(0, 3)]
+    assert [fold[:2] for fold in folds(marked(source).snapshot)[0]] == [(0, 3)]
 
 
 def test_functions_outlast_regions_at_the_limit():
@@ -149,7 +149,7 @@ def test_a_dump_is_listed_by_pass_and_function(dump):
         "  function @f ()",
     ]
     assert "After EarlyCSEPass on f (changed nothing)" in [
-        fold.title for fold in folds(snapshot).folds
+        fold.title for fold in folds(snapshot)[0]
     ]
 
 

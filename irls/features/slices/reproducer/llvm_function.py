@@ -12,7 +12,7 @@ from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_nam
 from irls.features.slices.reproducer.selection import Reach, Selection, pad_of, wanted_values
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Block, Operation, Value
-from irls.syntax.llvm.keywords import NAME
+from irls.syntax.llvm.lexer import NAME
 from irls.syntax.masking import REGION_START, SYMBOL
 from irls.syntax.statement import Statement
 from irls.syntax.templates import Node

@@ -12,7 +12,7 @@ from irls.features.slices.subject import Subject
 from irls.ir.graph import ValueKind
 from irls.ir.types import Pointer
 from irls.syntax.language import Language
-from irls.syntax.llvm.keywords import NAME
+from irls.syntax.llvm.lexer import NAME
 from irls.syntax.names import canonical, global_names
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
