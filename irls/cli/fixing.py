@@ -38,7 +38,8 @@ def fix_source(source: Source, rules: Sequence[str], settings: Settings) -> tupl
     is_filter = source.path == STANDARD_INPUT and settings.fix == "write"
     unchanged, name = Outcome(fixed=source.content if is_filter else None), shown(source.path)
     try:
-        if not settings.unsafe_fixes and is_lit_test(str(source.snapshot.text)):
+        text, language = source.snapshot.text, source.snapshot.language
+        if not settings.unsafe_fixes and is_lit_test(str(text), language):
             note = f"{name} is not fixed: it is a lit test, which a fix may break"
             return source, unchanged._replace(note=f"{note}; --unsafe-fixes fixes it anyway")
         if errors := _errors(source):

@@ -37,8 +37,6 @@ STRING_END = "\r"
 _SHORT_SHAPE = 500
 
 INDENTATION = " \t\f\v\ufeff"
-# An escaped quote starts no string, or a line of them would be scanned once for each.
-QUOTED = r'"(?<!\\")(?:[^"\\\n]++|\\.)*+"'
 
 
 def nested(opener: str, closer: str, plain: str, depth: int) -> str:

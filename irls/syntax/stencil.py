@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from irls.syntax.language import Language
 from irls.syntax.llvm import lexer as llvm
-from irls.syntax.masking import QUOTED
+from irls.syntax.mlir.lexer import QUOTED
 from irls.syntax.names import NOT_NAMES, canonical, name_pattern
 
 _TYPE_SIGILS = "%<"

@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 
 from irls.syntax.language import Language
 from irls.syntax.llvm import lexer as llvm
-from irls.syntax.masking import QUOTED
 from irls.syntax.mlir import lexer as mlir
 from irls.syntax.names import canonical, split_reference
 from irls.syntax.unit import Unit
@@ -22,8 +21,8 @@ _HIDING_PLACES = {
         rf"|{llvm.QUOTED}|\$(?<!{llvm.NAME_CHARACTER}\$)({llvm.NAME})\s*+=\s*+comdat"
     ),
     Language.MLIR: re.compile(
-        rf'{mlir.COMMENT}|(?:\bloc\(|#llvm\.di_)(?:{QUOTED}|[^"{{\n])*+'
-        rf"|(?:@|sym_name\s*+=\s*+|struct<){QUOTED}|({QUOTED})()"
+        rf'{mlir.COMMENT}|(?:\bloc\(|#llvm\.di_)(?:{mlir.QUOTED}|[^"{{\n])*+'
+        rf"|(?:@|sym_name\s*+=\s*+|struct<){mlir.QUOTED}|({mlir.QUOTED})()"
     ),
 }
 # The escapes of a control character, a quote and a backslash.

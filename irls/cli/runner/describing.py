@@ -18,7 +18,8 @@ from irls.workspace.snapshot import Snapshot
 _EXCERPT_WIDTH = 160
 _EXCERPT_LEAD = 40
 _STATEMENT_WIDTH = 2000
-# What a compiler numbers or spells differently when other code changes.
+# What a compiler numbers or spells differently when other code changes. Saved baselines hold
+# digests made with this very pattern, so it must not follow changes to the lexers.
 _VOLATILE = re.compile(
     r'[%^](?:[\w$.-]+|"[^"]*")(?:#\d+)?|,\s*![\w.]+ !\d+|\bloc\(.*|(?<=[!#@])[A-Za-z_]*\d+\b'
     r"|(?<=\w)\.\d+\b|\s+"

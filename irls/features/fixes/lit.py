@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
-_STRING_OR_COMMENT = re.compile(r'"[^"\r\n]*"|((?://|;)[^\r\n]*)')
+from irls.syntax.language import Language
+from irls.syntax.masking import COMMENT
+
 _REMARKS = "TODO|FIXME|NOTE|NB|XXX|HACK|BUG|WARNING|CAUTION|IMPORTANT|SPDX|COPYRIGHT|LICENSE"
 _DIRECTIVE = re.compile(
     r"\bRUN:|\bexpected-(?:error|warning|remark|note)\b"
@@ -14,7 +16,6 @@ _DIRECTIVE = re.compile(
 )
 
 
-def is_lit_test(text: str) -> bool:
+def is_lit_test(text: str, language: Language) -> bool:
     """Whether a comment has a `RUN:` line, a FileCheck directive or an expected diagnostic."""
-    comments = filter(None, (match[1] for match in _STRING_OR_COMMENT.finditer(text)))
-    return any(map(_DIRECTIVE.search, comments))
+    return any(map(_DIRECTIVE.search, language.lexer.texts(text, COMMENT)))

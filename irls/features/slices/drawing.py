@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from irls.dialects.phis import is_phi
 from irls.features.slices.model import Diagram, Edge, Node
 from irls.ir.graph import Block, Operation, Value, ValueKind
-from irls.syntax.masking import REGION_START
+from irls.syntax.llvm.lexer import LLVM
+from irls.syntax.masking import ALIAS, REGION_START
 from irls.syntax.statement import Statement
+from irls.syntax.tokens import WORD
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 from irls.workspace.snapshot import View
@@ -18,8 +19,6 @@ MAX_LABEL_LENGTH = 120
 
 Shown = Operation | Value
 """What a node stands for. A result is shown as its operation."""
-
-_ATTACHMENTS = re.compile(r"(?:, ![\w.]+ !\d+)+$| loc\(.*\)$")
 
 
 def own_spans(statement: Statement) -> list[Span]:
@@ -99,7 +98,10 @@ def _node(shown: Shown, function: str | None) -> Node:
 
 def _label(statement: Statement) -> str:
     text = " ".join(statement.text[: 4 * MAX_LABEL_LENGTH].split())
-    return _cut(_ATTACHMENTS.sub("", text).replace("{ }", "{…}"))
+    attachments = (one for one in LLVM.find(text, f", {WORD} {ALIAS}") if one[1].text[0] == "!")
+    text = text[: next((comma.start for comma, _, _ in attachments), None)]
+    text = text.partition(" loc(")[0] if text.endswith(")") else text
+    return _cut(text.replace("{ }", "{…}"))
 
 
 def _cut(text: str) -> str:

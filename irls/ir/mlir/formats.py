@@ -19,9 +19,10 @@ from typing import Any
 
 from irls.ir.models.operation import OpModel
 from irls.syntax.masking import ALIAS
+from irls.syntax.mlir.lexer import WORD
 
 _TOKEN = re.compile(r"`[^`]*`|\$?\w[\w-]*|\"(?:[^\"\\]|\\.)*\"|\S")
-_LITERAL = re.compile(r"[A-Za-z_][\w$.]*|->|::|[<>=]=|\S")
+_LITERAL = re.compile(rf"{WORD}|->|::|[<>=]=|\S")
 
 
 class Step(Enum):

@@ -12,6 +12,7 @@ from irls.ir.terms import MAX_DEPTH, Aliases, Term, no_aliases
 from irls.ir.types import Alias, Keyword, Opaque, Type, as_type
 from irls.syntax import masking
 from irls.syntax.language import Language
+from irls.syntax.mlir import lexer
 from irls.syntax.names import canonical
 from irls.syntax.statement import Fragment
 from irls.text.memos import memo
@@ -20,7 +21,7 @@ _SHAPED = ("tensor", "memref", "vector")
 _LONGEST_ELEMENTS = 1000
 _DIMENSIONS = re.compile(r"\s*+((?:(?:\d{1,30}|[?*]|\[\s*\d{1,30}\s*\])\s*x\s*)*+)")
 _NUMBER_TYPE = re.compile(r"([su]?)i(\d{1,8})|(?:b|t|ppc_)?fp?(\d{1,3})(?:E\w+)?")
-_ONE_WORD = re.compile(rf"([!#]?[A-Za-z_][\w$.]*+)({masking.PARAMETERS})?")
+_ONE_WORD = re.compile(rf"([!#]?{lexer.WORD})({masking.PARAMETERS})?")
 _DEEP_PARAMETERS = re.compile(r"(?<=\w)\s*+<(?:->|[^<>])*+>")
 
 

@@ -101,7 +101,7 @@ def _as_command(request: Request, action: lsp.CodeAction) -> lsp.Command | None:
 
 
 def _lit_note(request: Request) -> str | None:
-    if not is_lit_test(str(request.document.snapshot.text)):
+    if not is_lit_test(str(request.document.snapshot.text), request.document.snapshot.language):
         return None
     return (
         f"Fix All skips {request.document.name}, a lit test that fixes could break. "

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 
 from irls.syntax import masking, tokens
-from irls.syntax.masking import QUOTED, Masker, nested
+from irls.syntax.masking import Masker, nested
 
+# An escaped quote starts no string, or a line of them would be scanned once for each.
+QUOTED = r'"(?<!\\")(?:[^"\\\n]++|\\.)*+"'
 NAME_CHARACTER = r"[\w$.-]"
 SUFFIX = rf"(?:\d++|[A-Za-z$._-]{NAME_CHARACTER}*+)"
 """What follows the `%` of a value or the `^` of a block."""

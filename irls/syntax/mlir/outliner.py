@@ -6,8 +6,7 @@ import re
 from collections.abc import Sequence
 
 from irls.syntax.extents import Extent, Known, Outliner, Scan
-from irls.syntax.masking import QUOTED
-from irls.syntax.mlir.lexer import ALIAS_NAME, BLOCK, COMMENT, NAME_CHARACTER, SYMBOL, WORD
+from irls.syntax.mlir.lexer import ALIAS_NAME, BLOCK, COMMENT, NAME_CHARACTER, QUOTED, SYMBOL, WORD
 from irls.syntax.names import canonical
 
 _FUNCTION = re.compile(

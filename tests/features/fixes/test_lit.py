@@ -1,6 +1,7 @@
 import pytest
 
 from irls.features.fixes.lit import is_lit_test
+from irls.syntax.language import Language
 
 
 @pytest.mark.parametrize(
@@ -18,7 +19,7 @@ from irls.features.fixes.lit import is_lit_test
     ],
 )
 def test_a_directive_makes_a_lit_test(line):
-    assert is_lit_test(f"\n{line}\n")
+    assert is_lit_test(f"\n{line}\n", Language.MLIR if "//" in line else Language.LLVM)
 
 
 @pytest.mark.parametrize(
@@ -32,4 +33,4 @@ def test_a_directive_makes_a_lit_test(line):
     ],
 )
 def test_remarks_strings_and_labels_do_not(line):
-    assert not is_lit_test(f"\n{line}\n")
+    assert not is_lit_test(f"\n{line}\n", Language.MLIR if "//" in line else Language.LLVM)

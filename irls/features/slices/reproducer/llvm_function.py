@@ -12,18 +12,20 @@ from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_nam
 from irls.features.slices.reproducer.selection import Reach, Selection, pad_of, wanted_values
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Block, Operation, Value
-from irls.syntax.llvm.lexer import NAME
+from irls.syntax.llvm.lexer import LLVM
 from irls.syntax.masking import REGION_START, SYMBOL
+from irls.syntax.pieces import words
 from irls.syntax.statement import Statement
 from irls.syntax.templates import Node
 
-_LINKAGE = re.compile(r"private|(?:in|ex)ternal|available_externally|(?:linkonce|weak)(?:_odr)?")
-_ONLY_ON_DEFINITIONS = re.compile(r"section|partition|comdat|gc|prefix|prologue|personality|!.*")
+_LINKAGE = words(
+    "private internal external available_externally linkonce linkonce_odr weak weak_odr"
+)
+_ONLY_ON_DEFINITIONS = words("section partition comdat gc prefix prologue personality")
 # These say something of what a function returns, or that it does not.
-_ABOUT_THE_RESULT = re.compile(r"\b(?:returned|sret|noreturn|naked|allocsize|allockind)\b")
+_ABOUT_THE_RESULT = ("returned", "sret", "noreturn", "naked", "allocsize", "allockind")
 _NOT_RETURNABLE = ("token", "x86_amx", "label", "metadata")
 _RESULT_WITHDRAWN = ("@llvm.coro.end", "@llvm.coro.end.async")
-_MUST_TAIL = re.compile(rf"^((?:%{NAME}\s*=\s*)?)musttail\s+")
 
 
 class LlvmFunction:
@@ -61,7 +63,7 @@ class LlvmFunction:
         def is_dropped(node: Node) -> bool:
             text = statement.text_of(node)
             meaning = (alias(text) or "") if text[0] == "#" else node.text
-            return node.text == "comdat" or _ABOUT_THE_RESULT.search(meaning) is not None
+            return node.text == "comdat" or any(LLVM.texts(meaning, *_ABOUT_THE_RESULT))
 
         inside, trailer = (
             spelled(statement, _without(nodes, is_dropped))
@@ -121,7 +123,8 @@ class LlvmFunction:
         if results and results[0].slot < 0:
             text = f"{results[0].name} = {text}"
         # The return that it had to come right before is gone.
-        return _MUST_TAIL.sub(r"\1", text)
+        marker = next(LLVM.find(text, "musttail call"), None)
+        return text[: marker[0].start] + text[marker[1].start :] if marker else text
 
     @property
     def _slot_operand(self) -> str:
@@ -146,12 +149,10 @@ def _home(target: Value | Operation, value: Value | None) -> Block | None:
 def declaration(function: Operation) -> str:
     statement = function.statement
     before, parameters, after = _header(function)
-    attributes = takewhile(lambda node: not _ONLY_ON_DEFINITIONS.fullmatch(node.text), after)
-    kept = [
-        *(node for node in before if not _LINKAGE.fullmatch(node.text)),
-        parameters,
-        *attributes,
-    ]
+    kept = [*(node for node in before if node.text not in _LINKAGE), parameters]
+    kept += takewhile(
+        lambda one: one.text not in _ONLY_ON_DEFINITIONS and one.text[0] != "!", after
+    )
     return "declare " + spelled(statement, kept)
 
 

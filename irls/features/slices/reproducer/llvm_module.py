@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from irls.dialects.calls import callee
 from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_name, slice_symbol
@@ -12,24 +11,18 @@ from irls.features.slices.subject import Subject
 from irls.ir.graph import ValueKind
 from irls.ir.types import Pointer
 from irls.syntax.language import Language
-from irls.syntax.llvm.lexer import NAME
+from irls.syntax.llvm.lexer import LLVM
+from irls.syntax.masking import ALIAS, STRING, SYMBOL, VALUE
 from irls.syntax.names import canonical, global_names
+from irls.syntax.tokens import WORD, Token
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.text.store import Text
 from irls.workspace.module import SKELETON
 
-# It ends with its line, since a comment may hold a lone quote.
-_STRING = r'"[^"\n]*+"'
-_LOCAL_NAME = re.compile(rf"(%{NAME})|{_STRING}")
-_BLOCK_ADDRESS = re.compile(rf"\bblockaddress\s*\(\s*(@{NAME})")
-_OWN_COMDAT = re.compile(r"\bcomdat\b(?!\s*\()")
-_TARGET = re.compile(rf"[\s\ufeff]*+(target\s+(?:triple|datalayout)\s*=\s*{_STRING})")
-_ATTACHMENT = re.compile(rf"{_STRING}|,?[ \t]*(![-\w.]+)[ \t]+(!\d+)|[ \t]+(#\d+)\b")
 # Through these lists one location would bring in the debug information of the whole file.
-_DEBUG_LIST = re.compile(
-    rf"{_STRING}|,\s*(?:enums|retainedTypes|globals|imports|macros|retainedNodes):\s*!\d+"
-)
+_DEBUG_LISTS = ("enums", "retainedTypes", "globals", "imports", "macros", "retainedNodes")
+_TARGETS = (f"target triple = {STRING}", f"target datalayout = {STRING}")
 _SIGILS = "%$@d#!"
 
 
@@ -49,9 +42,18 @@ def llvm_reproducer(subject: Subject, calls: bool) -> str:
         text = module.without_missing(function.text(view.unit.name))
     elif view.unit.name in module.defined:
         # Two functions cannot share one description.
-        text = _ATTACHMENT.sub(lambda match: "" if match[1] == "!dbg" else match[0], text)
+        text = _without(text, LLVM.find(text, f"!dbg {ALIAS}"))
     heading = f"; The backward slice of {subject.name} in {view.unit.name}.\n; {function.note}"
     return "\n\n".join([heading, *module.paragraphs(text)]) + "\n"
+
+
+def _without(text: str, phrases: Iterable[list[Token]]) -> str:
+    """Each goes with the comma and the blanks before it."""
+    kept, start = [], 0
+    for phrase in phrases:
+        kept.append(text[start : phrase[0].start].rstrip(" \t").removesuffix(","))
+        start = phrase[-1].end
+    return "".join(kept) + text[start:]
 
 
 class _Module:
@@ -68,19 +70,22 @@ class _Module:
 
     def without_missing(self, text: str) -> str:
         """A pass dump names metadata and attribute groups that it does not print."""
-
-        def kept(match: re.Match[str]) -> str:
-            name = match[2] or match[3]
-            return match[0] if name is None or name in self._skeleton.entries else ""
-
-        return text if self._view.module.is_whole else _ATTACHMENT.sub(kept, text)
+        found = () if self._view.module.is_whole else LLVM.find(text, f"{WORD} {ALIAS}", ALIAS)
+        missing = (one for one in found if one[-1].text not in self._skeleton.entries)
+        # `!dbg !1` goes as a whole, but of `nounwind #0` only the group.
+        parts = (
+            one if one[0].kind == WORD and one[0].text[0] == "!" else one[-1:] for one in missing
+        )
+        return _without(text, (one for one in parts if one[1:] or one[0].text[0] == "#"))
 
     def add_named_in(self, text: str) -> None:
         pending = [("", text)]
         while pending:
             checkpoint()
             owner, text = pending.pop()
-            addressed = set(map(canonical, _BLOCK_ADDRESS.findall(text)))
+            addressed = {
+                canonical(one[2].text) for one in LLVM.find(text, f"blockaddress ( {SYMBOL}")
+            }
             self.addressed |= addressed
             symbol = self._view.resolve(owner) if owner.startswith("@") else None
             op = self._skeleton.operation(owner) if symbol and symbol.function is None else None
@@ -93,9 +98,10 @@ class _Module:
 
     def _names_in(self, owner: str, text: str) -> Iterator[str]:
         yield from map(canonical, global_names([text], Language.LLVM))
-        for line in text.split("\n"):
-            yield from (canonical(name) for name in _LOCAL_NAME.findall(line) if name)
-        if owner.startswith("@") and _OWN_COMDAT.search(text):
+        yield from map(canonical, LLVM.texts(text, VALUE))
+        if owner.startswith("@") and any(
+            len(one) == 1 for one in LLVM.find(text, "comdat (", "comdat")
+        ):
             yield "$" + owner[1:]
         if "!DICompileUnit(" in text:
             yield "!llvm.module.flags"
@@ -121,7 +127,7 @@ class _Module:
         statements = Unit(Language.LLVM, lines).statements().top
         text = Text([list(lines)]).slice(statements[0].span)
         if "!DICompileUnit(" in text or "!DISubprogram(" in text:
-            text = _DEBUG_LIST.sub(lambda match: match[0] if match[0][0] == '"' else "", text)
+            text = _without(text, LLVM.find(text, *(f", {one} : {ALIAS}" for one in _DEBUG_LISTS)))
         return self._view.sibling(SKELETON).line(self._skeleton.entries[name][0]), text
 
     def _absent(self, name: str) -> tuple[int, str] | None:
@@ -154,8 +160,9 @@ class _Module:
         units = [name for name, (_, text) in self.entities.items() if "!DICompileUnit(" in text]
         if units:
             groups["!"].insert(0, f"!llvm.dbg.cu = !{{{', '.join(sorted(units))}}}")
-        targets = (_TARGET.match(line) for line in self._view.module.unit(SKELETON).lines)
-        before = [[match[1] for match in targets if match], groups["%"], groups["$"], groups["@"]]
+        lines = "\n".join(one for one in self._view.module.unit(SKELETON).lines if "target" in one)
+        targets = [lines[one[0].start : one[-1].end] for one in LLVM.find(lines, *_TARGETS)]
+        before = [targets, groups["%"], groups["$"], groups["@"]]
         after = [groups["d"], groups["#"], groups["!"]]
         functions = [[text] for _, text in sorted(bodies, key=lambda body: body[0])]
         return ("\n".join(group) for group in (*before, *functions, *after) if group)

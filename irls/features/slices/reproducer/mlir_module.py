@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from irls.dialects.calls import addressed, callee
@@ -19,16 +18,18 @@ from irls.features.slices.subject import Subject
 from irls.ir.graph import Operation, Region
 from irls.ir.types import Pointer
 from irls.syntax.language import Language
+from irls.syntax.masking import STRING
+from irls.syntax.mlir.lexer import MLIR
 from irls.syntax.names import canonical, global_names
+from irls.syntax.tokens import WORD
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 from irls.workspace.module import SKELETON
 from irls.workspace.symbols import Definition, Table
 
-_KEY = r'[\w$.-]+|"(?:[^"\\]|\\.)*"'
-_RESOURCE_USE = re.compile(rf"\bdense_resource<\s*({_KEY})")
-_RESOURCE = re.compile(rf'({_KEY})\s*:\s*("0x[0-9A-Fa-f]*")')
+_RESOURCE_USES = (f"dense_resource < {WORD}", f"dense_resource < {STRING}")
+_RESOURCES = (f"{WORD} : {STRING}", f"{STRING} : {STRING}")
 
 
 def mlir_reproducer(subject: Subject, calls: bool) -> str:
@@ -98,7 +99,7 @@ class _Module:
             checkpoint()
             text, table = self._pending.pop()
             self._open(table)
-            self._resources.update(_RESOURCE_USE.findall(text))
+            self._resources.update(key.text for _, _, key in MLIR.find(text, *_RESOURCE_USES))
             for name in global_names([text], Language.MLIR):
                 if (definition := self._symbols.resolve(name, table)) is None:
                     self._absent.add(name)
@@ -155,8 +156,9 @@ class _Module:
 
     def resources(self) -> Iterator[str]:
         skeleton = "\n".join(self._view.unit.lines) if self._resources else ""
-        blobs = _RESOURCE.findall(skeleton.partition("{-#")[2])
-        kept = ",\n".join(f"      {key}: {blob}" for key, blob in blobs if key in self._resources)
+        blobs = MLIR.find(skeleton.partition("{-#")[2], *_RESOURCES)
+        used = (one for one in blobs if one[0].text in self._resources and one[2].text[1:3] == "0x")
+        kept = ",\n".join(f"      {key.text}: {blob.text}" for key, _, blob in used)
         if kept:
             yield f"{{-#\n  dialect_resources: {{\n    builtin: {{\n{kept}\n    }}\n  }}\n#-}}"
 
