@@ -1,4 +1,4 @@
-"""What the server does by the clock: reloads configuration, frees memory, and minds its client."""
+"""Once a second: reloads configuration, frees memory, and exits if the client has died."""
 
 from __future__ import annotations
 
@@ -15,8 +15,6 @@ from irls.text.memos import forget_memos
 
 _PERIOD_SECONDS = 1.0
 _QUIET_SECONDS = 3.0
-# Each stands for ten thousand more objects.
-_YOUNG_COLLECTIONS = 3
 
 _log = logging.getLogger(__name__)
 
@@ -26,7 +24,6 @@ class Housekeeper:
         self._session = session
         self._last_activity = 0.0
         self._has_closed = False
-        self._collections = _young_collections()
 
     def note_activity(self) -> None:
         self._last_activity = time.monotonic()
@@ -52,37 +49,29 @@ class Housekeeper:
         os._exit(1)
 
     def _collect_garbage(self) -> None:
-        """Graphs are cyclic, and a full collection stops every thread, so it waits for a lull."""
+        """Frees closed documents, and any garbage that was frozen along with a long function's
+        graph. A full collection stops every thread, so it waits for a lull.
+        """
         quiet = time.monotonic() - self._last_activity
         if not self._session.checker.is_idle or quiet < _PERIOD_SECONDS:
             return
-        growth = _young_collections() - self._collections
-        has_grown = quiet > _QUIET_SECONDS and growth >= _YOUNG_COLLECTIONS
         has_closed, self._has_closed = self._has_closed, False
         if has_closed:
             forget_memos()
-        if has_closed or has_grown:
+        if has_closed or (quiet > _QUIET_SECONDS and gc.get_freeze_count()):
             gc.unfreeze()
             gc.collect()
-            # The collections that Python starts by itself then pass over only what is new.
-            gc.freeze()
             _return_free_pages()
-            self._collections = _young_collections()
-
-
-def _young_collections() -> int:
-    count: int = gc.get_stats()[0]["collections"]
-    return count
 
 
 def _return_free_pages() -> None:
-    """Unless asked, glibc keeps those that lie under one in use."""
+    """Unless asked, glibc gives back no free page that lies below a page in use."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 
 
 def _is_running(process: int) -> bool:
-    """False on Windows, where any signal ends the process, and the closed pipe has to do."""
+    """Always False on Windows, where any signal would end the process."""
     if os.name != "posix" or process < 0:
         return False
     try:

@@ -1,4 +1,4 @@
-"""A text with its outside names taken out. Instances of one C++ template differ in no more."""
+"""A text with its symbols and type names blanked out, to find functions that are twins."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from irls.syntax.mlir.lexer import QUOTED
 from irls.syntax.names import NOT_NAMES, canonical, name_pattern
 
 _TYPE_SIGILS = "%<"
-# In LLVM IR only its place tells a type from a value, so these are what front ends call types.
+# In LLVM IR `%x` may be a type or a value. These are the names that front ends give to types.
 _TYPE_NAME = {
     Language.LLVM: rf"%(?:{llvm.QUOTED}|(?:struct|class|union)\.{llvm.NAME_CHARACTER}++)",
     Language.MLIR: rf"<(?<=!llvm\.struct<){QUOTED}",

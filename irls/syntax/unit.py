@@ -15,7 +15,7 @@ from irls.syntax.names import global_names
 from irls.syntax.stencil import Stencil, stencil_of
 from irls.syntax.thinning import thinned
 
-# A shorter unit is read again faster than it is worth keeping.
+# A shorter unit is cheap to read again, so its statements are not kept.
 _LINES_WORTH_KEEPING = 1000
 _LONG_UNITS_KEPT = 4
 _CHARACTERS_IN_A_STENCIL = 1_000_000
@@ -124,7 +124,9 @@ class Unit:
             return statements
 
     def statements_about(self, name: str, line: int) -> Statements:
-        """At least those that hold the line or may define the name. Cheap just after an edit."""
+        """Includes those that hold the line or may define the name. Just after an edit, which
+        drops the statements, this is much cheaper than all of them.
+        """
         read = self._read
         # LLVM's implicit numbers depend on statements that name nothing.
         if self._statements or read is None or self.language is Language.LLVM or not self.name:

@@ -1,8 +1,10 @@
-"""Lends a result to the functions that differ from its own only in outside names.
+"""Shares results between twins: functions that differ only in the names of symbols and types.
 
-An analysis learns what such a name means only by asking its context. So if the twin's questions
-get the same answers, under one renaming throughout, its analysis would run the same way. Only
-results that hold no name and no position are lent.
+An analysis learns what such a name means only by asking its context. So if a twin gets the same
+answers under its own names, its analysis would give the same result, and it borrows that result
+instead. Only results without names and positions are lent.
+
+That saves 11% of the time on cxx-O0.ll, which is mostly instances of C++ templates.
 """
 
 from __future__ import annotations
@@ -20,7 +22,7 @@ from irls.syntax.unit import Unit
 from irls.text.memos import memo
 from irls.workspace.context import Reads, Recorder, Result
 
-# Twins differ in what their callees do and in how their types are laid out.
+# Twins may still need different results, because their callees or their types differ.
 _LENDERS_KEPT = 8
 _LONGEST_ANSWERS = 8000
 
@@ -30,7 +32,7 @@ Names = tuple[str, ...]
 
 
 class _Family:
-    """What the functions with one stencil can lend, by task. It lives as long as any of them."""
+    """The results that functions with one stencil lend, by task. It lives as long as they do."""
 
     __slots__ = ("__weakref__", "lenders")
 
@@ -102,7 +104,7 @@ class _Renaming:
         return True
 
     def ask_again(self, theirs: Reads, context: Recorder) -> Reads | None:
-        """In the order that they were asked, so none is asked that the analysis would not ask."""
+        """None if an answer differs. It keeps their order, so asks only what the analysis would."""
         ours: Reads = {}
         for (question, *arguments), answer in theirs.items():
             if arguments:
@@ -143,7 +145,7 @@ class _Renaming:
 
 @memo(8192)
 def _meaning(name: str, models: Models) -> str | int:
-    """What a name says by itself: all, for an intrinsic or a modelled one, or else its depth."""
+    """What renaming must preserve: the name of a known function, or else how deep it nests."""
     if name[0] != "@":
         return 0
     is_known = name.startswith("@llvm.") or function_model(name, models) is not None

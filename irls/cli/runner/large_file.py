@@ -1,6 +1,6 @@
 """Shares the functions of one large file among workers.
 
-`main` reaches nearly every function, so no static split spares a worker the others' summaries.
+`main` reaches nearly every function, so under a fixed split each worker would summarize them all.
 Instead a function is handed out once its callees are done, together with their summaries.
 """
 
@@ -135,7 +135,7 @@ class _Worker:
 
 @cache
 def _address(summarizer: Summarizer[Any]) -> tuple[str, str] | None:
-    """By what another process finds it. One that is not a global is computed by each worker."""
+    """Its module and name, for other processes. Without one, each worker computes it anew."""
     module = summarizer.compute.__module__
     names = (name for name, value in vars(sys.modules[module]).items() if value is summarizer)
     return next(((module, name) for name in names), None)

@@ -15,7 +15,7 @@ _MOST_LINES_IN_A_BATCH = 6000
 class Schedule:
     """Callees come first, and a call cycle stays together. So do twins, which share results.
 
-    Of what is ready, that with the most lines waiting in one chain of callers goes first.
+    Among the ready ones, that with the longest chain of callers, counted in lines, goes first.
     """
 
     def __init__(self, module: Module) -> None:

@@ -17,9 +17,6 @@ from irls.cli.terminal import CommandError
 
 # A forked worker starts with all that is imported and parsed. Only Linux forks safely.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-# How many objects may await collection, so that more workers do not mean more garbage.
-_GARBAGE_OF_ALL = 2_000_000
-_LEAST_GARBAGE = 100_000
 # Python refuses a larger pool there.
 _MOST_ON_WINDOWS = 61
 
@@ -30,10 +27,7 @@ def worker_pool(
 ) -> Iterator[ProcessPoolExecutor]:
     jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
     context = multiprocessing.get_context(_START_METHOD)
-    # A collection in a worker would write to every object, and so copy every shared page.
-    gc.freeze()
-    thresholds = (max(_GARBAGE_OF_ALL // jobs, _LEAST_GARBAGE), *gc.get_threshold()[1:])
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (thresholds, prepare))
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (gc.get_threshold(), prepare))
     try:
         if _START_METHOD == "fork":
             _fork_workers(pool)
@@ -46,7 +40,6 @@ def worker_pool(
         raise
     finally:
         pool.shutdown(cancel_futures=True)
-        gc.unfreeze()
 
 
 def _fork_workers(pool: ProcessPoolExecutor) -> None:
