@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from irls.ir.rewriter import combined, in_order
 from irls.syntax.masking import INDENTATION
 from irls.syntax.statement import Statement
 from irls.syntax.templates import Node
@@ -29,7 +30,7 @@ class Excerpt:
     def __init__(self, text: Text, edits: Iterable[Edit] = ()) -> None:
         """The edits apply to the copies that they fall in."""
         self._text = text
-        self._edits = sorted(edits, key=lambda edit: _order(edit.span))
+        self._edits = sorted(edits)
         self._pieces: list[_Piece] = []
 
     def indentation(self, line: int) -> str:
@@ -50,16 +51,15 @@ class Excerpt:
         first = bisect_left(self._edits, span.start, key=lambda edit: edit.span.start)
         stop = bisect_left(self._edits, span.end, key=lambda edit: edit.span.start)
         parts, done = [], span.start
-        for edit in self._edits[first:stop]:
-            if edit.span.start >= done:
-                parts += [self._text.slice(Span(*done, *edit.span.start)), edit.text]
-                done = min(edit.span.end, span.end)
+        for edit in combined(self._edits[first:stop]):
+            parts += [self._text.slice(Span(*done, *edit.span.start)), edit.text]
+            done = min(edit.span.end, span.end)
         return "".join([*parts, self._text.slice(Span(*done, *span.end))]).rstrip()
 
     def __str__(self) -> str:
         lines: list[str] = []
         last: _Piece | None = None
-        for piece in sorted(self._pieces, key=lambda piece: _order(piece.span)):
+        for piece in sorted(self._pieces, key=lambda piece: in_order(piece.span)):
             if last is not None and piece.span.start < last.span.end:
                 continue
             if last is not None and _share_a_line(last, piece):
@@ -70,11 +70,6 @@ class Excerpt:
                 lines.append(piece.indentation + piece.text)
             last = piece
         return "\n".join(lines)
-
-
-def _order(span: Span) -> tuple[Position, bool, int, int]:
-    """Of two spans that start together the longer comes first, and swallows the other."""
-    return span.start, span.start != span.end, -span.end_line, -span.end_column
 
 
 def _share_a_line(first: _Piece, second: _Piece) -> bool:
