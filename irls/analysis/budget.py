@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from typing import TypeVar
 
 from irls.text.cancellation import checkpoint
+
+T = TypeVar("T")
 
 FREE_STEPS = 32
 """What any query may take, so that easy questions are answered after hard ones took the rest."""
@@ -54,3 +58,18 @@ class Budget:
     def affords(self, steps: int) -> bool:
         """For a query that knows all of its steps beforehand."""
         return steps <= FREE_STEPS or self.spend(steps)
+
+    def any(self, tests: Iterable[object]) -> Answer:
+        for steps, passed in enumerate(tests):
+            if passed:
+                return Answer.YES
+            if steps >= FREE_STEPS and not self.spend():
+                return Answer.UNKNOWN
+        return Answer.NO
+
+    def some(self, items: Iterable[T]) -> Iterator[T]:
+        """As many as it affords. Only for a search that finds less, and no more, with fewer."""
+        for steps, item in enumerate(items):
+            if steps >= FREE_STEPS and not self.spend():
+                return
+            yield item

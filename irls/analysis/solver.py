@@ -45,17 +45,20 @@ def components(
                     low[path[-1][0]] = min(low[path[-1][0]], low[node])
 
 
-def settle(nodes: Sequence[Node], update: Callable[[Node], Iterable[Node]], budget: Budget) -> bool:
+def settle(
+    nodes: Sequence[Node], update: Callable[[Node], Iterable[Node]], budget: Budget | None = None
+) -> bool:
     """Updates the nodes in rounds, in their order, until none changes. False if it gave up.
 
     `update` gives the nodes that its change bears on, and only those are in the next round.
+    It needs a `budget` unless it bounds the changes itself.
     """
     places = {node: place for place, node in enumerate(nodes)}
     pending, waiting = [(0, place) for place in range(len(nodes))], set(range(len(nodes)))
     free = len(nodes) + min(len(nodes), FREE_STEPS)
     while pending:
         free -= 1
-        if free < 0 and not budget.spend():
+        if free < 0 and budget is not None and not budget.spend():
             return False
         turn, place = heappop(pending)
         waiting.remove(place)

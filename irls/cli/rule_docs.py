@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from irls.rules import registry
 from irls.rules.rule import Example
-from irls.workspace.report import INTERNAL_ERROR, UNUSED_IGNORE
+from irls.workspace.report import INTERNAL_ERROR, UNFINISHED, UNUSED_IGNORE
 
 
 class Page(NamedTuple):
@@ -32,6 +32,13 @@ NOT_RULES = {
         "An `irls: ignore` comment that silences nothing",
         "`irls check --unused-ignores` reports these. Remove the comment, or correct the rule's\n"
         "name. A comment for a rule that did not run is not judged.",
+    ),
+    UNFINISHED: Page(
+        UNFINISHED,
+        "information",
+        "irls could not finish analysing a function",
+        "The work on a function is bounded by its size, and this one needed more. What is\n"
+        "reported there still holds, but other findings may be missing.",
     ),
     INTERNAL_ERROR: Page(
         INTERNAL_ERROR,

@@ -6,10 +6,11 @@ Spans count lines from the first of the unit that the graph was built from.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from operator import attrgetter
 from typing import NamedTuple
 
 from irls.ir.attributes import EMPTY, Dictionary
@@ -294,6 +295,10 @@ class Operation:
         while op is not None:
             yield op
             op = op.parent
+
+
+def in_text_order(operations: Iterable[Operation]) -> list[Operation]:
+    return sorted(operations, key=attrgetter("index"))
 
 
 class Block:

@@ -16,7 +16,7 @@ from irls.workspace.conflicts import without_rivals
 from irls.workspace.dumps import first_appearances
 from irls.workspace.module import SKELETON
 from irls.workspace.report import INTERNAL_ERROR as INTERNAL_ERROR
-from irls.workspace.report import Report
+from irls.workspace.report import UNFINISHED, Report
 from irls.workspace.silencing import without_silenced
 from irls.workspace.snapshot import Snapshot, View
 
@@ -41,11 +41,17 @@ class _Check:
         for name in self.rules:
             if body.graph.damaged and name not in ERROR_RULES:
                 continue
+            body.budget.renew()
             try:
                 found += registry.rule(name).check(body)
             except Exception as failure:
                 _log.exception("the rule %s failed on %s", name, body.graph.unit.name)
                 found.append(_failure(failure, f"irls failed in `{name}`"))
+        if body.budget.ran_out:
+            name = f"`{body.graph.unit.name}`" if body.graph.unit.name else "the top level"
+            message = f"irls could not finish analysing {name}, so findings may be missing there"
+            span = body.graph.function.symbol_span if body.graph.function else Span(0, 0, 0, 0)
+            found.append(Finding(UNFINISHED, "information", message, span))
         return tuple(found)
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Reports that no rule makes.
 INTERNAL_ERROR = "internal-error"
+UNFINISHED = "unfinished"
 UNUSED_IGNORE = "unused-ignore"
 
 

@@ -14,8 +14,8 @@ from irls.analysis.bufferization.conflicts import SAME_INDEXING
 from irls.analysis.bufferization.inplace import InPlace
 from irls.analysis.bufferization.subsets import Insertion, insertion
 from irls.dialects.tensors.tables import is_placeholder, restricted_buffer
-from irls.ir.dominance import Dominance
 from irls.ir.graph import Use
+from irls.ir.verify.dominance import Dominance
 
 
 class Avoidable(NamedTuple):

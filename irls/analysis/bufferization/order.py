@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from irls.analysis.bufferization.budget import Budget
 from irls.analysis.bufferization.regions import has_exclusive_regions, is_parallel, repeats
-from irls.ir.dominance import Dominance
 from irls.ir.graph import Block, Graph, Operation, Region, Value
+from irls.ir.verify.dominance import Dominance
 
 Window = tuple[int, int]
 """The operations from one index to another, both included."""

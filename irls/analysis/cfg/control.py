@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
+from irls.analysis.budget import Budget
+from irls.analysis.walk import walk
 from irls.ir.dominance import DominatorTree
 from irls.ir.graph import Block, Operation, Region
-from irls.text.cancellation import checkpoint
-
-# A ladder of N clean-ups that fall into one another has N * N / 2 dependences.
-MAX_CONTROL_DEPENDENCES = 1_000_000
 
 
 class ControlDependence:
     """Of one region. In its tree, node 0 is the way out and node N + 1 is block N."""
 
-    def __init__(self, region: Region) -> None:
+    def __init__(self, region: Region, budget: Budget) -> None:
         self._blocks = region.blocks
         self._successors = _successors(region)
         predecessors: list[list[int]] = [[] for _ in self._successors]
@@ -22,7 +20,7 @@ class ControlDependence:
                 predecessors[target].append(node)
         self._parents = [parent or 0 for parent in DominatorTree(predecessors).immediate]
         self._deciders: list[list[Operation]] = [[] for _ in self._successors]
-        self.complete = self._find_deciders()
+        self.complete = self._find_deciders(budget)
 
     def deciders(self, block: Block) -> list[Operation]:
         return self._deciders[block.index + 1]
@@ -32,8 +30,8 @@ class ControlDependence:
         parent = self._parents[block.index + 1]
         return self._blocks[parent - 1] if parent else None
 
-    def _find_deciders(self) -> bool:
-        count = 0
+    def _find_deciders(self, budget: Budget) -> bool:
+        """A ladder of N clean-ups that fall into one another has N * N / 2 dependences."""
         for node, targets in enumerate(self._successors):
             if len(targets) < 2:
                 continue
@@ -42,11 +40,8 @@ class ControlDependence:
                 while runner != self._parents[node] and self._deciders[runner][-1:] != [branch]:
                     self._deciders[runner].append(branch)
                     runner = self._parents[runner]
-                    count += 1
-                    if not count & 1023:
-                        checkpoint()
-            if count > MAX_CONTROL_DEPENDENCES:
-                return False
+                    if not budget.spend():
+                        return False
         return True
 
 
@@ -54,14 +49,10 @@ def _successors(region: Region) -> list[set[int]]:
     """A loop that never ends is given a way out, so that every block has a post-dominator."""
     blocks = region.blocks
     successors = [set(), *({target.index + 1 for target in b.successors} for b in blocks)]
-    leaves: set[Block] = set()
+    leaves: dict[Block, Block | None] = {}
     for block in (*(block for block in blocks if not block.successors), *reversed(blocks)):
         if block in leaves:
             continue
         successors[block.index + 1].add(0)
-        pending = [block]
-        while pending:
-            if (reached := pending.pop()) not in leaves:
-                leaves.add(reached)
-                pending += [edge.op.block for edge in reached.predecessors if edge.op.block]
+        walk([block], lambda one: [e.op.block for e in one.predecessors if e.op.block], seen=leaves)
     return successors

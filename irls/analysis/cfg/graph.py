@@ -1,17 +1,19 @@
-"""The order in which a unit's operations run: its blocks and regions as one flow graph."""
+"""The control-flow graph of a body: its blocks and its regions, as one graph."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from irls.analysis.body import Body
+from irls.analysis.budget import Answer
 from irls.analysis.cfg.trips import constant_trips
+from irls.analysis.solver import components
+from irls.analysis.walk import Stop, closure, postorder, walk
 from irls.dialects import flow
 from irls.ir.dominance import DominatorTree
-from irls.ir.graph import Block, Graph, Operation, Region, Use, Value
+from irls.ir.graph import Block, Operation, Region, Use, Value
 from irls.text.cancellation import checkpoint
-
-_SEARCH_STEPS = 2000
 
 Passed = tuple[Sequence[Value], Sequence[Use | None]]
 
@@ -48,8 +50,9 @@ class Node:
         target.passed.append(passed)
 
 
-class Order:
-    def __init__(self, graph: Graph) -> None:
+class Cfg:
+    def __init__(self, body: Body) -> None:
+        graph, self._budget = body.graph, body.budget
         self._count = len(graph.operations)
         self.first: dict[Block, Node] = {}
         self.last: dict[Block, Node] = {}
@@ -61,7 +64,9 @@ class Order:
         root = function.regions[0] if function and function.regions else graph.top
         if root.blocks:
             self._link(self._cut(root))
-            self._number(self.first[root.blocks[0]])
+            self.nodes = postorder([self.first[root.blocks[0]]], _successors_backwards)[::-1]
+        for number, node in enumerate(self.nodes):
+            node.number = number
 
     def __del__(self) -> None:
         # Linked, the nodes would wait for the collector, and hold the operations until then.
@@ -70,26 +75,28 @@ class Order:
             node.predecessors.clear()
 
     def _cut(self, root: Region) -> list[tuple[Node, Operation]]:
+        """Makes the nodes, and returns each operation with regions and the node that it ends."""
         owners = []
-        pending: list[tuple[Region, Operation | None]] = [(root, None)]
-        while pending:
-            region, within = pending.pop()
+        around: dict[Region, Operation | None] = {root: None}
+
+        def cut(region: Region) -> Iterator[Region]:
+            within = around[region]
             for block in region.blocks:
                 ops = block.operations
                 if not ops or ops[-1].last - ops[0].index < len(ops):
                     self.first[block] = self.last[block] = Node(ops, within)
                     continue
-                checkpoint()
                 node = self.first[block] = Node([], within)
                 for op in ops:
                     node.operations.append(op)
                     if op.last > op.index:
                         owners.append((node, op))
                         node = self.after[op] = Node([], within)
-                        pending += [
-                            (inner, within if op.model.flow else op) for inner in op.regions
-                        ]
+                        around.update(dict.fromkeys(op.regions, within if op.model.flow else op))
+                        yield from op.regions
                 self.last[block] = node
+
+        walk([root], cut)
         return owners
 
     def _link(self, owners: list[tuple[Node, Operation]]) -> None:
@@ -136,21 +143,6 @@ class Order:
     def _ends(self, region: Region) -> list[Node]:
         return [self.last[block] for block in region.blocks if not block.successors]
 
-    def _number(self, entry: Node) -> None:
-        entry.number = 0
-        nodes, path = self.nodes, [(entry, reversed(entry.successors))]
-        while path:
-            for successor in path[-1][1]:
-                if successor.number < 0:
-                    successor.number = 0
-                    path.append((successor, reversed(successor.successors)))
-                    break
-            else:
-                nodes.append(path.pop()[0])
-        nodes.reverse()
-        for number, node in enumerate(nodes):
-            node.number = number
-
     @cached_property
     def node_of(self) -> list[Node | None]:
         """By the operation's index. None if it never runs."""
@@ -180,35 +172,69 @@ class Order:
         return (node, -1) if node and node.number >= 0 else None
 
     @cached_property
-    def dominators(self) -> list[int]:
-        """The number of each node's immediate dominator. The entry is its own."""
-        if len(self.nodes) <= 2:
-            return [0] * len(self.nodes)
-        edges = [[successor.number for successor in node.successors] for node in self.nodes]
-        return [above or 0 for above in DominatorTree(edges).immediate]
+    def _tree(self) -> DominatorTree:
+        return DominatorTree([[target.number for target in node.successors] for node in self.nodes])
+
+    def subtree(self, node: Node) -> tuple[int, int]:
+        """The range that a node's subtree takes up in a preorder of the dominator tree."""
+        return self._tree.intervals[node.number] or (0, 0)
+
+    def dominator(self, node: Node) -> Node | None:
+        above = self._tree.immediate[node.number]
+        return None if above is None else self.nodes[above]
+
+    def dominators(self, node: Node | None) -> Iterator[Node]:
+        """A node itself, and then those that dominate it, nearest first."""
+        while node is not None:
+            yield node
+            node = self.dominator(node) if node.number > 0 else None
+
+    def common_dominator(self, nodes: Sequence[Node]) -> Node:
+        """The last node that every path to any of these passes."""
+        common = nodes[0] if nodes else self.nodes[0]
+        for node in nodes[1:]:
+            common = next(one for one in self.dominators(common) if self.dominates(one, node))
+        return common
 
     @cached_property
-    def subtrees(self) -> list[tuple[int, int]]:
-        """The range that each node's subtree takes up in a preorder of the dominator tree."""
-        above = self.dominators
-        sizes, free = [1] * len(above), [1] * len(above)
-        for number in range(len(above) - 1, 0, -1):
-            sizes[above[number]] += sizes[number]
-        ranges = [(0, len(above))]
-        for number in range(1, len(above)):
-            start = free[above[number]]
-            free[above[number]] += sizes[number]
-            free[number] = start + 1
-            ranges.append((start, start + sizes[number]))
-        return ranges
+    def frontiers(self) -> dict[Node, list[Node]] | None:
+        """The dominance frontiers. None if the budget ran out."""
+        frontiers: dict[Node, list[Node]] = {}
+        for node in (node for node in self.nodes if len(node.predecessors) > 1):
+            above = self.dominator(node)
+            for source in (source for source in node.predecessors if source.number > 0):
+                for runner in self.dominators(source):
+                    frontier = frontiers.setdefault(runner, [])
+                    if runner is above or frontier[-1:] == [node]:
+                        break
+                    if not self._budget.spend():
+                        return None
+                    frontier.append(node)
+        return frontiers
 
     def dominates(self, above: Node, below: Node) -> bool:
         if above is below or above.number == 0:
             return True
-        if not 0 < above.number < below.number:
+        return 0 < above.number < below.number and self._tree.dominates(above.number, below.number)
+
+    def block_dominates(self, above: Block, below: Block) -> bool:
+        """As in the verifiers, any block dominates one that control never reaches."""
+        outer, inner = self.first.get(above), self.first.get(below)
+        return (
+            inner is None
+            or inner.number < 0
+            or (outer is not None and self.dominates(outer, inner))
+        )
+
+    def available(self, value: Value, op: Operation) -> bool:
+        """Whether a value has been defined whenever an operation starts."""
+        home, node = value.block, self.node_of[op.index]
+        if home is None or node is None:
+            return home is None
+        owner, place = home.region.op, self.definition(value)
+        if place is None or (owner is not None and not owner.contains(op)):
             return False
-        start, stop = self.subtrees[above.number]
-        return start <= self.subtrees[below.number][0] < stop
+        return place[1] < op.index if place[0] is node else self.dominates(place[0], node)
 
     def precedes(self, first: Operation, second: Operation) -> bool:
         """Whether `first` has run whenever `second` starts."""
@@ -225,28 +251,80 @@ class Order:
 
     def reaches(
         self, first: Operation, second: Operation, barrier: Operation | None = None
-    ) -> bool:
-        """Whether `second` may run after `first` with no `barrier` between. True if in doubt."""
+    ) -> Answer:
+        """Whether `second` may run after `first` with no `barrier` between."""
         start, goal = self.node_of[first.index], self.node_of[second.index]
         wall = self.node_of[barrier.index] if barrier else None
         stop = barrier.index if barrier else -1
         if start is None or goal is None:
-            return False
+            return Answer.NO
         if start is goal and first.index < second.index:
-            return not (wall is start and first.index < stop < second.index)
+            return Answer.of(not (wall is start and first.index < stop < second.index))
         if (wall is start and first.index < stop) or (wall is goal and stop < second.index):
-            return False
+            return Answer.NO
+        return self.leads_to(start, goal, wall)
+
+    def leads_to(self, start: Node, goal: Node, barrier: Node | None = None) -> Answer:
+        """Whether a path of one edge or more leads from a node to another, around a barrier."""
         if start is not goal and barrier is None and self.dominates(start, goal):
-            return True
-        pending, seen = list(start.successors), set[Node]()
-        while pending and len(seen) < _SEARCH_STEPS:
-            node = pending.pop()
+            return Answer.YES
+        # No path leads to a component that comes after its own.
+        component = self._components
+        last = component.get(goal, 0)
+
+        def visit(node: Node) -> Iterable[Node] | Stop:
             if node is goal:
-                return True
-            if node not in seen and node is not wall:
-                seen.add(node)
-                pending += node.successors
-        return bool(pending)
+                return Stop.INTERRUPT
+            return () if node is barrier or component.get(node, last) < last else node.successors
+
+        return walk(start.successors, visit, self._budget)
+
+    @cached_property
+    def _components(self) -> dict[Node, int]:
+        """The number of each node's strongly connected component. No edge leads to a higher."""
+        found = enumerate(components(self.nodes[:1], lambda node: node.successors))
+        return {node: number for number, members in found for node in members}
+
+    def repeats(self, block: Block) -> bool:
+        """Whether a block is in a cycle, other than one that is only guessed."""
+        return self.first.get(block) in self._in_cycles
+
+    @cached_property
+    def _in_cycles(self) -> set[Node]:
+        cycles = components(self.nodes, lambda node: () if node.guessed else node.successors)
+        return {node for one in cycles if one[1:] or one[0] in one[0].successors for node in one}
+
+    def loop_exits(self, header: Node, latch: Node) -> list[tuple[Node, Node]] | None:
+        """The edges that leave a natural loop. None if the budget ran out."""
+        members: dict[Node, Node | None] = {header: None}
+        sources = walk(
+            [latch],
+            lambda node: [one for one in node.predecessors if one.number >= 0],
+            self._budget,
+            seen=members,
+        )
+        edges = ((node, target) for node in members for target in node.successors)
+        return (
+            None if sources is Answer.UNKNOWN else [one for one in edges if one[1] not in members]
+        )
+
+    def executed(
+        self, is_taken: Callable[[Node, Node], bool], trips: Callable[[Operation], int | None]
+    ) -> set[Node]:
+        """The nodes that control reaches by the edges that are taken, past loops with no trips."""
+
+        def onward(node: Node) -> list[Node]:
+            if node.operations and (op := node.operations[-1]) in self.after and trips(op) == 0:
+                return [self.after[op]]
+            branches = len(node.successors) > 1
+            return [one for one in node.successors if not branches or is_taken(node, one)]
+
+        return set(closure(self.nodes[:1], onward))
+
+
+def _successors_backwards(node: Node) -> list[Node]:
+    """So that reverse postorder follows the text."""
+    return node.successors[::-1]
 
 
 def _returns(node: Node) -> bool:

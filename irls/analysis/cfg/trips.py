@@ -1,9 +1,11 @@
-"""The bounds of counted loops, whether operands or attributes hold them."""
+"""How often a loop runs, and the bounds of counted loops, as operands or attributes hold them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 
+from irls.analysis.scalar.linear import Linear
 from irls.dialects.constants import constant_integer, mixed_list
 from irls.ir.attributes import AffineMap
 from irls.ir.graph import Operation, Value
@@ -37,13 +39,29 @@ def _listed(op: Operation, name: str) -> Sequence[Bound]:
     ]
 
 
-def constant_trips(op: Operation) -> int | None:
-    trips = None
+def trips_over(distance: Linear, step: int) -> Linear | None:
+    """How many steps it takes to reach or pass a distance."""
+    if step <= 0:
+        return None
+    if distance.terms:
+        return distance if step == 1 else None
+    return Linear(max(0, -(-distance.constant // step)))
+
+
+def trip_counts(op: Operation) -> list[int | None]:
+    """For each induction variable of a counted loop, if its bounds are literals."""
+    counts: list[int | None] = []
     for bounds in loop_bounds(op):
-        start, end, step = (
-            constant_integer(one) if isinstance(one, Value) else one for one in bounds
-        )
-        if start is None or end is None or step is None or step <= 0:
-            return None
-        trips = (1 if trips is None else trips) * max(0, -((start - end) // step))
-    return trips
+        start, end, step = (constant_integer(b) if isinstance(b, Value) else b for b in bounds)
+        if start is None or end is None or step is None:
+            counts.append(None)
+        else:
+            trips = trips_over(Linear(end - start), step)
+            counts.append(trips.constant if trips else None)
+    return counts
+
+
+def constant_trips(op: Operation) -> int | None:
+    """How often the body of a counted loop runs."""
+    counts = trip_counts(op)
+    return prod(count or 0 for count in counts) if counts and None not in counts else None

@@ -72,7 +72,7 @@ class Dependencies:
         self._body = body
         self._options = options
         self._keeps_valid = options.keeps_valid
-        self._executed = executed_blocks(body.graph) if options.skips_untaken else None
+        self._executed = executed_blocks(body) if options.skips_untaken else None
         self._needs: dict[Node, list[Node]] = defaultdict(list)
         self._passed: set[Use] = set()
         self._signatures: dict[str, Signature | None] = {}

@@ -1,29 +1,27 @@
-"""Where control can go, when branches on constants go only one way."""
+"""Where MLIR's own analysis lets control go: it folds only literal conditions and bounds."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from irls.analysis.body import Body
+from irls.analysis.cfg.graph import Cfg, Node
 from irls.analysis.cfg.trips import constant_trips, loop_bounds
 from irls.dialects.constants import constant_integer
 from irls.dialects.effects import liveness_model
-from irls.dialects.flow import RegionEdge, exits, region_edges
-from irls.ir.graph import Block, Graph, Operation, Value
-from irls.text.cancellation import checkpoint
+from irls.dialects.flow import RegionEdge, region_edges
+from irls.ir.graph import Block, Operation, Value
 
 
-def executed_blocks(graph: Graph) -> set[Block]:
-    pending = graph.top.blocks.copy()
-    executed = set(pending)
-    while pending:
-        checkpoint()
-        for op in pending.pop().operations:
-            if op.regions or op.successors:
-                for block in _entered(op):
-                    if block is not None and block not in executed:
-                        executed.add(block)
-                        pending.append(block)
-    return executed
+def executed_blocks(body: Body) -> set[Block]:
+    cfg = body.analysis(Cfg)
+    nodes = cfg.executed(_is_taken, _literal_trips)
+    blocks = {block for block, node in cfg.first.items() if node in nodes}
+    for op in (op for node in nodes for op in node.operations if op.regions):
+        # Regions without operations have no nodes.
+        if op not in cfg.after and _literal_trips(op) != 0:
+            blocks.update(block for region in op.regions for block in region.blocks)
+    return blocks.union(body.graph.top.blocks)
 
 
 def taken_edges(op: Operation) -> Iterator[RegionEdge]:
@@ -37,31 +35,22 @@ def taken_edges(op: Operation) -> Iterator[RegionEdge]:
 
 def _literal_trips(op: Operation) -> int | None:
     """MLIR counts the trips only of a sequential loop whose bounds are not operands."""
-    model = op.model
-    if model.memory is None or model.memory.bounds is None:
-        return None
-    repeats = any(edge.source == edge.target != "parent" for edge in model.flow)
+    repeats = any(edge.source == edge.target != "parent" for edge in op.model.flow)
     has_values = any(isinstance(one, Value) for bounds in loop_bounds(op) for one in bounds)
     return constant_trips(op) if repeats and not has_values else None
 
 
-def _never_goes_on(terminator: Operation) -> bool:
-    role = terminator.model.memory.condition if terminator.model.memory else None
-    condition = None if role is None else terminator.operand(role)
-    return condition is not None and constant_integer(condition.value) == 0
-
-
-def _entered(op: Operation) -> Sequence[Block | None]:
-    blocks = [region.blocks[0] if region.blocks else None for region in op.regions]
-    blocks += (edge.block for edge in op.successors)
-    if op.model.loop and op.regions:
-        if _literal_trips(op) == 0:
-            return ()
-        if (ends := exits(op.regions[0])) and all(map(_never_goes_on, ends)):
-            return blocks[:1]
+def _is_taken(source: Node, target: Node) -> bool:
+    if not source.operations:
+        return True
+    op = source.operations[-1]
     role = liveness_model(op).condition
+    ends_region = op.model.terminator and not op.successors
+    if ends_region and op.model.memory:
+        role = op.model.memory.condition
     condition = None if role is None else op.operand(role)
     value = constant_integer(condition.value) if condition else None
-    if value is None:
-        return blocks
-    return blocks[:1] if value else blocks[1:]
+    # What follows a loop is live even if the loop never ends.
+    if value is None or (ends_region and value):
+        return True
+    return target in (source.successors[:1] if value else source.successors[1:])

@@ -63,7 +63,7 @@ class Accesses:
         self._plain_handles = False
         """Some model has allocated or freed what its type says is a mere number."""
         self.all: list[Access] = []
-        """In reverse postorder, without those that `Slots.explained` has."""
+        """In reverse postorder, without those that `Mem2Reg.explained` has."""
         self.calls: dict[Operation, Summary] = {}
         self.copies: list[tuple[Access, Access]] = []
         """The read and the write of each copy whose ranges must not overlap."""
@@ -74,8 +74,8 @@ class Accesses:
         self.writes_elsewhere: set[Operation] = set()
         """Operations that may write any memory that has escaped."""
         self.reads_elsewhere: set[Operation] = set()
-        explained = values.slots.explained
-        for node in values.order.nodes:
+        explained = values.mem2reg.explained
+        for node in values.cfg.nodes:
             for op in node.operations:
                 if op not in explained and (sort := _sorter(op.model)) is not None:
                     sort(self, op)
@@ -188,7 +188,7 @@ class Accesses:
         def replace(term: int | Spread) -> Linear | None:
             if isinstance(term, Spread):
                 return unknown(Spread(term.offsets, (call, term.identity)))
-            return self._values.integers.of(passed[term].value) if term < len(passed) else None
+            return self._values.evaluator.of(passed[term].value) if term < len(passed) else None
 
         return number.substituted(replace)
 
@@ -231,7 +231,7 @@ class Accesses:
         conditions = pick(op, details.frees_if)
         if len(op.operands) != 2 * len(conditions) or number >= len(conditions):
             return False
-        return bool(self._values.integers.of(conditions[number].value).known)
+        return bool(self._values.evaluator.of(conditions[number].value).known)
 
     def _structured(
         self, op: Operation, details: MemoryModel, ins: list[Use], outs: list[Use]
@@ -284,9 +284,9 @@ class Accesses:
         self.all.append(Access(kind, use, shift, extent if exact else views.whole(value), exact))
 
     def indices(self, op: Operation) -> list[Linear | None]:
-        integers, role = self._values.integers, (op.model.memory or NO_DETAILS).indices
-        return integers.subscripts(
-            op, [integers.of(use.value) for use in op.operands if use.role == role]
+        evaluator, role = self._values.evaluator, (op.model.memory or NO_DETAILS).indices
+        return evaluator.subscripts(
+            op, [evaluator.of(use.value) for use in op.operands if use.role == role]
         )
 
     def _element(
@@ -313,7 +313,7 @@ class Accesses:
     def _length(self, op: Operation, details: MemoryModel) -> Linear:
         size = None
         if use := pick_one(op, details.length):
-            return self._values.integers.of(use.value)
+            return self._values.evaluator.of(use.value)
         if isinstance(details.length, str):
             size = (op.attribute(details.length) or UNIT).integer
         elif (use := pick_one(op, details.string)) and (name := calls.addressed(use.value)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access, Accesses
 from irls.analysis.memory.allocations import Allocations
 from irls.analysis.memory.origins import Origins, Stored
@@ -14,8 +15,6 @@ from irls.analysis.scalar.linear import ZERO, Linear
 from irls.analysis.scalar.offsets import Offsets
 from irls.ir.graph import Operation, Use, Value
 from irls.text.cancellation import checkpoint
-
-_PAIRS_COMPARED = 256
 
 ESCAPES = frozenset({"capture", "unknown"})
 WRITES = frozenset({"write", "unknown"})
@@ -48,7 +47,7 @@ class Aliasing:
         return self.origins.of_base(access.address.base)
 
     def offsets(self, access: Access, target: Value) -> Offsets:
-        own = self.values.counters.values(access.address.offset)
+        own = self.values.inductions.values(access.address.offset)
         return self.targets(access).objects[target].plus(own)
 
     def objects(self, access: Access) -> list[Value]:
@@ -60,10 +59,10 @@ class Aliasing:
     def by_object(self) -> dict[Value, list[Access]]:
         """What a forward walk over each object's uses comes to, in reverse postorder."""
         found: dict[Value, list[Access]] = {}
-        of_base, budget = self.origins.of_base, 100_000 + 20 * len(self.accesses.all)
+        of_base, budget = self.origins.of_base, self.values.budget
         for number, access in enumerate(self.accesses.all):
             objects = of_base(access.address.base).objects
-            if len(objects) > 1 and (budget := budget - len(objects)) < 0:
+            if len(objects) > 1 and not budget.affords(len(objects)):
                 self.origins.exhausted = True
                 continue
             for one in objects:
@@ -122,7 +121,9 @@ class Aliasing:
             for extent in (first.extent, second.extent)
         )
         exact = first.exact and second.exact
-        return exact and bool(meet(one, other, self.values.counters.values(distance)))
+        return (
+            exact and self._meet(one, other, self.values.inductions.values(distance)) is Answer.YES
+        )
 
     def everything_in(self, use: Use) -> Access:
         """An access to all of a buffer, or else to the first byte behind a pointer."""
@@ -140,22 +141,15 @@ class Aliasing:
         if in_step and first.address.base is second.address.base and first.extent and second.extent:
             distance = second.address.offset.minus(first.address.offset)
             if not distance.terms:
-                return (
-                    meet(first.extent, second.extent, self.values.counters.values(distance))
-                    is not False
-                )
+                apart = self.values.inductions.values(distance)
+                return self._meet(first.extent, second.extent, apart) is not Answer.NO
         ours, theirs = self.targets(first).objects, self.targets(second).objects
-        if len(ours) * len(theirs) > _PAIRS_COMPARED or self.origins.exhausted:
-            return True
-        for one in ours:
-            for other in theirs:
-                if (
-                    self.may_meet(first, second, one)
-                    if one is other
-                    else not self._distinct(one, other)
-                ):
-                    return True
-        return False
+        pairs = (
+            self.may_meet(first, second, one) if one is other else not self._distinct(one, other)
+            for one in ours
+            for other in theirs
+        )
+        return self.origins.exhausted or self.values.budget.any(pairs) is not Answer.NO
 
     def may_meet(self, first: Access, second: Access, target: Value) -> bool:
         """Whether they may share a byte of an object that both point into."""
@@ -163,14 +157,17 @@ class Aliasing:
             return True
         start, one = self._covered(first, first.extent, target)
         end, other = self._covered(second, second.extent, target)
-        return meet(one, other, end.plus(start.times(-1))) is not False
+        return self._meet(one, other, end.plus(start.times(-1))) is not Answer.NO
+
+    def _meet(self, first: Extent, second: Extent, distance: Offsets) -> Answer:
+        return meet(first, second, distance, self.values.budget)
 
     def _covered(self, access: Access, extent: Extent, target: Value) -> tuple[Offsets, Extent]:
         """A loop's body sees fewer values of its counter than the loop's test does."""
-        offset, counters = access.address.offset, self.values.counters
-        if offset.terms and (node := self.values.order.node_of[access.op.index]):
-            offset, extent, _ = counters.swept(offset, extent, node)
-        return self.targets(access).objects[target].plus(counters.values(offset)), extent
+        offset, inductions = access.address.offset, self.values.inductions
+        if offset.terms and (node := self.values.cfg.node_of[access.op.index]):
+            offset, extent, _ = inductions.swept(offset, extent, node)
+        return self.targets(access).objects[target].plus(inductions.values(offset)), extent
 
     def _distinct(self, one: Value, other: Value) -> bool:
         allocations = self.allocations

@@ -102,7 +102,7 @@ class Allocations:
         )
         size = self._type_size(element) if element else Linear(1) if factors else None
         for use in factors:
-            size = size and size.product(self._values.integers.of(use.value))
+            size = size and size.product(self._values.evaluator.of(use.value))
         return size if size and (size.terms or size.constant >= 0) else None
 
     def _type_size(self, type_: Term | None) -> Linear | None:

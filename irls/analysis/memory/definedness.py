@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import Literal
 
+from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access, payload_argument
 from irls.analysis.memory.aliasing import ESCAPES, Aliasing
 from irls.analysis.scalar.mem2reg import Merge
+from irls.analysis.walk import Stop, walk
 from irls.dialects import calls
 from irls.dialects.callees import pick_one
 from irls.dialects.promises import promises
 from irls.ir.graph import Operation, Use, Value
 from irls.ir.models.memory import NO_DETAILS
 
-_USES_FOLLOWED = 64
-_WRITES_COMPARED = 400
 _SWITCHED = ("value", "flag")
 
 Need = Literal["computes", "passes"]
@@ -25,39 +25,37 @@ class Definedness:
     def __init__(self, aliasing: Aliasing) -> None:
         self._aliasing = aliasing
         self._values = aliasing.values
-        self._budget = 20_000 + 10 * len(aliasing.accesses.all)
+        self._budget = aliasing.values.budget
         self._writes: dict[Value, list[Access]] = {}
         self._readers: dict[Use, list[Operation]] | None = None
 
     def is_unwritten(self, read: Access, target: Value) -> bool:
-        """Whether no write or escape of an object comes before the first time that a read runs."""
-        aliasing, order = self._aliasing, self._values.order
+        """Whether certainly no write or escape of an object comes before a read first runs."""
+        aliasing, cfg = self._aliasing, self._values.cfg
         if target not in self._writes:
             accesses = aliasing.by_object[target]
             self._writes[target] = [
                 one for one in accesses if one.kind == "write" or one.kind in ESCAPES
             ]
-        writes = self._writes[target]
-        if len(writes) > _WRITES_COMPARED or self._budget < 0 or aliasing.origins.exhausted:
+        if aliasing.origins.exhausted:
             return False
         # Through a phi, a read may see the allocation of an earlier iteration.
         barrier = target.op if aliasing.origins.root(read.address.base) is target else None
-        for write in writes:
-            self._budget -= 1
+
+        def may_come_first(write: Access) -> bool:
             if write.kind == "write" and not aliasing.may_meet(read, write, target):
-                continue
-            if self._copies_nothing(write):
-                continue
-            if write.op is read.op:
-                if write.use is not read.use and read.op.model.calls is not None:
-                    return False
-            elif order.precedes(write.op, read.op):
                 return False
-            elif not (barrier and order.precedes(read.op, write.op)):
-                self._budget -= 20
-                if order.reaches(write.op, read.op, barrier):
-                    return False
-        return True
+            if self._copies_nothing(write):
+                return False
+            if write.op is read.op:
+                return write.use is not read.use and read.op.model.calls is not None
+            if cfg.precedes(write.op, read.op):
+                return True
+            if barrier and cfg.precedes(read.op, write.op):
+                return False
+            return cfg.reaches(write.op, read.op, barrier) is not Answer.NO
+
+        return self._budget.any(map(may_come_first, self._writes[target])) is Answer.NO
 
     def _copies_nothing(self, write: Access) -> bool:
         """Whether a write is a copy of an object that is never written at all."""
@@ -70,34 +68,36 @@ class Definedness:
             return False
         if not (aliasing.allocations.starts_undefined(base) and aliasing.is_private(base)):
             return False
-        others = aliasing.by_object[base]
-        return len(others) <= _USES_FOLLOWED and all(one.kind != "write" for one in others)
+        return (
+            self._budget.any(one.kind == "write" for one in aliasing.by_object[base]) is Answer.NO
+        )
 
     def slot_state(self, load: Operation) -> Literal["never", "sometimes", "always"]:
         """Whether a slot has been written, the first time that a load of it runs."""
-        slots, order = self._values.slots, self._values.order
-        content = slots.contents[load]
+        mem2reg, cfg = self._values.mem2reg, self._values.cfg
+        content = mem2reg.contents[load]
         if not isinstance(content, Merge):
             return "never" if content is None else "always"
-        if content not in slots.unwritten:
+        if content not in mem2reg.unwritten:
             return "always"
-        self._budget -= 50
-        stores = slots.stores(load)[0] if self._budget > 0 else None
-        if stores is not None and all(order.precedes(load, use.op) for use in stores):
-            return "never"
-        return "sometimes"
+        earlier = mem2reg.has_store(content, lambda use: not cfg.precedes(load, use.op))
+        return "never" if earlier is Answer.NO else "sometimes"
 
     def is_flagged(self, load: Operation) -> bool:
         """Whether a load of a slot is under a condition that may say that the slot was written."""
-        guards, content = self._values.guards, self._values.slots.contents[load]
-        conditions = set(guards.at(load))
-        if not conditions or not isinstance(content, Merge) or self._budget < 0:
-            return bool(conditions)
-        if any(isinstance(term, Merge) for holds in conditions for term in holds.unknowns):
+        conditions, content = self._values.conditions, self._values.mem2reg.contents[load]
+        held = conditions.all_at(load)
+        if not held or not isinstance(content, Merge):
+            return held is None or bool(held)
+        if any(isinstance(term, Merge) for holds in held for term in holds.unknowns):
             return True
-        stores = self._values.slots.stores(load)[0][:_USES_FOLLOWED]
-        before = set(guards.at(content.node.operations[0])) if content.node.operations else set()
-        return any((conditions - before).intersection(guards.at(use.op)) for use in stores)
+        ops = content.node.operations
+        since = held - ((conditions.all_at(ops[0]) if ops else None) or set())
+
+        def is_under_the_same(store: Use) -> bool:
+            return conditions.any_at(store.op, since.__contains__) is not Answer.NO
+
+        return self._values.mem2reg.has_store(content, is_under_the_same) is not Answer.NO
 
     def need_of_read(self, read: Access) -> tuple[Need, Operation] | None:
         op = read.op
@@ -116,22 +116,20 @@ class Definedness:
 
     def need(self, value: Value) -> tuple[Need, Operation] | None:
         """The first operation that needs a value to be defined, following copies of its bits."""
-        pending, weaker = list(reversed(value.uses[:_USES_FOLLOWED])), None
-        for _ in range(_USES_FOLLOWED):
-            if not pending:
-                break
-            use = pending.pop()
-            op = use.op
-            model, details = op.model, op.model.memory or NO_DETAILS
+        found: dict[Need, Operation] = {}
+
+        def visit(use: Use) -> list[Use] | Stop:
+            op, details = use.op, use.op.model.memory or NO_DETAILS
             if details.bits == "kept":
-                pending += [one for result in op.results for one in result.uses[:_USES_FOLLOWED]]
-            elif use is pick_one(op, details.stores):
-                pending += [one for load in self._loads_of(use) for one in load.results[0].uses]
-            elif (need := self._need_of(use)) == "computes":
-                return need, op
-            elif need and model.known:
-                weaker = weaker or (need, op)
-        return weaker
+                return [one for result in op.results for one in result.uses]
+            if use is pick_one(op, details.stores):
+                return [one for load in self._loads_of(use) for one in load.results[0].uses]
+            if (need := self._need_of(use)) == "computes" or (need and op.model.known):
+                found.setdefault(need, op)
+            return Stop.INTERRUPT if need == "computes" else []
+
+        walk(value.uses, visit, self._budget)
+        return min(found.items(), key=lambda pair: pair[0] != "computes", default=None)
 
     def _need_of(self, use: Use) -> Need | None:
         op, parent = use.op, use.op.parent
@@ -165,7 +163,7 @@ class Definedness:
     def _loads_of(self, stored: Use) -> list[Operation]:
         if self._readers is None:
             self._readers = {}
-            for load, content in self._values.slots.contents.items():
+            for load, content in self._values.mem2reg.contents.items():
                 if isinstance(content, Use):
                     self._readers.setdefault(content, []).append(load)
-        return self._readers.get(stored, [])[:_USES_FOLLOWED]
+        return self._readers.get(stored, [])

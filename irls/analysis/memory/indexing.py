@@ -33,10 +33,10 @@ def is_indexed_differently(values: Values, read: Access, write: Access) -> bool:
     maps = indexing_maps(op, values.context)
     subscripts: list[Sequence[Linear | None] | None] = [None, None]
     if kind == "permuting":
-        order = [one.integer for one in (op.attribute("permutation") or UNIT).listed]
-        if not order:
+        cfg = [one.integer for one in (op.attribute("permutation") or UNIT).listed]
+        if not cfg:
             return read.extent != write.extent
-        subscripts[0] = [unknown(order.index(n)) if n in order else None for n in range(len(order))]
+        subscripts[0] = [unknown(cfg.index(n)) if n in cfg else None for n in range(len(cfg))]
     elif len(maps) == len(op.operands):
         subscripts = [subscripts_of(maps[access.use.index]) for access in (read, write)]
     elif kind == "generic":

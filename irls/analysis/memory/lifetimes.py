@@ -6,18 +6,18 @@ is defined anew does not, so that buffers which a loop renews or swaps are told 
 
 from __future__ import annotations
 
-from heapq import heappop, heappush
 from typing import NamedTuple
 
+from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import Aliasing
 from irls.analysis.scalar.induction import passed_on, passed_to
 from irls.analysis.scalar.mem2reg import Merge, Term
+from irls.analysis.solver import settle
+from irls.analysis.walk import walk
 from irls.ir.graph import Value
-from irls.text.cancellation import checkpoint
 
-_DERIVED_FOLLOWED = 24
 _USES = frozenset({"read", "write", "free", "unknown", "return"})
 
 
@@ -44,6 +44,7 @@ class Lifetimes:
         """With whether that is so on every path. A path that unwinds or aborts does not count."""
         self._releasing = set(self.releases)
         self._users: dict[Term, list[Term]] = {}
+        self._derivations: dict[Term, tuple[list[Term], bool]] = {}
         self._bits: dict[Term, int] = {}
         self._sources: dict[Term, tuple[list[Term], bool]] = {}
         self._events: dict[Node, list[tuple[int, Access | Term]]] = {}
@@ -68,33 +69,32 @@ class Lifetimes:
         )
 
     def _track(self) -> None:
-        aliasing, origins, order = self._aliasing, self._origins, self._values.order
+        aliasing, cfg = self._aliasing, self._values.cfg
         released = {one for access in self.releases for one in aliasing.objects(access)}
         accesses = {access: None for one in released for access in aliasing.by_object.get(one, ())}
         for access in aliasing.accesses.all:
-            if access in accesses and (node := order.node_of[access.op.index]):
+            if access in accesses and (node := cfg.node_of[access.op.index]):
                 self._events.setdefault(node, []).append((access.op.index, access))
-        pending = [self.root(access) for access in accesses]
-        while pending:
-            root = pending.pop()
-            if root in self._bits:
-                continue
-            self._bits[root] = 1 << len(self._bits)
-            checkpoint()
-            sources, only_those = origins.sources(root)
-            roots = [one for one in dict.fromkeys(map(origins.root, sources)) if one is not root]
-            self._sources[root] = roots, only_those
-            pending += roots
-            for source in roots:
-                self._users.setdefault(source, []).append(root)
-            if place := self._values.slots.definition(root):
-                if place[1] >= 0:
-                    self._events.setdefault(place[0], []).append((place[1], root))
-                else:
-                    self._merged.setdefault(place[0], []).append(root)
-                    pending += map(self._root_of, origins.choices(root) or ())
+        walk(map(self.root, accesses), self._track_root)
         for events in self._events.values():
             events.sort(key=lambda event: event[0])
+
+    def _track_root(self, root: Term) -> list[Term]:
+        """Returns the roots that it may equal, which are tracked too."""
+        origins = self._origins
+        self._bits[root] = 1 << len(self._bits)
+        sources, only_those = origins.sources(root)
+        roots = [one for one in dict.fromkeys(map(origins.root, sources)) if one is not root]
+        self._sources[root] = roots, only_those
+        for source in roots:
+            self._users.setdefault(source, []).append(root)
+        place = self._values.mem2reg.definition(root)
+        if place and place[1] >= 0:
+            self._events.setdefault(place[0], []).append((place[1], root))
+        elif place:
+            self._merged.setdefault(place[0], []).append(root)
+            return [*roots, *map(self._root_of, origins.choices(root) or ())]
+        return roots
 
     def _root_of(self, pointer: Term) -> Term:
         return self._origins.root(self._origins.address(pointer).base)
@@ -108,40 +108,38 @@ class Lifetimes:
         }
         if all(access.kind == "end" for access in self.releases):
             return
-        for node in self._values.order.nodes:
+        for node in self._values.cfg.nodes:
             for target in node.successors if len(node.successors) == 2 else ():
-                holds = self._values.guards.on_edge(node, target)
+                holds = self._values.conditions.on_edge(node, target)
                 tested = holds.null_tested if holds and holds.relation == "eq" else None
                 if isinstance(tested, Value | Merge):
                     root = self._root_of(tested)
                     self._null_edges[node, target] = self._bits.get(root, 0), replaced.get(root, 0)
 
     def _solve(self) -> None:
-        nodes = self._values.order.nodes
+        nodes = self._values.cfg.nodes
         entries: dict[Node, State] = {}
         exits: dict[Node, State] = {}
-        pending, waiting = [0], {0}
-        for step in range(1000 + 30 * len(nodes)):
-            if not pending:
-                break
-            if not step & 63:
-                checkpoint()
-            node = nodes[heappop(pending)]
-            waiting.remove(node.number)
+
+        def update(node: Node) -> list[Node]:
+            if node.number and not any(source in exits for source in node.predecessors):
+                return []
             entries[node] = self._enter(node, exits)
             state = self._run(node, entries[node], None)
-            if exits.get(node) != state and not node.guessed:
-                exits[node] = state
-                for target in node.successors:
-                    if target.number not in waiting:
-                        waiting.add(target.number)
-                        heappush(pending, target.number)
-        if pending:
-            return
+            if exits.get(node) == state or node.guessed:
+                return []
+            exits[node] = state
+            return node.successors
+
+        if not settle(nodes, update, self._values.budget):
+            # One pass, in which nothing is known to dangle along the edges that lead back.
+            exits.update((node, State()) for node in nodes if not node.guessed)
+            for node in nodes:
+                update(node)
         for node in nodes:
             if node in entries:
                 self._run(node, entries[node], self.dangling)
-        returns = [exits[node] for node in self._values.order.returns if node in exits]
+        returns = [exits[node] for node in self._values.cfg.returns if node in exits]
         must, may, among = -1, 0, 0
         for state in returns:
             must, may, among = must & state.must, may | state.may, among | state.among
@@ -191,7 +189,8 @@ class Lifetimes:
                 if bit & (seen.may | seen.among):
                     found[event] = bool(bit & seen.must & seen.may)
             if event.kind == "start":
-                kept = ~sum(self._bits[one] for one in (root, *self._derived(root)))
+                derived, are_all = self._derived(root)
+                kept = ~sum(self._bits[one] for one in (root, *derived)) if are_all else 0
                 state = State(state.must & kept, state.may & kept, state.among & kept)
             elif event in self._releasing:
                 state = self._released(root, event.certain, state)
@@ -208,18 +207,21 @@ class Lifetimes:
         bit = self._bits[root]
         among = sum({self._bits[source] for source in self._sources[root][0]})
         state = State(state.must | bit * certain, state.may | bit, state.among | among)
-        for derived in self._derived(root):
+        for derived in self._derived(root)[0]:
             bit, always = self._bits[derived], self._of_sources(derived, state)[0]
             state = State(state.must | bit * always, state.may | bit, state.among)
         return state
 
-    def _derived(self, root: Term) -> list[Term]:
-        """The nearest phis and selects that may equal a root."""
-        found = [root]
-        for one in found:
-            room = _DERIVED_FOLLOWED - len(found)
-            found += [user for user in self._users.get(one, [])[:room] if user not in found]
-        return found[1:]
+    def _derived(self, root: Term) -> tuple[list[Term], bool]:
+        """The phis and selects that may equal a root, nearest first, and whether those are all."""
+        if root not in self._derivations:
+            found: dict[Term, Term | None] = {}
+            users, budget = self._users, self._values.budget
+            ended = walk(
+                [root], lambda one: users.get(one, ()), budget, nearest_first=True, seen=found
+            )
+            self._derivations[root] = list(found)[1:], ended is Answer.NO
+        return self._derivations[root]
 
     def _of_sources(self, root: Term, state: State) -> tuple[bool, bool]:
         sources, only_those = self._sources[root]

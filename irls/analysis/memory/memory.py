@@ -15,9 +15,6 @@ from irls.analysis.memory.reaching import Reach
 from irls.analysis.pointers.values import Values
 from irls.ir.graph import Value
 
-# Each round sees through one more level of pointers to pointers.
-_ROUNDS = 3
-
 
 class Memory:
     def __init__(self, body: Body, summarizer: Summarizer[Summary]) -> None:
@@ -26,10 +23,10 @@ class Memory:
         stored: dict[Value, Stored] = {}
         self.aliasing = Aliasing(self.values, self.accesses, stored)
         self.reach = Reach(self.aliasing)
-        for _ in range(_ROUNDS):
-            found = self.reach.stored_pointers(stored)
-            if not found:
-                break
+        # Each round sees through one more level of pointers to pointers.
+        while (found := self.reach.stored_pointers(stored)) and body.budget.affords(
+            len(self.accesses.all)
+        ):
             stored = stored | found
             self.aliasing = Aliasing(self.values, self.accesses, stored)
             self.reach = Reach(self.aliasing)

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Accesses
 from irls.analysis.pointers.objects import Objects, Step
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.linear import ZERO
 from irls.analysis.scalar.mem2reg import Term
+from irls.analysis.scalar.parts import inserted_member
+from irls.analysis.walk import walk
 from irls.dialects import calls
 from irls.dialects.callees import pick_one
-from irls.dialects.parts import inserted_member
 from irls.ir.graph import Operation, Value
-
-_WEB_SEARCHED = 64
-_ROOT_DEPTH = 8
 
 
 class Stored(NamedTuple):
@@ -32,68 +31,84 @@ class Origins(Objects):
         self._accesses = accesses
         self._stored = stored
         self._roots: dict[Term, Term] = {}
+        self._sources: dict[Term, tuple[list[Term], bool]] = {}
 
     def choices(self, term: Term) -> list[Term] | None:
         if term in self._stored:
             return list(self._stored[term].values)
-        return self.values.slots.choices(term)
+        return self.values.mem2reg.choices(term)
 
-    def root(self, base: Term, depth: int = 0) -> Term:
+    def root(self, base: Term) -> Term:
         """The oldest value that certainly points into the same allocation.
 
         An operation in a loop makes a new allocation each time, so equal objects do not say that.
         """
-        if base not in self._roots:
-            self._roots[base] = base
-            targets = self.of_base(base)
-            if base not in targets.objects and len(targets.objects) == 1 and targets.complete:
-                (only,) = targets.objects
-                place = self.values.order.definition(only)
-                if place is None or place[0].number == 0:
-                    self._roots[base] = only
-                    return only
-            sources, only_those = self.sources(base) if depth < _ROOT_DEPTH else ([], False)
-            roots = {self.root(source, depth + 1) for source in sources[:_ROOT_DEPTH]}
-            if only_those and len(roots) == 1 and len(sources) <= _ROOT_DEPTH:
-                self._roots[base] = roots.pop()
+        if base not in self._roots and (sources := self._seek_root(base)):
+            walk(sources, self._seek_root, leave=self._join_roots)
+            self._join_roots(base)
         return self._roots[base]
+
+    def _seek_root(self, base: Term) -> list[Term]:
+        """Returns the bases whose roots decide this one's."""
+        if base in self._roots:
+            return []
+        self._roots[base] = base
+        targets = self.of_base(base)
+        if base in targets.objects:
+            return []
+        if len(targets.objects) == 1 and targets.complete:
+            (only,) = targets.objects
+            place = self.values.cfg.definition(only)
+            if place is None or place[0].number == 0:
+                self._roots[base] = only
+                return []
+        sources, only_those = self.sources(base)
+        return sources if only_those else []
+
+    def _join_roots(self, base: Term) -> None:
+        sources, only_those = self._sources.get(base, ((), False))
+        roots = {self._roots.get(source, source) for source in sources}
+        if only_those and len(roots) == 1 and self._roots[base] is base:
+            self._roots[base] = roots.pop()
 
     def sources(self, base: Term) -> tuple[list[Term], bool]:
         """The bases, defined before it, that a base may equal, and whether it must equal one."""
+        if base in self._sources:
+            return self._sources[base]
         found: list[Term] = []
-        pending, seen, only_those = [base], {base}, True
-        while pending:
-            term = pending.pop()
+        only_those = True
+
+        def visit(term: Term) -> list[Term]:
+            nonlocal only_those
+            if term is not base and self._comes_before(term, base):
+                found.append(term)
+                return []
             choices = self.choices(term)
-            if (
-                choices is None
-                or len(seen) + len(choices) > _WEB_SEARCHED
-                or (term in self._stored and not self._stored[term].latest)
-            ):
+            if choices is None or (term in self._stored and not self._stored[term].latest):
                 only_those = False
-            else:
-                for choice in choices:
-                    if (source := self.address(choice).base) not in seen:
-                        seen.add(source)
-                        (found if self._comes_before(source, base) else pending).append(source)
-        return found, only_those
+                return []
+            return [self.address(choice).base for choice in choices]
+
+        finished = walk([base], visit, self._budget) is Answer.NO
+        self._sources[base] = found, only_those and finished
+        return self._sources[base]
 
     def _comes_before(self, first: Term, second: Term) -> bool:
-        slots = self.values.slots
-        above, below = slots.definition(first), slots.definition(second)
+        mem2reg = self.values.mem2reg
+        above, below = mem2reg.definition(first), mem2reg.definition(second)
         if above is None or below is None:
             return above is None
         if above[0] is below[0]:
             return above[1] < below[1]
-        return self.values.order.dominates(above[0], below[0])
+        return self.values.cfg.dominates(above[0], below[0])
 
     def _is_loaded(self, value: Value) -> bool:
         return value in self._stored
 
     def _other_step(self, value: Value, op: Operation) -> Step | None:
         values = self.values
-        if op in values.slots.contents:
-            loaded = values.slots.loaded(value)
+        if op in values.mem2reg.contents:
+            loaded = values.mem2reg.loaded(value)
             return None if loaded is None else (loaded, ZERO, True)
         if (stored := self._stored.get(value)) is not None:
             return (
@@ -114,7 +129,7 @@ class Origins(Objects):
             )
         model = values.callees.model_of(op)
         if model.memory is not None and model.memory.member == "extract":
-            member = inserted_member(op)
+            member = inserted_member(op, values.budget)
             return None if member is None else (member, ZERO, False)
         if model.addresses:
             return self._global(value)

@@ -7,21 +7,20 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import WRITES, Aliasing
 from irls.analysis.memory.origins import Stored
 from irls.analysis.scalar.mem2reg import Merge
+from irls.analysis.walk import Stop, walk
 from irls.dialects.callees import pick_one
 from irls.dialects.promises import is_volatile
-from irls.ir.graph import Operation, Value
-from irls.text.cancellation import checkpoint
-
-_STEPS_FOR_A_POINTER = 120
-_MISSES_BEFORE_HASTE = 500
-_STEPS_IN_HASTE = 12
+from irls.ir.graph import Operation, Value, in_text_order
 
 _Writers = dict[Node, list[Operation]]
+_Step = tuple[Node, bool, int]
+"""A node, whether the address is still the same there, and the operation to go back from."""
 
 
 class Reaching(NamedTuple):
@@ -36,16 +35,16 @@ class Reaching(NamedTuple):
 class Reach:
     def __init__(self, aliasing: Aliasing) -> None:
         self._aliasing = aliasing
-        self._order = aliasing.values.order
-        self._misses = 0
+        self._cfg = aliasing.values.cfg
+        self._budget = aliasing.values.budget
         self._of_object: dict[Value, _Writers] = {}
 
-    def writes(self, read: Access, steps: int, pointer: bool = False) -> Reaching | None:
-        """None if it takes more steps. For a `pointer`, an earlier load of it covers it too, and
+    def writes(self, read: Access, pointer: bool = False) -> Reaching | None:
+        """None if the budget ran out. For a `pointer`, an earlier load of it covers it too, and
         the search is given up at the first thing that leaves its value unknown.
         """
-        aliasing, order = self._aliasing, self._order
-        start = order.node_of[read.op.index]
+        aliasing, cfg = self._aliasing, self._cfg
+        start = cfg.node_of[read.op.index]
         assert start is not None
         objects = aliasing.objects(read)
         private = bool(objects) and all(map(aliasing.is_private, objects))
@@ -56,48 +55,53 @@ class Reach:
             if only and private and aliasing.origins.root(read.address.base) is only
             else None
         )
-        home = order.node_of[origin.index] if origin else None
+        home = cfg.node_of[origin.index] if origin else None
         newest = self._newest_part(read)
         covering: dict[Access, None] = {}
         others: dict[Operation, None] = {}
         initial = False
-        pending, seen = [(start, True, read.op.index)], set()
-        while pending:
-            node, in_step, stop = pending.pop()
+
+        def visit(step: _Step) -> list[_Step] | Stop:
+            nonlocal initial
+            node, in_step, stop = step
             ops = writers.get(node, [])
-            place = bisect_left(ops, stop, key=_index)
             first = origin.index if origin and node is home and origin.index < stop else -1
-            covered = False
-            while place and not covered and ops[place - 1].index >= first and steps > 0:
-                place, steps = place - 1, steps - 1
-                op = ops[place]
-                for access in aliasing.by_op.get(op, ()):
-                    writes = access.kind in WRITES
-                    if (
-                        in_step
-                        and (writes or (pointer and loaded_pointer(access)))
-                        and _covers(access, read)
-                    ):
-                        covering[access], covered = None, True
-                    elif writes and aliasing.may_alias(read, access, in_step):
-                        others[op] = None
-                if not private and op in aliasing.accesses.writes_elsewhere:
-                    others[op] = None
-            steps -= 1
-            if steps <= 0 or (pointer and others):
-                return None
-            if not steps & 127:
-                checkpoint()
-            if covered:
-                continue
+            places = range(
+                bisect_left(ops, stop, key=_index) - 1, bisect_left(ops, first, key=_index) - 1, -1
+            )
+            ended = self._budget.any(ends_at(ops[place], in_step) for place in places)
+            if ended is Answer.UNKNOWN or (pointer and others):
+                return Stop.INTERRUPT
+            if ended is Answer.YES:
+                return []
             if first >= 0 or node.number == 0:
                 initial = True
-                continue
-            for source in node.predecessors:
-                still = in_step and (source.number < node.number or newest < node.number)
-                if source.number >= 0 and (source, still) not in seen:
-                    seen.add((source, still))
-                    pending.append((source, still, len(order.node_of)))
+                return []
+            return [
+                (source, in_step and (source.number < node.number or newest < node.number), end)
+                for source in node.predecessors
+                if source.number >= 0
+            ]
+
+        def ends_at(op: Operation, in_step: bool) -> bool:
+            covered = False
+            for access in aliasing.by_op.get(op, ()):
+                writes = access.kind in WRITES
+                if (
+                    in_step
+                    and (writes or (pointer and loaded_pointer(access)))
+                    and _covers(access, read)
+                ):
+                    covering[access], covered = None, True
+                elif writes and aliasing.may_alias(read, access, in_step):
+                    others[op] = None
+            if not private and op in aliasing.accesses.writes_elsewhere:
+                others[op] = None
+            return covered or (pointer and bool(others))
+
+        end = len(cfg.node_of)
+        if walk([(start, True, read.op.index)], visit, self._budget) is not Answer.NO:
+            return None
         return Reaching(list(covering), list(others), initial)
 
     def stored_pointers(self, known: dict[Value, Stored]) -> dict[Value, Stored]:
@@ -109,7 +113,7 @@ class Reach:
                 if stored_value(access) is not None:
                     places.add(access.address[:2])
             elif access.kind == "read" and (result := loaded_pointer(access)) is not None:
-                if access.use.value in aliasing.values.slots.promoted:
+                if access.use.value in aliasing.values.mem2reg.promoted:
                     continue
                 if result not in known:
                     stored = self.latest(access, result) if access.address[:2] in places else None
@@ -120,9 +124,7 @@ class Reach:
 
     def latest(self, read: Access, result: Value | None = None) -> Stored | None:
         """The pointers that were last put where `result` is read from, if all are known."""
-        steps = _STEPS_FOR_A_POINTER if self._misses < _MISSES_BEFORE_HASTE else _STEPS_IN_HASTE
-        reaching = self.writes(read, steps, pointer=True)
-        self._misses += reaching is None
+        reaching = self.writes(read, pointer=True)
         if reaching is None or reaching.initial:
             return None
         values = [stored_value(one) or loaded_pointer(one) for one in reaching.covering]
@@ -139,7 +141,7 @@ class Reach:
         if isinstance(base, Merge) or not aliasing.allocations.starts_undefined(base):
             return None
         accesses = aliasing.by_object.get(base, [])
-        if len(accesses) > _STEPS_FOR_A_POINTER or not aliasing.is_private(base):
+        if not aliasing.is_private(base) or not self._budget.affords(len(accesses)):
             return None
         values = []
         for access in accesses:
@@ -147,7 +149,7 @@ class Reach:
                 value = stored_value(access)
                 if value is None or value.type.is_plain:
                     return None
-                if self._order.reaches(access.op, read.op):
+                if self._cfg.reaches(access.op, read.op) is not Answer.NO:
                     values.append(value)
         return Stored(list(dict.fromkeys(values)), False) if values else None
 
@@ -155,8 +157,8 @@ class Reach:
         """The number of the last node that defines a part of an address."""
         parts = [read.address.base, *(term for term, _ in read.address.offset.terms)]
         if not all(isinstance(part, Value | Merge) for part in parts):
-            return len(self._order.nodes)
-        places = map(self._aliasing.values.slots.definition, parts)
+            return len(self._cfg.nodes)
+        places = map(self._aliasing.values.mem2reg.definition, parts)
         return max((place[0].number for place in places if place), default=-1)
 
     @cached_property
@@ -172,8 +174,8 @@ class Reach:
     def _by_node(self, accesses: Iterable[Access], more: set[Operation]) -> _Writers:
         ops = more.union(one.op for one in accesses if one.kind in WRITES or loaded_pointer(one))
         found: _Writers = {}
-        for op in sorted(ops, key=_index):
-            if (node := self._order.node_of[op.index]) is not None:
+        for op in in_text_order(ops):
+            if (node := self._cfg.node_of[op.index]) is not None:
                 found.setdefault(node, []).append(op)
         return found
 

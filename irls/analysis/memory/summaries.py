@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from irls.analysis.body import Body, Summarizer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
@@ -26,7 +28,6 @@ from irls.ir.graph import Operation, Value
 
 _EFFECTS_KEPT = 8
 """For each parameter and kind. More become one that may be anywhere."""
-_OPERATIONS_PAIRED = 32
 _ANY_NUMBER = 1 << 16
 
 
@@ -56,12 +57,16 @@ SUMMARIZER = Summarizer(
 class _Summarizing:
     def __init__(self, memory: Memory, function: Operation) -> None:
         self._memory = memory
-        self._order = memory.values.order
+        self._cfg = memory.values.cfg
         self._promises = promises(function)
         self._parameters = {one: one.index for one in function.regions[0].blocks[0].arguments}
         self._spreads: dict[object, int] = {}
         self._recursive = any(summary.recursive for summary in memory.accesses.calls.values())
-        self._returning = self._last_common(self._order.returns)
+        self._returning = self._cfg.common_dominator(self._cfg.returns)
+
+    @cached_property
+    def _aborting(self) -> Node:
+        return self._cfg.common_dominator(self._cfg.dead_ends)
 
     def summary(self) -> Summary:
         memory, storage = self._memory, self._memory.allocations.storage
@@ -131,7 +136,7 @@ class _Summarizing:
 
     def _effect(self, access: Access, parameter: Value, untouched: bool = False) -> Effect:
         memory, (base, offset, _), extent = self._memory, access.address, access.extent
-        node = self._order.node_of[access.op.index]
+        node = self._cfg.node_of[access.op.index]
         assert node is not None
         alone, start = True, START
         if base is not parameter:
@@ -148,17 +153,17 @@ class _Summarizing:
             extent = None  # The offset would grow with every round.
         if extent is not None and (offset.terms or extent.size.terms):
             if exact:
-                offset, extent, node = memory.values.counters.swept(offset, extent, node)
+                offset, extent, node = memory.values.inductions.swept(offset, extent, node)
             size = self._of_parameters(extent.size)
             if size is None or (self._recursive and size.terms):
                 size = unknown(self._spread(extent.size))
             offset, extent = self._outside(offset), Extent(size, extent.repeats)
-        certain = access.certain and alone and self._order.dominates(node, self._returning)
+        certain = access.certain and alone and self._cfg.dominates(node, self._returning)
         if extent is None:
             offset, exact = ZERO, False
         elif certain and (offset.terms or extent.size.terms):
             # A path that aborts may be there to check the index.
-            certain = all(self._order.dominates(node, end) for end in self._order.dead_ends[:16])
+            certain = not self._cfg.dead_ends or self._cfg.dominates(node, self._aborting)
         computes = frees = False
         if certain and untouched and access.kind == "read":
             frees = self._frees_what_it_reads(access)
@@ -166,7 +171,7 @@ class _Summarizing:
             computes = (
                 need is not None
                 and need[0] == "computes"
-                and self._order.node_of[need[1].index] is self._order.node_of[access.op.index]
+                and self._cfg.node_of[need[1].index] is self._cfg.node_of[access.op.index]
             )
         return Effect(parameter.index, access.kind, offset, extent, exact, certain, computes, frees)
 
@@ -187,14 +192,14 @@ class _Summarizing:
     def _spread(self, number: Linear) -> Spread:
         identity = self._spreads.setdefault(number, len(self._spreads))
         return Spread(
-            self._memory.values.counters.values(number), 0 if self._recursive else identity
+            self._memory.values.inductions.values(number), 0 if self._recursive else identity
         )
 
     def _pairings(self) -> tuple[Pairing, ...]:
         memory, accesses = self._memory, self._memory.accesses
         pairs: list[tuple[Access, Access, Pairs]] = [(*pair, "copy") for pair in accesses.copies]
         pairs += accesses.structured_in_callees
-        for op in accesses.structured[:_OPERATIONS_PAIRED]:
+        for op in memory.values.budget.some(accesses.structured):
             for read, write in operand_pairs(memory.aliasing, op):
                 differs = is_indexed_differently(memory.values, read, write)
                 pairs.append((read, write, "differently" if differs else "alike"))
@@ -229,7 +234,7 @@ class _Summarizing:
             one: None for access in returned for one in memory.aliasing.targets(access).objects
         }
         if len(targets) == 1 and (only := next(iter(targets))) in self._parameters:
-            if len(returned) < len(self._order.returns):
+            if len(returned) < len(self._cfg.returns):
                 return None, None
             addresses = {access.address[:2] for access in returned}
             base, offset = addresses.pop()
@@ -257,15 +262,6 @@ class _Summarizing:
             for one in objects
         )
         return None, Fresh(size and self._of_parameters(size), undefined)
-
-    def _last_common(self, nodes: list[Node]) -> Node:
-        """The last node that every path to any of these passes."""
-        order = self._order
-        common = nodes[0] if nodes else order.nodes[0]
-        for node in nodes[1:]:
-            while not order.dominates(common, node):
-                common = order.nodes[order.dominators[common.number]]
-        return common
 
 
 def _parameter(effect: Effect) -> int:

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, defaultdict
+from itertools import islice
 from math import gcd
 from typing import NamedTuple
 
 from irls.analysis.body import Body
+from irls.analysis.budget import FREE_STEPS
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.evaluator import TERMS_KEPT
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.scalar.offsets import ANY, START, Offsets
-from irls.analysis.solver import components
+from irls.analysis.solver import components, settle
+from irls.analysis.walk import walk
 from irls.dialects import calls, flow
 from irls.dialects.callees import pick_one
 from irls.dialects.promises import is_replaceable
 from irls.ir.graph import Operation, Value, ValueKind
 from irls.syntax.language import Language
-from irls.text.cancellation import checkpoint
 
-_OBJECTS_PAST_BUDGET = 32
 _GROWTHS_BEFORE_WIDENING = 3
 
 
@@ -53,42 +54,35 @@ class Objects:
         self.values = values
         self.exhausted = False
         """Some answer lacks objects, because the budget ran out."""
-        self._budget = 300_000 + 30 * len(values.graph.values)
+        self._budget = values.budget
         self._addresses: dict[Term, Address] = {}
         self._targets: dict[Term, Targets] = {}
         self._globals: dict[str, Value] = {}
 
     def address(self, value: Term) -> Address:
         known = self._addresses
-        if value in known:
-            return known[value]
-        path: list[tuple[Term, Step]] = []
-        while value not in known:
-            # It is its own base until more is known, which also ends a cycle in unreachable code.
-            known[value] = Address(value, ZERO)
-            if isinstance(value, Merge) or (step := self.step(value)) is None:
-                break
-            path.append((value, step))
-            value = step[0]
-            if not len(path) & 255:
-                checkpoint()
-        found = known[value]
-        for derived, (_, shift, loaded) in reversed(path):
-            if shift is not ZERO or loaded:
-                offset = found.offset.plus(unknown((derived, "offset")) if shift is None else shift)
-                if len(offset.terms) > TERMS_KEPT:
-                    stride = gcd(*(factor for _, factor in offset.terms))
-                    offset = Linear(offset.constant, unknown((derived, "offset"), stride).terms)
-                found = Address(found.base, offset, loaded or found.through_memory)
-            known[derived] = found
-        return found
+        if value not in known:
+            steps: dict[Term, Step] = {}
+            if sources := self._step_back(value, steps):
+                walk(sources, lambda one: self._step_back(one, steps))
+            for derived, (source, shift, loaded) in reversed(steps.items()):
+                known[derived] = _shifted(known[source], derived, shift, loaded)
+        return known[value]
+
+    def _step_back(self, value: Term, steps: dict[Term, Step]) -> tuple[Term, ...]:
+        # It is its own base until more is known, which also ends a cycle in unreachable code.
+        self._addresses[value] = Address(value, ZERO)
+        if isinstance(value, Merge) or (step := self.step(value)) is None:
+            return ()
+        steps[value] = step
+        return () if step[0] in self._addresses else step[:1]
 
     def of(self, value: Term) -> Targets:
         base, offset, loaded = self.address(value)
         targets = self.of_base(base)
         if offset == ZERO and not loaded:
             return targets
-        shift = self.values.counters.values(offset)
+        shift = self.values.inductions.values(offset)
         objects = {one: offsets.plus(shift) for one, offsets in targets.objects.items()}
         return Targets(objects, targets.complete, loaded or targets.through_memory)
 
@@ -117,51 +111,53 @@ class Objects:
 
     def choices(self, term: Term) -> list[Term] | None:
         """The pointers that a base chooses among. None if it is an object."""
-        return self.values.slots.choices(term)
+        return self.values.mem2reg.choices(term)
 
     def _solve(self, component: list[Term], inputs: dict[Term, list[Address]]) -> None:
         """Visits a member again whenever one of its inputs brings a new object or offset."""
         found: dict[Term, dict[Value, Offsets]] = {term: {} for term in component}
         users: dict[Term, list[tuple[Term, Offsets]]] = {term: [] for term in component}
-        pending: deque[tuple[Term, Value, Offsets]] = deque()
+        arriving: dict[Term, list[tuple[dict[Value, Offsets], Offsets]]] = defaultdict(list)
+        growths: Counter[tuple[Term, Value]] = Counter()
         complete, loaded = True, False
         for term in component:
             loaded |= isinstance(term, Merge) or self._is_loaded(term)
             for base, offset, through_memory in inputs[term]:
-                shift = START if offset is ZERO else self.values.counters.values(offset)
+                shift = START if offset is ZERO else self.values.inductions.values(offset)
                 loaded |= through_memory
                 if base in found:
                     users[base].append((term, shift))
-                    continue
-                outer = self._targets[base]
-                complete, loaded = complete and outer.complete, loaded or outer.through_memory
-                for number, (one, offsets) in enumerate(outer.objects.items()):
-                    if number >= _OBJECTS_PAST_BUDGET and self._budget < 0:
-                        complete, self.exhausted = False, True
-                        break
-                    pending.append((term, one, offsets.plus(shift)))
-        cyclic = any(users.values())
-        growths: dict[tuple[Term, Value], int] = {}
-        while pending:
-            term, one, offsets = pending.popleft()
-            self._budget -= 1
-            if not self._budget & 255:
-                checkpoint()
-            objects = found[term]
-            if (old := objects.get(one)) is not None:
-                if (offsets := old.joined(offsets)) == old:
-                    continue
-                count = growths[term, one] = growths.get((term, one), 0) + cyclic
-                if count > _GROWTHS_BEFORE_WIDENING + len(inputs[term]) or (
-                    count and self._budget < 0
-                ):
-                    offsets = old.widened(offsets) if self._budget > 0 else ANY
-            elif self._budget < 0 and len(objects) >= _OBJECTS_PAST_BUDGET:
-                complete, self.exhausted = False, True
-                continue
-            objects[one] = offsets
-            for user, shift in users[term]:
-                pending.append((user, one, offsets.plus(shift)))
+                else:
+                    outer = self._targets[base]
+                    complete, loaded = complete and outer.complete, loaded or outer.through_memory
+                    arriving[term].append((outer.objects, shift))
+
+        def update(term: Term) -> list[Term]:
+            nonlocal complete
+            objects, changed = found[term], dict[Value, Offsets]()
+            for brought, shift in arriving.pop(term, ()):
+                if not self._budget.affords(max(len(brought), min(len(objects), FREE_STEPS + 1))):
+                    complete, self.exhausted = False, True
+                    room = max(FREE_STEPS - len(objects), 0)
+                    brought = dict(islice(brought.items(), room))
+                for one, offsets in brought.items():
+                    old = objects.get(one)
+                    offsets = (
+                        offsets.plus(shift) if old is None else old.joined(offsets.plus(shift))
+                    )
+                    if offsets != old:
+                        objects[one] = changed[one] = offsets
+                        if old is not None and users[term]:
+                            growths[term, one] += 1
+                            if growths[term, one] > _GROWTHS_BEFORE_WIDENING + len(inputs[term]):
+                                objects[one] = changed[one] = old.widened(offsets)
+                            elif not self._budget.spend():
+                                objects[one] = changed[one] = ANY
+            for user, shift in users[term] if changed else ():
+                arriving[user].append((changed, shift))
+            return [user for user, _ in users[term]] if changed else []
+
+        settle(component[::-1], update)
         for term in component:
             self._targets[term] = Targets(found[term], complete, loaded)
 
@@ -196,6 +192,16 @@ class Objects:
         if symbol is None or aliasee is None or "alias" not in symbol.op.form.words:
             return None
         return None if is_replaceable(symbol.op) else (aliasee.value, ZERO, False)
+
+
+def _shifted(source: Address, derived: Term, shift: Linear | None, loaded: bool) -> Address:
+    if shift is ZERO and not loaded:
+        return source
+    offset = source.offset.plus(unknown((derived, "offset")) if shift is None else shift)
+    if len(offset.terms) > TERMS_KEPT:
+        stride = gcd(*(factor for _, factor in offset.terms))
+        offset = Linear(offset.constant, unknown((derived, "offset"), stride).terms)
+    return Address(source.base, offset, loaded or source.through_memory)
 
 
 def is_understood(value: Value) -> bool:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cached_property, partial
 
 from irls.analysis.body import Body
-from irls.analysis.cfg.graph import Order
+from irls.analysis.cfg.graph import Cfg
 from irls.analysis.pointers.views import Views
-from irls.analysis.scalar.conditions import Guards
-from irls.analysis.scalar.evaluator import Integers
-from irls.analysis.scalar.induction import Counters
+from irls.analysis.scalar.conditions import Conditions
+from irls.analysis.scalar.evaluator import Evaluator
+from irls.analysis.scalar.induction import Inductions
 from irls.analysis.scalar.linear import Linear
-from irls.analysis.scalar.mem2reg import Slots
+from irls.analysis.scalar.mem2reg import Mem2Reg
 from irls.dialects.callees import Callees
 from irls.ir.data_layout import Layout
 from irls.ir.graph import Operation
@@ -21,25 +21,26 @@ class Values:
     def __init__(self, body: Body) -> None:
         self.graph = body.graph
         self.context = body.context
-        self.order = Order(body.graph)
+        self.budget = body.budget
+        self.cfg = body.analysis(Cfg)
         self.callees = Callees(body.context)
-        self.slots = Slots(self.order, self.callees, body.graph.operations, body.context.alias)
+        self.mem2reg = Mem2Reg(body, self.callees)
         self.layout = Layout(body.context.data_layout(), body.context.alias)
         # A bound method here would be a cycle, and would leave all of this to the collector.
-        self.integers = Integers(self.slots, body.context, partial(_stepped, self.layout))
-        self.views = Views(self.layout, self.integers)
+        self.evaluator = Evaluator(body, self.mem2reg, partial(_stepped, self.layout))
+        self.views = Views(self.layout, self.evaluator)
 
     @cached_property
-    def guards(self) -> Guards:
-        return Guards(self.order, self.slots, self.integers)
+    def conditions(self) -> Conditions:
+        return Conditions(self.cfg, self.evaluator, self.budget)
 
     @cached_property
-    def counters(self) -> Counters:
-        return Counters(self.order, self.slots, self.integers, self.guards)
+    def inductions(self) -> Inductions:
+        return Inductions(self.cfg, self.mem2reg, self.evaluator, self.conditions, self.budget)
 
 
-def _stepped(layout: Layout, integers: Integers, op: Operation) -> Linear | None:
+def _stepped(layout: Layout, evaluator: Evaluator, op: Operation) -> Linear | None:
     # Indices that are pointers are malformed, and would make this recursive.
     if not all(use.value.type.is_plain for use in op.operands[1:]):
         return None
-    return Views(layout, integers).shift(op, op.model.memory, op.operands[0].value)
+    return Views(layout, evaluator).shift(op, op.model.memory, op.operands[0].value)

@@ -5,22 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irls.analysis.pointers.buffers import Buffer, buffer_of, row_major
-from irls.analysis.scalar.evaluator import Integers
+from irls.analysis.scalar.evaluator import Evaluator
 from irls.analysis.scalar.extents import Extent, extent_of
 from irls.analysis.scalar.linear import ZERO, Linear, signed, unknown
+from irls.analysis.walk import walk
 from irls.dialects.callees import pick_one
 from irls.dialects.constants import mixed_list
 from irls.ir.data_layout import Layout
 from irls.ir.graph import Operation, Value
 from irls.ir.models.memory import MemoryModel
 
-_VIEWS_SEARCHED = 12
-
 
 class Views:
-    def __init__(self, layout: Layout, integers: Integers) -> None:
+    def __init__(self, layout: Layout, evaluator: Evaluator) -> None:
         self._layout = layout
-        self._integers = integers
+        self._evaluator = evaluator
         self._buffers: dict[Value, Buffer | None] = {}
 
     def shift(self, op: Operation, details: MemoryModel | None, source: Value) -> Linear | None:
@@ -43,7 +42,7 @@ class Views:
                 return None
             return stated[0].minus(Linear(buffer.offset)).times(element.size)
         use = pick_one(op, details.shift)
-        return self._integers.of(use.value) if use else None
+        return self._evaluator.of(use.value) if use else None
 
     def subscript(self, value: Value, indices: Sequence[Linear | None]) -> Linear | None:
         """The bytes from a buffer's first element to the one at these indices."""
@@ -74,20 +73,32 @@ class Views:
             dimensions.append((count, (stride or 0) * element.size))
         return extent_of(element.size, dimensions)
 
-    def buffer(self, value: Value, depth: int = 0) -> Buffer | None:
+    def buffer(self, value: Value) -> Buffer | None:
         """What its type says, with the dynamic parts that are constants all the same."""
-        if value not in self._buffers:
-            buffer, op = buffer_of(value.type), value.op
-            dynamic = buffer is not None and None in (*buffer.sizes, *buffer.strides, buffer.offset)
-            if buffer and dynamic and op and not value.index and depth < _VIEWS_SEARCHED:
-                buffer = self._refined(buffer, op, depth)
-            self._buffers[value] = buffer
+        if value not in self._buffers and self._enter(value):
+            walk([value], self._sources, leave=self._refine)
         return self._buffers[value]
 
-    def _refined(self, buffer: Buffer, op: Operation, depth: int) -> Buffer:
+    def _enter(self, value: Value) -> bool:
+        """Notes what its type says, and returns whether its operation may say more."""
+        buffer = self._buffers[value] = buffer_of(value.type)
+        dynamic = buffer is not None and None in (*buffer.sizes, *buffer.strides, buffer.offset)
+        return dynamic and value.op is not None and not value.index
+
+    def _sources(self, view: Value) -> list[Value]:
+        use = pick_one(view.op, view.op.model.views) if view.op else None
+        return (
+            [use.value] if use and use.value not in self._buffers and self._enter(use.value) else []
+        )
+
+    def _refine(self, value: Value) -> None:
+        buffer, op = self._buffers[value], value.op
+        self._buffers[value] = self._refined(buffer, op) if buffer and op else None
+
+    def _refined(self, buffer: Buffer, op: Operation) -> Buffer:
         details, rank = op.model.memory, len(buffer.sizes)
         viewed = pick_one(op, op.model.views)
-        source = self.buffer(viewed.value, depth + 1) if viewed else None
+        source = self._buffers[viewed.value] if viewed else None
         sizes: Sequence[int | None] = ()
         strides: Sequence[int | None] = ()
         if details is None:
@@ -100,7 +111,7 @@ class Views:
                 strides = [a and b and a * b for a, b in zip(strides, outer, strict=False)]
         elif op.model.allocates or details.shift is not None:
             given = op.group("dynamicSizes", "dynamicResultSize", "sizes")
-            numbers = (self._integers.of(use.value).known for use in given)
+            numbers = (self._evaluator.of(use.value).known for use in given)
             sizes = [next(numbers, None) if size is None else size for size in buffer.sizes]
         elif source and len(op.operands) == 1 and len(source.sizes) == rank:
             sizes, strides = source.sizes, source.strides
@@ -116,7 +127,7 @@ class Views:
         )
 
     def _listed(self, op: Operation, role: str) -> list[Linear]:
-        return list(map(self._integers.of, mixed_list(op, f"static_{role}", role) or ()))
+        return list(map(self._evaluator.of, mixed_list(op, f"static_{role}", role) or ()))
 
     def _element_offset(self, op: Operation, source: Value) -> Linear | None:
         indices: Sequence[Value | int] | None = [use.value for use in op.operands[1:]]
@@ -124,7 +135,7 @@ class Views:
             indices = mixed_list(op, "rawConstantIndices", "dynamicIndices")
         if indices is None:
             return None
-        numbers = list(map(self._integers.of, indices))
+        numbers = list(map(self._evaluator.of, indices))
         if numbers.count(ZERO) == len(numbers):
             return ZERO
         layout = self._layout.of_attribute(op, "elem_type")

@@ -1,67 +1,23 @@
-"""The conditions that hold where an operation runs."""
+"""The conditions that hold where an operation runs, and the code that they rule out."""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
-from irls.analysis.cfg.graph import Node, Order
+from irls.analysis.budget import Answer, Budget
+from irls.analysis.cfg.graph import Cfg, Node
 from irls.analysis.cfg.trips import constant_trips
-from irls.analysis.scalar.evaluator import Integers
-from irls.analysis.scalar.linear import ZERO, Linear
-from irls.analysis.scalar.mem2reg import Slots, Term
-from irls.ir.attributes import UNIT
-from irls.ir.graph import Operation, Value
-
-_DOMINATORS_SEARCHED = 64
-_WRAPPERS_REMOVED = 8
-
-# In the order of their numbers in MLIR's generic form.
-_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
-_OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
-_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
+from irls.analysis.scalar.comparison import Comparison
+from irls.analysis.scalar.evaluator import Evaluator
+from irls.ir.graph import Operation
 
 
-class Comparison(NamedTuple):
-    relation: str
-    """`eq`, `ne`, `lt`, `le`, `gt` or `ge`."""
-    left: Linear
-    right: Linear
-    unsigned: bool = False
-
-    def negated(self) -> Comparison:
-        return self._replace(relation=_OPPOSITE[self.relation])
-
-    def mirrored(self) -> Comparison:
-        return Comparison(_MIRRORED[self.relation], self.right, self.left, self.unsigned)
-
-    @property
-    def is_false(self) -> bool:
-        if self.left.terms or self.right.terms:
-            return False
-        sides = (self.left.constant, self.right.constant)
-        return not getattr(operator, self.relation)(
-            *(n % (1 << 64) if self.unsigned else n for n in sides)
-        )
-
-    @property
-    def unknowns(self) -> list[Term]:
-        return [term for term, _ in self.left.terms | self.right.terms]
-
-    @property
-    def null_tested(self) -> Term | None:
-        """The value that it says is, or is not, null."""
-        unknowns = self.unknowns
-        tests = self.relation in ("eq", "ne") and ZERO in (self.left, self.right)
-        return unknowns[0] if tests and len(unknowns) == 1 else None
-
-
-class Guards:
-    def __init__(self, order: Order, slots: Slots, integers: Integers) -> None:
-        self._order = order
-        self._slots = slots
-        self._integers = integers
+class Conditions:
+    def __init__(self, cfg: Cfg, evaluator: Evaluator, budget: Budget) -> None:
+        self._cfg = cfg
+        self._evaluator = evaluator
+        self._budget = budget
 
     def on_edge(self, source: Node, target: Node) -> Comparison | None:
         """What holds when control takes an edge."""
@@ -72,67 +28,45 @@ class Guards:
         use = op.operand(name) if name is not None and taken is not other else None
         if use is None:
             return None
-        holds = self._comparison(use.value)
+        holds = self._evaluator.comparison(use.value)
         return holds if target is taken else holds.negated()
 
-    def at(self, op: Operation) -> Iterator[Comparison]:
-        """The nearest of the conditions that have held on every path to an operation."""
-        order = self._order
-        node = order.node_of[op.index]
-        for _ in range(_DOMINATORS_SEARCHED):
-            if node is None or node.number == 0:
-                return
-            above = order.nodes[order.dominators[node.number]]
-            if len(node.predecessors) == 1 and (holds := self.on_edge(above, node)):
-                yield holds
-            node = above
+    def any_at(self, op: Operation, test: Callable[[Comparison], object]) -> Answer:
+        """Whether a condition that has held on every path to an operation passes a test."""
+        return self._budget.any(holds is not None and test(holds) for holds in self._above(op))
+
+    def all_at(self, op: Operation) -> set[Comparison] | None:
+        """None if the budget ran out."""
+        found: set[Comparison] = set()
+        return found if self.any_at(op, found.add) is Answer.NO else None
+
+    def _above(self, op: Operation) -> Iterator[Comparison | None]:
+        for node in self._cfg.dominators(self._cfg.node_of[op.index]):
+            yield self.on_edge(node.predecessors[0], node) if len(node.predecessors) == 1 else None
 
     def never_runs(self, op: Operation) -> bool:
-        around = zip(op.ancestors(), range(_DOMINATORS_SEARCHED), strict=False)
-        if any(constant_trips(owner) == 0 for owner, _ in around):
-            return True
-        return any(holds.is_false for holds in self.at(op))
+        return self._cfg.node_of[op.index] not in self._executed
 
-    def exclude(self, first: Operation, second: Operation) -> bool:
+    @cached_property
+    def _executed(self) -> set[Node]:
+        def is_taken(source: Node, target: Node) -> bool:
+            return (holds := self.on_edge(source, target)) is None or not holds.is_false
+
+        return self._cfg.executed(is_taken, constant_trips)
+
+    def exclude(self, first: Operation, second: Operation) -> Answer:
         """Whether the two run under opposite conditions."""
-        return not set(self.at(first)).isdisjoint(holds.negated() for holds in self.at(second))
+        if (ours := self.all_at(first)) is None:
+            return Answer.UNKNOWN
+        return self.any_at(second, lambda holds: holds.negated() in ours)
 
-    def implies(self, later: Operation, earlier: Operation) -> bool:
+    def implies(self, later: Operation, earlier: Operation) -> Answer:
         """Whether `earlier` has run, since its own branch tested what holds at `later`."""
-        order = self._order
-        arm, node = order.node_of[earlier.index], order.node_of[later.index]
-        if arm is None or node is None or len(arm.predecessors) != 1 or order.dominates(arm, node):
-            return False
-        branch = arm.predecessors[0]
-        return order.dominates(branch, node) and self.on_edge(branch, arm) in set(self.at(later))
-
-    def _comparison(self, condition: Value) -> Comparison:
-        negated = False
-        for _ in range(_WRAPPERS_REMOVED):
-            op = condition.op
-            kind = op.model.memory.arithmetic if op and op.model.memory else None
-            sides = [self._integers.of(use.value) for use in op.operands] if op and kind else []
-            if op and kind == "compare" and len(sides) == 2 and (predicate := _predicate(op)):
-                found = Comparison(predicate[-2:], sides[0], sides[1], predicate[0] == "u")
-                break
-            if op and kind == "xor" and len(sides) == 2 and sides[1].known == -1:
-                condition, negated = op.operands[0].value, not negated
-            elif op and kind in ("cast", "zero-extend") and sides and sides[0].terms:
-                condition = op.operands[0].value
-            elif isinstance(loaded := self._slots.loaded(condition), Value):
-                condition = loaded
-            else:
-                found = Comparison("ne", self._integers.of(condition), ZERO)
-                break
-        else:
-            found = Comparison("ne", self._integers.of(condition), ZERO)
-        return found.negated() if negated else found
-
-
-def _predicate(op: Operation) -> str | None:
-    stated = op.attribute("predicate") or op.attribute("pred") or UNIT
-    if (number := stated.integer) is not None:
-        return _PREDICATES[number] if 0 <= number < len(_PREDICATES) else None
-    return next(
-        (word for word in _PREDICATES if word == stated.word or word in op.form.words), None
-    )
+        cfg = self._cfg
+        arm, node = cfg.node_of[earlier.index], cfg.node_of[later.index]
+        if arm is None or node is None or len(arm.predecessors) != 1 or cfg.dominates(arm, node):
+            return Answer.NO
+        tested = self.on_edge(arm.predecessors[0], arm)
+        if tested is None or not cfg.dominates(arm.predecessors[0], node):
+            return Answer.NO
+        return self.any_at(later, lambda holds: holds == tested)

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from math import gcd
 from typing import NamedTuple
 
+from irls.analysis.budget import Answer, Budget
 from irls.analysis.scalar.linear import Linear
-from irls.analysis.scalar.offsets import UNBOUNDED, Offsets
-
-_SEARCH_STEPS = 2000
+from irls.analysis.scalar.offsets import UNBOUNDED, Offsets, exactly
+from irls.analysis.walk import Stop, walk
 
 
 class Extent(NamedTuple):
@@ -41,19 +41,19 @@ def extent_of(size: int, dimensions: Iterable[tuple[int, int]]) -> Extent:
     return Extent(Linear(size), tuple(repeats))
 
 
-def meet(first: Extent, second: Extent, distance: Offsets) -> bool | None:
+def meet(first: Extent, second: Extent, distance: Offsets, budget: Budget) -> Answer:
     """Whether a byte can be in both, if `second` starts `distance` after `first`.
 
-    A run of unknown size is taken to be endless. None if the search for such a byte is too long.
+    A run of unknown size is taken to be endless.
     """
     sizes = [UNBOUNDED if one.size.terms else one.size.constant for one in (first, second)]
     if min(sizes) <= 0:
-        return False
+        return Answer.NO
     if not (distance.stride or first.repeats or second.repeats):
-        return -sizes[1] < distance.low < sizes[0]
+        return Answer.of(-sizes[1] < distance.low < sizes[0])
     if distance.members and distance.stride:
-        answers = [meet(first, second, Offsets(one, one, 0, one)) for one in distance.members]
-        return any(answers) or (None if None in answers else False)
+        answers = {meet(first, second, exactly(one), budget) for one in distance.members}
+        return next(one for one in (Answer.YES, Answer.UNKNOWN, Answer.NO) if one in answers)
     # The byte solves: a sum of steps through `first`, back through `second` and `distance`, is 0.
     step = distance.stride or 1
     target = distance.low + (distance.phase - distance.low) % step
@@ -65,27 +65,25 @@ def meet(first: Extent, second: Extent, distance: Offsets) -> bool | None:
         if stride < 0:
             target -= (count - 1) * stride
         most[abs(stride)] = most.get(abs(stride), 0) + count - 1
-    return _is_sum(target, sorted(most.items()))
+    return _is_sum(target, sorted(most.items()), budget)
 
 
-def _is_sum(target: int, most: list[tuple[int, int]]) -> bool | None:
+def _is_sum(target: int, most: list[tuple[int, int]], budget: Budget) -> Answer:
     """Whether `target` is a sum of the strides, each taken at most so many times."""
     reach, divisor = [0], [0]
     for stride, times in most:
         reach.append(reach[-1] + stride * times)
         divisor.append(gcd(divisor[-1], stride if times else 0))
-    pending, cut_short = [(len(most), target)], False
-    for _ in range(_SEARCH_STEPS):
-        if not pending:
-            return None if cut_short else False
-        level, rest = pending.pop()
+
+    def visit(state: tuple[int, int]) -> Iterable[tuple[int, int]] | Stop:
+        level, rest = state
         if rest == 0:
-            return True
-        if 0 < rest <= reach[level] and rest % divisor[level] == 0:
-            stride, times = most[level - 1]
-            fewest = max(0, -((reach[level - 1] - rest) // stride))
-            utmost = min(times, rest // stride)
-            cut_short |= utmost - fewest > 64
-            counts = range(fewest, min(utmost, fewest + 64) + 1)
-            pending += [(level - 1, rest - count * stride) for count in counts]
-    return None
+            return Stop.INTERRUPT
+        if not 0 < rest <= reach[level] or rest % divisor[level]:
+            return ()
+        stride, times = most[level - 1]
+        fewest = max(0, -((reach[level - 1] - rest) // stride))
+        counts = range(fewest, min(times, rest // stride) + 1)
+        return ((level - 1, rest - count * stride) for count in counts)
+
+    return walk([(len(most), target)], visit, budget)

@@ -1,17 +1,20 @@
-"""The counters of loops, and the values that an integer can take."""
+"""The induction variables of loops, and the values that an integer can take."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
-from irls.analysis.cfg.graph import Node, Order
-from irls.analysis.cfg.trips import Bound, loop_bounds
-from irls.analysis.scalar.conditions import Comparison, Guards
-from irls.analysis.scalar.evaluator import Integers, integer_bits
+from irls.analysis.budget import Budget
+from irls.analysis.cfg.graph import Cfg, Node
+from irls.analysis.cfg.trips import Bound, loop_bounds, trips_over
+from irls.analysis.scalar.comparison import Comparison
+from irls.analysis.scalar.conditions import Conditions
+from irls.analysis.scalar.evaluator import Evaluator, integer_bits
 from irls.analysis.scalar.extents import Extent, extent_of
 from irls.analysis.scalar.linear import Linear, unknown
-from irls.analysis.scalar.mem2reg import Merge, Slots, Term
+from irls.analysis.scalar.mem2reg import Mem2Reg, Merge, Term
 from irls.analysis.scalar.offsets import (
     ANY,
     UNBOUNDED,
@@ -23,13 +26,10 @@ from irls.analysis.scalar.offsets import (
 )
 from irls.ir.graph import Block, Use, Value
 
-_LOOP_NODES = 400
-_LOOPS_SWEPT = 8
-_DOMINATORS_SEARCHED = 64
 _ONE = Linear(1)
 
 
-class Counter(NamedTuple):
+class Induction(NamedTuple):
     start: Linear
     step: int
     header: Node
@@ -40,13 +40,21 @@ class Counter(NamedTuple):
     """None in a counted loop."""
 
 
-class Counters:
-    def __init__(self, order: Order, slots: Slots, integers: Integers, guards: Guards) -> None:
-        self._order = order
-        self._slots = slots
-        self._integers = integers
-        self._guards = guards
-        self._counters: dict[Term, Counter | None] = {}
+class Inductions:
+    def __init__(
+        self,
+        cfg: Cfg,
+        mem2reg: Mem2Reg,
+        evaluator: Evaluator,
+        conditions: Conditions,
+        budget: Budget,
+    ) -> None:
+        self._budget = budget
+        self._cfg = cfg
+        self._mem2reg = mem2reg
+        self._evaluator = evaluator
+        self._conditions = conditions
+        self._inductions: dict[Term, Induction | None] = {}
         self._ranges: dict[Term, Offsets] = {}
 
     def values(self, number: Linear) -> Offsets:
@@ -55,41 +63,32 @@ class Counters:
             total = total.plus(self._range(term).times(factor))
         return total
 
-    def of(self, term: object) -> Counter | None:
+    def of(self, term: object) -> Induction | None:
         if not isinstance(term, Value | Merge):
             return None
-        if term not in self._counters:
-            self._counters[term] = self._find(term)
-        return self._counters[term]
+        if term not in self._inductions:
+            self._inductions[term] = self._find(term)
+        return self._inductions[term]
 
-    def trips(self, counter: Counter, node: Node) -> Linear | None:
+    def trips(self, induction: Induction, node: Node) -> Linear | None:
         """How often a node runs in the loop, if it does so in every iteration."""
-        order = self._order
-        if counter.passes is None:
+        cfg = self._cfg
+        if induction.passes is None:
             return None
-        if not (order.dominates(counter.header, node) and order.dominates(node, counter.latch)):
+        if not (cfg.dominates(induction.header, node) and cfg.dominates(node, induction.latch)):
             return None
-        before_test = counter.test is not None and order.dominates(node, counter.test)
-        return counter.passes.plus(_ONE) if before_test else counter.passes
+        before_test = induction.test is not None and cfg.dominates(node, induction.test)
+        return induction.passes.plus(_ONE) if before_test else induction.passes
 
-    def around(self, node: Node) -> Iterator[Counter]:
-        """The counters of the nearest loops that start before a node, which may be in them."""
-        order = self._order
-        for _ in range(_DOMINATORS_SEARCHED):
+    def around(self, start: Node) -> Iterator[Induction]:
+        """Those of the loops that start before a node, nearest first. It may be in them."""
+        for node in self._budget.some(self._cfg.dominators(start)):
             if any(source.number >= node.number for source in node.predecessors):
                 inputs = node.passed[0][0]
-                block = (
-                    inputs[0].block
-                    if inputs
-                    else node.operations[0].block
-                    if node.operations
-                    else None
-                )
-                terms = [*(block.arguments if block else ()), *self._slots.merges.get(node, ())]
+                first = inputs[0] if inputs else next(iter(node.operations), None)
+                block = first.block if first else None
+                terms = [*(block.arguments if block else ()), *self._mem2reg.merges.get(node, ())]
                 yield from filter(None, map(self.of, terms))
-            if node.number == 0:
-                return
-            node = order.nodes[order.dominators[node.number]]
 
     def swept(self, offset: Linear, extent: Extent, node: Node) -> tuple[Linear, Extent, Node]:
         """All that an access covers over the loops in whose every iteration it runs.
@@ -97,19 +96,19 @@ class Counters:
         The node that comes back is where the outermost of those loops starts.
         """
         inside, header = node, None
-        for _ in range(_LOOPS_SWEPT):
+        for _ in self._budget.some(count()):
             counted = [
                 (one, term, factor) for term, factor in offset.terms if (one := self.of(term))
             ]
             if not counted or extent.size.terms:
                 break
-            counter, term, factor = max(counted, key=lambda found: found[0].header.number)
-            if counter.header is header and counter.test is not None:
+            induction, term, factor = max(counted, key=lambda found: found[0].header.number)
+            if induction.header is header and induction.test is not None:
                 break  # Two counters of one such loop move together, not in every combination.
-            if counter.header is not header:
-                inside, header = node, counter.header
-            trips = self.trips(counter, inside)
-            size, stride = extent.size.constant, factor * counter.step
+            if induction.header is not header:
+                inside, header = node, induction.header
+            trips = self.trips(induction, inside)
+            size, stride = extent.size.constant, factor * induction.step
             if trips is None:
                 break
             if not trips.terms:
@@ -118,9 +117,9 @@ class Counters:
                 extent = Extent(trips.times(size))
             else:
                 break
-            offset = offset.minus(unknown(term, factor)).plus(counter.start.times(factor))
-            entry = min(counter.header.predecessors, key=lambda source: source.number)
-            node = entry if entry.number >= 0 else counter.header
+            offset = offset.minus(unknown(term, factor)).plus(induction.start.times(factor))
+            entry = min(induction.header.predecessors, key=lambda source: source.number)
+            node = entry if entry.number >= 0 else induction.header
         return offset, extent, node
 
     def _range(self, term: object) -> Offsets:
@@ -131,60 +130,60 @@ class Counters:
         return self._ranges[term]
 
     def _compute_range(self, term: Term) -> Offsets:
-        counter = self.of(term)
-        if counter is None:
+        induction = self.of(term)
+        if induction is None:
             numbers = [
-                self._integers.of(choice).known for choice in self._slots.choices(term) or ()
+                self._evaluator.of(choice).known for choice in self._mem2reg.choices(term) or ()
             ]
             known = [number for number in numbers if number is not None]
             return offsets_of(known) if known and len(known) == len(numbers) else ANY
-        start, step, passes = counter.start.known, counter.step, counter.passes
+        start, step, passes = induction.start.known, induction.step, induction.passes
         if start is None:
             return ANY
         last = UNBOUNDED if step > 0 else -UNBOUNDED
         if passes is not None and not passes.terms:
-            last = start + step * max(0, passes.constant - (counter.test is None))
+            last = start + step * max(0, passes.constant - (induction.test is None))
         return strided(min(start, last), max(start, last), abs(step) * (last != start), start)
 
-    def _find(self, term: Term) -> Counter | None:
+    def _find(self, term: Term) -> Induction | None:
         if isinstance(term, Value) and term.op is None and (block := term.block):
             bounds = loop_bounds(block.region.op) if block.region.op and not block.index else []
             if term.index < len(bounds):
                 return self._counted(block, bounds[term.index])
-        place = self._slots.definition(term)
+        place = self._mem2reg.definition(term)
         if place is None or place[1] >= 0 or len(place[0].predecessors) != 2:
             return None
         header = place[0]
         entry, latch = sorted(header.predecessors, key=lambda node: node.number)
         first, following = (passed_to(term, header, source) for source in (entry, latch))
-        if first is None or following is None or not self._order.dominates(header, latch):
+        if first is None or following is None or not self._cfg.dominates(header, latch):
             return None
-        step = self._integers.of(following).minus(unknown(term)).known
+        step = self._evaluator.of(following).minus(unknown(term)).known
         if not step or (isinstance(term, Value) and integer_bits(term.type) < 32):
             return None
-        counter = Counter(self._integers.of(first), step, header, latch)
-        exits = _exits(header, latch)
-        if len(exits) != 1 or not self._order.dominates(exits[0][0], latch):
-            return counter
-        leaves = self._guards.on_edge(*exits[0])
-        passes = _passes(term, counter, leaves.negated()) if leaves else None
+        induction = Induction(self._evaluator.of(first), step, header, latch)
+        exits = self._cfg.loop_exits(header, latch) or []
+        if len(exits) != 1 or not self._cfg.dominates(exits[0][0], latch):
+            return induction
+        leaves = self._conditions.on_edge(*exits[0])
+        passes = _passes(term, induction, leaves.negated()) if leaves else None
         if passes is not None and any(self._varies(one, header) for one, _ in passes.terms):
-            return counter
-        return counter._replace(passes=passes, test=exits[0][0])
+            return induction
+        return induction._replace(passes=passes, test=exits[0][0])
 
     def _varies(self, term: Term | tuple[Value, int], header: Node) -> bool:
-        place = self._slots.definition(term[0] if isinstance(term, tuple) else term)
+        place = self._mem2reg.definition(term[0] if isinstance(term, tuple) else term)
         return place is not None and place[0].number >= header.number
 
-    def _counted(self, block: Block, bounds: tuple[Bound, ...]) -> Counter | None:
-        start, end, step = (None if one is None else self._integers.of(one) for one in bounds)
+    def _counted(self, block: Block, bounds: tuple[Bound, ...]) -> Induction | None:
+        start, end, step = (None if one is None else self._evaluator.of(one) for one in bounds)
         if start is None or step is None or step.terms or step.constant <= 0:
             return None
-        if block not in self._order.first:
+        if block not in self._cfg.first:
             return None
-        passes = _steps(end.minus(start), step.constant) if end else None
-        return Counter(
-            start, step.constant, self._order.first[block], self._order.last[block], passes
+        passes = trips_over(end.minus(start), step.constant) if end else None
+        return Induction(
+            start, step.constant, self._cfg.first[block], self._cfg.last[block], passes
         )
 
 
@@ -205,44 +204,23 @@ def passed_on(value: Value, node: Node, edge: int) -> Value | None:
     return None
 
 
-def _exits(header: Node, latch: Node) -> list[tuple[Node, Node]]:
-    """The edges that leave a natural loop. Empty also for a very large one."""
-    members, pending = {header}, [latch]
-    while pending:
-        node = pending.pop()
-        if node not in members and node.number >= 0:
-            if len(members) > _LOOP_NODES:
-                return []
-            members.add(node)
-            pending += node.predecessors
-    return [
-        (node, target) for node in members for target in node.successors if target not in members
-    ]
-
-
-def _passes(term: Term, counter: Counter, goes_on: Comparison) -> Linear | None:
+def _passes(term: Term, induction: Induction, goes_on: Comparison) -> Linear | None:
     if goes_on.left.terms != unknown(term).terms:
         goes_on = goes_on.mirrored()
     if goes_on.left.terms != unknown(term).terms:
         return None
-    distance = goes_on.right.minus(counter.start.plus(Linear(goes_on.left.constant)))
-    step, relation = counter.step, goes_on.relation
+    distance = goes_on.right.minus(induction.start.plus(Linear(goes_on.left.constant)))
+    step, relation = induction.step, goes_on.relation
     if step < 0:
         distance, step, relation = distance.times(-1), -step, goes_on.mirrored().relation
-    if goes_on.unsigned and (counter.start.constant < 0 or goes_on.right.constant < 0):
+    if goes_on.unsigned and (induction.start.constant < 0 or goes_on.right.constant < 0):
         return None
     if relation == "ne":
         return (
             None
             if distance.constant % step or (distance.known or 0) < 0
-            else _steps(distance, step)
+            else trips_over(distance, step)
         )
     if relation == "le":
-        return _steps(distance.plus(_ONE), step)
-    return _steps(distance, step) if relation == "lt" else None
-
-
-def _steps(distance: Linear, step: int) -> Linear | None:
-    if distance.terms:
-        return distance if step == 1 else None
-    return Linear(max(0, -(-distance.constant // step)))
+        return trips_over(distance.plus(_ONE), step)
+    return trips_over(distance, step) if relation == "lt" else None

@@ -5,17 +5,19 @@ Unoptimized code keeps every variable in one, so nothing about its pointers is k
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
 
-from irls.analysis.cfg.graph import Node, Order
+from irls.analysis.body import Body
+from irls.analysis.budget import Answer
+from irls.analysis.cfg.graph import Cfg, Node
+from irls.analysis.walk import Stop, closure, walk
 from irls.dialects import flow
 from irls.dialects.callees import Callees
 from irls.dialects.constants import constant_integer
 from irls.dialects.promises import is_volatile
 from irls.ir import terms
-from irls.ir.graph import Operation, Use, Value
+from irls.ir.graph import Operation, Use, Value, in_text_order
 from irls.ir.terms import Aliases
-from irls.text.cancellation import checkpoint
 
 
 class Merge:
@@ -36,14 +38,12 @@ Content = Use | Merge | None
 Term = Value | Merge
 
 
-class Slots:
-    def __init__(
-        self, order: Order, callees: Callees, operations: list[Operation], aliases: Aliases
-    ) -> None:
-        self._aliases = aliases
-        self._order = order
+class Mem2Reg:
+    def __init__(self, body: Body, callees: Callees) -> None:
+        self._cfg = body.analysis(Cfg)
         self._callees = callees
-        self._budget = 50_000 + 20 * len(operations)
+        self._aliases = body.context.alias
+        self._budget = body.budget
         self.contents: dict[Operation, Content] = {}
         """What each load of a slot reads."""
         self.promoted: set[Value] = set()
@@ -52,7 +52,7 @@ class Slots:
         """The merges that some path reaches without a store."""
         self.explained: set[Operation] = set()
         """The loads and stores of slots without lifetime markers, about which no more is to say."""
-        for op in operations:
+        for op in body.graph.operations:
             if op.model.allocates == "stack" and op.results:
                 self._promote(op, op.results[0])
 
@@ -70,22 +70,27 @@ class Slots:
         return None if uses is None else [use.value for use in uses]
 
     def definition(self, term: Term) -> tuple[Node, int] | None:
-        return (term.node, -1) if isinstance(term, Merge) else self._order.definition(term)
+        return (term.node, -1) if isinstance(term, Merge) else self._cfg.definition(term)
 
     def stores(self, load: Operation) -> tuple[list[Use], bool]:
         """The stored operands that reach a load of a slot, and whether some path has none."""
-        pending, seen = [self.contents[load]], set()
-        while pending:
-            content = pending.pop()
-            if content not in seen:
-                seen.add(content)
-                if isinstance(content, Merge):
-                    pending += content.inputs.values()
-        uses = [one for one in seen if isinstance(one, Use)]
-        return sorted(uses, key=lambda use: use.op.index), None in seen
+        content = self.contents[load]
+        reached = closure([content], _inputs) if content else []
+        uses = sorted(
+            (one for one in reached if isinstance(one, Use)), key=lambda use: use.op.index
+        )
+        return uses, content is None or content in self.unwritten
+
+    def has_store(self, merge: Merge, test: Callable[[Use], bool]) -> Answer:
+        """Whether any of the stored operands that reach a merge passes a test."""
+
+        def visit(one: Use | Merge) -> list[Use | Merge] | Stop:
+            return Stop.INTERRUPT if isinstance(one, Use) and test(one) else _inputs(one)
+
+        return walk(_inputs(merge), visit, self._budget)
 
     def _promote(self, op: Operation, slot: Value) -> None:
-        node_of, held = self._order.node_of, _held_type(op, slot, self._aliases)
+        node_of, held = self._cfg.node_of, _held_type(op, slot, self._aliases)
         home = node_of[op.index]
         if home is None or held is None:
             return
@@ -123,11 +128,11 @@ class Slots:
     def _resolve(
         self, slot: Value, loads: list[Operation], writes: dict[Operation, Use | None]
     ) -> bool:
-        node_of = self._order.node_of
+        node_of = self._cfg.node_of
         final: dict[Node, Content] = {}
         found: dict[Operation, Content] = {}
         exposed: list[tuple[Node, Operation | Merge]] = []
-        for op in sorted([*writes, *loads], key=_index):
+        for op in in_text_order([*writes, *loads]):
             node = node_of[op.index]
             assert node is not None
             if op in writes:
@@ -151,20 +156,23 @@ class Slots:
         return True
 
     def _place_merges(self, slot: Value, final: dict[Node, Content]) -> dict[Node, Merge] | None:
-        order, merges = self._order, dict[Node, Merge]()
-        frontiers, home = self._frontiers, order.definition(slot)
+        """At the iterated dominance frontier of its stores. None if the budget ran out."""
+        cfg, merges = self._cfg, dict[Node, Merge]()
+        frontiers, home = cfg.frontiers, cfg.definition(slot)
         if frontiers is None or home is None:
             return None
-        checkpoint()
-        pending = list(final)
-        while pending and self._budget > 0:
-            for node in frontiers.get(pending.pop().number, ()):
-                self._budget -= 1
-                if node not in merges and node is not home[0] and order.dominates(home[0], node):
-                    merges[node] = Merge(slot, node)
-                    self._budget -= len(node.predecessors)
-                    pending.append(node)
-        return None if pending else merges
+
+        def place(stored: Node) -> list[Node]:
+            joins = (one for one in frontiers.get(stored, ()) if one not in merges)
+            new = [one for one in joins if one is not home[0] and cfg.dominates(home[0], one)]
+            merges.update((node, Merge(slot, node)) for node in new)
+            return new
+
+        if walk(final, place, self._budget) is Answer.UNKNOWN:
+            return None
+        return (
+            merges if self._budget.affords(sum(len(one.predecessors) for one in merges)) else None
+        )
 
     def _look_up(
         self,
@@ -174,17 +182,17 @@ class Slots:
         found: dict[Operation, Content],
     ) -> None:
         """One sweep down the dominator tree. In a node come its merge, loads, stores and exit."""
-        subtrees = self._order.subtrees
+        subtree = self._cfg.subtree
         events: list[tuple[int, Node, Content | Operation]] = []
         events += [(0, node, merge) for node, merge in merges.items()]
         events += [(1, node, load) for node, load in exposed]
         events += [(2, node, content) for node, content in final.items()]
         for node, merge in merges.items():
             events += [(3, source, merge) for source in node.predecessors if source.number >= 0]
-        events.sort(key=lambda event: (subtrees[event[1].number][0], event[0]))
-        visible: list[tuple[int, Content]] = [(len(subtrees), None)]
+        events.sort(key=lambda event: (subtree(event[1])[0], event[0]))
+        visible: list[tuple[int, Content]] = [(len(self._cfg.nodes), None)]
         for step, node, subject in events:
-            start, stop = subtrees[node.number]
+            start, stop = subtree(node)
             while visible[-1][0] <= start:
                 visible.pop()
             if isinstance(subject, Operation):
@@ -199,31 +207,11 @@ class Slots:
         for merge in merges:
             for content in merge.inputs.values():
                 users.setdefault(content, []).append(merge)
-        pending = users.pop(None, [])
-        while pending:
-            self.unwritten.add(merge := pending.pop())
-            pending += users.pop(merge, ())
-
-    @cached_property
-    def _frontiers(self) -> dict[int, list[Node]] | None:
-        above, frontiers = self._order.dominators, dict[int, list[Node]]()
-        for node in self._order.nodes:
-            for source in node.predecessors if len(node.predecessors) > 1 else ():
-                runner = source.number
-                while runner > 0 and runner != above[node.number]:
-                    frontier = frontiers.setdefault(runner, [])
-                    if frontier and frontier[-1] is node:
-                        break
-                    frontier.append(node)
-                    runner = above[runner]
-                    self._budget -= 1
-            if self._budget < 0:
-                return None
-        return frontiers
+        self.unwritten.update(closure(users.get(None, ()), lambda merge: users.get(merge, ())))
 
 
-def _index(op: Operation) -> int:
-    return op.index
+def _inputs(content: Use | Merge) -> list[Use | Merge]:
+    return list(filter(None, content.inputs.values())) if isinstance(content, Merge) else []
 
 
 def _held_type(op: Operation, slot: Value, aliases: Aliases) -> terms.Term | None:

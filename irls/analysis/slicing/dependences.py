@@ -17,6 +17,7 @@ from typing import Literal, NamedTuple
 
 from irls.analysis.body import Body
 from irls.analysis.cfg.control import ControlDependence
+from irls.analysis.walk import closure
 from irls.dialects.flow import exits, region_edges
 from irls.ir.graph import Block, Operation, Region, Use, Value, ValueKind
 from irls.text.cancellation import checkpoint
@@ -38,11 +39,13 @@ class Access(NamedTuple):
 Point = Value | Operation | Use | Block | Outcome | Access
 EdgeKind = Literal["data", "control", "memory", "call"]
 Link = tuple[Point, EdgeKind]
+_NOT_NAMED = (ValueKind.CONSTANT, ValueKind.UNDEFINED)
 
 
 class Dependences:
     def __init__(self, body: Body) -> None:
         self._graph = body.graph
+        self._budget = body.budget
         self._controls: dict[Region, ControlDependence] = {}
         self._incoming: dict[Value, dict[Use, None]] = defaultdict(dict)
         self._handed_on: set[Use] = set()
@@ -51,6 +54,9 @@ class Dependences:
                 checkpoint()
             if op.successors or op.model.flow or op.model.returns:
                 self._read_flow(op)
+            # These come before memory, which can do with coarser answers if the budget runs out.
+            for region in (region for region in op.regions if len(region.blocks) > 1):
+                self.control(region)
 
     @property
     def complete(self) -> bool:
@@ -58,7 +64,7 @@ class Dependences:
 
     def control(self, region: Region) -> ControlDependence:
         if region not in self._controls:
-            self._controls[region] = ControlDependence(region)
+            self._controls[region] = ControlDependence(region, self._budget)
         return self._controls[region]
 
     def sources(self, point: Point) -> Iterator[Link]:
@@ -189,12 +195,14 @@ def _of_outcome(op: Operation) -> Iterator[Link]:
                 yield outcome(inner), "data"
 
 
-def _named_values(value: Value) -> Iterator[Value]:
+def _named_values(value: Value) -> list[Value]:
     """The value itself, or the globals in a constant."""
-    pending = [value]
-    while pending:
-        value = pending.pop()
-        if value.kind is not ValueKind.CONSTANT and value.kind is not ValueKind.UNDEFINED:
-            yield value
-        elif value.op is not None:
-            pending += [use.value for use in value.op.operands]
+    if value.kind not in _NOT_NAMED:
+        return [value]
+    parts = closure(
+        [value],
+        lambda one: (
+            [use.value for use in one.op.operands] if one.op and one.kind in _NOT_NAMED else ()
+        ),
+    )
+    return [one for one in parts if one.kind not in _NOT_NAMED]

@@ -6,15 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from irls.analysis.body import Body
-from irls.analysis.memory.contents import reached_reads, reaching_writes
+from irls.analysis.memory.contents import MemoryDependences
 from irls.analysis.slicing.dependences import Access, Dependences, Point, outcome
 from irls.analysis.walk import walk
 from irls.ir.graph import Operation, Value
 
 Direction = Literal["backward", "forward"]
 
-# Each of N unknown calls may read what all the others wrote.
-MAX_MEMORY_DEPENDENCES = 5_000_000
 MAX_EDGES_KEPT = 20_000
 
 
@@ -27,12 +25,11 @@ class Slicer:
         self.memory: list[tuple[Operation, Operation]] = []
         """Each write with a read that it reaches. Past a limit, only those that add a point."""
         self._met: set[Operation] = set()
-        self._longest: list[Operation] = []
-        self._budget = MAX_MEMORY_DEPENDENCES
+        self._has_met_all = False
 
     @property
     def complete(self) -> bool:
-        return self._budget >= 0 and self.dependences.complete
+        return self.dependences.complete
 
     def add(self, roots: Iterable[Point]) -> list[Point]:
         """Takes in the slices of these points, and returns the points that are new."""
@@ -57,15 +54,10 @@ class Slicer:
         return self.dependences.dependents(point)
 
     def _through_memory(self, access: Access) -> list[Point]:
-        if self._budget < 0:
-            return []
-        op = access.op
-        others = (reached_reads if access.writes else reaching_writes)(self.body, op)
-        # Where the memory analysis gives up, it answers every read with one list of all writes.
-        if others is self._longest and len(self.memory) >= MAX_EDGES_KEPT:
-            return []
-        self._longest = max(others, self._longest, key=len)
-        self._budget -= len(others)
+        op, dependences = access.op, self.body.analysis(MemoryDependences)
+        others, vague = dependences.reads(op) if access.writes else dependences.writes(op)
+        if vague and not (self._has_met_all and len(self.memory) >= MAX_EDGES_KEPT):
+            others, self._has_met_all = [*others, *vague], True
         fresh = [other for other in others if other not in self._met]
         self._met.update(fresh)
         kept = others if len(self.memory) < MAX_EDGES_KEPT else fresh

@@ -27,7 +27,6 @@ from irls.text.span import Span
 from irls.workspace.snapshot import View
 
 _CALLERS_SEARCHED = 16
-_STEPS_FOR_A_LOAD = 50_000
 _ENTRIES_MADE = 1000
 _OBJECTS_PASSED = 4
 
@@ -118,10 +117,10 @@ def _entry(view: View, op: Operation, remark: str) -> Entry:
 
 
 def _accesses(view: View, memory: Memory, target: Value) -> Iterator[Entry]:
-    slots = memory.values.slots
-    if target.op in slots.explained:
+    mem2reg = memory.values.mem2reg
+    if target.op in mem2reg.explained:
         for use in target.uses:
-            yield _entry(view, use.op, "reads it" if use.op in slots.contents else "writes it")
+            yield _entry(view, use.op, "reads it" if use.op in mem2reg.contents else "writes it")
         return
     by_op: dict[Operation, dict[str, None]] = {}
     for access in memory.aliasing.by_object.get(target, [])[:_ENTRIES_MADE]:
@@ -146,9 +145,9 @@ def _describe(memory: Memory, access: Access, target: Value) -> str:
 
 
 def _contents(view: View, memory: Memory, load: Operation) -> Iterator[Entry]:
-    slots = memory.values.slots
-    if load in slots.contents:
-        stores, unwritten = slots.stores(load)
+    mem2reg = memory.values.mem2reg
+    if load in mem2reg.contents:
+        stores, unwritten = mem2reg.stores(load)
         for use in stores:
             yield _entry(view, use.op, f"stores `{_as_written(view, use.value)}`")
         if unwritten:
@@ -162,7 +161,7 @@ def _contents(view: View, memory: Memory, load: Operation) -> Iterator[Entry]:
 
 
 def _reaching(view: View, memory: Memory, read: Access) -> Iterator[Entry]:
-    reaching = memory.reach.writes(read, _STEPS_FOR_A_LOAD)
+    reaching = memory.reach.writes(read)
     if reaching is None:
         yield Entry(remark="incomplete: too many writes come before it")
         return

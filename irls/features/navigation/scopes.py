@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from irls.ir.dominance import Dominance
 from irls.ir.graph import Block, Graph, Operation, Region, Value
+from irls.ir.verify.dominance import Dominance
 from irls.text.span import Position, Span
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 from irls.analysis.body import Body
-from irls.analysis.memory.contents import reaching_writes
+from irls.analysis.memory.contents import MemoryDependences
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.pointers.recognition import Pointers
 from irls.analysis.scalar.mem2reg import Merge
@@ -55,11 +56,15 @@ def _kind(value: Value) -> str:
 def _sources(body: Body, value: Value) -> Iterator[tuple[Value, Operation | None]]:
     """The pointers that it comes from, each with the store that put it where it is loaded from."""
     memory, op = memory_of(body), value.op
-    if op is not None and op in memory.values.slots.contents:
-        yield from ((use.value, use.op) for use in memory.values.slots.stores(op)[0])
+    if op is not None and op in memory.values.mem2reg.contents:
+        yield from ((use.value, use.op) for use in memory.values.mem2reg.stores(op)[0])
         return
     step = memory.origins.step(value)
-    writes = reaching_writes(body, op) if op is not None and op.model.reads else []
+    writes = (
+        chain(*body.analysis(MemoryDependences).writes(op))
+        if op is not None and op.model.reads
+        else []
+    )
     stores = {use.value: write for write in writes for use in write.operands}
     for source in [step[0]] if step else memory.origins.choices(value) or ():
         if not isinstance(source, Merge):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from irls.ir.dominance import Dominance
 from irls.ir.graph import Region, Use
+from irls.ir.verify.dominance import Dominance
 from irls.ir.verify.reporting import Reporter
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Statement

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from irls.ir.dominance import Dominance
 from irls.ir.graph import Graph, Operation, Region, Use, Value
 from irls.ir.mlir.forms import MlirForm
+from irls.ir.verify.dominance import Dominance
 from irls.ir.verify.reporting import Reporter
 from irls.syntax.grouping import Statements
 from irls.syntax.masking import REGION_START, SLOT

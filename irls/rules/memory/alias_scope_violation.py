@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irls.analysis.body import Body
+from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.dialects.alias_scopes import KEYS, Scopes
 from irls.ir.models.memory import NO_DETAILS
-from irls.rules.memory.reporting import quoted, report, story
+from irls.rules.memory.reporting import provenance, quoted, report
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.syntax.language import Language
-from irls.text.cancellation import checkpoint
-
-_EARLIER_COMPARED = 48
 
 
 def _check(body: Body) -> Iterator[Finding]:
@@ -29,60 +27,61 @@ def _check(body: Body) -> Iterator[Finding]:
     if len(scoped) < 2:
         return
     scopes = Scopes(body.context.alias)
-    by_root: dict[object, list[Access]] = {}
+    # By root, and then by the scopes that they are in and apart from.
+    earlier: dict[object, dict[object, list[Access]]] = {}
     reported: set[tuple[object, ...]] = set()
-    declared = _declarations(memory)
+    declared, budget = _declarations(memory), body.budget
     for access in scoped:
-        checkpoint()
-        root = memory.origins.root(access.address.base)
-        earlier = by_root.setdefault(root, [])
-        for first in reversed(earlier[-_EARLIER_COMPARED:]):
-            if _contradict(memory, scopes, first, access):
-                # One wrong promise is one fault, however many accesses rest on it.
-                promise = (
-                    root,
-                    frozenset(tuple(map(one.op.attribute, KEYS)) for one in (first, access)),
-                )
-                if promise not in reported:
-                    reported.add(promise)
-                    yield from _found(memory, first, access, declared)
-                break
-        earlier.append(access)
+        root, own = memory.origins.root(access.address.base), _scopes_of(access)
+        groups = earlier.setdefault(root, {})
+        apart = (
+            one for one in budget.some(groups.values()) if scopes.are_disjoint(one[0].op, access.op)
+        )
+        candidates = budget.some(one for group in apart for one in reversed(group))
+        first = next((one for one in candidates if _contradict(memory, one, access)), None)
+        # One wrong promise is one fault, however many accesses rest on it.
+        if first and (promise := (root, frozenset((own, _scopes_of(first))))) not in reported:
+            reported.add(promise)
+            yield from _found(memory, first, access, declared)
+        groups.setdefault(own, []).append(access)
+
+
+def _scopes_of(access: Access) -> object:
+    return tuple(map(access.op.attribute, KEYS))
 
 
 def _declarations(memory: Memory) -> set[Node]:
     model_of = memory.values.callees.model_of
     return {
         node
-        for node in memory.values.order.nodes
+        for node in memory.values.cfg.nodes
         if any((model_of(op).memory or NO_DETAILS).declares_scopes for op in node.operations)
     }
 
 
 def _runs_with_call(memory: Memory, access: Access, declared: set[Node]) -> bool:
     """Scopes from an inlined call get the verdict that the call would get as a `noalias` one."""
-    node = memory.values.order.node_of[access.op.index]
+    node = memory.values.cfg.node_of[access.op.index]
     if not declared or node in declared or node is None or access.extent is None:
         return True
-    _, extent, start = memory.values.counters.swept(access.address.offset, access.extent, node)
+    _, extent, start = memory.values.inductions.swept(access.address.offset, access.extent, node)
     return start in declared and not extent.size.terms
 
 
-def _contradict(memory: Memory, scopes: Scopes, first: Access, second: Access) -> bool:
+def _contradict(memory: Memory, first: Access, second: Access) -> bool:
     if first.op is second.op or "write" not in (first.kind, second.kind):
         return False
-    if not (scopes.are_disjoint(first.op, second.op) and memory.aliasing.overlap(first, second)):
-        return False
-    values = memory.values
-    return values.order.reaches(first.op, second.op) and not values.guards.exclude(
-        first.op, second.op
+    return (
+        memory.aliasing.overlap(first, second)
+        and memory.values.cfg.reaches(first.op, second.op) is Answer.YES
+        and memory.values.conditions.exclude(first.op, second.op) is Answer.NO
     )
 
 
 def _found(memory: Memory, first: Access, second: Access, declared: set[Node]) -> list[Finding]:
-    certain = first.certain and second.certain and memory.values.order.precedes(first.op, second.op)
+    certain = first.certain and second.certain and memory.values.cfg.precedes(first.op, second.op)
     certain = certain and _runs_with_call(memory, second, declared)
-    related = story(memory, memory.aliasing.objects(second), first.use, second.use)
+    related = provenance(memory, memory.aliasing.objects(second), first.use, second.use)
     related.append(Related(first.op.span, f"the other access, a {first.kind}, is here"))
     message = (
         f"this {second.kind} through {quoted(second.use.value)} overlaps a {first.kind} through "

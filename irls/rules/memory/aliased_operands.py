@@ -11,7 +11,7 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation
-from irls.rules.memory.reporting import by_callee, quoted, report, story
+from irls.rules.memory.reporting import by_callee, provenance, quoted, report
 from irls.rules.rule import Example, Finding, Rule
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
@@ -28,7 +28,7 @@ def _check(body: Body) -> Iterator[Finding]:
                 f" so elements {'are' if certain else 'may be'} overwritten{by_callee(read.op)}"
                 " before they are read"
             )
-            related = story(memory, memory.aliasing.objects(write), read.use, write.use)
+            related = provenance(memory, memory.aliasing.objects(write), read.use, write.use)
             yield from report(memory, "aliased-operands", certain, read.op, message, related)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irls.analysis.body import Body
+from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
@@ -13,12 +14,11 @@ from irls.analysis.pointers.naming import name_of, spell_bytes, spell_offsets
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import Linear, unknown
 from irls.analysis.scalar.offsets import START
-from irls.dialects.parts import dimension_size
+from irls.analysis.scalar.parts import dimension_size
 from irls.ir.graph import Value
 from irls.rules.memory.reporting import by_callee, is_told_apart, quoted
 from irls.text.cancellation import checkpoint
 
-_OBJECTS_CHECKED = 16
 _ONE_ELEMENT = Extent(Linear(1))
 
 
@@ -50,17 +50,17 @@ def overruns(body: Body) -> dict[Access, Overrun]:
 
 def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
     values, value = memory.values, access.use.value
-    buffer, node = values.views.buffer(value), values.order.node_of[access.op.index]
+    buffer, node = values.views.buffer(value), values.cfg.node_of[access.op.index]
     if buffer is None or node is None:
         return
     indices = memory.accesses.indices(access.op)
     for dimension, (index, size) in enumerate(zip(indices, buffer.sizes, strict=False)):
         if index is None:
             continue
-        start, extent, _ = values.counters.swept(index, _ONE_ELEMENT, node)
+        start, extent, _ = values.inductions.swept(index, _ONE_ELEMENT, node)
         if size is None:
             after = start.plus(Linear(extent.bounds[1]) if extent.bounds else extent.size)
-            excess = after.minus(values.integers.size(dimension_size(value, dimension))).known
+            excess = after.minus(values.evaluator.size(dimension_size(value, dimension))).known
             if excess is not None and excess > 0:
                 message = f"the index is past the end of dimension {dimension} of {quoted(value)}"
                 yield Overrun(True, message, memory.aliasing.objects(access))
@@ -77,7 +77,7 @@ def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
 
 def _outside_objects(memory: Memory, access: Access) -> Overrun | None:
     targets = memory.aliasing.targets(access)
-    if len(targets.objects) > _OBJECTS_CHECKED:
+    if not memory.values.budget.affords(len(targets.objects)):
         return None
     found = {}
     for target in targets.objects:
@@ -104,16 +104,16 @@ def _outside(
 ) -> tuple[bool, str] | None:
     """Whether it is outside whenever it runs, and where."""
     values, offset, extent = memory.values, access.address.offset, access.extent
-    node = values.order.node_of[access.op.index]
+    node = values.cfg.node_of[access.op.index]
     if extent is None or node is None:
         return None
     if offset.terms:
-        offset, extent, _ = values.counters.swept(offset, extent, node)
+        offset, extent, _ = values.inductions.swept(offset, extent, node)
     base, bounds = memory.aliasing.targets(access).objects[target], extent.bounds
-    if base.stride and values.counters.of(access.address.base):
+    if base.stride and values.inductions.of(access.address.base):
         # A stepping pointer counts from its object's address, which then cancels.
         relative = offset.plus(unknown(access.address.base)).minus(unknown(target))
-        first, swept, _ = values.counters.swept(relative, extent, node)
+        first, swept, _ = values.inductions.swept(relative, extent, node)
         if not first.terms and swept.bounds:
             base, offset, extent, bounds = START, first, swept, swept.bounds
     if bounds is None or size.terms:
@@ -136,7 +136,7 @@ def _outside(
         and -bounds[0] <= offset.constant <= limit
     ):
         return None
-    starts = base.plus(values.counters.values(offset))
+    starts = base.plus(values.inductions.values(offset))
     outside = [
         one
         for one in starts.members or ()
@@ -157,4 +157,7 @@ def _outside(
 
 def _is_checked(memory: Memory, access: Access, offset: Linear) -> bool:
     terms = {term for term, _ in offset.terms}
-    return any(not terms.isdisjoint(holds.unknowns) for holds in memory.values.guards.at(access.op))
+    checks = memory.values.conditions.any_at(
+        access.op, lambda holds: terms.intersection(holds.unknowns)
+    )
+    return checks is not Answer.NO

@@ -6,19 +6,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irls.analysis.body import Body
+from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation, Value
-from irls.rules.memory.reporting import by_callee, is_told_apart, quoted, report, story
+from irls.rules.memory.reporting import by_callee, is_told_apart, provenance, quoted, report
 from irls.rules.rule import Finding, Related
 from irls.text.cancellation import checkpoint
 
-_RELEASES_COMPARED = 16
 _RELEASES_TOLD = 4
-_ACCESSES_SEARCHED = 256
-_SEARCHES = 2000
 
 VERBS = {
     "read": "read",
@@ -63,7 +61,7 @@ def told(body: Body, fault: Fault, message: str) -> list[Finding]:
     memory, access = memory_of(body), fault.access
     released = {one for release in fault.releases for one in memory.aliasing.objects(release)}
     objects = [one for one in memory.aliasing.objects(access) if one in released]
-    related = story(memory, objects, access.use)
+    related = provenance(memory, objects, access.use)
     for release in fault.releases[:_RELEASES_TOLD]:
         what = "its lifetime ends here"
         if release.kind == "free":
@@ -77,66 +75,66 @@ def told(body: Body, fault: Fault, message: str) -> list[Finding]:
 def _faults(body: Body) -> list[Fault]:
     """A release is reported with the first access after it, and with a certain one if any is."""
     memory = memory_of(body)
-    order, kept = memory.values.order, dict[tuple[Operation, str], list[Fault]]()
+    cfg, kept = memory.values.cfg, dict[tuple[Operation, str], list[Fault]]()
     for fault in sorted(_explained(memory), key=lambda fault: not fault.certain):
         earlier = kept.setdefault((fault.releases[0].op, fault.rule), [])
-        if not any(
+        repeats = body.budget.any(
             not fault.certain
             or one.access.op is fault.access.op
-            or order.precedes(one.access.op, fault.access.op)
-            for one in earlier[-_RELEASES_COMPARED:]
-        ):
+            or cfg.precedes(one.access.op, fault.access.op)
+            for one in reversed(earlier)
+        )
+        if repeats is not Answer.YES:
             earlier.append(fault)
     return [fault for group in kept.values() for fault in group]
 
 
 def _explained(memory: Memory) -> Iterator[Fault]:
-    lifetimes, order, guards = memory.lifetimes, memory.values.order, memory.values.guards
+    lifetimes, cfg, conditions = memory.lifetimes, memory.values.cfg, memory.values.conditions
     by_object: dict[Value, list[Access]] = {}
     for release in lifetimes.releases:
         for one in memory.aliasing.objects(release):
             by_object.setdefault(one, []).append(release)
-    searches = _SEARCHES
+    budget = memory.values.budget
     for access, always in lifetimes.dangling.items():
         checkpoint()
         if access.extent is not None and access.extent.size == ZERO:
             continue
-        if not always and (not access.certain or searches < 0 or is_told_apart(memory, access)):
+        if not always and (not access.certain or is_told_apart(memory, access)):
             continue
-        objects = memory.aliasing.objects(access)[:_RELEASES_COMPARED]
+        objects = memory.aliasing.objects(access)
         candidates = dict.fromkeys(
-            one for each in objects for one in by_object.get(each, ())[:_RELEASES_COMPARED]
+            budget.some(one for each in objects for one in by_object.get(each, ()))
         )
-        releases = [one for one in candidates if _comes_first(memory, one, access)]
-        if not releases:
-            searches -= len(candidates)
-            releases = [
-                one
-                for one in candidates
-                if (searches < 0 or order.reaches(one.op, access.op))
-                and not guards.never_runs(one.op)
-                if always or not (guards.exclude(one.op, access.op) or _tracks_owner(memory, one))
-            ]
+        releases = [one for one in candidates if _comes_first(memory, one, access)] or [
+            one
+            for one in candidates
+            if cfg.reaches(one.op, access.op) is Answer.YES and not conditions.never_runs(one.op)
+            if always
+            or (
+                conditions.exclude(one.op, access.op) is Answer.NO
+                and not _tracks_owner(memory, one)
+            )
+        ]
         if not releases or (releases[0].kind == "end" and access.kind in ("return", "free")):
             continue
-        inevitable = not always and any(
-            _is_inevitable(memory, one, access) for one in releases[:_RELEASES_TOLD]
-        )
+        inevitable = not always and any(_is_inevitable(memory, one, access) for one in releases)
         certain = (always or inevitable) and access.certain
         later = all(_position(memory, one) >= _position(memory, access) for one in releases)
-        obscure = any(order.is_obscure(one.op, access.op) for one in releases)
+        obscure = any(cfg.is_obscure(one.op, access.op) for one in releases)
         yield Fault(access, releases, certain and not obscure, later and not always)
 
 
 def _tracks_owner(memory: Memory, release: Access) -> bool:
     """Whether a conditional free may rest on a comparison of addresses, as deallocation's do."""
-    if next(memory.values.guards.at(release.op), None) is None:
+    if memory.values.conditions.any_at(release.op, bool) is Answer.NO:
         return False
-    return is_told_apart(memory, release) or any(
+    takes_address = memory.values.budget.any(
         access.op.model.pure and access.op.model.captures
-        for one in memory.aliasing.objects(release)[:_RELEASES_COMPARED]
-        for access in memory.aliasing.by_object.get(one, ())[:_ACCESSES_SEARCHED]
+        for one in memory.aliasing.objects(release)
+        for access in memory.aliasing.by_object.get(one, ())
     )
+    return takes_address is not Answer.NO or is_told_apart(memory, release)
 
 
 def _comes_first(memory: Memory, release: Access, access: Access) -> bool:
@@ -144,26 +142,26 @@ def _comes_first(memory: Memory, release: Access, access: Access) -> bool:
         return False
     if release.op is access.op:
         return release.use is not access.use
-    return memory.values.order.precedes(release.op, access.op)
+    return memory.values.cfg.precedes(release.op, access.op)
 
 
 def _position(memory: Memory, access: Access) -> tuple[int, int]:
-    node = memory.values.order.node_of[access.op.index]
+    node = memory.values.cfg.node_of[access.op.index]
     return node.number if node else -1, access.op.index
 
 
 def _is_inevitable(memory: Memory, release: Access, access: Access) -> bool:
     """Whether one condition decides both, or a loop that runs twice does both each time."""
     values, root = memory.values, memory.lifetimes.root(access)
-    first, second = (values.order.node_of[one.op.index] for one in (release, access))
+    first, second = (values.cfg.node_of[one.op.index] for one in (release, access))
     if not (release.certain and first and second) or memory.lifetimes.root(release) is not root:
         return False
-    made = values.slots.definition(root)
-    if values.guards.implies(access.op, release.op):
+    made = values.mem2reg.definition(root)
+    if values.conditions.implies(access.op, release.op) is Answer.YES:
         alive = made is not None and made[0].number >= first.number
         return release.kind == "free" and not release.op.results and not alive
-    for counter in values.counters.around(first):
-        trips = [values.counters.trips(counter, node) for node in (first, second)]
+    for counter in values.inductions.around(first):
+        trips = [values.inductions.trips(counter, node) for node in (first, second)]
         if all(count and (count.known or 0) > 1 for count in trips):
             return made is None or made[0].number < counter.header.number
     return False

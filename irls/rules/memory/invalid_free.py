@@ -10,7 +10,14 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.pointers.naming import name_of, spell_offsets
 from irls.ir.graph import Value
-from irls.rules.memory.reporting import by_callee, is_sure, is_told_apart, quoted, report, story
+from irls.rules.memory.reporting import (
+    by_callee,
+    is_sure,
+    is_told_apart,
+    provenance,
+    quoted,
+    report,
+)
 from irls.rules.rule import Example, Finding, Rule
 from irls.syntax.language import Language
 
@@ -35,7 +42,7 @@ def _check(body: Body) -> Iterator[Finding]:
         action = f"{'is' if access.certain else 'may be'} freed{by_callee(access.op)}"
         subject = f"{quoted(access.use.value)} {action}"
         message = f"{subject}, but it {'points' if certain else 'may point'} {what}"
-        related = story(memory, wrong, access.use)
+        related = provenance(memory, wrong, access.use)
         yield from report(memory, "invalid-free", certain, access.op, message, related)
 
 

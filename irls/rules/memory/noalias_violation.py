@@ -15,13 +15,11 @@ from irls.analysis.pointers.naming import name_of
 from irls.dialects import calls
 from irls.dialects.promises import dereferenceable, promises
 from irls.ir.graph import Operation, Use, Value
-from irls.rules.memory.reporting import quoted, report, story
+from irls.rules.memory.reporting import provenance, quoted, report
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.rules.tensors import RESTRICT_EXAMPLE, restrict_violations
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
-
-_ARGUMENTS_COMPARED = 64
 
 
 def _check(body: Body) -> Iterator[Finding]:
@@ -48,7 +46,7 @@ def _call(
     for target, numbers in sharing.items():
         if len(numbers) < 2 or memory.allocations.storage(target) == "null":
             continue
-        for first, second in combinations(numbers[:_ARGUMENTS_COMPARED], 2):
+        for first, second in memory.values.budget.some(combinations(numbers, 2)):
             if first not in noalias and second not in noalias:
                 continue
             if any(memory.values.callees.is_by_value(op, number) for number in (first, second)):
@@ -57,7 +55,7 @@ def _call(
             if certain is None:
                 continue
             name, uses = calls.callee(op), (passed[first], passed[second])
-            related = story(memory, [target], *uses)
+            related = provenance(memory, [target], *uses)
             which = (
                 "both are"
                 if {first, second} <= noalias
@@ -79,7 +77,7 @@ def _happens(memory: Memory, access: Access, passed: list[Use]) -> bool:
     if access.certain and not (access.extent and access.extent.size.terms):
         return True
     numbers = (use.value for use in passed if use.value.type.is_integer)
-    return in_loop and all((memory.values.integers.of(one).known or 0) > 0 for one in numbers)
+    return in_loop and all((memory.values.evaluator.of(one).known or 0) > 0 for one in numbers)
 
 
 def _conflict(

@@ -8,7 +8,7 @@ from irls.analysis.body import Body
 from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Operation
 from irls.rules.memory.bounds import overruns
-from irls.rules.memory.reporting import report, story
+from irls.rules.memory.reporting import provenance, report
 from irls.rules.rule import Example, Finding, Rule
 from irls.syntax.language import Language
 
@@ -19,7 +19,7 @@ def _check(body: Body) -> Iterator[Finding]:
     for access, (certain, message, objects) in body.analysis(overruns).items():
         if access.op not in reported:
             reported.add(access.op)
-            related = story(memory, objects, access.use)
+            related = provenance(memory, objects, access.use)
             yield from report(memory, "out-of-bounds", certain, access.op, message, related)
 
 

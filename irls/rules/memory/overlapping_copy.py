@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irls.analysis.body import Body
+from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
@@ -14,7 +15,7 @@ from irls.analysis.scalar.offsets import exactly
 from irls.dialects import calls
 from irls.ir.graph import Operation, Value
 from irls.rules.fixing import rewriter_of
-from irls.rules.memory.reporting import by_callee, quoted, report, story
+from irls.rules.memory.reporting import by_callee, provenance, quoted, report
 from irls.rules.rule import Example, Finding, Fix, Rule
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
@@ -41,7 +42,7 @@ def _check(body: Body) -> Iterator[Finding]:
             if one in memory.aliasing.targets(target).objects
         ]
         message = f"{copy} {'overlaps' if certain else 'may overlap'} itself{detail}"
-        related = story(memory, shared, source.use, target.use)
+        related = provenance(memory, shared, source.use, target.use)
         fix = _use_memmove(body, source.op) if summary is None else None
         yield from report(memory, "overlapping-copy", certain, source.op, message, related, fix)
 
@@ -72,7 +73,7 @@ def _overlap(memory: Memory, source: Access, target: Access) -> tuple[bool, str]
             else f"it moves {spell_bytes(extent.size.constant)}, and "
         )
         return source.certain, f": {size}they start {spell_bytes(apart)} apart"
-    if extent.size.terms and memory.values.counters.values(extent.size).high > apart:
+    if extent.size.terms and memory.values.inductions.values(extent.size).high > apart:
         return False, f": it does if it moves more than {spell_bytes(apart)}"
     return None
 
@@ -87,7 +88,10 @@ def _overlaps_for_some(memory: Memory, source: Access, target: Access) -> bool:
         start, ends = aliasing.offsets(fixed, base).single, aliasing.offsets(other, base).members
         if start is not None and fixed.extent and other.extent and not fixed.extent.size.terms:
             distances = [end - start for end in ends or () if end != start]
-            return any(meet(fixed.extent, other.extent, exactly(one)) for one in distances)
+            budget = memory.values.budget
+            return Answer.YES in (
+                meet(fixed.extent, other.extent, exactly(one), budget) for one in distances
+            )
     return False
 
 

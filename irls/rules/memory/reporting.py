@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.pointers.naming import name_of, place_of
+from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.mem2reg import Merge
 from irls.dialects import calls
 from irls.ir.graph import Operation, Use, Value, ValueKind
@@ -35,7 +37,7 @@ def by_callee(op: Operation) -> str:
     return f" by {quoted(name)}" if name else ""
 
 
-def story(memory: Memory, objects: Iterable[Value], *uses: Use) -> list[Related]:
+def provenance(memory: Memory, objects: Iterable[Value], *uses: Use) -> list[Related]:
     """Where the objects come from, and where the pointers that were used come to alias them."""
     targets, storage = list(objects), memory.allocations.storage
     related = [
@@ -62,7 +64,7 @@ def report(
     fix: Fix | None = None,
 ) -> list[Finding]:
     """Nothing, if a constant condition keeps the operation from running."""
-    if memory.values.guards.never_runs(op):
+    if memory.values.conditions.never_runs(op):
         return []
     places = tuple(dict.fromkeys(related))
     return [Finding(rule, "warning" if certain else "information", message, op.span, places, fix)]
@@ -74,12 +76,13 @@ def is_sure(memory: Memory, access: Access) -> bool:
 
 
 def is_told_apart(memory: Memory, access: Access) -> bool:
-    """Whether a condition on the way compares its pointer with another, to see which it is."""
+    """Whether a condition on the way may compare its pointer with another, to see which it is."""
     origins = memory.origins
     root = origins.root(access.address.base)
-    return any(
-        isinstance(term, Value | Merge) and origins.root(origins.address(term).base) is root
-        for holds in memory.values.guards.at(access.op)
-        if holds.null_tested is None
-        for term in holds.unknowns
-    )
+
+    def compares_it(holds: Comparison) -> bool:
+        pointers = (term for term in holds.unknowns if isinstance(term, Value | Merge))
+        roots = (origins.root(origins.address(term).base) for term in pointers)
+        return holds.null_tested is None and root in roots
+
+    return memory.values.conditions.any_at(access.op, compares_it) is not Answer.NO

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from irls.analysis.body import Body
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
+from irls.analysis.scalar.parts import members
 from irls.dialects import calls
-from irls.dialects.parts import members
 from irls.dialects.promises import is_tail_call
 from irls.ir.graph import Operation, Use
-from irls.rules.memory.reporting import is_sure, is_told_apart, quoted, report, story
+from irls.rules.memory.reporting import is_sure, is_told_apart, provenance, quoted, report
 from irls.rules.rule import Example, Finding, Rule
 from irls.syntax.language import Language
 
@@ -20,7 +20,7 @@ def _check(body: Body) -> Iterator[Finding]:
     memory = memory_of(body)
     for access in memory.accesses.all:
         if access.kind == "return":
-            uses = [access.use, *members(access.use.value)]
+            uses = [access.use, *members(access.use.value, body.budget)]
             found = (_escapes(memory, access.op, use, "returned") for use in uses)
             yield from next(filter(None, found), ())
     for op in memory.values.callees.seen():
@@ -50,7 +50,9 @@ def _escapes(memory: Memory, op: Operation, use: Use, how: str) -> list[Finding]
         return []
     points = "points" if certain else "may point"
     message = f"{quoted(access.use.value)} is {how}, but it {points} to this function's stack"
-    return report(memory, "stack-escape", certain, op, message, story(memory, stack, access.use))
+    return report(
+        memory, "stack-escape", certain, op, message, provenance(memory, stack, access.use)
+    )
 
 
 RULE = Rule(

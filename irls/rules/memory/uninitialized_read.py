@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from itertools import chain
 
 from irls.analysis.body import Body
+from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.definedness import Need
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
+from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation, Use, Value
 from irls.rules.memory.bounds import overruns
-from irls.rules.memory.reporting import by_callee, quoted, report, story
+from irls.rules.memory.reporting import by_callee, provenance, quoted, report
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.rules.tensors import UNINITIALIZED_EXAMPLE, uninitialized_tensors
 from irls.syntax.language import Language
@@ -30,9 +32,9 @@ def _check(body: Body) -> Iterator[Finding]:
 
 
 def _slots(body: Body, memory: Memory, reported: set[Value]) -> Iterator[tuple[Finding, Value]]:
-    slots, doubtful = memory.values.slots, []
-    for load, content in slots.contents.items():
-        if content is not None and content not in slots.unwritten:
+    mem2reg, doubtful = memory.values.mem2reg, []
+    for load, content in mem2reg.contents.items():
+        if content is not None and content not in mem2reg.unwritten:
             continue
         checkpoint()
         use = load.group(*load.model.reads)[0]
@@ -51,7 +53,7 @@ def _slots(body: Body, memory: Memory, reported: set[Value]) -> Iterator[tuple[F
 def _objects(body: Body, memory: Memory, reported: set[Value]) -> Iterator[tuple[Finding, Value]]:
     aliasing, definedness = memory.aliasing, memory.definedness
     for target, accesses in aliasing.by_object.items():
-        if target in memory.values.slots.promoted or not _is_trusted(memory, target):
+        if target in memory.values.mem2reg.promoted or not _is_trusted(memory, target):
             continue
         for read in accesses:
             if (
@@ -89,24 +91,23 @@ def _is_excused(body: Body, memory: Memory, read: Access) -> bool:
 def _is_tagged(memory: Memory, read: Access) -> bool:
     """Whether another part of the object, such as a union's tag, decides if this part is read."""
     objects, by_op = memory.aliasing.targets(read).objects, memory.aliasing.by_op
-    return any(
-        access.address.base in objects
-        for holds in memory.values.guards.at(read.op)
-        for term in holds.unknowns
-        if isinstance(term, Value) and term.op is not None
-        for access in by_op.get(term.op, ())
-    )
+
+    def reads_it(holds: Comparison) -> bool:
+        ops = (term.op for term in holds.unknowns if isinstance(term, Value) and term.op)
+        return any(access.address.base in objects for op in ops for access in by_op.get(op, ()))
+
+    return memory.values.conditions.any_at(read.op, reads_it) is not Answer.NO
 
 
 def _found(
     memory: Memory, use: Use, target: Value, need: tuple[Need, Operation], always: bool
 ) -> Iterator[tuple[Finding, Value]]:
-    order, op, (how, user) = memory.values.order, use.op, need
+    cfg, op, (how, user) = memory.values.cfg, use.op, need
     # An optimizer may load ahead of the condition under which the value is needed.
-    needed = op.contains(user) or order.node_of[user.index] is order.node_of[op.index]
+    needed = op.contains(user) or cfg.node_of[user.index] is cfg.node_of[op.index]
     certain = always and how == "computes" and needed
-    certain = certain and not (target.op and order.is_obscure(target.op, op))
-    related = story(memory, [target], use)
+    certain = certain and not (target.op and cfg.is_obscure(target.op, op))
+    related = provenance(memory, [target], use)
     if not op.contains(user):
         what = "computed with" if how == "computes" else "handed on"
         related.append(Related(user.span, f"what was read is {what} here"))

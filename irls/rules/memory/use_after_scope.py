@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 
 from irls.analysis.body import Body
 from irls.analysis.memory.accesses import Access
@@ -11,11 +10,9 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Operation, Value
 from irls.rules.memory.dangling import VERBS, uses_after
-from irls.rules.memory.reporting import by_callee, quoted, report, story
+from irls.rules.memory.reporting import by_callee, provenance, quoted, report
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.syntax.language import Language
-
-_SCOPES_SEARCHED = 64
 
 
 def _check(body: Body) -> Iterator[Finding]:
@@ -23,7 +20,7 @@ def _check(body: Body) -> Iterator[Finding]:
         body, "use-after-scope", "its lifetime has ended", "its lifetime may have ended"
     )
     memory = memory_of(body)
-    if any(op.model.memory and op.model.memory.scope for op in memory.values.order.after):
+    if any(op.model.memory and op.model.memory.scope for op in memory.values.cfg.after):
         for target, accesses in memory.aliasing.by_object.items():
             if target.op is not None and memory.allocations.storage(target) == "stack":
                 yield from _outside_scope(memory, target, target.op, accesses)
@@ -32,13 +29,13 @@ def _check(body: Body) -> Iterator[Finding]:
 def _outside_scope(
     memory: Memory, target: Value, op: Operation, accesses: list[Access]
 ) -> list[Finding]:
-    around = islice(op.ancestors(), _SCOPES_SEARCHED)
+    around = memory.values.budget.some(op.ancestors())
     scope = next((one for one in around if one.model.memory and one.model.memory.scope), None)
     for access in accesses:
         if scope is not None and access.kind in ("read", "write") and not scope.contains(access.op):
             certain = access.certain and len(memory.aliasing.objects(access)) == 1
             action = f"{'is' if certain else 'may be'} {VERBS[access.kind]}{by_callee(access.op)}"
-            related = story(memory, [target], access.use)
+            related = provenance(memory, [target], access.use)
             related.append(Related(scope.span, "its lifetime ends with this operation"))
             message = f"{quoted(target)} {action} after its lifetime has ended"
             return report(memory, "use-after-scope", certain, access.op, message, related)

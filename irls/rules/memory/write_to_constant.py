@@ -10,7 +10,14 @@ from irls.analysis.memory.summaries import memory_of
 from irls.analysis.pointers.naming import name_of
 from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation, Value
-from irls.rules.memory.reporting import by_callee, is_sure, is_told_apart, quoted, report, story
+from irls.rules.memory.reporting import (
+    by_callee,
+    is_sure,
+    is_told_apart,
+    provenance,
+    quoted,
+    report,
+)
 from irls.rules.rule import Example, Finding, Rule
 from irls.syntax.language import Language
 
@@ -34,7 +41,7 @@ def _check(body: Body) -> Iterator[Finding]:
             if certain or not is_told_apart(memory, access):
                 reported.add(access.op)
                 message = f"{what} {'is' if certain else 'may be'} written{by_callee(access.op)}"
-                related = story(memory, [target], access.use)
+                related = provenance(memory, [target], access.use)
                 yield from report(memory, "write-to-constant", certain, access.op, message, related)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from irls.analysis.body import Body
 from irls.analysis.memory.summaries import memory_of
 from irls.dialects.tensors.tables import restricted_buffer
-from irls.ir.dominance import Dominance
 from irls.ir.graph import Use
+from irls.ir.verify.dominance import Dominance
 from irls.rules.rule import Finding, Related
 from irls.text.cancellation import checkpoint
 

@@ -1,6 +1,6 @@
 """Which writes reach a read."""
 
-from irls.analysis.memory.contents import reached_reads, reaching_writes
+from irls.analysis.memory.contents import MemoryDependences
 from tests.support.marked import marked
 
 SOURCE = """
@@ -27,6 +27,14 @@ SOURCE = """
     }
     declare void @opaque()
 """
+
+
+def reaching_writes(body, read):
+    return [op for group in body.analysis(MemoryDependences).writes(read) for op in group]
+
+
+def reached_reads(body, write):
+    return [op for group in body.analysis(MemoryDependences).reads(write) for op in group]
 
 
 def operation(body, text):

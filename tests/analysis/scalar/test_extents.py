@@ -5,6 +5,7 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from irls.analysis.budget import Answer, Budget
 from irls.analysis.scalar.extents import extent_of, meet
 from irls.analysis.scalar.offsets import ANY, UNBOUNDED, exactly, offsets_of, strided
 
@@ -12,6 +13,8 @@ SHAPES = st.tuples(
     st.integers(1, 4), st.lists(st.tuples(st.integers(1, 4), st.integers(-12, 12)), max_size=2)
 )
 NUMBERS = st.sets(st.integers(-40, 40), min_size=1, max_size=24)
+
+BUDGET = Budget(10**6)
 
 
 def bytes_of(size, dimensions):
@@ -33,7 +36,7 @@ def test_extents_meet_exactly_when_they_share_a_byte(first, second, start, count
         byte + distance in bytes_of(*first) for byte in bytes_of(*second) for distance in distances
     )
     for distance in (offsets_of(distances), strided(start, distances[-1], step, start)):
-        assert meet(extent_of(*first), extent_of(*second), distance) is expected
+        assert meet(extent_of(*first), extent_of(*second), distance, BUDGET) is Answer.of(expected)
 
 
 @settings(deadline=None)
@@ -47,6 +50,6 @@ def test_no_operation_loses_an_offset(first, second, factor):
 
 def test_an_endless_stride_skips_the_other_field():
     field, every_element = extent_of(4, []), strided(4, UNBOUNDED, 8, 4)
-    assert meet(field, field, every_element.plus(exactly(-800))) is False
-    assert meet(field, field, every_element.plus(exactly(-802))) is True
-    assert meet(field, field, ANY) is True
+    assert meet(field, field, every_element.plus(exactly(-800)), BUDGET) is Answer.NO
+    assert meet(field, field, every_element.plus(exactly(-802)), BUDGET) is Answer.YES
+    assert meet(field, field, ANY, BUDGET) is Answer.YES

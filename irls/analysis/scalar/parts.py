@@ -2,44 +2,42 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from irls.analysis.budget import Budget
 from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Use, Value
 from irls.ir.terms import Term
 
-_OPERATIONS_SEARCHED = 64
 
-
-def inserted_member(extract: Operation) -> Value | None:
+def inserted_member(extract: Operation, budget: Budget) -> Value | None:
     """What was inserted where an operation extracts. Lowered memref descriptors are built so."""
     wanted, use = _position(extract), extract.operand("container")
-    for _ in range(_OPERATIONS_SEARCHED):
-        op = use.value.op if use else None
-        if op is None or op.model.memory is None or op.model.memory.member != "insert":
-            return None
+    for op in budget.some(_insertions(use.value)) if use else ():
         position = _position(op)
         if position[: len(wanted)] == wanted[: len(position)]:
             inserted = op.operand("value")
             return inserted.value if inserted and position == wanted else None
-        use = op.operand("container")
     return None
 
 
-def members(aggregate: Value) -> list[Use]:
+def members(aggregate: Value, budget: Budget) -> list[Use]:
     """What was inserted into an aggregate and is still there."""
     found: dict[tuple[Term, ...], Use] = {}
-    op = aggregate.op
-    for _ in range(_OPERATIONS_SEARCHED):
-        if op is None or op.model.memory is None or op.model.memory.member != "insert":
-            break
-        position, inserted, rest = (
-            _position(op),
-            op.operand("value"),
-            op.operand("container"),
-        )
-        if inserted is not None and not any(position[: len(later)] == later for later in found):
+    for op in budget.some(_insertions(aggregate)):
+        position, inserted = _position(op), op.operand("value")
+        if inserted and not any(position[: end + 1] in found for end in range(len(position))):
             found[position] = inserted
-        op = rest.value.op if rest else None
     return list(found.values())
+
+
+def _insertions(aggregate: Value) -> Iterator[Operation]:
+    """The last first. In unreachable code they may form a cycle, which the budget ends."""
+    op = aggregate.op
+    while op is not None and op.model.memory is not None and op.model.memory.member == "insert":
+        yield op
+        rest = op.operand("container")
+        op = rest.value.op if rest else None
 
 
 def _position(op: Operation) -> tuple[Term, ...]:

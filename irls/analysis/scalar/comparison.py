@@ -1,0 +1,45 @@
+"""A comparison of two linear sums."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any, NamedTuple
+
+from irls.analysis.scalar.linear import ZERO, Linear
+
+_OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
+
+
+class Comparison(NamedTuple):
+    relation: str
+    """`eq`, `ne`, `lt`, `le`, `gt` or `ge`."""
+    left: Linear
+    right: Linear
+    unsigned: bool = False
+
+    def negated(self) -> Comparison:
+        return self._replace(relation=_OPPOSITE[self.relation])
+
+    def mirrored(self) -> Comparison:
+        return Comparison(_MIRRORED[self.relation], self.right, self.left, self.unsigned)
+
+    @property
+    def is_false(self) -> bool:
+        if self.left.terms or self.right.terms:
+            return False
+        sides = (self.left.constant, self.right.constant)
+        return not getattr(operator, self.relation)(
+            *(n % (1 << 64) if self.unsigned else n for n in sides)
+        )
+
+    @property
+    def unknowns(self) -> list[Any]:
+        return [term for term, _ in self.left.terms | self.right.terms]
+
+    @property
+    def null_tested(self) -> Any:
+        """The value that it says is, or is not, null."""
+        unknowns = self.unknowns
+        tests = self.relation in ("eq", "ne") and ZERO in (self.left, self.right)
+        return unknowns[0] if tests and len(unknowns) == 1 else None
