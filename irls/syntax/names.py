@@ -72,6 +72,5 @@ def global_names(lines: Iterable[str], language: Language) -> frozenset[str]:
 
 def global_names_in(line: str, language: Language) -> Iterator[tuple[str, int]]:
     """Each name with its column."""
-    for match in name_pattern(language).finditer(line):
-        if line[match.start()] not in NOT_NAMES:
-            yield match[0], match.start()
+    found = name_pattern(language).finditer(line)
+    return ((match[0], match.start()) for match in found if line[match.start()] not in NOT_NAMES)

@@ -1,4 +1,4 @@
-"""A list with a change laid over it, so that typing in one function copies no list of them all."""
+"""A list with a change laid over it, so that a keystroke costs the same in a file of any size."""
 
 from __future__ import annotations
 

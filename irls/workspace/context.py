@@ -11,7 +11,6 @@ from irls.ir.data_layout import NATURAL, DataLayout, module_layout
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
 from irls.text.span import Span
-from irls.workspace.captures import captures_of
 from irls.workspace.declarations import SKELETON, Declarations
 
 T = TypeVar("T")
@@ -129,7 +128,7 @@ class Recorder:
 
     @_recorded
     def captures(self) -> Captures:
-        return captures_of(self._module)
+        return self._module.captures()
 
     @_recorded
     def in_dump(self) -> bool:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from irls.analysis.body import Users
+from irls.analysis.body import Captures, Users
 from irls.dialects.declarations import Symbol
 from irls.ir.build import build_graph
 from irls.ir.graph import Operation
 from irls.syntax.layout import Layout
 from irls.syntax.names import global_names_in
 from irls.syntax.sections import Header
+from irls.syntax.tokens import LOCAL
 from irls.syntax.unit import Unit
+from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 from irls.workspace.call_graph import CallGraph
 from irls.workspace.mentions import unexplained_symbols
@@ -130,6 +132,18 @@ class Declarations:
         near = tuple(names[caller] for caller in callers if tables[caller] is definition.table)
         outside = definition.name in self.symbols.skeleton.symbols_used
         return Users(near, elsewhere=outside or len(near) < len(callers) or not self.is_whole)
+
+    def captures(self) -> Captures:
+        """The operations around an MLIR section's functions, and the outer values they may use."""
+        tables, names = self.symbols.function_tables, set()
+        for index, unit in enumerate(self.layout.functions):
+            checkpoint()
+            header = self.symbol(Definition(unit.name or "@", tables[index], index))
+            if header is None or not header.op.model.isolated:
+                # From the text, because the graph may mistake an outer name for a definition.
+                names.update(self.language.lexer.texts("\n".join(unit.lines), LOCAL))
+        holders = frozenset(table.owner.index for table in tables if table.owner is not None)
+        return Captures(holders, frozenset(names))
 
     @cached_property
     def unexplained(self) -> set[str]:

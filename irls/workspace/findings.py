@@ -12,12 +12,11 @@ from irls.rules.registry import ERROR_RULES, HINT_RULES, RULE_NAMES
 from irls.rules.rule import Finding, Fix, Severity
 from irls.text.span import Edit, Span
 from irls.workspace.configuration import Configuration
-from irls.workspace.conflicts import without_rivals
 from irls.workspace.dumps import first_appearances
 from irls.workspace.module import SKELETON
 from irls.workspace.report import INTERNAL_ERROR as INTERNAL_ERROR
 from irls.workspace.report import UNFINISHED, Report
-from irls.workspace.silencing import without_silenced
+from irls.workspace.silencing import without_rivals, without_silenced
 from irls.workspace.snapshot import Snapshot, View
 
 _ERRORS = frozenset(ERROR_RULES)

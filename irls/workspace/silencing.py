@@ -1,7 +1,8 @@
-"""Applies the comments that silence findings: `irls: ignore[...]` and lit's `expected-error`."""
+"""Drops findings under `irls: ignore[...]`, lit's `expected-error`, or a merge conflict."""
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -10,8 +11,10 @@ from irls.dialects.toml_keys import suggestion
 from irls.rules.registry import ERROR_RULES, RULE_NAMES
 from irls.rules.rule import Fix
 from irls.syntax.statement import Statement, innermost
+from irls.syntax.strays import CONFLICT
 from irls.syntax.unit import Unit
 from irls.text.span import Edit, Position, Span
+from irls.text.store import Text
 from irls.workspace.comments import (
     Ignore,
     comment_start,
@@ -98,6 +101,28 @@ def without_silenced(snapshot: Snapshot, reports: list[Report]) -> list[Report]:
         for report in reports
         if not silencer.ignores_of(report.rule, report.span.start)
         and not silencer.is_announced(report)
+    ]
+
+
+def without_rivals(text: Text, reports: list[Report]) -> list[Report]:
+    """Drops what comes only of reading both sides of a merge conflict or a diff: a buffer that
+    each side frees is not freed twice. `reports` are in order."""
+    markers = [report.span.line for report in reports if report.message == CONFLICT]
+    # For the lines after each marker, where their conflict starts.
+    conflicts: list[int | None] = [None]
+    for line in markers:
+        conflicts.append({"<": line, ">": None}.get(text.line(line).lstrip()[:1], conflicts[-1]))
+
+    def are_rivals(one: int, other: int) -> bool:
+        side, other_side = bisect_right(markers, one), bisect_right(markers, other)
+        if side != other_side and conflicts[side] is not None:
+            return conflicts[side] == conflicts[other_side]
+        return {text.line(one)[:1], text.line(other)[:1]} == {"+", "-"}
+
+    return [
+        report
+        for report in reports
+        if not any(are_rivals(report.span.line, span.line) for span, _ in report.related)
     ]
 
 

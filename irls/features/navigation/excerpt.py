@@ -19,7 +19,7 @@ from irls.syntax.grouping import Statements
 from irls.syntax.language import Language
 from irls.syntax.masking import BLOCK, VALUE
 from irls.syntax.names import without_member
-from irls.syntax.statement import Statement, path_to
+from irls.syntax.statement import Statement, innermost, path_to
 from irls.syntax.unit import Unit
 from irls.text.span import Position, Span
 
@@ -46,7 +46,6 @@ def local_definition(unit: Unit, models: Models, position: Position) -> Span | N
         return None
     is_llvm = unit.language is Language.LLVM
     kept: list[Statement] = []
-    subject: Statement | None = None
     inner: list[Statement] | None = None
     in_header = False
     for siblings, index in reversed(path):
@@ -54,20 +53,16 @@ def local_definition(unit: Unit, models: Models, position: Position) -> Span | N
         definers = _definers(siblings, name, is_llvm)
         in_header |= bool(around.regions) and name in around.slots[len(result_slots(around)) :]
         if in_header and not is_llvm and any(place >= index for place in definers):
-            # Whether an unknown operation's header defines the name then hangs on all the rest.
+            # Only the whole unit shows whether an unknown operation's header defines the name.
             return None
-        shell = _with_regions(
-            around, [kept if region is inner else [] for region in around.regions]
-        )
-        subject = subject or shell
+        regions = [kept if region is inner else [] for region in around.regions]
+        shell = _with_regions(around, regions)
         shells = {place: _emptied(siblings[place]) for place in definers} | {index: shell}
         kept = [shells[place] for place in sorted(shells)]
         inner = siblings
-    assert subject is not None
-    graph = build_graph(
-        _Excerpt(unit, Statements(kept, statements.problems)), models, lambda _: None
-    )
-    found = under(position, LocalIndex(graph).occurrences(subject))
+    excerpt = _Excerpt(unit, Statements(kept, statements.problems))
+    graph, subject = build_graph(excerpt, models, lambda _: None), innermost(kept, position)
+    found = under(position, LocalIndex(graph).occurrences(subject)) if subject else None
     target = found.target if found else None
     # What is numbered implicitly may have another number in the excerpt.
     if isinstance(target, Value) and target.slot >= 0:

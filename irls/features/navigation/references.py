@@ -77,9 +77,8 @@ def references_to(subject: Subject, whole_group: bool = True) -> list[Reference]
     elif isinstance(target, Operation):
         found = list(_in_unit(subject.names, target, canonical(target.symbol or "@")))
     else:
-        found = [
-            one for unit in units_of(view) for one in _in_unit(Names(unit), target, target.name)
-        ]
+        units = map(Names, units_of(view))
+        found = [one for names in units for one in _in_unit(names, target, target.name)]
         if target.name[0] == "$" and (owner := view.resolve("@" + target.name[1:])):
             found += map(Reference, bare_comdats(view, owner))
     return sorted(set(found))

@@ -23,9 +23,8 @@ def reserved_span(graph: Graph, value: Value) -> Span:
     # Results are defined once their operation's regions have ended.
     start = statement.span.end if value.op else value.span.start
     members = value.op.results if value.op else (value,)
-    return Span(
-        *min([start, *(use.span.start for one in members for use in one.uses)]), *inside.end
-    )
+    uses = (use.span.start for one in members for use in one.uses)
+    return Span(*min([start, *uses]), *inside.end)
 
 
 def regions_around(graph: Graph, position: Position) -> list[Region]:
@@ -67,9 +66,7 @@ def values_at(graph: Graph, position: Position, anywhere: bool = False) -> Itera
                 yield from (result for op in block.operations[begun:] for result in op.results)
             for other in reversed(region.blocks):
                 if other is not block and (unordered or dominance.block_dominates(other, block)):
-                    yield from (
-                        result for op in reversed(other.operations) for result in op.results
-                    )
+                    yield from (one for op in reversed(other.operations) for one in op.results)
                     yield from other.arguments
         if owner is not None and owner.model.isolated:
             return
