@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
+from weakref import ref
 
 from irls.analysis.body import Body
 from irls.ir.graph import Graph
@@ -77,7 +78,7 @@ class Bodies:
             built = self._built(index)
             body = Body(built.graph if built else self.graph(index), self._context(index))
             if built:
-                built.bodies.add(body)
+                built.bodies.append(ref(body))
                 # Its results depend on the aliases that went into the graph.
                 for name in built.aliases:
                     body.context.alias(name)

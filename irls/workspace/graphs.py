@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from weakref import WeakSet
+from weakref import ref
 
 from irls.analysis.body import Body
 from irls.ir.build import build_graph
@@ -22,11 +22,11 @@ class Built:
         self.aliases: dict[str, str | None] = {}
         read = self.aliases.setdefault
         self.graph = build_graph(unit, models, lambda name: read(name, alias(name)))
-        self.bodies: WeakSet[Body] = WeakSet()
+        self.bodies: list[ref[Body]] = []
 
     def free(self) -> None:
         """Cuts the reference cycles, so that the memory does not wait for the collector."""
-        for body in self.bodies:
+        for body in filter(None, [made() for made in self.bodies]):
             body.forget_analyses()
         self.graph.dismantle()
 
@@ -54,7 +54,7 @@ class Graphs:
             return built
 
     def free_outdated(self, is_unused: Callable[[], bool], backlog: int = 0) -> None:
-        """Only if there are more than `backlog`, and `is_unused` says that no thread holds one.
+        """Only if more than `backlog` wait, and `is_unused` says that no thread holds one.
 
         While typing in model.mlir, the server then peaks at 295 MB rather than 663.
         """
@@ -64,7 +64,9 @@ class Graphs:
             for built in self._long:
                 built.graph.retired = built not in self._recent.values()
             outdated = [built for built in self._long if built.graph.retired]
-            if len(outdated) <= backlog or not is_unused():
+            # A graph counts once for each body, because analyses take much of the memory.
+            waiting = sum(len(built.bodies) or 1 for built in outdated)
+            if waiting <= backlog or not is_unused():
                 return
             self._long = [built for built in self._long if not built.graph.retired]
         for built in outdated:
