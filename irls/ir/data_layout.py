@@ -8,6 +8,7 @@ from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
+from irls.text.memos import memo
 from irls.ir import types
 from irls.ir.attributes import Pair, Typed
 from irls.ir.graph import Operation
@@ -44,10 +45,6 @@ class DataLayout(Term):
     specification: str
     """In LLVM's notation. It is empty if the file states none."""
 
-    @cached_property
-    def layouts(self) -> dict[Type, tuple[TypeLayout | None, dict[str, str | None]]]:
-        """Of the types seen so far, each with what the `%names` in it stood for."""
-        return {}
 
     @cached_property
     def _entries(self) -> dict[str, dict[int, list[int]]]:
@@ -106,6 +103,12 @@ def _aligned(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
 
 
+@memo(32)
+def _layouts(_target: DataLayout) -> dict[Type, tuple[TypeLayout | None, dict[str, str | None]]]:
+    """Of the types seen so far, each with what the `%names` in it stood for."""
+    return {}
+
+
 class Layout:
     """The data layout as one unit sees it."""
 
@@ -131,7 +134,7 @@ class Layout:
 
     def _shared(self, type_: Type) -> TypeLayout | None:
         """Functions share layouts, as long as the named types in them mean the same."""
-        layouts, aliases = self._target.layouts, self._aliases
+        layouts, aliases = _layouts(self._target), self._aliases
         entry = layouts.get(type_)
         if entry is None or any(aliases(name) != text for name, text in entry[1].items()):
             if len(self._read) > MAX_DEPTH:

@@ -159,7 +159,7 @@ def measure(shape, size):
     rules = seconds(lambda: found.extend(document_findings(snapshot, RULES)))
     objects = seconds(lambda: sum(1 for _ in facts(snapshot, ["objects"])))
     assert not errors, errors[0]
-    assert all(report.rule in RULES for report in found), found[0]
+    assert all(report.rule in (*RULES, "unfinished") for report in found), found[0]
     times = f"reading {reading:5.2f}  rules {rules:5.2f}  facts {objects:5.2f}"
     print(f"{shape.__name__:17}{size:7}  {times}  findings {len(found)}", flush=True)
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from irls.analysis.budget import Budget
 from irls.analysis.slicing import slicer
 from irls.features.slices.slice import slice_of
 from irls.features.slices.subject import subject_at
@@ -285,12 +286,20 @@ def test_a_long_chain_needs_no_recursion_and_can_be_cancelled():
     assert len(slice_of(subject, "backward").nodes) == 5001
 
 
-def test_past_its_budget_a_slice_is_incomplete(monkeypatch):
-    monkeypatch.setattr(slicer, "MAX_MEMORY_DEPENDENCES", 0)
-    calls = "  call void @g()\n" * 5
-    body = f"{calls}  %x$0 = load i32, ptr %p\n  ret i32 %x\n"
-    source = f"declare void @g()\ndefine i32 @f(ptr %p) {{\n{body}}}"
-    assert not sliced(source)[1].complete
+def test_past_its_budget_a_slice_takes_in_every_write(monkeypatch):
+    stores = "".join(f"  store i8 0, ptr %q{n}\n" for n in range(100))
+    slots = "".join(f"  %q{n} = getelementptr i8, ptr %p, i64 {n + 4}\n" for n in range(100))
+    source = f"define i32 @f(ptr %p) {{\n{slots}{stores}  %x$0 = load i32, ptr %p\n  ret i32 %x\n}}"
+    assert len(sliced(source)[1].nodes) == 2
+    monkeypatch.setattr(Budget, "for_operations", lambda _count: Budget(0))
+    assert len(sliced(source)[1].nodes) == 202
+
+
+def test_past_its_budget_for_branches_a_slice_is_incomplete(monkeypatch):
+    monkeypatch.setattr(Budget, "for_operations", lambda _count: Budget(0))
+    body = "  br i1 %c, label %a, label %b\na:\n"
+    body += "  %x$0 = load i8, ptr %p\n  ret i8 %x\nb:\n  ret i8 0\n"
+    assert not sliced(f"define i8 @f(ptr %p, i1 %c) {{\n{body}}}")[1].complete
 
 
 def test_a_slice_is_kept_until_its_function_changes(monkeypatch):
