@@ -29,6 +29,8 @@ class Answer(Enum):
 
 
 class Budget:
+    """A step takes about a microsecond, as visiting one item of a walk does."""
+
     __slots__ = ("_left", "_steps", "ran_out")
 
     def __init__(self, steps: int) -> None:
@@ -38,7 +40,7 @@ class Budget:
 
     @classmethod
     def for_operations(cls, count: int) -> Budget:
-        return cls(300_000 + 100 * count)
+        return cls(300_000 + 50 * count)
 
     def renew(self) -> None:
         """Before each rule and each request, so that none is starved by those before it."""
@@ -55,15 +57,15 @@ class Budget:
         self._left = left
         return True
 
-    def affords(self, steps: int) -> bool:
+    def affords(self, count: int, steps_each: int = 1) -> bool:
         """For a query that knows all of its steps beforehand."""
-        return steps <= FREE_STEPS or self.spend(steps)
+        return count <= FREE_STEPS or self.spend(count * steps_each)
 
-    def any(self, tests: Iterable[object]) -> Answer:
+    def any(self, tests: Iterable[object], steps_each: int = 1) -> Answer:
         for steps, passed in enumerate(tests):
             if passed:
                 return Answer.YES
-            if steps >= FREE_STEPS and not self.spend():
+            if steps >= FREE_STEPS and not self.spend(steps_each):
                 return Answer.UNKNOWN
         return Answer.NO
 

@@ -8,13 +8,13 @@ from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
-from irls.text.memos import memo
 from irls.ir import types
 from irls.ir.attributes import Pair, Typed
 from irls.ir.graph import Operation
 from irls.ir.llvm.terms import definition
 from irls.ir.terms import MAX_DEPTH, Aliases, Term
 from irls.ir.types import INDEX, Opaque, Type, as_type
+from irls.text.memos import memo
 
 _TYPES_KEPT = 8192
 _SPECIFICATION = re.compile(r"([ifvpa])(\d{0,9})((?::\d{1,9})+)")
@@ -44,7 +44,6 @@ class PointerLayout(NamedTuple):
 class DataLayout(Term):
     specification: str
     """In LLVM's notation. It is empty if the file states none."""
-
 
     @cached_property
     def _entries(self) -> dict[str, dict[int, list[int]]]:

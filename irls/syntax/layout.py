@@ -51,7 +51,7 @@ class Frame:
     """The part of a layout that no edit inside a function's body changes."""
 
     skeleton: Unit
-    holes: list[int]
+    insertion_lines: list[int]
     """For each function, how many of the skeleton's lines come before it."""
     names: list[str]
     balanced: bool
@@ -93,11 +93,11 @@ class Layout:
             return _extent_of(unit, start) if unit else None
 
         extents, balanced = outliner.scan(lines, known)
-        functions, holes, rest, done = [], [], [], 0
+        functions, insertion_lines, rest, done = [], [], [], 0
         for extent in extents:
             start, stop, name, body_line = extent
             rest += lines[done:start]
-            holes.append(len(rest))
+            insertion_lines.append(len(rest))
             text = tuple(lines[start:stop])
             same = start in kept and _extent_of(kept[start], start) == extent
             same = same and kept[start].lines == text
@@ -112,7 +112,7 @@ class Layout:
         if printed is not None and balanced:
             printed.update((unit.lines[0], unit) for unit in functions)
         names = [extent.name for extent in extents]
-        frame = Frame(skeleton, holes, names, balanced, local=balanced and not spanning)
+        frame = Frame(skeleton, insertion_lines, names, balanced, local=balanced and not spanning)
         return cls(frame, functions, [extent.start for extent in extents])
 
     def edited_in_body(self, change: LineChange) -> Layout | None:
@@ -140,13 +140,13 @@ class Layout:
     def skeleton_line(self, line: int) -> int:
         """The skeleton's number for a line that is in no function."""
         index = bisect_right(self.starts, line) - 1
-        return line if index < 0 else self.frame.holes[index] + line - self._stop(index)
+        return line if index < 0 else self.frame.insertion_lines[index] + line - self._stop(index)
 
     def section_line(self, skeleton_line: int) -> int:
-        index = bisect_right(self.frame.holes, skeleton_line) - 1
+        index = bisect_right(self.frame.insertion_lines, skeleton_line) - 1
         if index < 0:
             return skeleton_line
-        return self._stop(index) + skeleton_line - self.frame.holes[index]
+        return self._stop(index) + skeleton_line - self.frame.insertion_lines[index]
 
     def _stop(self, index: int) -> int:
         return self.starts[index] + len(self.functions[index].lines)

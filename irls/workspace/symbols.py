@@ -59,7 +59,7 @@ class Symbols:
         found: list[tuple[float, Definition]] = []
         if frame.skeleton.language is Language.MLIR:
             found = self._read_tables(frame)
-        for index, (name, line) in enumerate(zip(frame.names, frame.holes, strict=True)):
+        for index, (name, line) in enumerate(zip(frame.names, frame.insertion_lines, strict=True)):
             if not index & 511:
                 checkpoint()
             if name not in ("@", LOOP):
@@ -84,7 +84,7 @@ class Symbols:
                 owners.append(op)
         around: list[Operation] = []
         owners.reverse()
-        for index, line in enumerate(frame.holes):
+        for index, line in enumerate(frame.insertion_lines):
             while owners and owners[-1].statement.line < line:
                 around.append(owners.pop())
             while around and around[-1].statement.end_line < line:

@@ -16,6 +16,8 @@ from irls.analysis.scalar.offsets import Offsets
 from irls.ir.graph import Operation, Use, Value
 from irls.text.cancellation import checkpoint
 
+STEPS_TO_COMPARE = 20
+"""What comparing two accesses costs of the budget."""
 ESCAPES = frozenset({"capture", "unknown"})
 WRITES = frozenset({"write", "unknown"})
 READS = frozenset({"read", "unknown"})

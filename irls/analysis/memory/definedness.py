@@ -6,7 +6,7 @@ from typing import Literal
 
 from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access, payload_argument
-from irls.analysis.memory.aliasing import ESCAPES, Aliasing
+from irls.analysis.memory.aliasing import ESCAPES, STEPS_TO_COMPARE, Aliasing
 from irls.analysis.scalar.mem2reg import Merge
 from irls.analysis.walk import Stop, walk
 from irls.dialects import calls
@@ -55,7 +55,10 @@ class Definedness:
                 return False
             return cfg.reaches(write.op, read.op, barrier) is not Answer.NO
 
-        return self._budget.any(map(may_come_first, self._writes[target])) is Answer.NO
+        return (
+            self._budget.any(map(may_come_first, self._writes[target]), STEPS_TO_COMPARE)
+            is Answer.NO
+        )
 
     def _copies_nothing(self, write: Access) -> bool:
         """Whether a write is a copy of an object that is never written at all."""

@@ -25,7 +25,7 @@ class Memory:
         self.reach = Reach(self.aliasing)
         # Each round sees through one more level of pointers to pointers.
         while (found := self.reach.stored_pointers(stored)) and body.budget.affords(
-            len(self.accesses.all)
+            len(self.accesses.all), 5
         ):
             stored = stored | found
             self.aliasing = Aliasing(self.values, self.accesses, stored)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
-from irls.analysis.memory.aliasing import WRITES, Aliasing
+from irls.analysis.memory.aliasing import STEPS_TO_COMPARE, WRITES, Aliasing
 from irls.analysis.memory.origins import Stored
 from irls.analysis.scalar.mem2reg import Merge
 from irls.analysis.walk import Stop, walk
@@ -69,7 +69,9 @@ class Reach:
             places = range(
                 bisect_left(ops, stop, key=_index) - 1, bisect_left(ops, first, key=_index) - 1, -1
             )
-            ended = self._budget.any(ends_at(ops[place], in_step) for place in places)
+            ended = self._budget.any(
+                (ends_at(ops[place], in_step) for place in places), STEPS_TO_COMPARE
+            )
             if ended is Answer.UNKNOWN or (pointer and others):
                 return Stop.INTERRUPT
             if ended is Answer.YES:
@@ -141,7 +143,9 @@ class Reach:
         if isinstance(base, Merge) or not aliasing.allocations.starts_undefined(base):
             return None
         accesses = aliasing.by_object.get(base, [])
-        if not aliasing.is_private(base) or not self._budget.affords(len(accesses)):
+        if not aliasing.is_private(base) or not self._budget.affords(
+            len(accesses), STEPS_TO_COMPARE
+        ):
             return None
         values = []
         for access in accesses:

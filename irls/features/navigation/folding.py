@@ -81,13 +81,15 @@ def _closes_alone(line: str) -> bool:
 def _runs(snapshot: Snapshot, section: int) -> Iterator[Fold]:
     """Of comments, globals, aliases or metadata, between the functions."""
     view = snapshot.view(section, SKELETON)
-    holes, first = set(view.module.layout.frame.holes), 0
+    insertion_lines, first = set(view.module.layout.frame.insertion_lines), 0
     codes = (line.lstrip(INDENTATION) for line in view.unit.lines)
     run_starts = _RUN_STARTS[snapshot.language]
     for kind, run in groupby(code[0] if code.startswith(run_starts) else "" for code in codes):
         checkpoint()
         stop = first + sum(1 for _ in run)
-        starts = [first, *sorted(holes.intersection(range(first + 1, stop)))] if kind else []
+        starts = (
+            [first, *sorted(insertion_lines.intersection(range(first + 1, stop)))] if kind else []
+        )
         for start, end in zip(starts, [*starts[1:], stop], strict=False):
             if end - start >= _SHORTEST_RUN:
                 is_comment = kind in ";/"

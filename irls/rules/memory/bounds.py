@@ -77,7 +77,7 @@ def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
 
 def _outside_objects(memory: Memory, access: Access) -> Overrun | None:
     targets = memory.aliasing.targets(access)
-    if not memory.values.budget.affords(len(targets.objects)):
+    if not memory.values.budget.affords(len(targets.objects), steps_each=5):
         return None
     found = {}
     for target in targets.objects:
