@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from irls.analysis.body import Context
-from irls.analysis.bufferization.regions import may_not_run
 from irls.analysis.bufferization.subsets import overwrites_all
+from irls.analysis.cfg.trips import loop_bounds
 from irls.dialects.calls import arguments
+from irls.dialects.constants import constant_integer
 from irls.dialects.flow import forwarded, region_edges
 from irls.dialects.tensors.functions import Boundary
 from irls.dialects.tensors.structured import body_argument
@@ -44,7 +45,7 @@ class Access:
     pinned: bool = False
     """It stays in place, whatever that conflicts with."""
     known: bool = True
-    """False if all this is only what has to be assumed."""
+    """False if the operation has no model, so that the worst is assumed."""
     read_as: Value | None = None
     """It reads if this argument of its region is read."""
 
@@ -78,7 +79,7 @@ def _unknown(uses: list[Use], results: Sequence[Value]) -> list[Access]:
     values = [*results, *(a for b in entries for a in b.arguments)]
     tensors = [value for value in values if value.type.is_tensor]
     if table_of(uses[0].op.model) is None:
-        # None of them is writable, so one decides as all would, and wide operations stay linear.
+        # All are read-only, so the first gives the same decisions, without quadratic work.
         del tensors[1:]
     return [
         Access(True, True, [Alias(use, value, False, False) for value in tensors], known=False)
@@ -147,7 +148,7 @@ def _entry(op: Operation, uses: list[Use], table: TensorModel) -> list[Access]:
     found = dict(zip(uses, _by_table(op, uses, table), strict=True))
     entered = {edge.target: edge.inputs for edge in edges if edge.target is not None}
     left = {edge.source: edge.operands for edge in edges if edge.source is not None}
-    lazy = table.like == "counted-loop" and not may_not_run(op)
+    runs = table.like == "counted-loop" and _is_entered(op)
     for edge in edges:
         if edge.source is not None or edge.target is None:
             continue
@@ -157,7 +158,7 @@ def _entry(op: Operation, uses: list[Use], table: TensorModel) -> list[Access]:
             if not op.model.loop:
                 found[use] = Access(False, False, [*found[use].aliases, Alias(use, argument, True)])
                 continue
-            access = found[use] = Access(not lazy, True, read_as=argument if lazy else None)
+            access = found[use] = Access(not runs, True, read_as=argument if runs else None)
             if place < len(op.results) and op.results[place].type == use.value.type:
                 carried = [
                     (entered[region][place], passed[place].value)
@@ -167,6 +168,13 @@ def _entry(op: Operation, uses: list[Use], table: TensorModel) -> list[Access]:
                 complete = carried if len(carried) == len(left) else ()
                 access.aliases = [Alias(use, op.results[place], False, carried=complete)]
     return list(found.values())
+
+
+def _is_entered(loop: Operation) -> bool:
+    """Upstream compares the literal bounds, so the step and the trip count may be unknown."""
+    bounds = next(iter(loop_bounds(loop)), (None, None))[:2]
+    start, end = (constant_integer(one) if isinstance(one, Value) else one for one in bounds)
+    return start is not None and end is not None and start < end
 
 
 def _by_table(op: Operation, uses: list[Use], table: TensorModel) -> list[Access]:

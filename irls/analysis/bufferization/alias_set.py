@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from irls.analysis.bufferization.conflicts import Race
+from irls.analysis.bufferization.obstacles import Race
 from irls.ir.graph import Use, Value
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from irls.analysis.body import Body
 from irls.analysis.bufferization.accesses import Access, Alias, accesses
-from irls.analysis.bufferization.callees import boundary_of
 from irls.analysis.walk import walk
 from irls.dialects.tensors.functions import Boundary, read_only_parameters
 from irls.dialects.tensors.tables import is_writable, owner_of
@@ -15,12 +14,13 @@ from irls.text.cancellation import checkpoint
 
 
 class Aliasing:
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, boundary_of: Callable[[Operation], Boundary | None]) -> None:
+        self.budget = body.budget
         self.accesses: dict[Use, Access] = {}
         """In the order of the text."""
         self.operands: dict[Operation, list[Use]] = {}
         self.callees: dict[Operation, Boundary | None] = {}
-        """For each call that passes or returns a tensor. None if the callee is not in sight."""
+        """For each call that passes or returns a tensor. None for a missing or damaged callee."""
         self._sources: dict[Value, list[Alias]] = {}
         self._read_only: set[Value] = set()
         self._read: set[Value] = set()
@@ -30,7 +30,7 @@ class Aliasing:
                 checkpoint()
             uses = [use for use in op.operands if use.value in tensors]
             if op.model.calls and (uses or not tensors.isdisjoint(op.results)):
-                self.callees[op] = boundary_of(op, body.context)
+                self.callees[op] = boundary_of(op)
             elif op.model.function and op.regions and op.regions[0].blocks:
                 places, entry = read_only_parameters(op), op.regions[0].blocks[0]
                 self._read_only.update(v for v in entry.arguments if v.index in places)

@@ -5,15 +5,15 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Protocol
 
+from irls.analysis.budget import Answer
 from irls.analysis.bufferization.accesses import Alias
 from irls.analysis.bufferization.aliasing import Aliasing
+from irls.analysis.walk import walk
 from irls.dialects.tensors.tables import is_bufferizable, owner_of, table_of
 from irls.ir.graph import Use, Value
-from irls.text.cancellation import checkpoint
-
-_MOST_REVISITS = 100_000
 
 
 class Decisions(Protocol):
@@ -58,33 +58,31 @@ def walk_back(
 ) -> Chain:
     """Finds the nearest values that meet the condition. Without `decisions`, none is in place."""
     chain = Chain(visited={start: None})
-    pending = {start.value: None}
-    seen: set[Value] = set()
-    steps = 0
-    while pending:
-        value, _ = pending.popitem()
-        steps += 1
-        if not steps & 255:
-            checkpoint()
-        if value in seen and options.revisit and steps - len(seen) > _MOST_REVISITS:
-            chain.complete = False
-            break
-        stops = value in seen and not options.revisit
-        seen.add(value)
-        if not stops and condition(value):
-            chain.found[value] = None
-            continue
+    waiting, seen, arrivals = {start.value}, set[Value](), count(1)
+
+    # Arrivals are numbered, since a second one at a value counts too: upstream makes it a leaf.
+    def visit(arrival: tuple[Value, int]) -> list[tuple[Value, int]]:
+        value = arrival[0]
+        waiting.remove(value)
         sources: Sequence[Alias] = ()
-        if not stops and is_bufferizable(owner_of(value)):
-            sources = aliasing.sources(value)
-        elif not stops and options.follow_unknown:
-            sources = aliasing.assumed_sources(value)
-        followed = [alias.use for alias in sources if _follows(alias, options, decisions)]
-        if options.include_leaves and (not sources or len(followed) < len(sources)):
+        if options.revisit or value not in seen:
+            seen.add(value)
+            if condition(value):
+                chain.found[value] = None
+                return []
+            if is_bufferizable(owner_of(value)):
+                sources = aliasing.sources(value)
+            elif options.follow_unknown:
+                sources = aliasing.assumed_sources(value)
+        followed = {alias.use: None for alias in sources if _follows(alias, options, decisions)}
+        if options.include_leaves and (not sources or any(a.use not in followed for a in sources)):
             chain.found[value] = None
-        for use in followed:
-            pending[use.value] = None
-            chain.visited[use] = None
+        chain.visited |= followed
+        onward = {use.value: None for use in followed if use.value not in waiting}
+        waiting.update(onward)
+        return [(source, next(arrivals)) for source in reversed(onward)]
+
+    chain.complete = walk([(start.value, 0)], visit, aliasing.budget) is Answer.NO
     return chain
 
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import NamedTuple
 
 from irls.analysis.body import Body
 from irls.analysis.bufferization.aliasing import Aliasing
-from irls.analysis.bufferization.conflicts import Obstacle, ReadOnly
-from irls.analysis.bufferization.definitions import Definitions
-from irls.analysis.bufferization.inplace import InPlace
-from irls.analysis.bufferization.sizes import size_in_bytes
-from irls.analysis.solver import components
+from irls.analysis.bufferization.obstacles import Obstacle, ReadOnly
+from irls.analysis.bufferization.one_shot import OneShot
+from irls.analysis.pointers.naming import spell_bytes
 from irls.dialects.tensors.tables import is_bufferizable, is_like, owner_of
 from irls.ir.data_layout import Layout
-from irls.ir.graph import Block, Graph, Use, Value
+from irls.ir.graph import Use, Value
+from irls.ir.types import Shaped, Type
+
+_HIGHEST_RANK = 64
 
 
 class Copy(NamedTuple):
@@ -24,38 +26,42 @@ class Copy(NamedTuple):
     size: int | None
     in_loop: bool
     certain: bool
-    """False if it rests on what has to be assumed of something unknown."""
+    """False if it rests on an unknown operation, or if the budget ran out."""
+
+    def __str__(self) -> str:
+        size = f"a `{self.copied.spelling}`" if self.size is None else spell_bytes(self.size)
+        return f"a copy of `{self.copied.name}` ({size}{', in a loop' * self.in_loop})"
 
 
 def copies(body: Body) -> dict[Use, Copy]:
     """In the order of the text. An operand that gets an empty buffer of its own is left out."""
-    aliasing, decisions = body.analysis(Aliasing), body.analysis(InPlace)
-    definitions = body.analysis(Definitions)
+    tensors = body.analysis(OneShot)
+    aliasing, decisions = tensors.aliasing, tensors.decisions
     if not decisions.obstacles:
         return {}
-    looping, layout = (
-        _blocks_in_loops(body.graph),
-        Layout(body.context.data_layout(), body.context.alias),
-    )
+    layout = Layout(body.context.data_layout(), body.context.alias)
     found = {}
     for use in sorted(decisions.obstacles, key=lambda use: (use.op.index, use.index)):
         access, obstacle = aliasing.accesses[use], decisions.obstacles[use]
-        if not aliasing.needs_contents(use) or definitions.of(use.value) == []:
+        defined = tensors.definitions.of(use.value)
+        if not aliasing.needs_contents(use) or defined == []:
             continue
         copied = use.value
         if len(access.aliases) == 1 and not access.writes:
             view = access.aliases[0].value
             if view.op is not None and len(aliasing.sources(view)) == 1:
                 copied = copied if view.type.dimensions is None else view
-        certain = decisions.complete and access.known and _is_certain(obstacle, aliasing)
+        certain = decisions.complete and defined is not None
+        certain = certain and access.known and _is_certain(obstacle, aliasing)
         size = size_in_bytes(copied.type, layout)
-        found[use] = Copy(use, obstacle, copied, size, use.op.block in looping, certain)
+        in_loop = decisions.order.is_in_loop(use.op.block)
+        found[use] = Copy(use, obstacle, copied, size, in_loop, certain)
     return found
 
 
 def certain_copies(body: Body) -> list[Copy]:
-    # Dialects above bufferization have no write that is known, and so need no decisions.
-    if not any(one.writes and one.known for one in body.analysis(Aliasing).accesses.values()):
+    # High-level dialects have no bufferization models, so skip the decisions for them.
+    if not any(a.writes and a.known for a in body.analysis(OneShot).aliasing.accesses.values()):
         return []
     return [copy for copy in body.analysis(copies).values() if copy.certain]
 
@@ -71,14 +77,12 @@ def _is_certain(obstacle: Obstacle, aliasing: Aliasing) -> bool:
     return aliasing.accesses[obstacle.write].known
 
 
-def _blocks_in_loops(graph: Graph) -> set[Block]:
-    looping: set[Block] = set()
-    for op in graph.operations:
-        for region in op.regions:
-            if op.model.loop or op.block in looping:
-                looping.update(region.blocks)
-            elif len(region.blocks) > 1:
-                for cycle in components(region.blocks, lambda block: block.successors):
-                    if len(cycle) > 1 or cycle[0] in cycle[0].successors:
-                        looping.update(cycle)
-    return looping
+def size_in_bytes(type_: Type, layout: Layout) -> int | None:
+    """None if a dimension is dynamic, or if only an encoding or a dialect can tell."""
+    if not isinstance(type_, Shaped) or type_.dimensions is None or type_.extras:
+        return None
+    sizes = [size for size in type_.dimensions[:_HIGHEST_RANK] if size is not None]
+    element = layout.of(type_.element)
+    if element is None or len(sizes) < len(type_.dimensions):
+        return None
+    return prod(sizes) * element.size

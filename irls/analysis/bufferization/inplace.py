@@ -6,34 +6,34 @@ from collections.abc import Iterator
 
 from irls.analysis.body import Body
 from irls.analysis.bufferization.alias_set import AliasSet, Read
-from irls.analysis.bufferization.aliasing import Aliasing
-from irls.analysis.bufferization.budget import Budget, Exhausted
 from irls.analysis.bufferization.chain import is_equivalent
-from irls.analysis.bufferization.conflicts import Conflicts, Obstacle, Race, ReadOnly
+from irls.analysis.bufferization.conflicts import Conflicts
 from irls.analysis.bufferization.definitions import Definitions
-from irls.analysis.bufferization.order import Order
+from irls.analysis.bufferization.happens_before import HappensBefore
+from irls.analysis.bufferization.obstacles import Obstacle, Race, ReadOnly, Undecided, require
 from irls.ir.graph import Use, Value
 
 
 class InPlace:
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, definitions: Definitions) -> None:
         self.obstacles: dict[Use, Obstacle] = {}
         """Why each operand that is out of place is."""
-        self.complete = True
-        """False if the budget ran out, and left the operands nearest the top undecided."""
-        self._aliasing = aliasing = body.analysis(Aliasing)
-        self._definitions = body.analysis(Definitions)
-        self._budget = Budget(len(aliasing.accesses))
-        self._order = Order(body.graph, set(aliasing.operands), self._budget)
-        self._conflicts = Conflicts(body, self._order, self._budget)
+        self._aliasing = aliasing = definitions.aliasing
+        self.complete = all(callee.complete for callee in aliasing.callees.values() if callee)
+        """False if the budget ran out, here or in a callee, and left operands undecided."""
+        self._definitions = definitions
+        self._budget = body.budget
+        self.order = HappensBefore(body, set(aliasing.operands))
+        self._conflicts = Conflicts(body, definitions, self.order)
         self._in_place: set[Use] = set()
         self._sets: dict[Value, AliasSet] = {}
         self._leaders: dict[Value, Value] = {}
         try:
-            self._decide_all()
-        except Exhausted:
+            if self.complete:
+                self._decide_all()
+        except Undecided:
             self.complete = False
-        # As upstream, only now: no decision rests on an equivalence.
+        # Upstream too finds equivalences last, so no decision rests on one.
         for value in body.graph.values:
             if value.op is not None and aliasing.sources(value):
                 self._find_equivalent(value)
@@ -50,7 +50,7 @@ class InPlace:
         return self._leaders.get(value, value)
 
     def alias_set(self, value: Value) -> AliasSet | None:
-        """None if no operand has to do with the value."""
+        """None if the value is neither an operand nor an alias of one."""
         return self._sets.get(value)
 
     def _decide_all(self) -> None:
@@ -75,9 +75,9 @@ class InPlace:
         return self._conflicts.race(use) if self._aliasing.accesses[use].writes else None
 
     def _sets_at(self, use: Use) -> list[AliasSet]:
-        """Those that would become one, the largest first."""
+        """The alias sets that merge if the operand stays in place, the largest first."""
         aliases = self._aliasing.accesses[use].aliases
-        self._budget.spend(1 + len(aliases))
+        require(self._budget.spend(1 + len(aliases)))
         if not aliases:
             return [self._set_of(use.value)]
         values = [use.value, *(alias.value for alias in aliases if alias.joins)]
@@ -92,10 +92,10 @@ class InPlace:
         created.is_read = bool(reads)
         definitions = self._definitions.of(value) if reads else []
         if definitions is None:
-            raise Exhausted
+            raise Undecided
         for use in reads if definitions else ():
-            self._budget.spend(len(definitions))
-            for first, last in self._order.windows(use.op, definitions):
+            require(self._budget.spend(len(definitions)))
+            for first, last in self.order.windows(use.op, definitions):
                 created.add_read(Read(use, definitions, first, last))
         return created
 
@@ -122,7 +122,7 @@ class InPlace:
         if race is not None and any(one.is_read for one in sets):
             return race
         for read, write in self._new_pairs(use if writes else None, sets):
-            self._budget.spend(1)
+            require(self._budget.spend(len(read.definitions)))
             near = read.first <= write.op.index <= read.last
             if near and (conflict := self._conflicts.between(read.use, read.definitions, write)):
                 return conflict
@@ -134,12 +134,12 @@ class InPlace:
             yield from ((read, own) for one in sets for read in one.reads_near(own))
         for place, smaller in enumerate(sets):
             for larger in sets[:place]:
-                self._budget.spend(1)
+                require(self._budget.spend())
                 for write in smaller.writes if larger.reads else ():
-                    self._budget.spend(1)
+                    require(self._budget.spend())
                     yield from ((read, write) for read in larger.reads_near(write))
                 for read in smaller.reads if larger.writes else ():
-                    self._budget.spend(1)
+                    require(self._budget.spend())
                     yield from ((read, write) for write in larger.writes_near(read))
 
     def _find_equivalent(self, result: Value) -> None:

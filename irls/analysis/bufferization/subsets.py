@@ -11,8 +11,6 @@ from irls.ir.graph import Operation, Use, Value
 
 Extent = tuple[int | Value | None, ...]
 
-_MOST_COMPARISONS = 32
-
 
 class Box(NamedTuple):
     offsets: Extent
@@ -60,42 +58,12 @@ def insertion(op: Operation) -> Insertion | None:
     return Insertion(source, written[0], box)
 
 
-def is_inserted_part(value: Value, inserted: Insertion) -> bool:
-    """Whether the value is the very part of the destination that the insertion overwrites."""
-    op, destination = value.op, inserted.destination.value
-    if op is None or inserted.box is None:
-        return op is not None and value is destination
-    table = table_of(op.model)
-    source = op.operand(table.slices) if table and table.slices is not None else None
-    box = _box(op) if source is not None and source.value is destination else None
-    return box is not None and all(map(_are_equal, box, inserted.box))
-
-
-def _are_equal(first: Extent, second: Extent) -> bool:
-    """Sees through index arithmetic that is written twice."""
-    pending = [(first, second)]
-    for _ in range(_MOST_COMPARISONS):
-        ones, others = pending.pop()
-        if len(ones) != len(others):
-            return False
-        for one, other in zip(ones, others, strict=True):
-            if one != other:
-                ours, theirs = _arithmetic(one), _arithmetic(other)
-                if ours is None or theirs is None or ours[0] != theirs[0]:
-                    return False
-                pending.append((ours[1], theirs[1]))
-        if not pending:
-            return True
-    return False
-
-
-def _arithmetic(member: int | Value | None) -> tuple[object, Extent] | None:
-    """What is done, and to which operands."""
-    op = member.op if isinstance(member, Value) else None
-    if op is None or op.model.tensors is None or not op.model.tensors.symbolic:
-        return None
-    spelling = (op.statement.shape, [slot for slot in op.statement.slots if slot[0] != "%"])
-    return spelling, _folded(use.value for use in op.operands)
+def extracted(value: Value, whole: Value) -> Box | None:
+    """The part of `whole` that the value is, if it is a slice of it."""
+    op = value.op
+    table = table_of(op.model) if op else None
+    source = op.operand(table.slices) if op and table and table.slices is not None else None
+    return _box(source.op) if source is not None and source.value is whole else None
 
 
 def overwrites_all(destination: Use) -> bool:

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from irls.analysis.body import Body
 from irls.analysis.bufferization.aliasing import Aliasing
 from irls.analysis.bufferization.definitions import Definitions
-from irls.analysis.bufferization.regions import initial_operands
 from irls.dialects.calls import arguments
+from irls.dialects.flow import region_edges
 from irls.dialects.tensors.computing import computes_with
 from irls.dialects.tensors.structured import has_encoding
 from irls.dialects.tensors.tables import is_bufferizable, is_like, is_undefined, owner_of
 from irls.ir.graph import Operation, Use, Value
 from irls.text.cancellation import checkpoint
-
-_MOST_LOOPS = 16
 
 
 class UndefinedRead(NamedTuple):
@@ -31,25 +29,18 @@ class UndefinedRead(NamedTuple):
         return all(is_like(entry.op, "parallel-loop") for entry in self.entries)
 
 
-def undefined_reads(body: Body) -> Iterator[UndefinedRead]:
-    aliasing, definitions = body.analysis(Aliasing), body.analysis(Definitions)
-    initial: dict[Operation, dict[Value, Use]] = {}
+def undefined_reads(definitions: Definitions) -> Iterator[UndefinedRead]:
+    aliasing, initial_operands = definitions.aliasing, cache(_initial_operands)
     for use, access in aliasing.accesses.items():
         checkpoint()
         if not access.reads:
             continue
-        at = use
         entries: list[Use] = []
-        origins = definitions.origins(use.value) or ()
-        while len(origins) == 1 and len(entries) < _MOST_LOOPS:
-            loop = _loop_entered(origins[0], at.op)
-            if loop is None:
+        at, origins = use, definitions.origins(use.value) or ()
+        while len(origins) == 1 and (loop := _loop_entered(origins[0], at.op)):
+            if origins[0] not in initial_operands(loop) or not aliasing.budget.spend():
                 break
-            if loop not in initial:
-                initial[loop] = initial_operands(loop)
-            if origins[0] not in initial[loop]:
-                break
-            at = initial[loop][origins[0]]
+            at = initial_operands(loop)[origins[0]]
             entries.append(at)
             origins = definitions.origins(at.value) or ()
         # An empty sparse tensor holds zeros.
@@ -70,13 +61,21 @@ def _loop_entered(value: Value, user: Operation) -> Operation | None:
     return owner if owner is not None and owner.model.loop and is_bufferizable(owner) else None
 
 
-def computed_parameters(body: Body) -> set[Value]:
+def _initial_operands(loop: Operation) -> dict[Value, Use]:
+    """What each argument of a loop's first region holds when that region first runs."""
+    if is_like(loop, "parallel-loop") and loop.regions and loop.regions[0].blocks:
+        shared = reversed(loop.group(*loop.model.destinations))
+        return dict(zip(reversed(loop.regions[0].blocks[0].arguments), shared, strict=False))
+    entries = (edge for edge in region_edges(loop) if edge.source is None and edge.target)
+    return {v: use for edge in entries for v, use in zip(edge.inputs, edge.operands, strict=False)}
+
+
+def computed_parameters(function: Operation, definitions: Definitions) -> set[Value]:
     """The function's parameters whose contents every call computes with."""
-    aliasing, definitions = body.analysis(Aliasing), body.analysis(Definitions)
-    found = set()
+    aliasing, found = definitions.aliasing, set()
     for use, access in aliasing.accesses.items():
         block = use.op.block
-        if access.reads and block and block.index == 0 and use.op.parent is body.graph.function:
+        if access.reads and block and block.index == 0 and use.op.parent is function:
             origins = definitions.origins(use.value) or ()
             if len(origins) == 1 and origins[0].op is None and _computes(use, aliasing):
                 found.add(origins[0])

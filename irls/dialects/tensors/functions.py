@@ -25,6 +25,8 @@ class Boundary:
     parameters: tuple[Parameter, ...] = ()
     analysed: bool = True
     """Upstream gives up on a function that is recursive, or that calls one that is."""
+    complete: bool = True
+    """False if the budget ran out, here or in a callee."""
 
     def parameter(self, index: int) -> Parameter:
         return self.parameters[index] if index < len(self.parameters) else Parameter()

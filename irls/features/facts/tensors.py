@@ -12,12 +12,11 @@ from irls.features.facts.records import Places, Record
 def definitions_facts(places: Places, body: Body) -> Iterator[Record]:
     if not body.analysis(has_tensors):
         return
-    from irls.analysis.bufferization.aliasing import Aliasing
-    from irls.analysis.bufferization.definitions import Definitions
+    from irls.analysis.bufferization.one_shot import OneShot
 
-    definitions = body.analysis(Definitions)
-    for use in body.analysis(Aliasing).accesses:
-        found = definitions.of(use.value)
+    tensors = body.analysis(OneShot)
+    for use in tensors.aliasing.accesses:
+        found = tensors.definitions.of(use.value)
         spelled = None if found is None else [places.of_value(value) for value in found]
         yield {"kind": "definitions", "use": places.of_span(use.span), "definitions": spelled}
 
@@ -25,10 +24,9 @@ def definitions_facts(places: Places, body: Body) -> Iterator[Record]:
 def inplace_facts(places: Places, body: Body) -> Iterator[Record]:
     if not body.analysis(has_tensors):
         return
-    from irls.analysis.bufferization.aliasing import Aliasing
-    from irls.analysis.bufferization.inplace import InPlace
+    from irls.analysis.bufferization.one_shot import OneShot
 
-    decisions = body.analysis(InPlace)
-    for use in body.analysis(Aliasing).accesses:
+    tensors = body.analysis(OneShot)
+    for use in tensors.aliasing.accesses:
         place = places.of_span(use.span)
-        yield {"kind": "inplace", "use": place, "inplace": decisions.is_in_place(use)}
+        yield {"kind": "inplace", "use": place, "inplace": tensors.decisions.is_in_place(use)}

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irls.analysis.bufferization.accesses import Access
-from irls.analysis.bufferization.aliasing import Aliasing
 from irls.analysis.bufferization.copies import copies
-from irls.analysis.bufferization.definitions import Definitions
-from irls.analysis.bufferization.inplace import InPlace
+from irls.analysis.bufferization.obstacles import notes, reason
+from irls.analysis.bufferization.one_shot import OneShot
 from irls.dialects.calls import callee
 from irls.dialects.flow import is_function_argument
 from irls.dialects.tensors.structured import has_encoding
 from irls.dialects.tensors.tables import is_bufferizable, is_undefined, owner_of
 from irls.features.content import Cursor, Entry, HoverSection
 from irls.ir.graph import Use, Value
-from irls.rules.tensors.copied import reason, spelled_copy, story
 
 _ORIGINS_TRACED = 16
 _STEPS_SHOWN = 6
@@ -29,7 +27,7 @@ _EFFECTS = {
 
 
 def tensor_sections(cursor: Cursor, value: Value) -> Iterator[HoverSection]:
-    origins = cursor.body.analysis(Definitions).origins(value)
+    origins = cursor.body.analysis(OneShot).definitions.origins(value)
     if origins is None:
         yield HoverSection("Definitions", (Entry(remark="incomplete: there are too many"),))
     elif cursor.use is not None or origins != (value,) or is_undefined(value):
@@ -42,8 +40,8 @@ def tensor_sections(cursor: Cursor, value: Value) -> Iterator[HoverSection]:
 
 
 def _origin(cursor: Cursor, value: Value, origin: Value, traced: bool) -> Entry:
-    remark = _made_by(origin)
-    steps = cursor.body.analysis(Definitions).steps(value, origin, _STEPS_SHOWN) if traced else []
+    remark, definitions = made_by(origin), cursor.body.analysis(OneShot).definitions
+    steps = definitions.steps(value, origin, _STEPS_SHOWN) if traced else []
     if steps:
         names = [f"`{alias.value.name}` ({alias.use.op.name})" for alias in steps]
         gap = [] if steps[-1].use.value is origin else ["…"]
@@ -51,7 +49,7 @@ def _origin(cursor: Cursor, value: Value, origin: Value, traced: bool) -> Entry:
     return Entry(origin.name, remark, cursor.view.absolute(origin.span))
 
 
-def _made_by(origin: Value) -> str:
+def made_by(origin: Value) -> str:
     owner = owner_of(origin)
     if owner is None:
         return "not defined here"
@@ -68,8 +66,8 @@ def _made_by(origin: Value) -> str:
 
 
 def _bufferization(cursor: Cursor, use: Use) -> Iterator[Entry]:
-    body = cursor.body
-    access, decisions = body.analysis(Aliasing).accesses[use], body.analysis(InPlace)
+    body, tensors = cursor.body, cursor.body.analysis(OneShot)
+    access, decisions = tensors.aliasing.accesses[use], tensors.decisions
     yield Entry(remark=_effect(use, access))
     obstacle = decisions.obstacles.get(use)
     if decisions.is_in_place(use) is None:
@@ -81,13 +79,11 @@ def _bufferization(cursor: Cursor, use: Use) -> Iterator[Entry]:
     elif not access.known:
         yield Entry(remark="out of place, on that assumption")
     else:
-        copy = body.analysis(copies).get(use)
-        cost = spelled_copy(copy) if copy else "a new buffer, but nothing is copied"
+        cost = body.analysis(copies).get(use) or "a new buffer, but nothing is copied"
         yield Entry(remark=f"out of place, because {reason(obstacle)}")
         yield Entry(remark=f"that takes {cost}")
-        for step in story(obstacle, body):
-            assert not isinstance(step.where, str)
-            yield Entry(remark=step.message, span=cursor.view.absolute(step.where))
+        for span, remark in notes(obstacle, body.context):
+            yield Entry(remark=remark, span=cursor.view.absolute(span))
 
 
 def _effect(use: Use, access: Access) -> str:

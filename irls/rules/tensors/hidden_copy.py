@@ -2,9 +2,28 @@
 
 from __future__ import annotations
 
-from irls.rules.rule import Example, Rule
-from irls.rules.tensors import tensor_check
+from collections.abc import Iterator
+
+from irls.analysis.body import Body
+from irls.analysis.bufferization import has_tensors
+from irls.rules.rule import Example, Finding, Related, Rule
 from irls.syntax.language import Language
+
+
+def _check(body: Body) -> Iterator[Finding]:
+    if not body.analysis(has_tensors):
+        return
+    from irls.analysis.bufferization.copies import certain_copies
+    from irls.analysis.bufferization.obstacles import notes, reason
+
+    for copy in certain_copies(body):
+        write = copy.obstacle.write
+        related = [Related(*note) for note in notes(copy.obstacle, body.context)]
+        if copy.use is not write:
+            related.append(Related(copy.use.op.span, f"`{copy.copied.name}` is copied here"))
+        message = f"this write forces {copy}: {reason(copy.obstacle)}"
+        yield Finding("hidden-copy", "information", message, write.op.span, tuple(related))
+
 
 RULE = Rule(
     name="hidden-copy",
@@ -37,5 +56,5 @@ func.func @swap(%t: tensor<64xf32>, %i: index, %new: f32) -> (tensor<64xf32>, f3
 """,
         ),
     ),
-    check=tensor_check("copied"),
+    check=_check,
 )

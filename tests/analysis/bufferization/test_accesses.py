@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from irls.analysis.bufferization.aliasing import Aliasing
+from irls.analysis.bufferization.one_shot import OneShot
 from irls.dialects.catalog import Catalog
 from irls.workspace.configuration import Configuration
 from tests.support.tensors import body_of, function
@@ -35,7 +35,7 @@ PACK = """%e = tensor.empty() : tensor<2x4xf32>
 
 def described(lines, models=MODELS):
     configuration = Configuration(catalog=Catalog([tomllib.loads(models).get("ops", {})]))
-    aliasing = body_of(function(lines, configuration=configuration)).analysis(Aliasing)
+    aliasing = body_of(function(lines, configuration=configuration)).analysis(OneShot).aliasing
     return [
         use.value.name
         + " reads" * access.reads

@@ -2,10 +2,8 @@ from itertools import product
 
 import pytest
 
-from irls.analysis.bufferization.aliasing import Aliasing
 from irls.analysis.bufferization.chain import Options, walk_back
-from irls.analysis.bufferization.definitions import Definitions
-from irls.analysis.bufferization.inplace import InPlace
+from irls.analysis.bufferization.one_shot import OneShot
 from irls.dialects.tensors.tables import is_placeholder
 from tests.support.marked import value_named
 from tests.support.tensors import body_of, function
@@ -29,7 +27,7 @@ def walked(steps, condition=is_placeholder, **options):
     lines = f"%empty = tensor.empty() : !t\n{steps}\n%end = tensor.extract %start[%i] : !t"
     body = body_of(function(lines))
     start = value_named(body, "%end").op.operands[0]
-    aliasing, decisions = body.analysis(Aliasing), body.analysis(InPlace)
+    aliasing, decisions = body.analysis(OneShot).aliasing, body.analysis(OneShot).decisions
     return walk_back(aliasing, start, condition, Options(**options), decisions)
 
 
@@ -101,8 +99,8 @@ def test_the_walk_finds_the_definition_set():
         %end = tensor.extract %b[%i] : !t
         """)
     )
-    use, definitions = value_named(body, "%end").op.operands[0], body.analysis(Definitions)
+    use, definitions = value_named(body, "%end").op.operands[0], body.analysis(OneShot).definitions
     options = Options(include_leaves=False)
-    chain = walk_back(body.analysis(Aliasing), use, definitions.is_definition, options)
+    chain = walk_back(body.analysis(OneShot).aliasing, use, definitions.is_definition, options)
     assert set(chain.found) == set(definitions.of(use.value))
     assert {value.name for value in chain.found} == {"%w", "%u"}

@@ -1,6 +1,6 @@
 import pytest
 
-from irls.analysis.bufferization.definitions import Definitions
+from irls.analysis.bufferization.one_shot import OneShot
 from tests.support.marked import value_named
 from tests.support.tensors import body_of, function
 
@@ -12,7 +12,7 @@ CALLEES = """
 
 def definitions(lines):
     body = body_of(function(lines, CALLEES))
-    found = body.analysis(Definitions).of(value_named(body, "%r"))
+    found = body.analysis(OneShot).definitions.of(value_named(body, "%r"))
     return None if found is None else sorted(value.name for value in found)
 
 
@@ -56,12 +56,12 @@ def test_a_long_chain_needs_no_recursion():
 
 def test_a_huge_set_is_not_known_rather_than_cut_short():
     lines = ["%v0 = tensor.splat %x : !t"]
-    for k in range(300):
+    for k in range(1500):
         lines += [
             f"%w{k} = tensor.splat %x : !t",
             f"%v{k + 1} = arith.select %c, %v{k}, %w{k} : !t",
         ]
-    assert definitions("\n".join([*lines, "%r = tensor.cast %v300 : !t to !t"])) is None
+    assert definitions("\n".join([*lines, "%r = tensor.cast %v1500 : !t to !t"])) is None
 
 
 def test_a_cycle_in_malformed_ir_ends():

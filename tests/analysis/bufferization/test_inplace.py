@@ -1,7 +1,7 @@
 import pytest
 
-from irls.analysis.bufferization import budget
-from irls.analysis.bufferization.inplace import InPlace
+from irls.analysis.budget import Budget
+from irls.analysis.bufferization.one_shot import OneShot
 from irls.rules.tensors import hidden_copy
 from irls.text.span import Edit, Span
 from tests.support.marked import value_named
@@ -106,7 +106,7 @@ def test_exactly_the_marked_operands_are_out_of_place(case):
     text = function(CASES[case], CALLEES)
     expected = uses_marked(text, "out")
     assert len(expected) == len(text.marks)
-    assert set(body_of(text).analysis(InPlace).obstacles) == set(expected)
+    assert set(body_of(text).analysis(OneShot).decisions.obstacles) == set(expected)
 
 
 def test_a_loop_result_is_equivalent_only_if_the_loop_yields_its_own_buffer():
@@ -119,7 +119,7 @@ def test_a_loop_result_is_equivalent_only_if_the_loop_yields_its_own_buffer():
         }
         """)
     )
-    same = body.analysis(InPlace).are_equivalent
+    same = body.analysis(OneShot).decisions.are_equivalent
     assert same(value_named(body, "%r"), value_named(body, "%t"))
     assert not same(value_named(body, "%s"), value_named(body, "%u"))
 
@@ -127,9 +127,9 @@ def test_a_loop_result_is_equivalent_only_if_the_loop_yields_its_own_buffer():
 def test_an_edit_of_the_callee_changes_the_caller():
     callee = 'func.func @g(%a: !t) {\n"acme.write"(%a) : (!t) -> ()\nreturn\n}'
     text = function("func.call @g(%t) : (!t) -> ()\n%e = tensor.extract %t[%i] : !t", callee)
-    assert len(body_of(text).analysis(InPlace).obstacles) == 1
+    assert len(body_of(text).analysis(OneShot).decisions.obstacles) == 1
     text.snapshot = text.snapshot.edited(Edit(Span(3, 0, 4, 0), ""))
-    assert body_of(text).analysis(InPlace).obstacles == {}
+    assert body_of(text).analysis(OneShot).decisions.obstacles == {}
 
 
 @pytest.mark.parametrize(
@@ -145,20 +145,34 @@ def test_an_edit_of_the_callee_changes_the_caller():
         ),
     ],
 )
-def test_long_functions_take_a_bounded_number_of_steps_per_operand(step, copies, monkeypatch):
-    monkeypatch.setattr(budget, "_STEPS_IN_ANY_UNIT", 0)
+def test_long_functions_take_a_bounded_number_of_steps_per_operand(step, copies):
     steps = [step.format(k=k, next=k + 1) for k in range(1000)]
     body = body_of(function("\n".join(["%v0 = tensor.splat %x : !t", *steps])))
-    assert body.analysis(InPlace).complete
-    assert len(body.analysis(InPlace).obstacles) == copies
+    body.budget = Budget(50 * 1000)
+    assert body.analysis(OneShot).decisions.complete
+    assert len(body.analysis(OneShot).decisions.obstacles) == copies
 
 
-def test_past_the_budget_operands_are_undecided_and_nothing_is_reported(monkeypatch):
-    monkeypatch.setattr(budget, "_STEPS_IN_ANY_UNIT", 20)
-    monkeypatch.setattr(budget, "_STEPS_PER_OPERAND", 0)
+def test_past_the_budget_operands_are_undecided_and_nothing_is_reported():
     lines = [f"%v{k} = tensor.insert %x into %u[%i] : !t" for k in range(5)]
     body = body_of(function("\n".join(["%first = tensor.cast %t : !t to !t", *lines])))
-    decisions = body.analysis(InPlace)
+    body.budget = Budget(20)
+    decisions = body.analysis(OneShot).decisions
     assert decisions.obstacles and not decisions.complete
     assert decisions.is_in_place(value_named(body, "%first").op.operands[0]) is None
     assert list(hidden_copy.RULE.check(body)) == []
+    assert body.budget.ran_out
+
+
+def test_a_callee_that_ran_out_makes_no_copy_in_its_callers(monkeypatch):
+    reads = "\n".join(f"%e{k} = tensor.extract %a[%i] : !t" for k in range(50))
+    callees = f"""func.func @reads(%a: !t, %i: index) {{\n{reads}\nreturn\n}}
+        func.func @between(%a: !t, %i: index) {{
+          func.call @reads(%a, %i) : (!t, index) -> ()
+          return
+        }}"""
+    monkeypatch.setattr(Budget, "for_operations", lambda count: Budget(40))
+    lines = "func.call @between(%t, %i) : (!t, index) -> ()\n%e = tensor.extract %t[%i] : !t"
+    body = body_of(function(lines, callees))
+    assert list(hidden_copy.RULE.check(body)) == []
+    assert not body.analysis(OneShot).decisions.complete

@@ -1,6 +1,6 @@
 import pytest
 
-from irls.analysis.bufferization.sizes import size_in_bytes
+from irls.analysis.bufferization.copies import size_in_bytes
 from irls.ir.data_layout import NATURAL, Layout
 from irls.ir.mlir.terms import read
 from irls.ir.terms import no_aliases

@@ -1,4 +1,8 @@
-"""Which of two operations runs first, and the loops and branches that blur that."""
+"""One-Shot Bufferize's `happensBefore`, and the windows in which a write may disturb a read.
+
+Upstream is coarser than the control-flow graph: it knows only the loops that it can bufferize, and
+never orders two regions of one operation. irls must be as coarse to predict its copies.
+"""
 
 from __future__ import annotations
 
@@ -6,10 +10,13 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from irls.analysis.bufferization.budget import Budget
-from irls.analysis.bufferization.regions import has_exclusive_regions, is_parallel, repeats
-from irls.ir.graph import Block, Graph, Operation, Region, Value
-from irls.ir.verify.dominance import Dominance
+from irls.analysis.body import Body
+from irls.analysis.budget import Answer
+from irls.analysis.bufferization.obstacles import require
+from irls.analysis.cfg.graph import Cfg
+from irls.analysis.cfg.trips import trip_counts
+from irls.dialects.tensors.tables import is_bufferizable, is_like
+from irls.ir.graph import Block, Operation, Region, Value
 
 Window = tuple[int, int]
 """The operations from one index to another, both included."""
@@ -17,7 +24,7 @@ Window = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Surroundings:
-    """Of a region."""
+    """What lies around a region."""
 
     depth: int = 0
     loop: Region | None = None
@@ -27,45 +34,55 @@ class Surroundings:
     """The outermost operation whose blocks do not simply run in the text's order or not at all."""
     writer: Operation | None = None
     """The outermost operation that has tensor operands."""
+    in_loop: bool = False
+    """Even in one that upstream does not know."""
 
 
-class Order:
-    def __init__(self, graph: Graph, users: set[Operation], budget: Budget) -> None:
-        self._dominance = Dominance()
-        self._budget = budget
+class HappensBefore:
+    def __init__(self, body: Body, users: set[Operation]) -> None:
+        self._body, graph = body, body.graph
         self._everything = (0, len(graph.operations))
         self._around = {graph.top: Surroundings()}
-        self._reached: dict[tuple[Block, Block], set[Block]] = {}
         for op in graph.operations:
             if op.regions and op.block is not None:
                 self._enter(op, self._around[op.block.region], op in users)
 
     def _enter(self, op: Operation, outer: Surroundings, has_operands: bool) -> None:
-        tangled = len(op.regions) > 1 and not has_exclusive_regions(op)
+        tangled = len(op.regions) > 1 and not _has_exclusive_regions(op)
         tangled = tangled or any(len(region.blocks) > 1 for region in op.regions)
         tangle = outer.tangle or (op if tangled else None)
         writer = outer.writer or (op if has_operands else None)
-        inner = Surroundings(outer.depth + 1, outer.loop, outer.parallel, tangle, writer)
+        in_loop = outer.in_loop or op.model.loop
+        inner = Surroundings(outer.depth + 1, outer.loop, outer.parallel, tangle, writer, in_loop)
+        repeats = op.model.loop and is_bufferizable(op)
+        threads = is_like(op, "parallel-loop")
+        if threads and (counts := trip_counts(op)):
+            repeats = repeats and any(count is None or count > 1 for count in counts)
         for region in op.regions:
-            self._around[region] = inner
-            if op.model.loop and repeats(op):
-                parallel = region if is_parallel(op) else outer.parallel
-                self._around[region] = replace(inner, loop=region, parallel=parallel)
+            parallel = region if threads else outer.parallel
+            repeated = replace(inner, loop=region, parallel=parallel) if repeats else None
+            self._around[region] = repeated or inner
 
     def around(self, block: Block | None) -> Surroundings:
         return self._around[block.region] if block else Surroundings()
 
+    def is_in_loop(self, block: Block | None) -> bool:
+        around = self.around(block)
+        if block is None or around.in_loop or around.tangle is None:
+            return around.in_loop
+        return self._body.analysis(Cfg).repeats(block)
+
     def _meet(self, first: Operation, second: Operation) -> tuple[Operation, Operation]:
         """Their ancestors, or themselves, that have one parent."""
         while first.parent is not second.parent:
-            self._budget.spend(1)
+            require(self._body.budget.spend())
             if self.around(first.block).depth > self.around(second.block).depth:
                 first = first.parent or first
             else:
                 second = second.parent or second
         return first, second
 
-    def happens_before(self, first: Operation, second: Operation) -> bool:
+    def holds(self, first: Operation, second: Operation) -> bool:
         """Whether `first`, or an operation around it, has ended whenever `second` starts."""
         if first.block is not second.block:
             first, second = self._meet(first, second)
@@ -75,19 +92,21 @@ class Order:
         above, below = first.block, second.block
         if above is below or above is None or below is None:
             return first.index < second.index
-        return above.region is below.region and self._dominance.block_dominates(above, below)
+        if above.region is not below.region:
+            return False
+        return self._body.analysis(Cfg).block_dominates(above, below)
 
     def are_exclusive(self, first: Operation, second: Operation) -> bool:
         first, second = self._meet(first, second)
         if first.block is None or second.block is None or first.block.region is second.block.region:
             return False
-        return first.parent is not None and has_exclusive_regions(first.parent)
+        return first.parent is not None and _has_exclusive_regions(first.parent)
 
     def may_alternate(self, read: Operation, write: Operation, definition: Value) -> bool:
         """Whether a loop can run the read again after the write, without defining in between."""
         home, loop = self.around(definition.block).loop, self.around(read.block).loop
         while loop is not home and loop is not None and loop.op is not None:
-            self._budget.spend(1)
+            require(self._body.budget.spend())
             if loop.op.contains(write):
                 return True
             loop = self.around(loop.op.block).loop
@@ -96,21 +115,16 @@ class Order:
             return False
         if reading.region is not writing.region or not reading.predecessors:
             return False
-        return writing in self._after(reading, barrier) and reading in self._after(writing, barrier)
-
-    def _after(self, start: Block, barrier: Block) -> set[Block]:
-        """The blocks that can follow `start` without the barrier having run."""
-        if (start, barrier) not in self._reached:
-            reached: set[Block] = set()
-            pending = start.successors
-            while pending:
-                self._budget.spend(1)
-                block = pending.pop()
-                if block not in reached and block is not barrier:
-                    reached.add(block)
-                    pending += block.successors
-            self._reached[start, barrier] = reached
-        return self._reached[start, barrier]
+        if barrier.region is not reading.region:
+            # Only cycles within the region count, and any other passes its entry.
+            barrier = reading.region.blocks[0]
+        cfg = self._body.analysis(Cfg)
+        if barrier is writing or not (cfg.repeats(reading) and cfg.repeats(writing)):
+            return False
+        ways = ((writing, reading), (reading, writing))
+        answers = [cfg.leads_to(cfg.last[a], cfg.first[b], cfg.first.get(barrier)) for a, b in ways]
+        require(Answer.UNKNOWN not in answers)
+        return Answer.NO not in answers
 
     def windows(self, read: Operation, definitions: Sequence[Value]) -> list[Window]:
         """Covers every write that might come between one of the definitions and the read."""
@@ -133,6 +147,12 @@ class Order:
             found.append((min(outer), start - 1))
             found += [(end + 1, around.tangle.last)] if around.tangle else []
         return found
+
+
+def _has_exclusive_regions(op: Operation) -> bool:
+    """Whether running one of its regions rules out the others."""
+    edges = op.model.flow
+    return bool(edges) and all("parent" in (edge.source, edge.target) for edge in edges)
 
 
 def _start(value: Value) -> int:

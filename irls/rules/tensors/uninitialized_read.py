@@ -3,23 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from irls.analysis.body import Body
-from irls.analysis.bufferization.definitions import Definitions
-from irls.analysis.bufferization.undefined import UndefinedRead, undefined_reads
+from irls.analysis.bufferization import has_tensors
 from irls.dialects.calls import callee
 from irls.dialects.tensors.computing import neutral_literal
 from irls.dialects.tensors.tables import is_among
 from irls.rules.fixing import rewriter_of
-from irls.rules.rule import Finding, Fix, Related
+from irls.rules.rule import Example, Finding, Fix, Related, Severity
+from irls.syntax.language import Language
 from irls.text.span import Edit
+
+if TYPE_CHECKING:
+    from irls.analysis.bufferization.definitions import Definitions
+    from irls.analysis.bufferization.undefined import UndefinedRead
 
 _ALIASES_SHOWN = 4
 
 
-def findings(body: Body) -> Iterator[Finding]:
-    reported = set()
-    for read in undefined_reads(body):
+def uninitialized_tensors(body: Body) -> Iterator[Finding]:
+    if not body.analysis(has_tensors):
+        return
+    from irls.analysis.bufferization.one_shot import OneShot
+    from irls.analysis.bufferization.undefined import undefined_reads
+
+    definitions, reported = body.analysis(OneShot).definitions, set()
+    for read in undefined_reads(definitions):
         use = read.use
         accumulates = is_among(use, use.op.model.destinations)
         if (use.op, use.value) in reported and not accumulates:
@@ -27,14 +37,9 @@ def findings(body: Body) -> Iterator[Finding]:
         reported.add((use.op, use.value))
         # What a first iteration accumulates into stays in the sum.
         always = read.on_every_path and (read.in_every_iteration or accumulates)
-        yield Finding(
-            "uninitialized-read",
-            "warning" if always else "information",
-            _message(read),
-            use.op.span,
-            tuple(_story(read, body)),
-            _fill(read, body),
-        )
+        severity: Severity = "warning" if always else "information"
+        notes, fix = tuple(_notes(read, definitions)), _fill(read, body)
+        yield Finding("uninitialized-read", severity, _message(read), use.op.span, notes, fix)
 
 
 def _message(read: UndefinedRead) -> str:
@@ -46,15 +51,12 @@ def _message(read: UndefinedRead) -> str:
     return f"`{actor}` {verb} `{use.value.name}`, whose contents are undefined{when}"
 
 
-def _story(read: UndefinedRead, body: Body) -> Iterator[Related]:
+def _notes(read: UndefinedRead, definitions: Definitions) -> Iterator[Related]:
     empty, uses = read.empty, (read.use, *read.entries)
     maker = empty.op.name if empty.op else ""
     yield Related(empty.span, f"`{maker}` leaves `{empty.name}` undefined")
-    if uses[-1].value is not empty:
-        for alias in body.analysis(Definitions).steps(uses[-1].value, empty, _ALIASES_SHOWN)[::-1]:
-            yield Related(
-                alias.value.span, f"`{alias.value.name}` aliases `{alias.use.value.name}`"
-            )
+    for alias in reversed(definitions.steps(uses[-1].value, empty, _ALIASES_SHOWN)):
+        yield Related(alias.value.span, f"`{alias.value.name}` aliases `{alias.use.value.name}`")
     for entry in reversed(read.entries):
         yield Related(entry.span, f"`{entry.value.name}` enters the loop here")
 
@@ -77,3 +79,26 @@ def _fill(read: UndefinedRead, body: Body) -> Fix | None:
     if number.startswith("0x"):
         number = "-inf" if number.startswith("0xF") else "inf"
     return Fix(f"Fill `{use.value.name}` with {number} first", edits)
+
+
+UNINITIALIZED_EXAMPLE = Example(
+    Language.MLIR,
+    bad="""\
+func.func @dot(%a: tensor<8xf32>, %b: tensor<8xf32>) -> tensor<f32> {
+  %empty = tensor.empty() : tensor<f32>
+  %sum = linalg.dot ins(%a, %b : tensor<8xf32>, tensor<8xf32>)
+                    outs(%empty : tensor<f32>) -> tensor<f32>
+  return %sum : tensor<f32>
+}
+""",
+    good="""\
+func.func @dot(%a: tensor<8xf32>, %b: tensor<8xf32>) -> tensor<f32> {
+  %empty = tensor.empty() : tensor<f32>
+  %zero = arith.constant 0.0 : f32
+  %init = linalg.fill ins(%zero : f32) outs(%empty : tensor<f32>) -> tensor<f32>
+  %sum = linalg.dot ins(%a, %b : tensor<8xf32>, tensor<8xf32>)
+                    outs(%init : tensor<f32>) -> tensor<f32>
+  return %sum : tensor<f32>
+}
+""",
+)

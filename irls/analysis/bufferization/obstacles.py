@@ -1,34 +1,48 @@
-"""Words a copy and its reason, for hidden-copy, the hover and the lens."""
+"""What keeps an operand from staying in place, and how to say that to a user."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from irls.analysis.body import Body
-from irls.analysis.bufferization.conflicts import Conflict, Obstacle, ReadOnly
-from irls.analysis.bufferization.copies import Copy, certain_copies
-from irls.analysis.pointers.naming import spell_bytes
+from irls.analysis.body import Context
 from irls.dialects.calls import callee
 from irls.dialects.flow import is_function_argument
 from irls.dialects.tensors.tables import is_bufferizable, is_like, owner_of
-from irls.ir.graph import Use
-from irls.rules.rule import Finding, Related
+from irls.ir.graph import Use, Value
+from irls.text.span import Span
 
 
-def findings(body: Body) -> Iterator[Finding]:
-    for copy in certain_copies(body):
-        obstacle = copy.obstacle
-        related = list(story(obstacle, body))
-        if copy.use is not obstacle.write:
-            related.append(Related(copy.use.op.span, f"`{copy.copied.name}` is copied here"))
-        message = f"this write forces {spelled_copy(copy)}: {reason(obstacle)}"
-        span = obstacle.write.op.span
-        yield Finding("hidden-copy", "information", message, span, tuple(related))
+class Conflict(NamedTuple):
+    definition: Value
+    write: Use
+    read: Use
 
 
-def spelled_copy(copy: Copy) -> str:
-    size = f"a `{copy.copied.spelling}`" if copy.size is None else spell_bytes(copy.size)
-    return f"a copy of `{copy.copied.name}` ({size}{', in a loop' * copy.in_loop})"
+class ReadOnly(NamedTuple):
+    """The write would go to the buffer of a value that is not writable."""
+
+    value: Value
+    write: Use
+
+
+class Race(NamedTuple):
+    """The threads of a parallel loop would all write to a buffer from outside it."""
+
+    definition: Value
+    write: Use
+
+
+Obstacle = Conflict | ReadOnly | Race
+
+
+class Undecided(Exception):
+    """The budget ran out. Each decision rests on those before it, so no more can be made."""
+
+
+def require(affordable: bool) -> None:
+    if not affordable:
+        raise Undecided
 
 
 def reason(obstacle: Obstacle) -> str:
@@ -45,20 +59,21 @@ def reason(obstacle: Obstacle) -> str:
     return f"the threads of a parallel loop would share `{obstacle.definition.name}`"
 
 
-def story(obstacle: Obstacle, body: Body) -> Iterator[Related]:
+def notes(obstacle: Obstacle, context: Context) -> Iterator[tuple[Span, str]]:
+    """The definition, the write and the read, each with a remark."""
     write = obstacle.write
     if isinstance(obstacle, ReadOnly):
-        yield Related(obstacle.value.span, f"`{obstacle.value.name}` is not writable")
+        yield obstacle.value.span, f"`{obstacle.value.name}` is not writable"
     else:
-        yield Related(obstacle.definition.span, f"`{obstacle.definition.name}` is defined here")
+        yield obstacle.definition.span, f"`{obstacle.definition.name}` is defined here"
     name = callee(write.op)
-    symbol = body.context.symbol(name, write.op) if name else None
+    symbol = context.symbol(name, write.op) if name else None
     if symbol is not None and not symbol.has_body:
-        yield Related(write.span, f"`{name}` is only declared, and may write `{write.value.name}`")
+        yield write.span, f"`{name}` is only declared, and may write `{write.value.name}`"
     else:
-        yield Related(write.span, f"{_actor(write)} writes `{write.value.name}` here")
+        yield write.span, f"{_actor(write)} writes `{write.value.name}` here"
     if isinstance(obstacle, Conflict):
-        yield Related(obstacle.read.span, f"`{obstacle.read.value.name}` is read here")
+        yield obstacle.read.span, f"`{obstacle.read.value.name}` is read here"
 
 
 def _actor(use: Use) -> str:
