@@ -142,9 +142,12 @@ class Layout:
                 layouts.clear()
             self._read.append({})
             try:
-                entry = layouts[type_] = self._compute(type_), self._read[-1]
+                entry = self._compute(type_), self._read[-1]
             finally:
                 self._read.pop()
+            # A type may have no layout only because it lay too deep inside another.
+            if entry[0] is not None:
+                layouts[type_] = entry
         if self._read:
             self._read[-1].update(entry[1])
         return entry[0]

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 LONGEST_TERM = 100_000
 _INTEGER = re.compile(r"(-?)(?:0x([0-9a-fA-F]{1,64})|(\d{1,78}))")
 _ESCAPE = re.compile(rb'\\([0-9A-Fa-f]{2}|[\\"nt])')
-_BRACKET = re.compile(r"->|[<>]=|([(\[{<])|([)\]}>])")
+_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"|->|[<>]=|([(\[{<])|([)\]}>])')
+_CLOSERS = dict(zip("([{<", ")]}>", strict=True))
 
 _Step = tuple[str, list[int | str | None]]
 """A rule, and what it is given: a token, a slot by its number, or -1 for what a step made."""
@@ -65,10 +66,13 @@ def _steps(shape: str, language: Language) -> list[_Step] | None:
 def is_too_large(text: str) -> bool:
     if len(text) > LONGEST_TERM:
         return True
-    depth = 0
+    awaited: list[str] = []
     for opener, closer in _BRACKET.findall(text) if len(text) > MAX_DEPTH else ():
-        depth += bool(opener) - bool(closer)
-        if depth > MAX_DEPTH:
+        if opener:
+            awaited.append(_CLOSERS[opener])
+        elif awaited[-1:] == [closer]:
+            awaited.pop()
+        if len(awaited) > MAX_DEPTH:
             return True
     return False
 

@@ -72,6 +72,24 @@ def test_a_function_that_could_not_be_finished_is_named_and_keeps_its_findings(m
     assert "`@spin`" in unfinished.message
 
 
+def test_a_cycle_of_insertions_in_unreachable_code_takes_no_budget():
+    text = """
+        define i8 @f(ptr %a) {
+        entry:
+          br label %join
+        dead:
+          %v = insertvalue {ptr, ptr} %v, ptr %a, 0
+          %p = extractvalue {ptr, ptr} %v, 1
+          br label %join
+        join:
+          %q = phi ptr [%a, %entry], [%p, %dead]
+          %x = load i8, ptr %q
+          ret i8 %x
+        }
+    """
+    assert "unfinished" not in [one.rule for one in found(text, Language.LLVM)]
+
+
 def test_unknown_cannot_pass_for_no():
     with pytest.raises(TypeError):
         bool(Answer.UNKNOWN)

@@ -3,9 +3,11 @@
 import pytest
 
 from irls.ir.attributes import String
+from irls.ir.data_layout import NATURAL, Layout
 from irls.ir.llvm import terms as llvm
 from irls.ir.metadata import Reference
 from irls.ir.mlir import terms as mlir
+from irls.ir.term_reader import is_too_large
 from irls.ir.terms import MAX_DEPTH, no_aliases
 from irls.ir.types import BOOL, Integer, Opaque
 from tests.support.marked import findings, marked
@@ -128,3 +130,28 @@ def test_a_pure_call_is_dead_in_the_llvm_dialect_too(effect, hints):
         }}
     """
     assert len(findings(source, "dead-value")) == hints
+
+
+def test_brackets_in_a_string_do_not_nest():
+    attributes = llvm.read_attributes(f'nounwind "note"="{"(" * 100}"', no_aliases)
+    assert attributes.get("nounwind") is not None
+
+
+@pytest.mark.parametrize("opening", ['!a.b<">", ', "!a.b<)"])
+def test_a_bracket_that_closes_nothing_does_not_hide_depth(opening):
+    assert is_too_large(opening * 300 + "i8" + ">" * 300)
+
+
+def test_a_dialect_with_no_type_after_it_is_opaque():
+    assert isinstance(mlir.read("!llvm."), Opaque)
+
+
+def test_parameters_after_a_space_keep_their_slots():
+    spaced = mlir.read('1, !a.b <"x", c <2>, 3>, "y", d <4>')
+    assert spaced is mlir.read('1, !a.b<"x", c<2>, 3>, "y", d<4>')
+
+
+def test_a_type_keeps_its_size_after_it_was_met_too_deep_inside_another():
+    chain = {f"%link{n}": f"{{ %link{n + 1} }}" for n in range(40)} | {"%link40": "{ i32 }"}
+    assert Layout(NATURAL, chain.get).of(llvm.read("%link0")) is None
+    assert Layout(NATURAL, chain.get).of(llvm.read("%link25")).size == 4

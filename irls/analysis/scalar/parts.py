@@ -32,9 +32,10 @@ def members(aggregate: Value, budget: Budget) -> list[Use]:
 
 
 def _insertions(aggregate: Value) -> Iterator[Operation]:
-    """The last first. In unreachable code they may form a cycle, which the budget ends."""
-    op = aggregate.op
-    while op is not None and op.model.memory is not None and op.model.memory.member == "insert":
+    """The last first. In unreachable code they may form a cycle."""
+    op, seen = aggregate.op, set[Operation]()
+    while op and op not in seen and op.model.memory and op.model.memory.member == "insert":
+        seen.add(op)
         yield op
         rest = op.operand("container")
         op = rest.value.op if rest else None

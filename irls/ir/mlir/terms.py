@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import Any, NamedTuple
 
 from irls.ir import attributes, types
@@ -22,7 +23,7 @@ _LONGEST_ELEMENTS = 1000
 _DIMENSIONS = re.compile(r"\s*+((?:(?:\d{1,30}|[?*]|\[\s*\d{1,30}\s*\])\s*x\s*)*+)")
 _NUMBER_TYPE = re.compile(r"([su]?)i(\d{1,8})|(?:b|t|ppc_)?fp?(\d{1,3})(?:E\w+)?")
 _ONE_WORD = re.compile(rf"([!#]?{lexer.WORD})({masking.PARAMETERS})?")
-_DEEP_PARAMETERS = re.compile(r"(?<=\w)\s*+<(?:->|[^<>])*+>")
+_DEEP_PARAMETERS = re.compile(r"(?<=\w)(\s*+<(?:->|[^<>])*+>)")
 
 
 def read(text: str, aliases: Aliases = no_aliases) -> Term:
@@ -107,7 +108,7 @@ def _split_dimensions(body: str) -> tuple[str, str]:
 
 @memo(16384)
 def _word(name: str, parameters: str | None) -> Term:
-    bare = name.removeprefix("!llvm.")
+    bare = name.removeprefix("!llvm.") or name
     if parameters is not None:
         return _with_parameters(name, bare, parameters.lstrip()[1:-1])
     if number := _NUMBER_TYPE.fullmatch(bare):
@@ -207,12 +208,12 @@ class _Reader(TermReader):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         # The lexer leaves in the shape what follows a space, or nests too deeply for its pattern.
-        while "<" in self.shape and (found := _DEEP_PARAMETERS.search(self.shape)):
-            first, stop = (masking.count_slots(self.shape, 0, end) for end in found.span())
-            self.slots[first:stop] = [Fragment(self.shape, *found.span()).fill(self.slots)]
-            self.shape = (
-                f"{self.shape[: found.start()]}{masking.PARAMETERS}{self.shape[found.end() :]}"
-            )
+        while "<" in self.shape and len(pieces := _DEEP_PARAMETERS.split(self.shape)) > 1:
+            slots, self.slots = iter(self.slots), []
+            for number, piece in enumerate(pieces):
+                own = list(islice(slots, masking.count_slots(piece, 0, len(piece))))
+                self.slots += [Fragment(piece, 0, len(piece)).fill(own)] if number % 2 else own
+            self.shape = masking.PARAMETERS.join(pieces[::2])
 
     def token(self, mask: str, text: str) -> Term:
         if mask == masking.PARAMETERS:

@@ -84,7 +84,7 @@ def _faults(body: Body) -> list[Fault]:
             or cfg.precedes(one.access.op, fault.access.op)
             for one in reversed(earlier)
         )
-        if repeats is not Answer.YES:
+        if repeats is Answer.NO:
             earlier.append(fault)
     return [fault for group in kept.values() for fault in group]
 
