@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from irls.analysis.body import Body, Context, Summarizer
-from irls.analysis.budget import Answer
+from irls.analysis.budget import Answer, Budget
 from irls.analysis.liveness.dependencies import Marks, Options, Port
 from irls.analysis.walk import Stop, walk
 from irls.dialects.calls import callee
@@ -19,8 +19,9 @@ from irls.syntax.language import Language
 from irls.syntax.names import canonical, global_names_in, split_reference
 
 _CALLERS_TRIED = 6
-# What a search for a port is charged. Every function has its own, so it may span only about 16.
-_STEPS_FOR_A_FUNCTION, _STEPS_FOR_A_SUMMARY = 18_000, 50
+# A search for a port spans functions, so it is no one body's work. Every function starts its own,
+# so each may cover only 16 functions or 5,000 callers.
+_STEPS_FOR_A_SEARCH, _STEPS_FOR_A_FUNCTION = 5200, 320
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ _ADDRESSES: Summarizer[frozenset[str]] = Summarizer(_addresses_taken, frozenset(
 class _Search:
     def __init__(self, boundaries: Boundaries, body: Body) -> None:
         self._boundaries = boundaries
-        self._context, self._budget = body.context, body.budget
+        self._context, self._budget = body.context, Budget(_STEPS_FOR_A_SEARCH)
         self._keeps_valid = boundaries.options.keeps_valid
         self._unneeded: set[Port] = set()
         self._searched: set[str] = set()
@@ -167,7 +168,7 @@ class _Search:
         self._searched.add(name)
         others: list[Port] = []
         for owner in self._context.users(name).functions if is_result else (name,):
-            own = self._conditions(owner) if self._budget.spend(_STEPS_FOR_A_SUMMARY) else None
+            own = self._conditions(owner) if self._budget.spend() else None
             if own is None:
                 return Stop.INTERRUPT
             # An uncalled function needs nothing, but has to stay valid until it is removed.
