@@ -16,6 +16,7 @@ from irls.ir.llvm.renumbering import Numbering, new_numbers, respelling
 from irls.ir.mlir import lists as mlir_lists
 from irls.ir.removal import Part, Removal
 from irls.syntax.language import Language
+from irls.syntax.names import without_member
 from irls.syntax.statement import Statement
 from irls.text.cancellation import checkpoint
 from irls.text.span import Edit, Position, Span
@@ -41,7 +42,7 @@ class Rewriter:
 
     @cached_property
     def _names(self) -> set[str]:
-        return {value.name.partition("#")[0] for value in self._graph.values}
+        return {without_member(value.name) for value in self._graph.values}
 
     def fresh_name(self, stem: str) -> str:
         """No name is given twice, so any of a unit's fixes can be applied together."""

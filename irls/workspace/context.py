@@ -10,6 +10,7 @@ from irls.dialects.declarations import Symbol
 from irls.ir.data_layout import NATURAL, DataLayout, module_layout
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
+from irls.syntax.names import without_member
 from irls.text.span import Span
 from irls.workspace.declarations import SKELETON, Declarations
 
@@ -124,7 +125,7 @@ class Recorder:
     @_recorded
     def is_defined_around(self, value: str) -> bool:
         values = self._module.symbols.skeleton.graph.values
-        return any(one.name.partition("#")[0] == value for one in values)
+        return any(without_member(one.name) == value for one in values)
 
     @_recorded
     def captures(self) -> Captures:

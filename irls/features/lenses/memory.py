@@ -8,7 +8,7 @@ from irls.analysis.pointers.naming import in_order, kind_of, name_of, place_of, 
 from irls.analysis.pointers.objects import Targets
 from irls.analysis.pointers.recognition import Pointers
 from irls.analysis.scalar.offsets import Offsets
-from irls.features.content import Lens
+from irls.features.content import Lens, clipped
 from irls.ir.graph import Value, ValueKind
 from irls.text.cancellation import checkpoint
 
@@ -52,8 +52,6 @@ def _title(value: Value, targets: Targets) -> str:
 
 
 def _spell(target: Value, offsets: Offsets) -> str:
-    name = name_of(target)
-    if len(name) > _NAME_LENGTH:
-        name = name[: _NAME_LENGTH - 1] + "…"
+    name = clipped(name_of(target), _NAME_LENGTH)
     kind = "" if target.kind is ValueKind.CONSTANT else f"({kind_of(target)})"
     return " ".join(filter(None, (name, kind, spell_offsets(offsets))))

@@ -10,7 +10,7 @@ from irls.rules.rule import Example, Finding, Rule
 from irls.rules.structure.problems import problems_of
 from irls.syntax.language import Language
 from irls.syntax.mlir.lexer import MLIR
-from irls.syntax.names import canonical, global_names_in
+from irls.syntax.names import canonical, global_names_in, without_member
 from irls.syntax.tokens import WORD
 from irls.text.span import Span
 
@@ -23,7 +23,7 @@ def check(body: Body) -> Iterator[Finding]:
     may_capture = graph.function is not None and not graph.function.model.isolated
     for finding in problems_of(body, "undefined-name"):
         line, start, _, end = finding.span
-        name = graph.unit.lines[line][start:end].partition("#")[0]
+        name = without_member(graph.unit.lines[line][start:end])
         if not (may_capture and body.context.is_defined_around(name)):
             yield finding
     found = _in_llvm(body) if graph.language is Language.LLVM else _in_mlir(body)

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import TypeVar
 
 from lsprotocol import types as lsp
 
+from irls.features.navigation.items import at_most
 from irls.server.request import Request
 
 T = TypeVar("T")
 
 
 def first(request: Request, limit: int, what: str, found: Iterable[T]) -> list[T]:
-    kept = list(islice(found, limit + 1))
-    if len(kept) > limit:
+    kept, cut = at_most(limit, found)
+    if cut:
         request.client.tell(f"only the first {limit:,} {what} are listed.")
-    return kept[:limit]
+    return kept
 
 
 def log_cut(request: Request, what: str) -> None:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import islice
 
 from lsprotocol import types as lsp
 
 from irls.features.navigation import call_hierarchy
 from irls.features.navigation.folding import MAX_FOLDS, folds
-from irls.features.navigation.items import Item, Kind
+from irls.features.navigation.items import Item, Kind, at_most
 from irls.features.navigation.linking import matching_symbols
 from irls.features.navigation.outline import outline
 from irls.server.document import Document
@@ -86,10 +85,10 @@ def workspace_symbols(
         for document in search
         for item in matching_symbols(document.snapshot, query)
     )
-    found = list(islice(matches, MAX_WORKSPACE_SYMBOLS + 1))
-    if search.cut or len(found) > MAX_WORKSPACE_SYMBOLS:
+    found, cut = at_most(MAX_WORKSPACE_SYMBOLS, matches)
+    if cut or search.cut:
         log_cut(request, "the workspace symbols")
-    return found[:MAX_WORKSPACE_SYMBOLS]
+    return found
 
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_FOLDING_RANGE, Lane.SLOW)

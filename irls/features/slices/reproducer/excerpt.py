@@ -92,11 +92,13 @@ def spelled(statement: Statement, nodes: Iterable[Node]) -> str:
     return text
 
 
-def fresh_name(wanted: str, taken: Iterable[str | None]) -> str:
-    names, name, number = set(taken), wanted, 0
-    while name in names:
+def fresh_name(wanted: str, taken: set[str]) -> str:
+    """Adds the name to those that are taken."""
+    name, number = wanted, 0
+    while name in taken:
         number += 1
         name = f"{wanted}{number}"
+    taken.add(name)
     return name
 
 

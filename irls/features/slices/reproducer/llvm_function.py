@@ -47,7 +47,7 @@ class LlvmFunction:
         self._names.update(block.name for block in region.blocks if block.name)
         self._slot = None
         if self._value is not None and Reach.SOMETIMES in self._returns.values():
-            self._slot = self._fresh("%slice.slot")
+            self._slot = fresh_name("%slice.slot", self._names)
         self._body = [line for block in self._selection.blocks for line in self._block(block)]
 
     @property
@@ -71,11 +71,6 @@ class LlvmFunction:
         )
         header = f"define {self._type} {name}({inside}) {trailer}".rstrip()
         return "\n".join([header + " {", *self._body, "}"])
-
-    def _fresh(self, wanted: str) -> str:
-        name = fresh_name(wanted, self._names)
-        self._names.add(name)
-        return name
 
     def _block(self, block: Block) -> Iterator[str]:
         # Numbers need only rise, so spelling the implicit ones out keeps every name.
@@ -111,7 +106,7 @@ class LlvmFunction:
         if self._value is None:
             yield "ret void"
         elif reach is Reach.SOMETIMES:
-            last = self._fresh("%slice.last")
+            last = fresh_name("%slice.last", self._names)
             yield f"{last} = load {self._type}, {self._slot_operand}"
             yield f"ret {self._type} {last}"
         else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from irls.analysis.walk import walk
 from irls.dialects.calls import callee
 from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_name, slice_symbol
 from irls.features.slices.reproducer.llvm_function import LlvmFunction, declaration
@@ -31,7 +32,7 @@ def llvm_reproducer(subject: Subject, calls: bool) -> str:
     if original is None or not original.regions or view.unit.name is None:
         raise NoReproducerError("only a value in a function has one")
     function = LlvmFunction(subject, original)
-    taken = (*view.module.layout.frame.names, *view.module.symbols.skeleton.entries)
+    taken = {*view.module.layout.frame.names, *view.module.symbols.skeleton.entries}
     name = fresh_name(slice_symbol(view.unit.name), taken)
     module = _Module(subject, calls)
     text = module.without_missing(function.text(name))
@@ -79,22 +80,20 @@ class _Module:
         return _without(text, (one for one in parts if one[1:] or one[0].text[0] == "#"))
 
     def add_named_in(self, text: str) -> None:
-        pending = [("", text)]
-        while pending:
-            checkpoint()
-            owner, text = pending.pop()
-            addressed = {
-                canonical(one[2].text) for one in LLVM.find(text, f"blockaddress ( {SYMBOL}")
-            }
-            self.addressed |= addressed
-            symbol = self._view.resolve(owner) if owner.startswith("@") else None
-            op = self._skeleton.operation(owner) if symbol and symbol.function is None else None
-            is_alias = op is not None and op.name in ("ll.alias", "ll.ifunc")
-            for name in self._names_in(owner, text):
-                whole = self._calls or is_alias or name in addressed
-                if (entity := self._entity(name, whole)) is not None:
-                    self.entities[name] = entity
-                    pending.append((name, entity[1]))
+        walk([("", text)], lambda named: list(self._add_needs(*named)))
+
+    def _add_needs(self, owner: str, text: str) -> Iterator[tuple[str, str]]:
+        """Takes in what the text names, and gives the name and text of each that is new."""
+        checkpoint()
+        addressed = {canonical(one[2].text) for one in LLVM.find(text, f"blockaddress ( {SYMBOL}")}
+        self.addressed |= addressed
+        symbol = self._view.resolve(owner) if owner.startswith("@") else None
+        op = self._skeleton.operation(owner) if symbol and symbol.function is None else None
+        is_alias = op is not None and op.name in ("ll.alias", "ll.ifunc")
+        for name in self._names_in(owner, text):
+            if entity := self._entity(name, self._calls or is_alias or name in addressed):
+                self.entities[name] = entity
+                yield name, entity[1]
 
     def _names_in(self, owner: str, text: str) -> Iterator[str]:
         yield from map(canonical, global_names([text], Language.LLVM))

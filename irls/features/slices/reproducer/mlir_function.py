@@ -13,6 +13,7 @@ from irls.features.slices.reproducer.mlir_slots import Slot, slot_for
 from irls.features.slices.reproducer.selection import Reach, Selection, wanted_values
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Block, Operation, Region, Value
+from irls.syntax.names import without_member
 from irls.text.span import Edit, Position, Span
 
 # The regions of these may hold any operation, and share the stack of the function around them.
@@ -28,7 +29,7 @@ class MlirFunction:
         self._region = region
         owner = region.op
         self.original = owner if owner is not None and not is_container(owner) else None
-        self._names = {value.name.partition("#")[0] for value in subject.body.graph.values}
+        self._names = {without_member(value.name) for value in subject.body.graph.values}
         self._slots: dict[Value, Slot] = {}
         self._values: Sequence[Value] = ()
         self._syntax = syntax_of(self.original, [])
@@ -109,7 +110,7 @@ class MlirFunction:
     def _make_slots(self, values: Sequence[Value]) -> bool:
         for value in values:
             if value not in self._slots:
-                name = self._fresh("%slice_slot")
+                name = fresh_name("%slice_slot", self._names)
                 slot = slot_for(value, name, self._syntax is LLVM)
                 if slot is None:
                     self._slots.clear()
@@ -126,11 +127,6 @@ class MlirFunction:
 
     def _name(self, value: Value) -> str:
         return self._channels.name(value, self._selection.points)
-
-    def _fresh(self, wanted: str) -> str:
-        name = fresh_name(wanted, self._names)
-        self._names.add(name)
-        return name
 
     def _may_end(self, block: Block) -> bool:
         """The last operation of a function that irls does not know is likely its terminator."""
@@ -171,10 +167,10 @@ class MlirFunction:
             return
         for value in self._values:
             if self._returns[block] is Reach.NEVER:
-                names.append(self._fresh("%slice_none"))
+                names.append(fresh_name("%slice_none", self._names))
                 yield f"{names[-1]} = {syntax.poison} : {value.spelling}"
             elif value in self._slots:
-                names.append(self._fresh("%slice_last"))
+                names.append(fresh_name("%slice_last", self._names))
                 yield from self._slots[value].load(names[-1])
             else:
                 names.append(self._name(value))

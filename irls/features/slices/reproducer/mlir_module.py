@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from irls.analysis.walk import walk
 from irls.dialects.calls import addressed, callee
 from irls.features.slices.drawing import own_spans
 from irls.features.slices.reproducer.excerpt import (
@@ -39,7 +40,7 @@ def mlir_reproducer(subject: Subject, calls: bool) -> str:
     table = view.module.table_of(view.index, anchor.index)
     symbol = function.original.symbol if function.original else None
     own = canonical(symbol) if symbol else None
-    name = fresh_name(slice_symbol(own), table.definitions)
+    name = fresh_name(slice_symbol(own), set(table.definitions))
     module = _Module(subject, calls)
     text = function.text(name)
     itself = view.resolve(own, anchor) if own else None
@@ -85,7 +86,6 @@ class _Module:
         self._view = subject.view.sibling(SKELETON)
         self._symbols = subject.view.module.symbols
         self._calls = calls
-        self._pending: list[tuple[str, Table]] = []
         self._opened: set[Operation] = set()
         self._resources: set[str] = set()
         self._absent: set[str] = set()
@@ -94,24 +94,21 @@ class _Module:
 
     def add(self, text: str, table: Table) -> None:
         """Takes in all that the text needs in order to stand in this table."""
-        self._pending.append((text, table))
-        while self._pending:
-            checkpoint()
-            text, table = self._pending.pop()
-            self._open(table)
-            self._resources.update(key.text for _, _, key in MLIR.find(text, *_RESOURCE_USES))
-            for name in global_names([text], Language.MLIR):
-                if (definition := self._symbols.resolve(name, table)) is None:
-                    self._absent.add(name)
-                elif definition not in self.kept:
-                    self.kept.add(definition)
-                    self._pending.append((self._define(definition), definition.table))
+        walk([(text, table)], lambda placed: list(self._add_needs(*placed)))
 
-    def _open(self, table: Table | None) -> None:
-        while table is not None and table.owner is not None and table.owner not in self._opened:
-            outer = table.outer or table
-            self._pending.append((self._copy_shell(table.owner), outer))
-            table = table.outer
+    def _add_needs(self, text: str, table: Table) -> Iterator[tuple[str, Table]]:
+        checkpoint()
+        around: Table | None = table
+        while around is not None and around.owner is not None and around.owner not in self._opened:
+            yield self._copy_shell(around.owner), around.outer or around
+            around = around.outer
+        self._resources.update(key.text for _, _, key in MLIR.find(text, *_RESOURCE_USES))
+        for name in global_names([text], Language.MLIR):
+            if (definition := self._symbols.resolve(name, table)) is None:
+                self._absent.add(name)
+            elif definition not in self.kept:
+                self.kept.add(definition)
+                yield self._define(definition), definition.table
 
     def _copy_shell(self, op: Operation) -> str:
         """All of a module but what is in it."""

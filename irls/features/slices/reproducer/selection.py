@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from irls.analysis.slicing.dependences import Point, is_return
 from irls.analysis.slicing.slicer import Slicer, starting_points
-from irls.analysis.walk import walk
+from irls.analysis.walk import closure
 from irls.features.slices.reproducer.channels import Channels
 from irls.features.slices.reproducer.excerpt import NoReproducerError
 from irls.features.slices.subject import Subject
@@ -110,16 +110,8 @@ class Selection:
         return [target] if target else []
 
     def _reached(self, starts: list[Block], avoiding: Block | None = None) -> set[Block]:
-        reached: set[Block] = set()
-
-        def visit(block: Block) -> list[Block]:
-            if block is avoiding:
-                return []
-            reached.add(block)
-            return self._successors(block)
-
-        walk(starts, visit)
-        return reached
+        reached = closure(starts, lambda one: () if one is avoiding else self._successors(one))
+        return {block for block in reached if block is not avoiding}
 
     def _needs(self, point: Point) -> Iterator[Point]:
         channel = (
