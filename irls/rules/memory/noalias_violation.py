@@ -17,7 +17,7 @@ from irls.dialects.promises import dereferenceable, promises
 from irls.ir.graph import Operation, Use, Value
 from irls.rules.memory.reporting import provenance, quoted, report
 from irls.rules.rule import Example, Finding, Related, Rule
-from irls.rules.tensors import RESTRICT_EXAMPLE, restrict_violations
+from irls.rules.tensors.noalias_violation import RESTRICT_EXAMPLE, restrict_violations
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 

@@ -17,7 +17,7 @@ from irls.ir.graph import Operation, Use, Value
 from irls.rules.memory.bounds import overruns
 from irls.rules.memory.reporting import by_callee, provenance, quoted, report
 from irls.rules.rule import Example, Finding, Related, Rule
-from irls.rules.tensors import UNINITIALIZED_EXAMPLE, uninitialized_tensors
+from irls.rules.tensors.uninitialized_read import UNINITIALIZED_EXAMPLE, uninitialized_tensors
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 

@@ -9,8 +9,9 @@ from irls.features.content import cursor_at
 from irls.features.facts.records import facts
 from irls.features.hover import tensors as tensor_hover
 from irls.features.lenses import tensors as tensor_lenses
-from irls.rules import tensors as tensor_checks
 from irls.rules.tensors import avoidable_allocation, hidden_copy
+from irls.rules.tensors.noalias_violation import restrict_violations
+from irls.rules.tensors.uninitialized_read import uninitialized_tensors
 from irls.syntax.language import Language
 from irls.workspace.snapshot import Snapshot
 from tests.differential.tensor_programs import program
@@ -18,8 +19,8 @@ from tests.differential.tensor_programs import program
 CHECKS = (
     hidden_copy.RULE.check,
     avoidable_allocation.RULE.check,
-    tensor_checks.uninitialized_tensors,
-    tensor_checks.restrict_violations,
+    uninitialized_tensors,
+    restrict_violations,
     tensor_lenses.lenses,
 )
 

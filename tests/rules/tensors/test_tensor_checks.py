@@ -2,7 +2,8 @@ import subprocess
 
 import pytest
 
-from irls.rules.tensors import restrict_violations, uninitialized_tensors
+from irls.rules.tensors.noalias_violation import restrict_violations
+from irls.rules.tensors.uninitialized_read import uninitialized_tensors
 from irls.workspace.findings import document_findings, place
 from tests.support.requirements import program
 from tests.support.tensors import body_of, function
