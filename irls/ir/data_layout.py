@@ -79,8 +79,12 @@ def module_layout(module: Operation, aliases: Aliases) -> DataLayout | None:
     stated = module.attribute("llvm.data_layout", aliases)
     if stated is not None and stated.word:
         return DataLayout(stated.word)
-    if (entries := module.attribute("dlti.dl_spec", aliases)) is None:
-        return None
+    entries = module.attribute("dlti.dl_spec", aliases)
+    return None if entries is None else _dlti_layout(entries)
+
+
+@memo(32)
+def _dlti_layout(entries: Term) -> DataLayout:
     return DataLayout("-".join([NATURAL.specification, *_dlti_entries(entries)]))
 
 

@@ -12,6 +12,7 @@ from irls.syntax.mlir import lexer as mlir
 from irls.syntax.names import canonical, split_reference
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
+from irls.text.memos import memo
 
 # Each pattern captures the text in which a name may hide. What it matches without capturing only
 # describes the program: comments, locations, debug information, and a symbol's own name.
@@ -39,11 +40,9 @@ def unexplained_symbols(
     skeleton: Unit, functions: Sequence[Unit], names_function: Callable[[int, str], bool]
 ) -> set[str]:
     """`names_function` says whether a reference in the function of that index leads to one."""
-    found = set(_hidden_in(skeleton))
+    found: set[str] = set().union(*{_hidden_in(unit) for unit in (skeleton, *functions)})
     references = {name for name in skeleton.global_names if name[0] == "@"}
     for index, unit in enumerate(functions):
-        checkpoint()
-        found |= _hidden_in(unit)
         symbols = (name for name in unit.global_names if name[0] == "@")
         references.update(name for name in symbols if not names_function(index, name))
         if _joins_comdat(unit):
@@ -63,15 +62,21 @@ def _joins_comdat(function: Unit) -> bool:
 def _hidden_in(unit: Unit) -> frozenset[str]:
     """The words of assembly and of string attributes, and the keys of comdats."""
     if (names := _hidden.get(unit)) is None:
-        places = set(_HIDING_PLACES[unit.language].findall("\n".join(unit.lines)))
-        texts = [(text or key).strip('"') for text, key in places]
-        pieces = [piece for text in texts for piece in _BREAK.split(text.replace("$$", "$"))]
-        words = {
-            *texts,
-            *pieces,
-            *(word for piece in pieces for word in _ASSEMBLY_WORD.findall(piece)),
-        }
-        words |= {_PREFIX.sub("", word) for word in words}
-        quoted = (canonical(f'@"{word}"') for word in words if word)
-        names = _hidden[unit] = frozenset([*quoted, *("@" + word for word in words)])
+        checkpoint()
+        lines = unit.lines
+        if unit.language is Language.MLIR:
+            lines = tuple(line for line in lines if '"' in line)
+        places = _HIDING_PLACES[unit.language].findall("\n".join(lines))
+        names = _hidden[unit] = _names_in(frozenset(text or key for text, key in places))
     return names
+
+
+@memo(256)
+def _names_in(strings: frozenset[str]) -> frozenset[str]:
+    """Most functions of a file have the same strings: those of their target's attributes."""
+    texts = [text.strip('"') for text in strings]
+    pieces = [piece for text in texts for piece in _BREAK.split(text.replace("$$", "$"))]
+    words = {*texts, *pieces, *(word for piece in pieces for word in _ASSEMBLY_WORD.findall(piece))}
+    words |= {_PREFIX.sub("", word) for word in words}
+    quoted = (canonical(f'@"{word}"') for word in words if word)
+    return frozenset([*quoted, *("@" + word for word in words)])
