@@ -56,8 +56,8 @@ class HappensBefore:
         inner = Surroundings(outer.depth + 1, outer.loop, outer.parallel, tangle, writer, in_loop)
         repeats = op.model.loop and is_bufferizable(op)
         threads = is_like(op, "parallel-loop")
-        if threads and (counts := trip_counts(op)):
-            repeats = repeats and any(count is None or count > 1 for count in counts)
+        if threads:
+            repeats = repeats and any(count is None or count > 1 for count in trip_counts(op))
         for region in op.regions:
             parallel = region if threads else outer.parallel
             repeated = replace(inner, loop=region, parallel=parallel) if repeats else None

@@ -28,7 +28,8 @@ def _listed(op: Operation, name: str) -> Sequence[Bound]:
     if (stated := op.attribute(name)) is None:
         return []
     if name.startswith("static"):
-        return mixed_list(op, name, name.replace("static", "dynamic")) or [None]
+        listed = mixed_list(op, name, name.replace("static", "dynamic"))
+        return [None] if listed is None else listed
     if use := op.operand_as(name):
         return [use.value]
     is_constant = isinstance(stated, AffineMap) and len(stated.results) == 1

@@ -89,6 +89,12 @@ CASES = {
           %v = tensor.extract %a[%j] : !t
         }
     """,
+    "a parallel loop without induction variables has one thread": """
+        scf.forall () in () {
+          %a = tensor.insert %x into %t[%i] : !t
+          %v = tensor.extract %a[%i] : !t
+        }
+    """,
     "callees": """
         %a = func.call @peek(%t, %i) : (!t, index) -> f32
         func.call @reader(%t) : (!t) -> ()
