@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import compress, count
+from operator import itemgetter
 
 from irls.syntax.language import Language
 from irls.syntax.lines import Line, lexicon_of
@@ -36,7 +38,10 @@ def group(lines: list[Line], language: Language) -> Statements:
 
 class _Grouper:
     def __init__(self, lines: list[Line], language: Language) -> None:
-        self._lines = with_results_marked(lines) if language is Language.MLIR else lines
+        # Most lines of a thinned function are blank.
+        self._filled = list(compress(count(), map(itemgetter(3), lines)))
+        is_mlir = language is Language.MLIR
+        self._lines = with_results_marked(lines, self._filled) if is_mlir else lines
         self._language = language
         self._lexicon = lexicon_of(language)
         self._strays: list[Problem] = []
@@ -50,9 +55,10 @@ class _Grouper:
         current: Statement | None = None
         brackets: list[str] = []
         starts, opens, may_open, closes = Role.STARTS, Role.OPENS, Role.MAY_OPEN, Role.CLOSES
-        for number, line in enumerate(self._lines):
-            if not number & 1023:
+        for done, number in enumerate(self._filled):
+            if not done & 1023:
                 checkpoint()
+            line = self._lines[number]
             is_ordinary = line[3][:1] in ORDINARY_STARTS
             for piece in line[0] if is_ordinary else self._sifted(number, current, brackets):
                 role = piece.role

@@ -35,10 +35,10 @@ Stray = tuple[str, int, tuple[Piece, ...]]
 """The message, the width of the punctuation, and what is still to be read of the line."""
 
 
-def with_results_marked(lines: list[Line]) -> list[Line]:
+def with_results_marked(lines: list[Line], filled: list[int]) -> list[Line]:
     """In MLIR, a line of values starts an operation if `= op` is on the next one."""
     marked = list(lines)
-    for number in [number for number, line in enumerate(lines) if line[3][:1] == "="]:
+    for number in [number for number in filled if lines[number][3][0] == "="]:
         rest = cut(" " + lines[number][3][1:], lexicon_of(Language.MLIR))
         if not rest or rest[0].role not in _SURE_STARTS:
             continue
