@@ -14,6 +14,7 @@ from irls.ir.types import Keyword, Opaque
 from irls.syntax.language import Language
 from irls.syntax.lines import lexicon_of
 from irls.syntax.masking import SLOT, VALUE
+from irls.syntax.mlir.lexer import QUOTED
 from irls.text.memos import memo
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 LONGEST_TERM = 100_000
 _INTEGER = re.compile(r"(-?)(?:0x([0-9a-fA-F]{1,64})|(\d{1,78}))")
 _ESCAPE = re.compile(rb'\\([0-9A-Fa-f]{2}|[\\"nt])')
-_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"|->|[<>]=|([(\[{<])|([)\]}>])')
+_BRACKET = re.compile(rf"{QUOTED}|->|[<>]=|([(\[{{<])|([)\]}}>])")
 _CLOSERS = dict(zip("([{<", ")]}>", strict=True))
 
 _Step = tuple[str, list[int | str | None]]

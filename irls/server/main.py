@@ -71,6 +71,8 @@ def serve() -> NoReturn:
     Dispatcher(server).start()
     sys.setswitchinterval(_SWITCH_SECONDS)
     _load_readers()
+    # Without it, the slowest go-to-definition while typing in cxx-O0.mlir takes 20 ms, not 13.
+    gc.freeze()
     # Checking cxx-O0.ll takes 11% less time than with Python's thresholds, and hovering through
     # a file 18% less memory than with the command line's.
     gc.set_threshold(10_000, 2, 50)
