@@ -1,0 +1,46 @@
+"""The stages of a seed's program, once AddressSanitizer has confirmed what it is meant to be."""
+
+from functools import lru_cache
+
+from irls.syntax.language import Language
+from tests.differential.c_programs.compiling import LEVELS, PHASES, after_each_pass, compiled
+from tests.differential.c_programs.generator import program
+from tests.differential.c_programs.sanitizer import CLEAN, REPORTS, sanitizer_reports
+from tests.differential.verdicts import BrokenPipelineError, Stage
+
+BATCH = 25
+
+
+@lru_cache(maxsize=len(PHASES))
+def _batch_reports(batch, planted, phase):
+    seeds = range(batch * BATCH, (batch + 1) * BATCH)
+    return sanitizer_reports([program(seed, planted) for seed in seeds], phase)
+
+
+def _report(one, phase):
+    return _batch_reports(one.seed // BATCH, one.fault is not None, phase)[one]
+
+
+def _correct_stages(one):
+    if (report := _report(one, "O0")) != CLEAN:
+        raise BrokenPipelineError(f"the program is not correct: {report}")
+    followed = LEVELS[1 + one.seed % 3]
+    for level in LEVELS:
+        if level == followed:
+            steps = after_each_pass(one.source, one.language, level)
+        else:
+            steps = [("at its end", compiled(one.source, one.language, level))]
+        for name, text in steps:
+            yield Stage(level, f"-{level} {name}", Language.LLVM, text)
+
+
+def _planted_stages(one):
+    """Only those that still have the fault: an optimizer is free to delete it."""
+    for phase in PHASES:
+        if all(_report(one, when) in REPORTS[one.fault] for when in ("O0", phase)):
+            text = compiled(one.source, one.language, phase)
+            yield Stage(phase, phase, Language.LLVM, text, one.fault)
+
+
+def stages(seed, planted=False):
+    return (_planted_stages if planted else _correct_stages)(program(seed, planted))
