@@ -14,6 +14,14 @@ DEFINITIONS = {
           acme.use %$0i
         }
         %lo = acme.zero : index""",
+    "port that is named before it is declared": """
+        acme.module @top(in %x: i1 domains [%$0d], in %d: !acme.domain) {
+        //                                          ^^ definition
+        }""",
+    "port of an operation that is not named like a function": """
+        acme.class @top(in %x: i1 domains [%$0d], in %d: !acme.domain) {
+        //                                         ^^ definition
+        }""",
     "bare name in a header": """
         acme.launch blocks(%bx, %by) {
         //                      ^^^ definition
@@ -296,3 +304,9 @@ def test_a_constant_over_many_lines_is_not_parsed():
     rows = "[1.0, 2.0, 3.0, 4.0],\n" * 50_000
     source = f"%c = arith.constant dense<[\n{rows}[0.0]]> : tensor<50001x4xf32>"
     assert findings(source, *ERROR_RULES) == []
+
+
+@pytest.mark.parametrize(("last", "rules"), [("%e", []), ("%d", ["redefinition"])])
+def test_only_declaring_a_port_twice_redefines_it(last, rules):
+    text = marked(f"acme.module @m(in %x: i1 domains [%d], in %d: i1, in {last}: i1) {{\n}}")
+    assert [one.rule for one in document_findings(text.snapshot, ERROR_RULES)] == rules

@@ -180,9 +180,17 @@ class _Builder:
             else:
                 names = [replace(name, role=role) for name, role in zip(names, roles, strict=True)]
         defined: set[str] = set()
+        # A port is declared where it has its type. An earlier port may already refer to it.
+        ports = {
+            slots[name.slot]
+            for name in (names if form.symbol is not None else ())
+            if name.annotation and name.binding is not Binding.USE
+        }
         for name in names:
             text = slots[name.slot]
-            if name.binding is Binding.EITHER:
+            if text in ports and not name.annotation:
+                defines = False
+            elif name.binding is Binding.EITHER:
                 defines = text not in defined and self._defines(op, name, scope)
             else:
                 defines = name.binding is Binding.DEFINITION
