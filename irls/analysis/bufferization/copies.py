@@ -10,6 +10,7 @@ from irls.analysis.bufferization.aliasing import Aliasing
 from irls.analysis.bufferization.obstacles import Obstacle, ReadOnly
 from irls.analysis.bufferization.one_shot import OneShot
 from irls.analysis.pointers.naming import spell_bytes
+from irls.dialects.tensors.pipelines import may_be_bufferized
 from irls.dialects.tensors.tables import is_bufferizable, is_like, owner_of
 from irls.ir.data_layout import Layout
 from irls.ir.graph import Use, Value
@@ -35,6 +36,8 @@ class Copy(NamedTuple):
 
 def copies(body: Body) -> dict[Use, Copy]:
     """In the order of the text. An operand that gets an empty buffer of its own is left out."""
+    if not may_be_bufferized(body.graph):
+        return {}
     tensors = body.analysis(OneShot)
     aliasing, decisions = tensors.aliasing, tensors.decisions
     if not decisions.obstacles:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from irls.analysis.body import Body
 from irls.analysis.bufferization import has_tensors
+from irls.dialects.tensors.pipelines import may_be_bufferized
 from irls.ir.graph import Value
 from irls.rules.fixing import rewriter_of
 from irls.rules.rule import Example, Finding, Fix, Related, Rule
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _check(body: Body) -> Iterator[Finding]:
-    if not body.analysis(has_tensors):
+    if not body.analysis(has_tensors) or not may_be_bufferized(body.graph):
         return
     from irls.analysis.bufferization.empties import avoidable_allocations
 

@@ -35,7 +35,8 @@ not writable, or the threads of a parallel loop share it. The finding gives the 
 says if it is in a loop. Often the read can move above the write, or use the write's result.
 
 An operand that gets a new buffer without a copy is not reported, and nor is a copy that is due to
-an operation which irls has no bufferization model for.
+an operation which irls has no bufferization model for. The rule is silent in IR that
+One-Shot Bufferize never sees: Triton's, IREE's host code, and functions of an unknown dialect.
 """,
     examples=(
         Example(

@@ -1,6 +1,7 @@
 import pytest
 
 from irls.workspace.findings import document_findings
+from tests.support.marked import marked
 from tests.support.tensors import function
 
 
@@ -76,3 +77,28 @@ def test_the_message_gives_the_size_and_the_reason(lines, ending):
 )
 def test_no_finding_for_a_mere_allocation_or_for_something_unknown(lines):
     assert reported(function(lines + "\n%later = tensor.extract %t[%i] : !t")) == []
+
+
+@pytest.mark.parametrize(
+    ("function_op", "parameter", "extra", "count"),
+    [
+        ("func.func", "i32", "", 1),
+        ("func.func", "i32", '"acme.note"() : () -> ()', 1),
+        ("tt.func", "i32", "", 0),
+        ("func.func", "i32", "%id = tt.get_program_id x : i32", 0),
+        ("func.func", "tensor<4x!tt.ptr<f32>>", "", 0),
+        ("func.func", "tensor<4xf32, #ttg.blocked<{order = [0]}>>", "", 0),
+        ("util.func", "i32", "", 0),
+        ("acme.func", "i32", "", 0),
+    ],
+)
+def test_only_what_one_shot_bufferize_sees_is_copied(function_op, parameter, extra, count):
+    text = marked(f"""
+        {function_op} @f(%p: {parameter}, %x: f32, %i: index) -> tensor<4xf32> {{
+          {extra}
+          %zero = arith.constant dense<0.0> : tensor<4xf32>
+          %t = tensor.insert %x into %zero[%i] : tensor<4xf32>
+          {function_op.replace(".func", ".return")} %t : tensor<4xf32>
+        }}
+    """)
+    assert len(reported(text)) == count
