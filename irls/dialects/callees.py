@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from irls.dialects import calls
 from irls.dialects.declarations import Declarations
-from irls.dialects.promises import Promises, promises
+from irls.dialects.library import is_library_call
+from irls.dialects.promises import Promises, allowed_accesses, joint_promises, promises
 from irls.ir.graph import Operation, Use
 from irls.ir.models.keys import Operand
 from irls.ir.models.operation import OpModel
@@ -21,23 +24,38 @@ class Callees:
             return op.model
         model = self._models.get(op)
         if model is None:
-            name = calls.callee(op)
-            model = calls.function_model(name, self._context.models) if name else None
-            if model is None or (
-                name and (found := self._context.symbol(name, op)) and found.has_body
-            ):
-                model = op.model
-            self._models[op] = model
+            model = self._models[op] = self._callee_model(op) or op.model
         return model
+
+    def _callee_model(self, call: Operation) -> OpModel | None:
+        name, context = calls.callee(call), self._context
+        model = calls.function_model(name, context.models) if name else None
+        if name is None or model is None:
+            return None
+        symbol = context.symbol(name, call)
+        if symbol is not None and symbol.has_body:
+            return None
+        applies = not model.prototype or is_library_call(call, model, symbol, context)
+        return model if applies else None
 
     def seen(self) -> list[Operation]:
         """The calls that `model_of` has been asked about."""
         return list(self._models)
 
-    def header_promises(self, call: Operation) -> Promises | None:
+    def header(self, call: Operation) -> Operation | None:
         name = calls.callee(call)
         symbol = self._context.symbol(name, call) if name else None
-        return promises(symbol.op) if symbol else None
+        return symbol.op if symbol else None
+
+    def header_promises(self, call: Operation) -> Promises | None:
+        header = self.header(call)
+        return promises(header) if header else None
+
+    def allowed(self, call: Operation, number: int) -> Sequence[str]:
+        """Which of `read` and `write` the attributes leave the callee, through an argument."""
+        stating = [op for op in (call, self.header(call)) if op]
+        stated, effects = joint_promises(stating, self._context)
+        return allowed_accesses(stated.of(number), effects)
 
     def is_by_value(self, call: Operation, number: int) -> bool:
         """Whether the callee gets a copy of the memory behind an argument."""

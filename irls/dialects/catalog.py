@@ -79,6 +79,8 @@ class Catalog:
             return OpModel(name=name)
         path = (kind, name)
         chain = {path}
+        # A table that builds on a library's model is about some other function.
+        prototype = tables[-1].get("prototype", ())
         layers = tables
         while base := next((t["same_as"] for t in reversed(layers) if "same_as" in t), None):
             kind, base, layers = self._find_base(kind, base)
@@ -92,6 +94,7 @@ class Catalog:
         merged: Table = {}
         for table in tables:
             merged = _overlay(_without_unknown_effects(merged, table), table)
+        merged = {**merged, "prototype": prototype}
         values = {key: _frozen(value, _RECORDS.get(key)) for key, value in merged.items()}
         return OpModel(name=name, known=True, **values)
 

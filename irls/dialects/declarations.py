@@ -29,3 +29,6 @@ class Declarations(Protocol):
 
     def alias(self, name: str) -> str | None:
         """The text that `!t`, `#a`, `!12`, `#0` or `%T` stands for, for `irls.ir` to read."""
+
+    def allows_interposition(self) -> bool:
+        """Whether the dynamic linker may replace the symbols that the module exports."""

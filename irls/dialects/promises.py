@@ -5,7 +5,9 @@ They have LLVM IR's names here, also where the `llvm` dialect spells them in ano
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import reduce
+from typing import Literal, NamedTuple
 
 from irls.dialects.declarations import Declarations
 from irls.ir.attributes import UNIT, Dictionary, List, Pair, String
@@ -18,6 +20,7 @@ from irls.text.memos import memo
 Words = frozenset[str]
 _NO_WORDS: Words = frozenset()
 _REPLACEABLE = frozenset({"weak", "linkonce", "common", "extern_weak"})
+_BOUND_LOCALLY = frozenset({"dso_local", "private", "internal", "hidden", "protected"})
 _OLD_EFFECTS = {"readnone": "none", "readonly": "read", "writeonly": "write"}
 _OLD_PLACES = ("argmemonly", "inaccessiblemem_or_argmemonly", "inaccessiblememonly")
 _DIALECT_NAMES = {
@@ -25,6 +28,8 @@ _DIALECT_NAMES = {
     "will_return": "willreturn",
     "convergent": "convergent",
     "noreturn": "noreturn",
+    "builtin": "builtin",
+    "nobuiltin": "nobuiltin",
     "memory_effects": "memory",
     "memory": "memory",
 }
@@ -83,6 +88,9 @@ def function_attributes(op: Operation, declarations: Declarations) -> Dictionary
     for own, name in _DIALECT_NAMES.items():
         if own in op.form.attributes and op.has(own):
             entries[name] = op.attribute(own, declarations.alias) or UNIT
+    if (listed := op.attribute("nobuiltins", declarations.alias)) is not None:
+        names = [f"no-builtin-{one.word}" for one in listed.listed] or ["no-builtins"]
+        entries.update(dict.fromkeys(names, UNIT))
     return Dictionary.of(entries)
 
 
@@ -94,7 +102,31 @@ class FunctionEffects(NamedTuple):
     writes: bool
     """Anything, also memory that no program can reach."""
     allocation_kinds: Words
-    size_parameters: tuple[int, ...]
+
+    def within(self, other: FunctionEffects) -> FunctionEffects:
+        """What is left if both hold, as those of a call and of its callee do."""
+        return FunctionEffects(
+            _common(self.on_arguments, other.on_arguments),
+            _common(self.on_other_memory, other.on_other_memory),
+            self.writes and other.writes,
+            self.allocation_kinds | other.allocation_kinds,
+        )
+
+
+def _common(first: str, second: str) -> str:
+    return "".join(one for one in ("read", "write") if one in first and one in second) or "none"
+
+
+def allowed_accesses(parameter: Words, effects: FunctionEffects) -> list[Literal["read", "write"]]:
+    """What a function may do through a parameter with these attributes."""
+    if "byval" in parameter:
+        return ["read"]
+    allowed: list[Literal["read", "write"]] = []
+    if "read" in effects.on_arguments and parameter.isdisjoint(("readnone", "writeonly")):
+        allowed.append("read")
+    if "write" in effects.on_arguments and parameter.isdisjoint(("readnone", "readonly")):
+        allowed.append("write")
+    return allowed
 
 
 @memo(1024)
@@ -107,13 +139,12 @@ def function_effects(attributes: Dictionary) -> FunctionEffects:
     if stated := _effects_by_place(attributes.get("memory")):
         default = stated.pop("", "none")
         places = {"argmem": default, "other": default} | stated
-    kinds, sizes = ((attributes.get(name) or UNIT).listed for name in ("allockind", "allocsize"))
+    kinds = (attributes.get("allockind") or UNIT).listed
     return FunctionEffects(
         places["argmem"],
         places["other"],
         any(effect not in ("none", "read") for effect in places.values()),
         frozenset(kind for one in kinds for kind in (one.word or "").split(",")),
-        tuple(one.integer for one in sizes if one.integer is not None),
     )
 
 
@@ -127,15 +158,35 @@ def _effects_by_place(memory: Term | None) -> dict[str, str]:
     return {(place or "").lower(): effect or "readwrite" for place, effect in pairs}
 
 
+@memo(4096)
+def _joined(first: Promises, second: Promises) -> Promises:
+    count = max(len(first.parameters), len(second.parameters))
+    parameters = tuple(first.of(number) | second.of(number) for number in range(count))
+    return Promises(parameters, first.result | second.result, first.noalias | second.noalias)
+
+
+def joint_promises(
+    stating: Sequence[Operation], declarations: Declarations
+) -> tuple[Promises, FunctionEffects]:
+    """The attributes of a call and those of its callee both hold."""
+    effects = (function_effects(function_attributes(op, declarations)) for op in stating)
+    return reduce(_joined, map(promises, stating)), reduce(FunctionEffects.within, effects)
+
+
 def keywords(op: Operation, attribute: str) -> Words:
     """A custom form writes as a keyword what the generic form holds in an attribute."""
     stated = op.attribute(attribute)
     return frozenset([stated.word or ""]) if stated else op.form.words
 
 
-def is_replaceable(symbol: Operation) -> bool:
+def is_replaceable(symbol: Operation, declarations: Declarations) -> bool:
     """Whether the linker may put another definition in its place."""
-    return not _REPLACEABLE.isdisjoint(keywords(symbol, "linkage"))
+    linkage = keywords(symbol, "linkage")
+    if not _REPLACEABLE.isdisjoint(linkage):
+        return True
+    if not _BOUND_LOCALLY.isdisjoint(linkage) or symbol.has("dso_local"):
+        return False
+    return not symbol.has("visibility_") and declarations.allows_interposition()
 
 
 def is_tail_call(call: Operation) -> bool:
@@ -149,15 +200,25 @@ def is_volatile(op: Operation) -> bool:
 def defined_type(symbol: Operation, declarations: Declarations) -> Term | None:
     """The type of a global that is defined here for good, and so has that size."""
     defined = symbol.operand("initializer") or "value" in symbol.form.attributes or symbol.regions
-    if not defined or is_replaceable(symbol) or "appending" in keywords(symbol, "linkage"):
+    if not defined or "appending" in keywords(symbol, "linkage"):
+        return None
+    if is_replaceable(symbol, declarations):
         return None
     return symbol.attribute("global_type", declarations.alias)
 
 
-def string_size(symbol: Operation) -> int | None:
+def defines_buffer(symbol: Operation) -> bool:
+    """Whether a `memref.global` is more than a declaration. Its custom form then has an `=`."""
+    form, value = symbol.form, symbol.form.attributes.get("initial_value")
+    return value is not None and (form.generic or "=" in form.shape[value.start : value.end])
+
+
+def string_size(symbol: Operation, declarations: Declarations) -> int | None:
     """The bytes of the C string in a constant global, with its terminator."""
     initializer = symbol.operand("initializer")
     value = llvm.read(initializer.value.name) if initializer else symbol.attribute("value")
     if not (isinstance(value, String) and symbol.has("constant")):
+        return None
+    if is_replaceable(symbol, declarations) or symbol.has("externally_initialized"):
         return None
     return value.value.find(0) + 1 or None

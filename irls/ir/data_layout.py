@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
 from irls.ir import types
-from irls.ir.attributes import Pair, Typed
+from irls.ir.attributes import UNIT, Pair, Typed
 from irls.ir.graph import Operation
 from irls.ir.llvm.terms import definition
 from irls.ir.terms import MAX_DEPTH, Aliases, Term
+from irls.ir.triples import implied_specification
 from irls.ir.types import INDEX, Opaque, Type, as_type
 from irls.text.memos import memo
 
 _TYPES_KEPT = 8192
-_SPECIFICATION = re.compile(r"([ifvpa])(\d{0,9})((?::\d{1,9})+)")
+_INDEX_WIDTH = 64
+_SPECIFICATION = re.compile(
+    r"(?P<kind>[ifva]|p)[a-z]*(?P<number>\d{0,9})(?:\((?P<name>\w+)\))?(?P<values>(?::\d{1,9})+)"
+)
+_DEFAULT_SPACE = re.compile(r"(?:^|-)([AGP])(\d{1,9})")
 
 
 class TypeLayout(NamedTuple):
@@ -44,18 +49,28 @@ class PointerLayout(NamedTuple):
 class DataLayout(Term):
     specification: str
     """In LLVM's notation. It is empty if the file states none."""
+    index_width: int
+    """The bits of MLIR's `index`."""
 
     @cached_property
     def _entries(self) -> dict[str, dict[int, list[int]]]:
         entries: dict[str, dict[int, list[int]]] = {"f": {}, "v": {}, "a": {}, "p": {0: [64, 64]}}
         entries["i"] = {1: [8], 8: [8], 16: [16], 32: [32], 64: [32]}
         for found in filter(None, map(_SPECIFICATION.fullmatch, self.specification.split("-"))):
-            numbers = [int(part) for part in found[3][1:].split(":")]
-            if found[1] != "p" or (len(numbers) > 1 and numbers[0]):
-                entries[found[1]][int(found[2] or 0)] = numbers
+            numbers = [int(part) for part in found["values"][1:].split(":")]
+            if found["kind"] != "p" or (len(numbers) > 1 and numbers[0]):
+                entries[found["kind"]][int(found["number"] or 0)] = numbers
         return entries
 
-    def pointer(self, space: int) -> PointerLayout:
+    @cached_property
+    def _named_spaces(self) -> dict[str, int]:
+        stated = filter(None, map(_SPECIFICATION.fullmatch, self.specification.split("-")))
+        named = {one["name"]: int(one["number"] or 0) for one in stated if one["name"]}
+        return named | {name: int(one) for name, one in _DEFAULT_SPACE.findall(self.specification)}
+
+    def pointer(self, space: int | str) -> PointerLayout:
+        if isinstance(space, str):
+            space = self._named_spaces.get(space, 0)
         bits, alignment, *more = self._entries["p"].get(space) or self._entries["p"][0]
         return PointerLayout(bits, max(1, alignment // 8), min(sum(more[1:2]) or bits, 128))
 
@@ -69,37 +84,57 @@ class DataLayout(Term):
         return 1 << max(-(-bits // 8) - 1, 0).bit_length()
 
 
-UNSTATED = DataLayout("")
-NATURAL = DataLayout("i64:64-i128:128")
+UNSTATED = DataLayout("", _INDEX_WIDTH)
+NATURAL = DataLayout("i64:64-i128:128", _INDEX_WIDTH)
 """That of common 64-bit targets. LLVM's own default packs structs tighter than most of them do."""
 
 
-def module_layout(module: Operation, aliases: Aliases) -> DataLayout | None:
-    """What an MLIR module's own attributes state."""
-    stated = module.attribute("llvm.data_layout", aliases)
-    if stated is not None and stated.word:
-        return DataLayout(stated.word)
-    entries = module.attribute("dlti.dl_spec", aliases)
-    return None if entries is None else _dlti_layout(entries)
+def llvm_layout(specification: str, triple: str) -> DataLayout:
+    """Of an LLVM module. Either may be empty."""
+    return DataLayout(specification or implied_specification(triple), _INDEX_WIDTH)
+
+
+def mlir_layout(modules: Sequence[Operation], aliases: Aliases) -> DataLayout:
+    """Inside nested modules, the outermost first. Each refines the layout of those around it."""
+    layout = NATURAL
+    for module in modules:
+        stated, triple = (
+            (module.attribute(name, aliases) or UNIT).word or ""
+            for name in ("llvm.data_layout", "llvm.target_triple")
+        )
+        if implied := implied_specification(triple):
+            layout = DataLayout(implied, layout.index_width)
+        if entries := module.attribute("dlti.dl_spec", aliases):
+            layout = _refined(layout, entries)
+        if stated:
+            layout = DataLayout(stated, layout.index_width)
+    return layout
 
 
 @memo(32)
-def _dlti_layout(entries: Term) -> DataLayout:
-    return DataLayout("-".join([NATURAL.specification, *_dlti_entries(entries)]))
-
-
-def _dlti_entries(entries: Term) -> Iterator[str]:
-    for entry in entries.parameters if isinstance(entries, Opaque) else ():
-        match entry:
-            case Pair(key, Typed(Opaque("dense", (value,)))) | Opaque(
-                _, (key, Typed(Opaque("dense", (value,))))
-            ):
-                numbers = [str(one.integer) for one in value.listed]
+def _refined(layout: DataLayout, entries: Term) -> DataLayout:
+    parts, index_width = [layout.specification], layout.index_width
+    for key, value in _dlti_entries(entries):
+        if key is INDEX and (value.integer or 0) > 0:
+            index_width = value.integer or index_width
+        match value:
+            case Typed(Opaque("dense", (elements,))):
+                numbers = [str(one.integer) for one in elements.listed]
                 listed = ":".join(numbers * 4 if len(numbers) == 1 else numbers)
                 if isinstance(key, types.Pointer):
-                    yield f"p{key.space}:{listed}"
+                    parts.append(f"p{key.space}:{listed}")
                 elif isinstance(key, types.Integer | types.Float):
-                    yield f"{'i' if key.is_integer else 'f'}{key.bits}:{listed}"
+                    parts.append(f"{'i' if key.is_integer else 'f'}{key.bits}:{listed}")
+                elif isinstance(key, types.Struct):
+                    parts.append(f"a:{listed}")
+    return DataLayout("-".join(parts), index_width)
+
+
+def _dlti_entries(entries: Term) -> Iterator[tuple[Term, Term]]:
+    for entry in entries.parameters if isinstance(entries, Opaque) else ():
+        match entry:
+            case Pair(key, value) | Opaque(_, (key, value)):
+                yield key, value
 
 
 def _aligned(size: int, alignment: int) -> int:
@@ -176,13 +211,14 @@ class Layout:
                 return self._array(2, element)
             case types.Shaped("memref", shape) if shape is not None:
                 # Its descriptor: two pointers, an offset, and each dimension's size and stride.
-                return self._array(3 + 2 * len(shape), INDEX)
+                indices = types.Array(1 + 2 * len(shape), INDEX)
+                return self._struct((types.Pointer(0), types.Pointer(0), indices), False)
             case types.Shaped("vector", shape, (), element) if shape is not None:
                 if None in shape or (one := self._shared(element)) is None:
                     return None
                 bits = prod(size or 0 for size in shape) * one.bits
                 return self._scalar("v", bits, one._replace(size=one.stored))
-        return self._scalar("i", 64) if type_ is INDEX else None
+        return self._scalar("i", self._target.index_width) if type_ is INDEX else None
 
     def _scalar(self, kind: str, bits: int, element: TypeLayout | None = None) -> TypeLayout:
         alignment = self._target.alignment(kind, bits)

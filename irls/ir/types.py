@@ -76,7 +76,8 @@ class Complex(Type):
 class Pointer(Type):
     """As in LLVM since 15, what a typed pointer points to is no part of its type."""
 
-    space: int
+    space: int | str
+    """Its number, or a name that the data layout gives one."""
 
 
 class Shaped(Type):

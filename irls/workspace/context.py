@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from irls.analysis.body import Body, Captures, Summarizer, Users
 from irls.dialects.declarations import Symbol
-from irls.ir.data_layout import NATURAL, DataLayout, module_layout
+from irls.ir.data_layout import DataLayout, llvm_layout, mlir_layout
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
 from irls.syntax.names import without_member
@@ -97,13 +97,17 @@ class Recorder:
     def data_layout(self) -> DataLayout:
         module = self._module
         if module.language is Language.LLVM:
-            return DataLayout((module.alias("target") or "").strip('"'))
-        table = module.table_of(self._index)
+            stated, triple = ((module.alias(one) or "").strip('"') for one in ("target", "triple"))
+            return llvm_layout(stated, triple)
+        table, owners = module.table_of(self._index), []
         while table.outer is not None and table.owner is not None:
-            if stated := module_layout(table.owner, module.alias):
-                return stated
+            owners.append(table.owner)
             table = table.outer
-        return NATURAL
+        return mlir_layout(owners[::-1], module.alias)
+
+    @_recorded
+    def allows_interposition(self) -> bool:
+        return self._module.symbols.skeleton.allows_interposition
 
     def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
         return self._is_undefined_at(reference, self._place(at))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from functools import cached_property
@@ -17,6 +18,8 @@ from irls.syntax.statement import Fragment
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
+
+_INTERPOSITION = re.compile(r'"SemanticInterposition"\s*,\s*(?:i32\s+)?1\b')
 
 
 class Skeleton:
@@ -72,6 +75,11 @@ class Skeleton:
             return any(problem.rule == "syntax" for problem in self.graph.problems)
         # The end of a function whose first line was misread.
         return "}" in map(str.strip, self._unit.lines) and bool(self.graph.problems)
+
+    @cached_property
+    def allows_interposition(self) -> bool:
+        """Whether it has the module flag of `-fsemantic-interposition`, in either language."""
+        return any(map(_INTERPOSITION.search, self._unit.lines))
 
     def span(self, name: str) -> Span:
         line, start, end = self.entries[name]

@@ -79,3 +79,45 @@ def test_what_may_hold_an_address():
     assert mlir.read("tensor<?x4xbf16>").is_plain
     assert not mlir.read("tensor<4x!tt.ptr<f32>>").is_plain
     assert not UNKNOWN.is_plain
+
+
+@pytest.mark.parametrize(
+    ("header", "size"),
+    [
+        ('target triple = "wasm32-wasi"', 16),
+        ('target triple = "i686-pc-linux-gnu"', 12),
+        ('target triple = "avr"', 10),
+        ('target datalayout = ""\ntarget triple = "avr"', 10),
+        ('target triple = "avr"\ntarget datalayout = "e-p:32:32"', 12),
+    ],
+)
+def test_the_triple_stands_in_for_a_missing_layout(header, size):
+    assert layout(f"{header}\ndeclare void @f()").of(llvm.read("{ ptr, i64 }")).size == size
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner", "sizes"),
+    [
+        ("", "", [8, 8]),
+        ('llvm.target_triple = "riscv32-unknown-elf"', "", [4, 8]),
+        ("", "dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<index, 32 : i32>>", [8, 4]),
+        ('llvm.data_layout = "p:16:16", dlti.dl_spec = #dlti.dl_spec<index = 32>', "", [2, 4]),
+        ('llvm.data_layout = "p:16:16"', "dlti.dl_spec = #dlti.dl_spec<index = 32>", [2, 4]),
+        (
+            "dlti.dl_spec = #dlti.dl_spec<index = 16>",
+            "dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = dense<32> : vector<4xi64>>",
+            [4, 2],
+        ),
+    ],
+)
+def test_a_module_refines_the_layout_around_it(outer, inner, sizes):
+    found = layout(f"""
+        module attributes {{{outer}}} {{
+          module attributes {{{inner}}} {{
+            func.func @f() {{
+              return$0
+            }}
+          }}
+        }}
+    """)
+    assert [found.of(mlir.read(one)).size for one in ("!llvm.ptr", "index")] == sizes

@@ -14,7 +14,7 @@ from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.offsets import Spread
 from irls.dialects import calls, flow
 from irls.dialects.callees import pick, pick_one
-from irls.dialects.promises import promises, string_size
+from irls.dialects.promises import string_size
 from irls.dialects.tensors.structured import indexing_maps
 from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Use, Value, ValueKind
@@ -141,20 +141,15 @@ class Accesses:
 
     def _summary(self, op: Operation) -> Summary:
         name, context = calls.callee(op), self._values.context
-        if name is None:
-            return stated_summary(op, context) if op.form.signature else UNKNOWN
-        summary = self._by_name.get(name)
-        if summary is None:
-            summary = context.summary(self._summarizer, name, op)
-            if summary is None:
-                symbol = context.symbol(name, op)
-                summary = stated_summary(symbol.op, context) if symbol else UNKNOWN
+        summary = self._by_name.get(name) if name else None
+        if name and summary is None:
+            summary = context.summary(self._summarizer, name, op) or UNKNOWN
             if self._values.graph.function is not None:
                 self._by_name[name] = summary
-        if not summary.from_body and any(stated := promises(op).parameters):
-            effects = tuple(one for one in summary.effects if not _is_denied(one, stated))
-            return summary._replace(effects=effects)
-        return summary
+        if summary is not None and summary.from_body:
+            return summary
+        header = self._values.callees.header(op)
+        return stated_summary(header, context, op) if header else stated_summary(op, context)
 
     def _instance(self, effect: Effect, passed: list[Use]) -> Access | None:
         """A callee's effect in the caller's terms."""
@@ -318,7 +313,7 @@ class Accesses:
             size = (op.attribute(details.length) or UNIT).integer
         elif (use := pick_one(op, details.string)) and (name := calls.addressed(use.value)):
             symbol = self._values.context.symbol(name, op)
-            size = string_size(symbol.op) if symbol else None
+            size = string_size(symbol.op, self._values.context) if symbol else None
         return unknown((op, "length")) if size is None else Linear(size)
 
 
@@ -342,11 +337,6 @@ def _is_masked(op: Operation, vector: Value) -> bool:
         return True
     in_bounds = sum(one.integer or 0 for one in (op.attribute("in_bounds") or UNIT).listed)
     return in_bounds != len(dimensions) or "permutation_map" in op.form.attributes
-
-
-def _is_denied(effect: Effect, stated: tuple[frozenset[str], ...]) -> bool:
-    words = stated[effect.parameter] if effect.parameter < len(stated) else frozenset()
-    return effect.kind == "write" and not words.isdisjoint(("readonly", "readnone", "byval"))
 
 
 @memo(256)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Literal
 
+from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Accesses
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.linear import Linear
+from irls.analysis.walk import Stop, walk
 from irls.dialects import calls, flow
 from irls.dialects import promises as attributes
-from irls.dialects.callees import pick
+from irls.dialects.callees import pick, pick_one
 from irls.ir.data_layout import NATURAL, UNSTATED, Layout
 from irls.ir.graph import Operation, Value, ValueKind
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
@@ -59,7 +61,8 @@ class Allocations:
 
     def is_constant(self, value: Value) -> bool:
         if (symbol := self.symbol(value)) is not None:
-            return symbol.has("constant")
+            context = self._values.context
+            return symbol.has("constant") and not attributes.is_replaceable(symbol, context)
         return value.op is not None and "read_only" in value.op.form.attributes
 
     def starts_undefined(self, value: Value) -> bool:
@@ -77,23 +80,31 @@ class Allocations:
 
     def _find_size(self, value: Value) -> Linear | None:
         op, storage, values = value.op, self.storage(value), self._values
-        if (buffer := values.views.buffer(value)) is not None:
-            extent = (
-                values.views.whole(value) if buffer.contiguous and storage != "unknown" else None
-            )
+        buffer = values.views.buffer(value)
+        if buffer is not None and storage != "unknown" and self._is_bound_by_type(value):
+            extent = values.views.whole(value) if buffer.contiguous else None
             return extent.size if extent and not extent.size.terms else None
         if storage not in ("stack", "heap", "global"):
             return None
         if storage == "global":
             symbol = self.symbol(value)
-            return (
-                self._type_size(attributes.defined_type(symbol, values.context)) if symbol else None
-            )
+            size = symbol and self._type_size(attributes.defined_type(symbol, values.context))
+            # An empty global marks the start of other memory, like a GPU's dynamic shared memory.
+            return size if size and size.constant else None
         assert op is not None
         if (summary := self._accesses.calls.get(op)) is not None:
             size = summary.fresh.size if summary.fresh else None
             return size and self._accesses.in_caller(size, op, calls.arguments(op))
         return self._stated_size(op, values.callees.model_of(op).memory or NO_DETAILS)
+
+    def _is_bound_by_type(self, buffer: Value) -> bool:
+        """A memref that was made elsewhere may be a small part of its allocation."""
+        op, symbol = buffer.op, self.symbol(buffer)
+        if symbol is not None:
+            is_whole = attributes.defines_buffer(symbol) and 0 not in (buffer.type.dimensions or ())
+        else:
+            is_whole = op is not None and op.model.calls is None
+        return is_whole or _stays_in_view(buffer)
 
     def _stated_size(self, op: Operation, details: MemoryModel) -> Linear | None:
         element, factors = (
@@ -112,3 +123,22 @@ class Allocations:
             layout = Layout(NATURAL, values.context.alias)
         found = layout.of(type_)
         return Linear(found.size) if found else None
+
+
+def _stays_in_view(buffer: Value) -> bool:
+    """Whether all that is made of a memref is certainly meant to lie within it."""
+
+    def views(value: Value) -> list[Value] | Stop:
+        found: list[Value] = []
+        for op in (use.op for use in value.uses):
+            model, details = op.model, op.model.memory or NO_DETAILS
+            pointers = [one for one in op.results if not one.type.is_plain]
+            stored = pick_one(op, details.stores)
+            if model.calls or model.terminator or model.flow or (stored and stored.value is value):
+                return Stop.INTERRUPT
+            if pointers and details.offset not in ("same", "slice"):
+                return Stop.INTERRUPT
+            found += pointers
+        return found
+
+    return walk([buffer], views) is Answer.NO

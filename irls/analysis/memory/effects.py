@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from irls.analysis.body import Context
 from irls.analysis.scalar.extents import Extent
-from irls.analysis.scalar.linear import ZERO, Linear, unknown
-from irls.dialects.promises import Words, function_attributes, function_effects, promises
+from irls.analysis.scalar.linear import ZERO, Linear
+from irls.dialects.promises import FunctionEffects, Words, allowed_accesses, joint_promises
 from irls.ir.graph import Operation
 
 Kind = Literal["read", "write", "free", "capture", "unknown", "start", "end", "return"]
@@ -70,21 +70,20 @@ class Summary(NamedTuple):
 UNKNOWN = Summary()
 
 
-def stated_summary(header: Operation, context: Context) -> Summary:
-    """From the attributes of a declaration or of a call."""
-    stated, function = promises(header), function_effects(function_attributes(header, context))
+def stated_summary(header: Operation, context: Context, *calls: Operation) -> Summary:
+    """From the attributes of a declaration or of a call, and those of any `calls` to it."""
+    stated, function = joint_promises((header, *calls), context)
     kinds = function.allocation_kinds
     effects: list[Effect] = []
     for number, words in enumerate(stated.parameters):
         if "allocptr" in words and kinds & {"free", "realloc"}:
             effects.append(Effect(number, "free", certain=True))
         else:
-            effects += (Effect(number, kind) for kind in _kinds(words, function.on_arguments))
+            effects += (Effect(number, kind) for kind in _kinds(words, function))
     fresh = None
     if "noalias" in stated.result or kinds & {"alloc", "realloc"}:
-        sizes = function.size_parameters
-        size = unknown(sizes[0]) if len(sizes) == 1 else None
-        fresh = Fresh(size, {"alloc", "uninitialized"} <= kinds)
+        # `allocsize` gives no size: there may be more bytes than it promises.
+        fresh = Fresh(None, {"alloc", "uninitialized"} <= kinds)
     return Summary(
         len(stated.parameters),
         tuple(effects),
@@ -96,14 +95,8 @@ def stated_summary(header: Operation, context: Context) -> Summary:
     )
 
 
-def _kinds(words: Words, allowed: str) -> list[Kind]:
-    if "byval" in words:
-        return ["read"]
-    kinds: list[Kind] = []
-    if "read" in allowed and words.isdisjoint(("readnone", "writeonly")):
-        kinds.append("read")
-    if "write" in allowed and words.isdisjoint(("readnone", "readonly")):
-        kinds.append("write")
-    if "nocapture" in words:
+def _kinds(words: Words, function: FunctionEffects) -> list[Kind]:
+    kinds: list[Kind] = [*allowed_accesses(words, function)]
+    if "nocapture" in words or "byval" in words:
         return kinds
     return ["unknown"] if len(kinds) == 2 else [*kinds, "capture"]

@@ -42,7 +42,8 @@ def _memory(body: Body) -> Memory:
 def _summarize(body: Body) -> Summary:
     function = body.graph.function
     assert function is not None
-    if is_replaceable(function) or not function.regions or not function.regions[0].blocks:
+    has_body = function.regions and function.regions[0].blocks
+    if not has_body or is_replaceable(function, body.context):
         return stated_summary(function, body.context)
     return _Summarizing(memory_of(body), function).summary()
 

@@ -191,7 +191,9 @@ class Objects:
         aliasee = symbol.op.operand("aliasee") if symbol else None
         if symbol is None or aliasee is None or "alias" not in symbol.op.form.words:
             return None
-        return None if is_replaceable(symbol.op) else (aliasee.value, ZERO, False)
+        return (
+            None if is_replaceable(symbol.op, self.values.context) else (aliasee.value, ZERO, False)
+        )
 
 
 def _shifted(source: Address, derived: Term, shift: Linear | None, loaded: bool) -> Address:

@@ -92,6 +92,8 @@ def spell(type_: Type) -> str | None:
             return f"i{bits}"
         case types.Float():
             return next(name for name, one in _FLOATS.items() if one is type_)
+        case Pointer(str(name)):
+            return f'ptr addrspace("{name}")'
         case Pointer(space):
             return f"ptr addrspace({space})" if space else "ptr"
         case types.Array(length, element) if inside := spell(element):
@@ -146,7 +148,8 @@ class _Reader(TermReader):
 
     def pointer(self, pointee: Term) -> Term:
         if isinstance(pointee, Applied) and pointee.head is _ADDRESS_SPACE:
-            return Pointer(pointee.arguments.members[0].integer or 0)
+            space = pointee.arguments.members[0]
+            return Pointer(space.integer or space.word or 0)
         return Pointer(0)
 
     def array(self, length: str, element: Term) -> Term:

@@ -38,6 +38,12 @@ class OpModel:
 
     same_as: str | None = key(None, "Another operation, whose model this one starts from.")
 
+    prototype: tuple[Literal["ptr", "int", "float", "void"], ...] = key(
+        (),
+        "A library function's result and then its parameters. The model applies only to calls "
+        "that fit, and that are not `nobuiltin`. No other table inherits this key.",
+    )
+
     # How it is written.
     operands: tuple[str, ...] = key(
         (), "Operand names in generic order; `name*` is variadic and `name?` optional."

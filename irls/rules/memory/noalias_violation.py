@@ -101,6 +101,10 @@ def _conflict(
     pairs = [(a, b) for a, b in pairs if aliasing.may_alias(a, b)]
     if not pairs:
         return None
+    # Where a body hands its arguments on, attributes may still say what becomes of them.
+    allowed = [memory.values.callees.allowed(op, number) for number in (first, second)]
+    if not all(allowed) or not any("write" in one for one in allowed):
+        return None
     one, other = aliasing.everything_in(passed[first]), aliasing.everything_in(passed[second])
     distance = aliasing.distance(one, other)
     if distance is None:
@@ -110,9 +114,8 @@ def _conflict(
     if distance.terms:
         return None
     lower = first if distance.constant > 0 else second
-    name = calls.callee(op)
-    header = memory.values.context.symbol(name, op) if name else None
-    reach = max(dereferenceable(op, lower), dereferenceable(header.op, lower) if header else 0)
+    header = memory.values.callees.header(op)
+    reach = max(dereferenceable(op, lower), dereferenceable(header, lower) if header else 0)
     if aliasing.overlap(one, other) or abs(distance.constant) < reach:
         return not summary.from_body
     return None if reach or memory.values.views.buffer(passed[lower].value) else False
@@ -127,7 +130,8 @@ RULE = Rule(
 alone. If the callee's body is in the file, it is a warning when two of its accesses overlap and
 one is a write; arguments that are only read, or whose accesses are disjoint, are fine. For a
 callee that is only declared, it is a warning when both arguments cover the same bytes and its
-attributes let it write one. It is information when an overlap is only possible.
+attributes, with those of the call, let it write one. It is information when an overlap is only
+possible.
 
 Two `restrict` tensors (`bufferization.to_tensor`) must not be made of overlapping memory either.
 """,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from irls.analysis.body import Body
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
+from irls.analysis.scalar.linear import ZERO
 from irls.analysis.scalar.parts import members
 from irls.dialects import calls
 from irls.dialects.promises import is_tail_call
@@ -30,13 +31,15 @@ def _check(body: Body) -> Iterator[Finding]:
 
 def _passed(memory: Memory, call: Operation) -> list[Finding]:
     callees = memory.values.callees
-    model = callees.model_of(call)
-    if model is not call.model and not (model.reads or model.writes):
-        return []
+    accessed = {
+        one.use
+        for one in memory.aliasing.by_op.get(call, ())
+        if one.kind in ("read", "write", "unknown") and not (one.extent and one.extent.size == ZERO)
+    }
     for number, use in enumerate(calls.arguments(call)):
-        if not use.value.type.is_plain:
+        if use in accessed:
             found = _escapes(memory, call, use, "passed to a `tail` call")
-            if found and not callees.is_by_value(call, number):
+            if found and callees.allowed(call, number) and not callees.is_by_value(call, number):
                 return found
     return []
 
@@ -61,9 +64,9 @@ RULE = Rule(
     summary="Stack memory is returned, or passed to a tail call",
     explanation="""\
 The caller gets a pointer into a frame that no longer exists. A `tail` or `musttail` call promises
-not to access the caller's stack, so optimizations drop the stores that it would have read; a
-`byval` argument is copied, and is fine. It is information if only some of the pointer's objects
-are on the stack.
+not to access the caller's stack, so optimizations drop the stores that it would have read. A
+`byval` argument is copied, and is fine, as is one that the callee's body or attributes show is not
+accessed. It is information if only some of the pointer's objects are on the stack.
 """,
     examples=(
         Example(

@@ -20,7 +20,7 @@ _TOP_LEVEL = re.compile(
 _SYMBOL = re.compile(rf'(?:[^@";]++|{QUOTED})*+(@{NAME})', re.ASCII)
 _ENTRY = re.compile(
     rf"{_MARGIN}(?:([@$!]{NAME})\s*+=|(%{NAME})\s*+=\s*+type\b|attributes\s++({NUMBERED})"
-    rf"|declare\b(?:{_SYMBOL.pattern})?|(target)\s++datalayout)",
+    rf"|declare\b(?:{_SYMBOL.pattern})?|(target)\s++datalayout|target\s++(triple))",
     re.ASCII,
 )
 _LABEL = re.compile(rf"\s*+(?:{NAME}:\s*+(?:;|$)|{LABEL_COMMENT})")

@@ -10,6 +10,7 @@ from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_nam
 from irls.features.slices.reproducer.llvm_function import LlvmFunction, declaration
 from irls.features.slices.subject import Subject
 from irls.ir.graph import ValueKind
+from irls.ir.llvm.terms import spell
 from irls.ir.types import Pointer
 from irls.syntax.language import Language
 from irls.syntax.llvm.lexer import LLVM
@@ -139,7 +140,7 @@ class _Module:
         if call is None:
             pointer = named[0].value.type if named else None
             space = (
-                f"addrspace({pointer.space}) "
+                f"{(spell(pointer) or '').removeprefix('ptr ')} "
                 if isinstance(pointer, Pointer) and pointer.space
                 else ""
             )
