@@ -40,6 +40,8 @@ class Stage:
     text: str
     fault: str | None = None
     """The rule that should find the planted fault. None in a correct program."""
+    snapshot: Snapshot | None = None
+    """Of the text, if the generator has one that shares work with the stage before."""
 
 
 @dataclass
@@ -75,7 +77,7 @@ def tool(*command, text=""):
 
 
 def reports(stage):
-    return document_findings(Snapshot.of(stage.text, stage.language), RULES)
+    return document_findings(stage.snapshot or Snapshot.of(stage.text, stage.language), RULES)
 
 
 def judge(generator, seed, planted=False, keep=None):

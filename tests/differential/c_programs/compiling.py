@@ -12,6 +12,7 @@ _OPENINGS = {
     "inlined": "function(lower-expect,sroa),cgscc(inline,function(sroa,early-cse,simplifycfg))",
 }
 PHASES = (LEVELS[0], *_OPENINGS, *LEVELS[1:])
+END = "at its end"
 
 
 def _clang(source, language, *options):
@@ -34,4 +35,4 @@ def after_each_pass(source, language, level):
     for title, text in zip(parts[::2], parts[1::2], strict=True):
         if text.strip():
             yield title.removeprefix("Dump ").removeprefix("After "), text
-    yield "at its end", done.stdout
+    yield END, done.stdout

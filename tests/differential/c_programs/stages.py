@@ -1,9 +1,14 @@
 """The stages of a seed's program, once AddressSanitizer has confirmed what it is meant to be."""
 
+import re
+from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import accumulate
 
 from irls.syntax.language import Language
-from tests.differential.c_programs.compiling import LEVELS, PHASES, after_each_pass, compiled
+from irls.text.span import Edit, Span
+from irls.workspace.snapshot import Snapshot
+from tests.differential.c_programs.compiling import END, LEVELS, PHASES, after_each_pass, compiled
 from tests.differential.c_programs.generator import program
 from tests.differential.c_programs.sanitizer import CLEAN, REPORTS, sanitizer_reports
 from tests.differential.verdicts import BrokenPipelineError, Stage
@@ -21,17 +26,34 @@ def _report(one, phase):
     return _batch_reports(one.seed // BATCH, one.fault is not None, phase)[one]
 
 
+def _edited(snapshot, old, new):
+    """Only the paragraphs that differ are replaced, so other functions are not analysed again."""
+    before, after = (re.findall(r"(?s).*?\n\n|.+", text) for text in (old, new))
+    starts = [0, *accumulate(paragraph.count("\n") for paragraph in before)]
+    for change, i, j, k, m in reversed(SequenceMatcher(None, before, after).get_opcodes()):
+        if change != "equal":
+            snapshot = snapshot.edited(Edit(Span(starts[i], 0, starts[j], 0), "".join(after[k:m])))
+    return snapshot
+
+
+def _passes(one, level):
+    snapshot, old = None, ""
+    for name, text in after_each_pass(one.source, one.language, level):
+        snapshot = _edited(snapshot, old, text) if old else Snapshot.of(text, Language.LLVM)
+        old = text
+        yield Stage(level, f"-{level} {name}", Language.LLVM, text, snapshot=snapshot)
+
+
 def _correct_stages(one):
     if (report := _report(one, "O0")) != CLEAN:
         raise BrokenPipelineError(f"the program is not correct: {report}")
     followed = LEVELS[1 + one.seed % 3]
     for level in LEVELS:
         if level == followed:
-            steps = after_each_pass(one.source, one.language, level)
+            yield from _passes(one, level)
         else:
-            steps = [("at its end", compiled(one.source, one.language, level))]
-        for name, text in steps:
-            yield Stage(level, f"-{level} {name}", Language.LLVM, text)
+            text = compiled(one.source, one.language, level)
+            yield Stage(level, f"-{level} {END}", Language.LLVM, text)
 
 
 def _planted_stages(one):
