@@ -28,6 +28,7 @@ _DIALECT_NAMES = {
     "will_return": "willreturn",
     "convergent": "convergent",
     "noreturn": "noreturn",
+    "returns_twice": "returns_twice",
     "builtin": "builtin",
     "nobuiltin": "nobuiltin",
     "memory_effects": "memory",
@@ -102,6 +103,8 @@ class FunctionEffects(NamedTuple):
     writes: bool
     """Anything, also memory that no program can reach."""
     allocation_kinds: Words
+    returning: Words
+    """Which it has of `noreturn` and `returns_twice`."""
 
     def within(self, other: FunctionEffects) -> FunctionEffects:
         """What is left if both hold, as those of a call and of its callee do."""
@@ -110,6 +113,7 @@ class FunctionEffects(NamedTuple):
             _common(self.on_other_memory, other.on_other_memory),
             self.writes and other.writes,
             self.allocation_kinds | other.allocation_kinds,
+            self.returning | other.returning,
         )
 
 
@@ -145,6 +149,7 @@ def function_effects(attributes: Dictionary) -> FunctionEffects:
         places["other"],
         any(effect not in ("none", "read") for effect in places.values()),
         frozenset(kind for one in kinds for kind in (one.word or "").split(",")),
+        frozenset(filter(attributes.get, ("noreturn", "returns_twice"))),
     )
 
 

@@ -7,6 +7,8 @@ from functools import cached_property
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
+from irls.analysis.cfg.launches import is_awaited, launch_around
+from irls.analysis.cfg.pruning import UNPRUNED, Pruning
 from irls.analysis.cfg.trips import constant_trips
 from irls.analysis.solver import components
 from irls.analysis.walk import Stop, closure, postorder, walk
@@ -28,6 +30,7 @@ class Node:
         "passed",
         "predecessors",
         "successors",
+        "targets",
         "within",
     )
 
@@ -38,6 +41,8 @@ class Node:
         self.number = -1
         """In reverse postorder. It stays negative if control never gets here."""
         self.successors: list[Node] = []
+        self.targets = self.successors
+        """Its successors, with those that were pruned."""
         self.predecessors: list[Node] = []
         self.passed: list[Passed] = []
         """For each predecessor, the values that are defined on entry and what it passes to them."""
@@ -49,10 +54,24 @@ class Node:
         target.predecessors.append(self)
         target.passed.append(passed)
 
+    def passed_to(self, value: Value, edge: int) -> Value | None:
+        """What a value that is defined on entry receives from the predecessor at that place."""
+        inputs, operands = self.passed[edge]
+        place = value.index - inputs[0].index if inputs else -1
+        if 0 <= place < min(len(inputs), len(operands)) and inputs[place] is value:
+            use = operands[place]
+            return use.value if use else None
+        return None
+
 
 class Cfg:
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, pruning: Pruning = UNPRUNED) -> None:
         graph, self._budget = body.graph, body.budget
+        self.pruning = pruning
+        self.launches: list[Operation] = []
+        """The operations whose regions run later, beside what follows them."""
+        self._stopped: set[Node] = set()
+        self._cut_off: list[Node] = []
         self._count = len(graph.operations)
         self.first: dict[Block, Node] = {}
         self.last: dict[Block, Node] = {}
@@ -65,12 +84,34 @@ class Cfg:
         if root.blocks:
             self._link(self._cut(root))
             self.nodes = postorder([self.first[root.blocks[0]]], _successors_backwards)[::-1]
+            if pruning is not UNPRUNED:
+                self._prune()
         for number, node in enumerate(self.nodes):
             node.number = number
 
+    def _prune(self) -> None:
+        edges, ends, linked = self.pruning.edges, self.pruning.ends, self.nodes
+        for node in (node for node in linked if node.operations):
+            ops = node.operations
+            stop = next((place for place, op in enumerate(ops) if op in ends), None)
+            if stop is not None:
+                node.operations, node.targets, node.successors = ops[: stop + 1], [], []
+                self._stopped.add(node)
+            else:
+                ways = enumerate(node.targets)
+                node.successors = [one for place, one in ways if (ops[-1], place) not in edges]
+        self.nodes = postorder(linked[:1], _successors_backwards)[::-1]
+        taken = {(node, target) for node in self.nodes for target in node.successors}
+        for node in self.nodes:
+            kept = [place for place, one in enumerate(node.predecessors) if (one, node) in taken]
+            node.predecessors = [node.predecessors[place] for place in kept]
+            node.passed = [node.passed[place] for place in kept]
+        self._cut_off = linked
+
     def __del__(self) -> None:
         # Linked, the nodes would wait for the collector, and hold the operations until then.
-        for node in (*self.first.values(), *self.after.values(), *self.nodes):
+        for node in (*self.first.values(), *self.after.values(), *self.nodes, *self._cut_off):
+            node.targets.clear()
             node.successors.clear()
             node.predecessors.clear()
 
@@ -106,6 +147,8 @@ class Cfg:
                     node.lead_to(self.first[edge.block], (edge.block.arguments, edge.operands))
         for before, op in owners:
             checkpoint()
+            if op.model.memory is not None and op.model.memory.asynchronous:
+                self.launches.append(op)
             entered = self._link_modelled(before, op)
             others = [region for region in op.regions if region.blocks and region not in entered]
             if others:
@@ -155,12 +198,18 @@ class Cfg:
     @cached_property
     def returns(self) -> list[Node]:
         """The nodes that return from the function."""
-        return [node for node in self.nodes if not node.successors and _returns(node)]
+        return [node for node in self.nodes if not node.successors and self._returns(node)]
 
     @cached_property
     def dead_ends(self) -> list[Node]:
         """The nodes that end it in another way: they abort, or unwind."""
-        return [node for node in self.nodes if not node.successors and not _returns(node)]
+        return [node for node in self.nodes if not node.successors and not self._returns(node)]
+
+    def _returns(self, node: Node) -> bool:
+        last = node.operations[-1].model if node.operations else None
+        if node in self._stopped or node.targets:
+            return False
+        return last is None or last.returns or not (last.known and last.terminator)
 
     def definition(self, value: Value) -> tuple[Node, int] | None:
         """Its node and its operation's index, or -1. None for a constant or a global."""
@@ -258,11 +307,61 @@ class Cfg:
         stop = barrier.index if barrier else -1
         if start is None or goal is None:
             return Answer.NO
+        if self.may_overtake(first, second):
+            return Answer.YES
         if start is goal and first.index < second.index:
             return Answer.of(not (wall is start and first.index < stop < second.index))
         if (wall is start and first.index < stop) or (wall is goal and stop < second.index):
             return Answer.NO
         return self.leads_to(start, goal, wall)
+
+    def may_overtake(self, first: Operation, second: Operation) -> bool:
+        """Whether `second` may run after `first` by no edge of the graph: when a call returns
+        again, or because the region that holds it runs late.
+        """
+        if first is second:
+            return False
+        if self.pruning.resumed and self.is_resumed(first) and self.is_resumed(second):
+            return True
+        launch = launch_around(second) if self.launches else None
+        if launch is None or launch.contains(first) or self.precedes(first, launch):
+            return False
+        return is_awaited(launch, first, self.precedes, self._budget) is not Answer.YES
+
+    def is_resumed(self, op: Operation) -> bool:
+        """Whether it may run after a call that returns twice."""
+        node = self.node_of[op.index]
+        return node in self._after_resumed or any(
+            self.node_of[call.index] is node and call.index < op.index
+            for call in self.pruning.resumed
+        )
+
+    @cached_property
+    def _after_resumed(self) -> set[Node]:
+        starts = filter(None, (self.node_of[call.index] for call in self.pruning.resumed))
+        onward = (target for node in starts for target in node.successors)
+        return set(closure(onward, lambda node: node.successors))
+
+    @cached_property
+    def reentered(self) -> set[Node | None]:
+        """The nodes at which memory may have been written by code that the graph puts elsewhere."""
+        found = {self.node_of[call.index] for call in self.pruning.resumed}
+        for launch in self.launches:
+            found |= {self.node_of[launch.index], *map(self.last.get, launch.regions[0].blocks)}
+        return found
+
+    def any_between(self, start: Node, goal: Node, test: Callable[[Node], bool]) -> Answer:
+        """Whether a node that leads to the goal, and may come after the start, passes a test."""
+
+        def visit(node: Node) -> Iterable[Node] | Stop:
+            if node.number < start.number and not self.in_one_cycle(node, start):
+                return ()
+            return Stop.INTERRUPT if test(node) else node.predecessors
+
+        return walk(goal.predecessors, visit, self._budget)
+
+    def in_one_cycle(self, node: Node, other: Node) -> bool:
+        return node in self._in_cycles and self._components.get(node) == self._components.get(other)
 
     def leads_to(self, start: Node, goal: Node, barrier: Node | None = None) -> Answer:
         """Whether a path of one edge or more leads from a node to another, around a barrier."""
@@ -325,8 +424,3 @@ class Cfg:
 def _successors_backwards(node: Node) -> list[Node]:
     """So that reverse postorder follows the text."""
     return node.successors[::-1]
-
-
-def _returns(node: Node) -> bool:
-    last = node.operations[-1].model if node.operations else None
-    return last is None or last.returns or not (last.known and last.terminator)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import prod
 
-from irls.analysis.scalar.linear import Linear
+from irls.analysis.scalar.linear import Linear, integer_bits
 from irls.dialects.constants import constant_integer, mixed_list
 from irls.ir.attributes import AffineMap
 from irls.ir.graph import Operation, Value
@@ -19,7 +19,19 @@ def loop_bounds(op: Operation) -> list[tuple[Bound, Bound, Bound]]:
     if details is None or details.bounds is None:
         return []
     starts, ends, steps = (_listed(op, name) for name in details.bounds)
+    if is_unsigned(op):
+        starts, ends = list(map(_unsigned, starts)), list(map(_unsigned, ends))
     return list(zip(starts or [0] * len(ends), ends, steps or [1] * len(ends), strict=False))
+
+
+def is_unsigned(loop: Operation) -> bool:
+    return loop.has("unsigned") or loop.has("unsignedCmp")
+
+
+def _unsigned(bound: Bound) -> Bound:
+    if isinstance(bound, Value) and (number := constant_integer(bound)) is not None:
+        return number % (1 << integer_bits(bound.type))
+    return bound
 
 
 def _listed(op: Operation, name: str) -> Sequence[Bound]:

@@ -49,7 +49,7 @@ class Definedness:
                 return False
             if write.op is read.op:
                 return write.use is not read.use and read.op.model.calls is not None
-            if cfg.precedes(write.op, read.op):
+            if cfg.precedes(write.op, read.op) or cfg.may_overtake(write.op, read.op):
                 return True
             if barrier and cfg.precedes(read.op, write.op):
                 return False

@@ -65,6 +65,16 @@ class Summary(NamedTuple):
     pairings: tuple[Pairing, ...] = ()
     from_body: bool = False
     recursive: bool = False
+    may_exit: bool = False
+    """Its body may end the program, or unwind."""
+    never_returns: bool = False
+    returns_twice: bool = False
+    reallocates: frozenset[int] = frozenset()
+    """The parameters that it has freed where its result is not null."""
+    frees_by_state: bool = False
+    """Not its arguments alone decide a free that is not certain, as with a reference count."""
+    number: int | None = None
+    """The integer that it always returns."""
 
 
 UNKNOWN = Summary()
@@ -92,6 +102,9 @@ def stated_summary(header: Operation, context: Context, *calls: Operation) -> Su
         next(((number, ZERO) for number in stated.having("returned")), None),
         fresh,
         stated.noalias,
+        never_returns="noreturn" in function.returning,
+        returns_twice="returns_twice" in function.returning,
+        reallocates=frozenset(stated.having("allocptr") if "realloc" in kinds else ()),
     )
 
 

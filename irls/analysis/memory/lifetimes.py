@@ -12,10 +12,11 @@ from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import Aliasing
-from irls.analysis.scalar.induction import passed_on, passed_to
+from irls.analysis.scalar.induction import passed_to
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.solver import settle
 from irls.analysis.walk import walk
+from irls.dialects import calls
 from irls.ir.graph import Value
 
 _USES = frozenset({"read", "write", "free", "unknown", "return"})
@@ -50,13 +51,40 @@ class Lifetimes:
         self._events: dict[Node, list[tuple[int, Access | Term]]] = {}
         self._merged: dict[Node, list[Term]] = {}
         self._null_edges: dict[tuple[Node, Node], tuple[int, int]] = {}
+        self._replaced: dict[Term, Term] = {}
+        """The result of each reallocation, with the root that it was given."""
+        self._confirming: dict[tuple[Node, Node], list[Term]] = {}
+        """The roots that are known on an edge to have been reallocated."""
         if self.releases:
+            for access in filter(self.reallocates, self.releases):
+                self._replaced[access.op.results[0]] = self.root(access)
             self._track()
             self._find_null_edges()
             self._solve()
 
     def root(self, access: Access) -> Term:
         return self._origins.root(access.address.base)
+
+    def reallocates(self, access: Access) -> bool:
+        """Whether it is a free that has happened only where its call's result is not null."""
+        op = access.op
+        if access.kind != "free" or op.model.calls is None or not op.results:
+            return False
+        if (summary := self._aliasing.accesses.calls.get(op)) is None:
+            return self._values.callees.model_of(op).allocates is not None
+        passed = calls.arguments(op)
+        return access.use in passed and passed.index(access.use) in summary.reallocates
+
+    def is_doubtful(self, release: Access) -> bool:
+        """Whether a callee may well not free here, by a constant argument or by its own state,
+        or says in its result if it did.
+        """
+        summary = self._aliasing.accesses.calls.get(release.op)
+        if summary is None or release.certain or self.reallocates(release):
+            return False
+        given = (self._values.evaluator.of(use.value) for use in calls.arguments(release.op))
+        is_heard = any(result.uses for result in release.op.results)
+        return summary.frees_by_state or is_heard or not all(one.terms for one in given)
 
     def _releases(self, access: Access) -> bool:
         if access.kind != "free":
@@ -71,6 +99,7 @@ class Lifetimes:
     def _track(self) -> None:
         aliasing, cfg = self._aliasing, self._values.cfg
         released = {one for access in self.releases for one in aliasing.objects(access)}
+        released.update(one for one in self._replaced if isinstance(one, Value))
         accesses = {access: None for one in released for access in aliasing.by_object.get(one, ())}
         for access in aliasing.accesses.all:
             if access in accesses and (node := cfg.node_of[access.op.index]):
@@ -101,20 +130,24 @@ class Lifetimes:
 
     def _find_null_edges(self) -> None:
         """A null pointer needs no freeing, and a reallocation that returns null freed nothing."""
-        replaced: dict[Term, int] = {
-            access.op.results[0]: self._bits.get(self.root(access), 0)
-            for access in self.releases
-            if access.op.results and not access.op.results[0].type.is_plain
-        }
         if all(access.kind == "end" for access in self.releases):
             return
         for node in self._values.cfg.nodes:
-            for target in node.successors if len(node.successors) == 2 else ():
-                holds = self._values.conditions.on_edge(node, target)
-                tested = holds.null_tested if holds and holds.relation == "eq" else None
-                if isinstance(tested, Value | Merge):
-                    root = self._root_of(tested)
-                    self._null_edges[node, target] = self._bits.get(root, 0), replaced.get(root, 0)
+            for target in node.successors:
+                for holds in self._values.conditions.facts_on(node, target):
+                    if isinstance(tested := holds.null_tested, Value | Merge):
+                        self._note_test((node, target), self._root_of(tested), holds.relation)
+
+    def _note_test(self, edge: tuple[Node, Node], root: Term, relation: str) -> None:
+        old = self._replaced.get(root)
+        if relation == "eq":
+            null, kept = self._null_edges.get(edge, (0, 0))
+            kept |= self._bits[old] if old else 0
+            for derived in self._derived(old)[0] if old else ():
+                kept |= self._bits[derived]
+            self._null_edges[edge] = null | self._bits.get(root, 0), kept
+        elif old is not None:
+            self._confirming.setdefault(edge, []).append(old)
 
     def _solve(self) -> None:
         nodes = self._values.cfg.nodes
@@ -156,13 +189,15 @@ class Lifetimes:
             if (nulls := self._null_edges.get((source, node))) is not None:
                 kept = ~(nulls[0] | nulls[1])
                 state = State(state.must & kept | nulls[0], state.may & kept, state.among & kept)
+            for root in self._confirming.get((source, node), ()):
+                state = self._released(root, True, state)
             edge_must, edge_may, edge_among = state
             for root in merged:
                 bit = self._bits[root]
                 passed = (
                     passed_to(root, node, source)
                     if isinstance(root, Merge)
-                    else passed_on(root, node, edge)
+                    else node.passed_to(root, edge)
                 )
                 always, ever = (
                     self._status(self._root_of(passed), state) if passed else (False, False)
@@ -193,7 +228,9 @@ class Lifetimes:
                 kept = ~sum(self._bits[one] for one in (root, *derived)) if are_all else 0
                 state = State(state.must & kept, state.may & kept, state.among & kept)
             elif event in self._releasing:
-                state = self._released(root, event.certain, state)
+                state = self._released(root, event.certain and not self.reallocates(event), state)
+            elif root in self._replaced and event.certain and event.kind in ("read", "write"):
+                state = self._released(self._replaced[root], True, state)
         return state
 
     def _defined(self, root: Term, state: State) -> State:

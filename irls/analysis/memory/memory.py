@@ -5,21 +5,44 @@ from __future__ import annotations
 from functools import cached_property
 
 from irls.analysis.body import Body, Summarizer
+from irls.analysis.budget import Budget
 from irls.analysis.memory.accesses import Accesses
 from irls.analysis.memory.aliasing import Aliasing
+from irls.analysis.memory.branches import Branches, asserts
+from irls.analysis.memory.deciding import Deciding
 from irls.analysis.memory.definedness import Definedness
 from irls.analysis.memory.effects import Summary
 from irls.analysis.memory.lifetimes import Lifetimes
 from irls.analysis.memory.origins import Stored
 from irls.analysis.memory.reaching import Reach
 from irls.analysis.pointers.values import Values
-from irls.ir.graph import Value
+from irls.dialects import calls
+from irls.ir.graph import Operation, Value
+
+_STEPS_OF_A_ROUND = 10
+"""For each operation. Pruning one path can decide another branch, in the next round."""
 
 
 class Memory:
     def __init__(self, body: Body, summarizer: Summarizer[Summary]) -> None:
-        self.values = body.analysis(Values)
-        self.accesses = Accesses(self.values, summarizer)
+        values, rounds = body.analysis(Values), Budget.for_operations(len(body.graph.operations))
+        self.is_settled = True
+        """False if paths that cannot run may be left, so that nothing may be reported."""
+        while True:
+            self._analyse(body, values, summarizer)
+            before = values.cfg.pruning
+            pruning = before.joined(Deciding(self.aliasing, self.reach, self.branches).pruning())
+            if pruning == before:
+                break
+            if not rounds.spend(_STEPS_OF_A_ROUND * len(body.graph.operations)):
+                self.is_settled, body.budget.ran_out = False, True
+                break
+            body.budget.renew()
+            values = Values(body, pruning)
+
+    def _analyse(self, body: Body, values: Values, summarizer: Summarizer[Summary]) -> None:
+        self.values = values
+        self.accesses = Accesses(values, summarizer)
         stored: dict[Value, Stored] = {}
         self.aliasing = Aliasing(self.values, self.accesses, stored)
         self.reach = Reach(self.aliasing)
@@ -39,6 +62,11 @@ class Memory:
             self.reach = Reach(self.aliasing)
         self.origins = self.aliasing.origins
         self.allocations = self.aliasing.allocations
+        self.branches = Branches(self.aliasing)
+        values.inductions.exits = [
+            *(op for op, summary in self.accesses.calls.items() if _may_exit(op, summary)),
+            *(op for ops in self.branches.deciders.values() for op in ops if asserts(op)),
+        ]
 
     @cached_property
     def lifetimes(self) -> Lifetimes:
@@ -47,3 +75,8 @@ class Memory:
     @cached_property
     def definedness(self) -> Definedness:
         return Definedness(self.aliasing)
+
+
+def _may_exit(call: Operation, summary: Summary) -> bool:
+    """A function that is only declared is taken to return, but a callback may be any here."""
+    return summary.may_exit or calls.callee(call) is None

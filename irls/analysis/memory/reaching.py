@@ -64,6 +64,8 @@ class Reach:
         def visit(step: _Step) -> list[_Step] | Stop:
             nonlocal initial
             node, in_step, stop = step
+            if node in cfg.reentered and (node is not start or cfg.is_resumed(read.op)):
+                return Stop.INTERRUPT
             ops = writers.get(node, [])
             first = origin.index if origin and node is home and origin.index < stop else -1
             places = range(

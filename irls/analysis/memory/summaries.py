@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from irls.analysis.body import Body, Summarizer
+from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import ESCAPES, READS, WRITES
@@ -69,6 +71,17 @@ class _Summarizing:
     def _aborting(self) -> Node:
         return self._cfg.common_dominator(self._cfg.dead_ends)
 
+    def _precedes_exits(self, access: Access, node: Node) -> bool:
+        """A path that aborts may be there to check the index."""
+        cfg, values = self._cfg, self._memory.values
+        if cfg.dead_ends and not cfg.dominates(node, self._aborting):
+            return False
+        earlier = (
+            op is not access.op and cfg.reaches(op, access.op) is not Answer.NO
+            for op in values.inductions.exits
+        )
+        return values.budget.any(earlier) is Answer.NO
+
     def summary(self) -> Summary:
         memory, storage = self._memory, self._memory.allocations.storage
         writes, reads = (
@@ -84,8 +97,8 @@ class _Summarizing:
                 writes = writes or any(access.kind in WRITES for access in accesses)
                 reads = reads or any(access.kind in READS for access in accesses)
         noalias = self._promises.noalias
-        if memory.origins.exhausted:
-            return Summary(noalias=noalias)
+        if memory.origins.exhausted or not memory.is_settled:
+            return Summary(noalias=noalias, may_exit=True)
         count, pairings = len(self._parameters), self._pairings()
         return Summary(
             count,
@@ -98,7 +111,47 @@ class _Summarizing:
             pairings,
             True,
             self._recursive,
+            may_exit=bool(self._cfg.dead_ends or memory.values.inductions.exits),
+            never_returns=not self._cfg.returns,
+            reallocates=frozenset(self._reallocated(effects)),
+            frees_by_state=self._frees_by_state(effects),
+            number=self._number(),
         )
+
+    def _frees_of(self, effect: Effect) -> list[Access]:
+        """Those behind an effect that is a free, and is not certain."""
+        if effect.kind != "free" or effect.certain:
+            return []
+        accesses = self._memory.aliasing.by_object[list(self._parameters)[effect.parameter]]
+        return [one for one in accesses if one.kind == "free"]
+
+    def _reallocated(self, effects: list[Effect]) -> Iterator[int]:
+        memory = self._memory
+        for effect in effects:
+            frees = self._frees_of(effect)
+            if results := {one.op.results[0] for one in frees if memory.lifetimes.reallocates(one)}:
+                returned = [one for one in memory.accesses.all if one.kind == "return"]
+                objects = {one for access in returned for one in memory.aliasing.objects(access)}
+                if objects and objects <= results:
+                    yield effect.parameter
+
+    def _frees_by_state(self, effects: list[Effect]) -> bool:
+        memory = self._memory
+        return any(
+            memory.lifetimes.is_doubtful(free) or not memory.branches.is_up_to_caller(free.op)
+            for effect in effects
+            for free in self._frees_of(effect)
+        )
+
+    def _number(self) -> int | None:
+        ends = [node.operations[-1] for node in self._cfg.returns if node.operations]
+        if self._recursive or not all(len(op.operands) == 1 and op.model.returns for op in ends):
+            return None
+        values = [op.operands[0].value for op in ends]
+        if not all(value.type.is_integer for value in values):
+            return None
+        numbers = {self._memory.values.evaluator.of(value).known for value in values}
+        return numbers.pop() if len(numbers) == 1 else None
 
     def _effects_on(self, parameter: Value, accesses: list[Access], followed: bool) -> list[Effect]:
         number = parameter.index
@@ -163,8 +216,7 @@ class _Summarizing:
         if extent is None:
             offset, exact = ZERO, False
         elif certain and (offset.terms or extent.size.terms):
-            # A path that aborts may be there to check the index.
-            certain = not self._cfg.dead_ends or self._cfg.dominates(node, self._aborting)
+            certain = self._precedes_exits(access, node)
         computes = frees = False
         if certain and untouched and access.kind == "read":
             frees = self._frees_what_it_reads(access)

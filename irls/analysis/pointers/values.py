@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 from irls.analysis.body import Body
 from irls.analysis.cfg.graph import Cfg
+from irls.analysis.cfg.pruning import UNPRUNED, Pruning
 from irls.analysis.pointers.views import Views
 from irls.analysis.scalar.conditions import Conditions
 from irls.analysis.scalar.evaluator import Evaluator
@@ -18,13 +19,13 @@ from irls.ir.graph import Operation
 
 
 class Values:
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, pruning: Pruning = UNPRUNED) -> None:
         self.graph = body.graph
         self.context = body.context
         self.budget = body.budget
-        self.cfg = body.analysis(Cfg)
+        self.cfg = body.analysis(Cfg) if pruning is UNPRUNED else Cfg(body, pruning)
         self.callees = Callees(body.context)
-        self.mem2reg = Mem2Reg(body, self.callees)
+        self.mem2reg = Mem2Reg(body, self.cfg, self.callees)
         self.layout = Layout(body.context.data_layout(), body.context.alias)
         # A bound method here would be a cycle, and would leave all of this to the collector.
         self.evaluator = Evaluator(body, self.mem2reg, partial(_stepped, self.layout))

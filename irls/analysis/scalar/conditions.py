@@ -1,16 +1,19 @@
-"""The conditions that hold where an operation runs, and the code that they rule out."""
+"""The conditions that hold on an edge, and where an operation runs."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 
 from irls.analysis.budget import Answer, Budget
 from irls.analysis.cfg.graph import Cfg, Node
-from irls.analysis.cfg.trips import constant_trips
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.evaluator import Evaluator
-from irls.ir.graph import Operation
+from irls.analysis.scalar.linear import Linear, integer_bits, signed
+from irls.dialects.switches import case_values
+from irls.ir.graph import Operation, Value
+
+Facts = list[Comparison]
+"""All of them hold."""
 
 
 class Conditions:
@@ -18,18 +21,46 @@ class Conditions:
         self._cfg = cfg
         self._evaluator = evaluator
         self._budget = budget
+        self._by_target: dict[Node, dict[Node, Facts]] = {}
+
+    def of_targets(self, source: Node) -> list[Facts]:
+        """For each of a node's `targets`, just when it is taken. Empty if that is not known."""
+        op = source.operations[-1] if source.operations else None
+        if op is None or (details := op.model.memory) is None or len(source.targets) < 2:
+            return []
+        if (tested := _condition(source)) is not None:
+            return [self._evaluator.facts(tested, holds) for holds in (True, False)]
+        cases = case_values(op, details.cases) if details.cases and op.operands else []
+        if len(cases) != len(source.targets):
+            return []
+        value = op.operands[0].value
+        number, bits = self._evaluator.of(value), integer_bits(value.type)
+        equal = {
+            case: Comparison("eq", number, Linear(signed(case, bits)))
+            for case in cases
+            if case is not None
+        }
+        default = [one.negated() for one in equal.values()]
+        return [default if case is None else [equal[case]] for case in cases]
 
     def on_edge(self, source: Node, target: Node) -> Comparison | None:
-        """What holds when control takes an edge."""
-        if len(source.successors) != 2 or not source.operations:
+        """The whole condition under which a two-way branch takes an edge."""
+        tested = _condition(source)
+        if tested is None or source.targets[0] is source.targets[1]:
             return None
-        op, (taken, other) = source.operations[-1], source.successors
-        name = op.model.memory.condition if op.model.memory else None
-        use = op.operand(name) if name is not None and taken is not other else None
-        if use is None:
-            return None
-        holds = self._evaluator.comparison(use.value)
-        return holds if target is taken else holds.negated()
+        holds = self._evaluator.comparison(tested)
+        return holds if target is source.targets[0] else holds.negated()
+
+    def facts_on(self, source: Node, target: Node) -> Facts:
+        if len(source.targets) < 2:
+            return []
+        if (found := self._by_target.get(source)) is None:
+            found = self._by_target[source] = {}
+            for one, facts in zip(source.targets, self.of_targets(source), strict=False):
+                whole = self.on_edge(source, one)
+                more = [whole] if whole and whole not in facts else []
+                found[one] = [] if one in found else facts + more
+        return found.get(target, [])
 
     def any_at(self, op: Operation, test: Callable[[Comparison], object]) -> Answer:
         """Whether a condition that has held on every path to an operation passes a test."""
@@ -42,17 +73,9 @@ class Conditions:
 
     def _above(self, op: Operation) -> Iterator[Comparison | None]:
         for node in self._cfg.dominators(self._cfg.node_of[op.index]):
-            yield self.on_edge(node.predecessors[0], node) if len(node.predecessors) == 1 else None
-
-    def never_runs(self, op: Operation) -> bool:
-        return self._cfg.node_of[op.index] not in self._executed
-
-    @cached_property
-    def _executed(self) -> set[Node]:
-        def is_taken(source: Node, target: Node) -> bool:
-            return (holds := self.on_edge(source, target)) is None or not holds.is_false
-
-        return self._cfg.executed(is_taken, constant_trips)
+            facts = self.facts_on(node.predecessors[0], node) if len(node.predecessors) == 1 else []
+            yield None
+            yield from facts
 
     def exclude(self, first: Operation, second: Operation) -> Answer:
         """Whether the two run under opposite conditions."""
@@ -70,3 +93,12 @@ class Conditions:
         if tested is None or not cfg.dominates(arm.predecessors[0], node):
             return Answer.NO
         return self.any_at(later, lambda holds: holds == tested)
+
+
+def _condition(source: Node) -> Value | None:
+    if len(source.targets) != 2 or not source.operations:
+        return None
+    op = source.operations[-1]
+    name = op.model.memory.condition if op.model.memory else None
+    use = None if name is None else op.operand(name)
+    return use.value if use else None

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from irls.analysis.body import Body
-from irls.analysis.budget import Answer
+from irls.analysis.budget import FREE_STEPS, Answer
 from irls.analysis.scalar import affine
 from irls.analysis.scalar.comparison import Comparison
-from irls.analysis.scalar.linear import ZERO, Linear, binary, signed, unknown
+from irls.analysis.scalar.folding import fold
+from irls.analysis.scalar.linear import ZERO, Linear, binary, integer_bits, signed, unknown
 from irls.analysis.scalar.mem2reg import Mem2Reg, Merge, Term
 from irls.analysis.scalar.parts import dimension_size, inserted_member
 from irls.analysis.walk import Stop, walk
+from irls.dialects import calls
 from irls.dialects.constants import constant_integer
 from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Value, ValueKind
-from irls.ir.types import Integer, Type
+from irls.ir.types import Type
 from irls.text.memos import memo
 
 TERMS_KEPT = 6
@@ -37,8 +39,9 @@ class Evaluator:
         self._mem2reg = mem2reg
         self._context = body.context
         self._budget = body.budget
-        self._comparisons: dict[Value, Comparison] = {}
-        self._known: dict[Term, Linear] = {}
+        self._cores: dict[Value, tuple[Value, bool]] = {}
+        numbers = mem2reg.cfg.pruning.numbers
+        self._known: dict[Term, Linear] = {one: Linear(numbers[one]) for one in numbers}
 
     def of(self, term: Term | int) -> Linear:
         if isinstance(term, int):
@@ -88,13 +91,48 @@ class Evaluator:
 
     def comparison(self, condition: Value) -> Comparison:
         """What holds if a condition is true."""
-        if (known := self._comparisons.get(condition)) is not None:
-            return known
-        known_ones, sources = self._comparisons, dict[Value, tuple[Value, bool]]()
+        value, negated = self._core(condition)
+        kind, operands = self._arithmetic(value)
+        holds = Comparison("ne", self.of(value), ZERO)
+        if value.op and kind == "compare":
+            holds = _compared(value.op, list(map(self.of, operands))) or holds
+        return holds.negated() if negated else holds
+
+    def facts(self, condition: Value, holds: bool) -> list[Comparison]:
+        """Comparisons that are all true just when a condition `holds`, or just when it does not."""
+        found: list[Comparison] = []
+
+        def visit(one: tuple[Value, bool]) -> list[tuple[Value, bool]]:
+            value, negated = self._core(one[0])
+            parts = self._conjuncts(value, one[1] != negated) if len(found) < FREE_STEPS else []
+            if not parts:
+                whole = self.comparison(one[0])
+                found.append(whole if one[1] else whole.negated())
+            return parts
+
+        walk([(condition, holds)], visit, self._budget, nearest_first=True)
+        return found
+
+    def _conjuncts(self, value: Value, holds: bool) -> list[tuple[Value, bool]]:
+        kind, operands = self._arithmetic(value)
+        if integer_bits(value.type) != 1 or (op := value.op) is None:
+            return []
+        if kind == ("and" if holds else "or"):
+            return [(one, holds) for one in operands]
+        if op.model.selects and len(op.operands) == 3:
+            condition, yes, no = (use.value for use in op.operands)
+            for taken, arm, other in ((True, yes, no), (False, no, yes)):
+                if self.of(other).known == (0 if holds else -1):
+                    return [(condition, taken), (arm, holds)]
+        return []
+
+    def _core(self, condition: Value) -> tuple[Value, bool]:
+        """The value that is other than zero when a condition is, or is not if it is negated."""
+        cores, sources = self._cores, dict[Value, tuple[Value, bool]]()
 
         def enter(value: Value) -> list[Value]:
-            if value not in known_ones:
-                known_ones[value] = self._own_comparison(value)
+            if value not in cores:
+                cores[value] = value, False
                 if (source := self._wrapped(value)) is not None:
                     sources[value] = source
                     return [source[0]]
@@ -103,30 +141,41 @@ class Evaluator:
         def leave(value: Value) -> None:
             if value in sources:
                 source, negated = sources[value]
-                known_ones[value] = known_ones[source].negated() if negated else known_ones[source]
+                cores[value] = cores[source][0], cores[source][1] != negated
 
-        walk([condition], enter, leave=leave)
-        return known_ones[condition]
-
-    def _own_comparison(self, value: Value) -> Comparison:
-        op = value.op
-        kind = op.model.memory.arithmetic if op and op.model.memory else None
-        if op and kind == "compare" and len(op.operands) == 2 and (predicate := _predicate(op)):
-            left, right = (self.of(use.value) for use in op.operands)
-            return Comparison(predicate[-2:], left, right, predicate[0] == "u")
-        return Comparison("ne", self.of(value), ZERO)
+        if condition not in cores:
+            walk([condition], enter, leave=leave)
+        return cores[condition]
 
     def _wrapped(self, value: Value) -> tuple[Value, bool] | None:
         """The condition that a value only hands on, and whether it negates it."""
-        op = value.op
-        kind = op.model.memory.arithmetic if op and op.model.memory else None
-        sides = [self.of(use.value) for use in op.operands] if op and kind else []
-        if op and kind == "xor" and len(sides) == 2 and sides[1].known == -1:
-            return op.operands[0].value, True
-        if op and kind in ("cast", "zero-extend") and sides and sides[0].terms:
-            return op.operands[0].value, False
-        loaded = self._mem2reg.loaded(value)
-        return (loaded, False) if isinstance(loaded, Value) else None
+        kind, operands = self._arithmetic(value)
+        if not operands:
+            inputs = [] if value.type.is_pointer else self._inputs(value)
+            return (inputs[0], False) if inputs and isinstance(inputs[0], Value) else None
+        if not self.of(value).terms:
+            return None
+        first, bits = operands[0], integer_bits(operands[0].type)
+        second = self.of(operands[1]).known if len(operands) == 2 else None
+        if kind == "xor" and second == -1 and bits == 1:
+            return first, True
+        if value.op and kind == "compare" and (second == 0 or (second == -1 and bits == 1)):
+            predicate = _predicate(value.op)
+            if predicate in ("eq", "ne"):
+                return first, (predicate == "eq") == (second == 0)
+        # A `bool` is kept in a byte.
+        keeps_bits = bits <= max(integer_bits(value.type), 8)
+        return (first, False) if kind in ("same", "cast", "zero-extend") and keeps_bits else None
+
+    def _arithmetic(self, value: Value) -> tuple[str | None, list[Value]]:
+        if (op := value.op) is None:
+            return None, []
+        details = self._mem2reg.callees.model_of(op).memory
+        if details is None or details.arithmetic is None:
+            return None, []
+        uses = op.operands if op.model.calls is None else calls.arguments(op)
+        kept = uses[:1] if details.arithmetic == "same" else uses
+        return details.arithmetic, [use.value for use in kept]
 
     def size(self, size: int | Value | tuple[Value, int]) -> Linear:
         return unknown(size) if isinstance(size, tuple) else self.of(size)
@@ -137,13 +186,13 @@ class Evaluator:
         return list(operands) if stated is None else affine.evaluate(stated, operands)
 
     def _inputs(self, value: Value) -> list[Term]:
-        op = value.op
+        op, (kind, operands) = value.op, self._arithmetic(value)
+        if op is not None and kind == "size":
+            size = _size_asked(op)
+            return [size] if isinstance(size, Value) else []
+        if kind is not None:
+            return list(operands)
         if op is not None and (details := op.model.memory) is not None:
-            if details.arithmetic == "size":
-                size = _size_asked(op)
-                return [size] if isinstance(size, Value) else []
-            if details.arithmetic:
-                return [] if details.arithmetic == "compare" else [use.value for use in op.operands]
             if details.offset == "element":
                 return [use.value for use in op.operands[:1]]
             if (
@@ -158,7 +207,7 @@ class Evaluator:
 
     def _combine(self, value: Value, inputs: list[Linear]) -> Linear | None:
         op, bits = value.op, integer_bits(value.type)
-        kind = op.model.memory.arithmetic if op and op.model.memory else None
+        kind = self._arithmetic(value)[0]
         if (number := constant_integer(value)) is not None:
             return Linear(signed(number, bits))
         if kind == "zero" or (value.kind is ValueKind.CONSTANT and value.name == "null"):
@@ -169,13 +218,22 @@ class Evaluator:
         if op is not None and kind == "size" and not inputs:
             size = _size_asked(op)
             return None if size is None else self.size(size)
-        if op is None or kind in (None, "size"):
+        if op is None or kind in (None, "size", "same"):
             return inputs[0] if inputs else None
         if kind == "affine":
             return next(iter(self.subscripts(op, inputs)), None)
         found = None
-        if len(inputs) == 2:
-            found = binary(kind or "", inputs[0], inputs[1])
+        are_known = not any(one.terms for one in inputs)
+        if kind == "compare":
+            holds = _compared(op, inputs) if are_known else None
+            found = holds and Linear(0 if holds.is_false else -1)
+        elif len(inputs) == 2:
+            number = fold(kind or "", inputs[0].constant, inputs[1].constant, bits)
+            is_absorbed = kind == "and" and ZERO in inputs
+            if number is not None and (are_known or is_absorbed):
+                found = Linear(number)
+            else:
+                found = binary(kind or "", inputs[0], inputs[1])
         elif inputs and kind == "cast":
             found = inputs[0]
         elif inputs and kind == "zero-extend":
@@ -191,11 +249,6 @@ class Evaluator:
         return Linear(signed(found.constant, bits), found.terms)
 
 
-def integer_bits(type_: Type) -> int:
-    """64 for `index`, and for what is no integer."""
-    return max(1, min(type_.bits, 256)) if isinstance(type_, Integer) else 64
-
-
 @memo(1024)
 def _constant(number: int, type_: Type) -> Linear:
     return Linear(signed(number, integer_bits(type_))) if number else ZERO
@@ -204,6 +257,12 @@ def _constant(number: int, type_: Type) -> Linear:
 def _size_asked(op: Operation) -> int | Value | tuple[Value, int] | None:
     dimension = constant_integer(op.operands[1].value) if len(op.operands) == 2 else None
     return None if dimension is None else dimension_size(op.operands[0].value, dimension)
+
+
+def _compared(op: Operation, sides: list[Linear]) -> Comparison | None:
+    if len(sides) != 2 or (predicate := _predicate(op)) is None:
+        return None
+    return Comparison(predicate[-2:], sides[0], sides[1], predicate[0] == "u")
 
 
 def _predicate(op: Operation) -> str | None:

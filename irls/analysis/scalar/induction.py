@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from irls.analysis.budget import Budget
+from irls.analysis.budget import Answer, Budget
 from irls.analysis.cfg.graph import Cfg, Node
 from irls.analysis.cfg.trips import Bound, loop_bounds, trips_over
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.conditions import Conditions
-from irls.analysis.scalar.evaluator import Evaluator, integer_bits
+from irls.analysis.scalar.evaluator import Evaluator
 from irls.analysis.scalar.extents import Extent, extent_of
-from irls.analysis.scalar.linear import Linear, unknown
+from irls.analysis.scalar.linear import Linear, integer_bits, unknown
 from irls.analysis.scalar.mem2reg import Mem2Reg, Merge, Term
 from irls.analysis.scalar.offsets import (
     ANY,
@@ -24,7 +24,7 @@ from irls.analysis.scalar.offsets import (
     offsets_of,
     strided,
 )
-from irls.ir.graph import Block, Use, Value
+from irls.ir.graph import Block, Operation, Use, Value
 
 _ONE = Linear(1)
 
@@ -56,6 +56,9 @@ class Inductions:
         self._conditions = conditions
         self._inductions: dict[Term, Induction | None] = {}
         self._ranges: dict[Term, Offsets] = {}
+        self.exits: list[Operation] = []
+        """Calls and assertions that may end the program, and so any loop around them."""
+        self._may_exit: dict[Node, bool] = {}
 
     def values(self, number: Linear) -> Offsets:
         total = exactly(number.constant)
@@ -77,8 +80,22 @@ class Inductions:
             return None
         if not (cfg.dominates(induction.header, node) and cfg.dominates(node, induction.latch)):
             return None
+        if self.exits and self._holds_exit(induction):
+            return None
         before_test = induction.test is not None and cfg.dominates(node, induction.test)
         return induction.passes.plus(_ONE) if before_test else induction.passes
+
+    def _holds_exit(self, induction: Induction) -> bool:
+        cfg, header, latch = self._cfg, induction.header, induction.latch
+        if header not in self._may_exit:
+            inside = (
+                node is not None
+                and cfg.dominates(header, node)
+                and (node is latch or cfg.leads_to(node, latch, header) is not Answer.NO)
+                for node in (cfg.node_of[op.index] for op in self.exits)
+            )
+            self._may_exit[header] = self._budget.any(inside) is not Answer.NO
+        return self._may_exit[header]
 
     def around(self, start: Node) -> Iterator[Induction]:
         """Those of the loops that start before a node, nearest first. It may be in them."""
@@ -119,8 +136,20 @@ class Inductions:
                 break
             offset = offset.minus(unknown(term, factor)).plus(induction.start.times(factor))
             entry = min(induction.header.predecessors, key=lambda source: source.number)
-            node = entry if entry.number >= 0 else induction.header
+            is_counted = entry.number >= 0 and induction.test is None
+            node = entry if is_counted or self._skips_if_empty(entry, trips) else induction.header
         return offset, extent, node
+
+    def _skips_if_empty(self, entry: Node, trips: Linear) -> bool:
+        """Whether the branch before a loop tests just its count. Another loop's test does not."""
+        holds = self._conditions.on_edge(entry, entry.targets[0])
+        counts = {term for term, _ in trips.terms}
+        return (
+            holds is not None
+            and bool(counts)
+            and counts == set(holds.unknowns)
+            and not any(map(self.of, counts))
+        )
 
     def _range(self, term: object) -> Offsets:
         if not isinstance(term, Value | Merge):
@@ -192,16 +221,7 @@ def passed_to(term: Term, node: Node, source: Node) -> Term | None:
     if isinstance(term, Merge):
         content = term.inputs.get(source)
         return content.value if isinstance(content, Use) else content
-    return passed_on(term, node, node.predecessors.index(source))
-
-
-def passed_on(value: Value, node: Node, edge: int) -> Value | None:
-    inputs, operands = node.passed[edge]
-    place = value.index - inputs[0].index if inputs else -1
-    if 0 <= place < min(len(inputs), len(operands)) and inputs[place] is value:
-        use = operands[place]
-        return use.value if use else None
-    return None
+    return node.passed_to(term, node.predecessors.index(source))
 
 
 def _passes(term: Term, induction: Induction, goes_on: Comparison) -> Linear | None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
+from irls.ir.types import Integer, Type
+
 _NO_TERMS: frozenset[tuple[Any, int]] = frozenset()
 
 
@@ -65,6 +67,11 @@ ZERO = Linear(0)
 
 def unknown(name: Hashable, factor: int = 1) -> Linear:
     return Linear(0, frozenset(((name, factor),)))
+
+
+def integer_bits(type_: Type) -> int:
+    """64 for `index`, and for what is no integer."""
+    return max(1, min(type_.bits, 256)) if isinstance(type_, Integer) else 64
 
 
 def signed(number: int, bits: int) -> int:

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Cfg, Node
+from irls.analysis.cfg.launches import launch_around
+from irls.analysis.cfg.pruning import UNPRUNED
 from irls.analysis.walk import Stop, closure, walk
 from irls.dialects import flow
 from irls.dialects.callees import Callees
@@ -39,9 +41,9 @@ Term = Value | Merge
 
 
 class Mem2Reg:
-    def __init__(self, body: Body, callees: Callees) -> None:
-        self._cfg = body.analysis(Cfg)
-        self._callees = callees
+    def __init__(self, body: Body, cfg: Cfg, callees: Callees) -> None:
+        self.cfg = cfg
+        self.callees = callees
         self._aliases = body.context.alias
         self._budget = body.budget
         self.contents: dict[Operation, Content] = {}
@@ -66,11 +68,19 @@ class Mem2Reg:
         if isinstance(term, Merge):
             inputs = filter(None, term.inputs.values())
             return [one.value if isinstance(one, Use) else one for one in inputs]
-        uses = flow.incoming(term)
+        uses, pruning = flow.incoming(term), self.cfg.pruning
+        if uses is not None and pruning is not UNPRUNED:
+            if term.op is not None and term.op in pruning.selected:
+                return [pruning.selected[term.op].value]
+            if (place := self.cfg.definition(term)) is not None and place[1] < 0:
+                node = place[0]
+                passed = [node.passed_to(term, edge) for edge in range(len(node.passed))]
+                if passed and None not in passed:
+                    return list(dict.fromkeys(filter(None, passed)))
         return None if uses is None else [use.value for use in uses]
 
     def definition(self, term: Term) -> tuple[Node, int] | None:
-        return (term.node, -1) if isinstance(term, Merge) else self._cfg.definition(term)
+        return (term.node, -1) if isinstance(term, Merge) else self.cfg.definition(term)
 
     def stores(self, load: Operation) -> tuple[list[Use], bool]:
         """The stored operands that reach a load of a slot, and whether some path has none."""
@@ -90,7 +100,7 @@ class Mem2Reg:
         return walk(_inputs(merge), visit, self._budget)
 
     def _promote(self, op: Operation, slot: Value) -> None:
-        node_of, held = self._cfg.node_of, _held_type(op, slot, self._aliases)
+        node_of, held = self.cfg.node_of, _held_type(op, slot, self._aliases)
         home = node_of[op.index]
         if home is None or held is None:
             return
@@ -105,6 +115,8 @@ class Mem2Reg:
                 continue
             if node.within is not home.within or is_volatile(user):
                 return
+            if self.cfg.launches and launch_around(user) is not launch_around(op):
+                return
             if details is not None and details.loads and not model.writes:
                 if not user.results or user.results[0].type != held:
                     return
@@ -114,21 +126,27 @@ class Mem2Reg:
                 if stored is None or stored is use or stored.value.type != held:
                     return
                 writes[user] = stored
-            elif (marker := self._callees.model_of(user).memory) and marker.lifetime:
+            elif (marker := self.callees.model_of(user).memory) and marker.lifetime:
                 marked = True
                 if marker.lifetime == "start":
                     writes[user] = None
             else:
                 return
+        if self.cfg.pruning.resumed and self._changes_unseen(writes):
+            return
         if self._resolve(slot, loads, writes):
             self.promoted.add(slot)
             if not marked:
                 self.explained.update(loads, writes)
 
+    def _changes_unseen(self, writes: dict[Operation, Use | None]) -> bool:
+        """Whether a call that returns again may find what was stored after it first returned."""
+        return any(stored and self.cfg.is_resumed(op) for op, stored in writes.items())
+
     def _resolve(
         self, slot: Value, loads: list[Operation], writes: dict[Operation, Use | None]
     ) -> bool:
-        node_of = self._cfg.node_of
+        node_of = self.cfg.node_of
         final: dict[Node, Content] = {}
         found: dict[Operation, Content] = {}
         exposed: list[tuple[Node, Operation | Merge]] = []
@@ -157,7 +175,7 @@ class Mem2Reg:
 
     def _place_merges(self, slot: Value, final: dict[Node, Content]) -> dict[Node, Merge] | None:
         """At the iterated dominance frontier of its stores. None if the budget ran out."""
-        cfg, merges = self._cfg, dict[Node, Merge]()
+        cfg, merges = self.cfg, dict[Node, Merge]()
         frontiers, home = cfg.frontiers, cfg.definition(slot)
         if frontiers is None or home is None:
             return None
@@ -182,7 +200,7 @@ class Mem2Reg:
         found: dict[Operation, Content],
     ) -> None:
         """One sweep down the dominator tree. In a node come its merge, loads, stores and exit."""
-        subtree = self._cfg.subtree
+        subtree = self.cfg.subtree
         events: list[tuple[int, Node, Content | Operation]] = []
         events += [(0, node, merge) for node, merge in merges.items()]
         events += [(1, node, load) for node, load in exposed]
@@ -190,7 +208,7 @@ class Mem2Reg:
         for node, merge in merges.items():
             events += [(3, source, merge) for source in node.predecessors if source.number >= 0]
         events.sort(key=lambda event: (subtree(event[1])[0], event[0]))
-        visible: list[tuple[int, Content]] = [(len(self._cfg.nodes), None)]
+        visible: list[tuple[int, Content]] = [(len(self.cfg.nodes), None)]
         for step, node, subject in events:
             start, stop = subtree(node)
             while visible[-1][0] <= start:

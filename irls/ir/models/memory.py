@@ -8,8 +8,10 @@ from typing import Literal
 from irls.ir.models.keys import Operand, key
 
 Arithmetic = Literal[
-    "add", "sub", "mul", "shl", "xor", "cast", "zero-extend", "zero", "affine", "compare", "size"
-]
+    "add", "sub", "mul", "shl", "xor", "cast", "zero-extend", "zero", "affine", "compare", "size",
+    "same", "and", "or", "div", "rem", "shr", "min", "max",
+    "unsigned-div", "unsigned-rem", "unsigned-shr", "unsigned-min", "unsigned-max",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,13 @@ class MemoryModel:
     arithmetic: Arithmetic | None = key(None, "What it computes from integer operands.")
     condition: Operand | None = key(
         None, "Control goes to its first successor or region if this is true, else to the second."
+    )
+    cases: str | None = key(
+        None, "It switches on its first operand; the operands or the attribute with the cases."
+    )
+    asserts: Operand | None = key(None, "It ends the program unless this is true.")
+    asynchronous: bool = key(
+        False, "Its region runs at any time until something takes one of its results."
     )
     bounds: tuple[str, str, str] | None = key(
         None, "The operands or attributes with a counted loop's starts, exclusive ends and steps."

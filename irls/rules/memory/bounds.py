@@ -12,9 +12,10 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.pointers.naming import name_of, spell_bytes, spell_offsets
 from irls.analysis.scalar.extents import Extent
-from irls.analysis.scalar.linear import Linear, unknown
+from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.offsets import START
 from irls.analysis.scalar.parts import dimension_size
+from irls.dialects import calls
 from irls.ir.graph import Value
 from irls.rules.memory.reporting import by_callee, is_told_apart, quoted
 from irls.text.cancellation import checkpoint
@@ -43,9 +44,26 @@ def overruns(body: Body) -> dict[Access, Overrun]:
             )
         if overrun is None and access.exact:
             overrun = _outside_objects(memory, access)
-        if overrun is not None:
+        if overrun is not None and not _is_excused(memory, access):
             found[access] = overrun
     return found
+
+
+def _is_excused(memory: Memory, access: Access) -> bool:
+    """In an optimizer's copy of a loop, or after a callee that may exit has seen the index."""
+    values, pointer = memory.values, access.use.value.op
+    uses = [
+        *access.op.operands[access.use.index + 1 :],
+        *(pointer.operands[-1:] if pointer else ()),
+    ]
+    indices = {values.evaluator.of(use.value) for use in uses if use.value.type.is_plain} - {ZERO}
+    checks = (
+        values.cfg.precedes(op, access.op)
+        and any(values.evaluator.of(use.value) in indices for use in calls.arguments(op))
+        for op in values.inductions.exits
+        if op.model.calls is not None
+    )
+    return values.budget.any(checks) is not Answer.NO or memory.branches.may_be_loop_copy(access)
 
 
 def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:

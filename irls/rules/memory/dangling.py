@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
+from irls.analysis.cfg.launches import is_awaited, launch_around
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
@@ -69,7 +70,8 @@ def told(body: Body, fault: Fault, message: str) -> list[Finding]:
         related.append(
             Related(release.op.span, what + ", in an earlier iteration" * fault.next_iteration)
         )
-    return report(memory, fault.rule, fault.certain, access.op, message, related)
+    since = memory.values.cfg.node_of[fault.releases[0].op.index]
+    return report(memory, fault.rule, fault.certain, access.op, message, related, since=since)
 
 
 def _faults(body: Body) -> list[Fault]:
@@ -109,13 +111,15 @@ def _explained(memory: Memory) -> Iterator[Fault]:
         releases = [one for one in candidates if _comes_first(memory, one, access)] or [
             one
             for one in candidates
-            if cfg.reaches(one.op, access.op) is Answer.YES and not conditions.never_runs(one.op)
+            if cfg.reaches(one.op, access.op) is Answer.YES
             if always
             or (
                 conditions.exclude(one.op, access.op) is Answer.NO
                 and not _tracks_owner(memory, one)
+                and not lifetimes.is_doubtful(one)
             )
         ]
+        releases = [one for one in releases if not _is_excused(memory, one, access)]
         if not releases or (releases[0].kind == "end" and access.kind in ("return", "free")):
             continue
         inevitable = not always and any(_is_inevitable(memory, one, access) for one in releases)
@@ -123,6 +127,17 @@ def _explained(memory: Memory) -> Iterator[Fault]:
         later = all(_position(memory, one) >= _position(memory, access) for one in releases)
         obscure = any(cfg.is_obscure(one.op, access.op) for one in releases)
         yield Fault(access, releases, certain and not obscure, later and not always)
+
+
+def _is_excused(memory: Memory, release: Access, access: Access) -> bool:
+    cfg, details = memory.values.cfg, release.op.model.memory
+    if release.op is access.op and release.use is not access.use and details and details.frees_if:
+        return True  # It compares its buffers, and frees each allocation once.
+    if cfg.launches and (launch := launch_around(release.op)) and not launch.contains(access.op):
+        awaited = is_awaited(launch, access.op, cfg.precedes, memory.values.budget)
+        if awaited is not Answer.YES:
+            return True
+    return memory.branches.is_under_own_state(access.op, release.op)
 
 
 def _tracks_owner(memory: Memory, release: Access) -> bool:
@@ -155,6 +170,8 @@ def _is_inevitable(memory: Memory, release: Access, access: Access) -> bool:
     values, root = memory.values, memory.lifetimes.root(access)
     first, second = (values.cfg.node_of[one.op.index] for one in (release, access))
     if not (release.certain and first and second) or memory.lifetimes.root(release) is not root:
+        return False
+    if memory.lifetimes.reallocates(release):
         return False
     made = values.mem2reg.definition(root)
     if values.conditions.implies(access.op, release.op) is Answer.YES:

@@ -13,7 +13,7 @@ from irls.ir.graph import Value
 from irls.rules.memory.reporting import (
     by_callee,
     is_sure,
-    is_told_apart,
+    may_be_ruled_out,
     provenance,
     quoted,
     report,
@@ -36,7 +36,7 @@ def _check(body: Body) -> Iterator[Finding]:
             and len(wrong) == len(objects)
             and all(sure for sure, _ in wrong.values())
         )
-        if not certain and is_told_apart(memory, access):
+        if may_be_ruled_out(memory, access, certain) or memory.lifetimes.is_doubtful(access):
             continue
         _, what = next(iter(wrong.values()))
         action = f"{'is' if access.certain else 'may be'} freed{by_callee(access.op)}"

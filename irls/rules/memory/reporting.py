@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from irls.analysis.budget import Answer
+from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.pointers.naming import name_of, place_of
@@ -62,9 +63,14 @@ def report(
     message: str,
     related: Iterable[Related],
     fix: Fix | None = None,
+    since: Node | None = None,
 ) -> list[Finding]:
-    """Nothing, if a constant condition keeps the operation from running."""
-    if memory.values.conditions.never_runs(op):
+    """Nothing, unless the operation can run. What is not certain needs every path to it `since`
+    its cause, or else from the function's start, to be one that can run.
+    """
+    if not memory.is_settled or memory.values.cfg.node_of[op.index] is None:
+        return []
+    if memory.branches.is_settled_unseen(op) or not (certain or memory.branches.can_run(since, op)):
         return []
     places = tuple(dict.fromkeys(related))
     return [Finding(rule, "warning" if certain else "information", message, op.span, places, fix)]
@@ -73,6 +79,13 @@ def report(
 def is_sure(memory: Memory, access: Access) -> bool:
     """Whether it certainly happens, and none of its objects is missing."""
     return access.certain and memory.aliasing.targets(access).complete
+
+
+def may_be_ruled_out(memory: Memory, access: Access, certain: bool) -> bool:
+    """Whether a condition may keep an access from the object that it is wrong for."""
+    if certain and not access.address.through_memory:
+        return False
+    return is_told_apart(memory, access) or memory.branches.is_under_own_state(access.op)
 
 
 def is_told_apart(memory: Memory, access: Access) -> bool:

@@ -83,6 +83,7 @@ def _is_excused(body: Body, memory: Memory, read: Access) -> bool:
     return (
         empty
         or _is_tagged(memory, read)
+        or memory.branches.may_be_loop_copy(read)
         or read in body.analysis(overruns)
         or read in memory.lifetimes.dangling
     )

@@ -13,7 +13,7 @@ from irls.ir.graph import Operation, Value
 from irls.rules.memory.reporting import (
     by_callee,
     is_sure,
-    is_told_apart,
+    may_be_ruled_out,
     provenance,
     quoted,
     report,
@@ -38,7 +38,9 @@ def _check(body: Body) -> Iterator[Finding]:
             certain = is_sure(memory, access) and all(_read_only(memory, one) for one in objects)
             if access.extent and access.extent.size == ZERO:
                 continue
-            if certain or not is_told_apart(memory, access):
+            if (access.certain or len(objects) == 1) and not may_be_ruled_out(
+                memory, access, certain
+            ):
                 reported.add(access.op)
                 message = f"{what} {'is' if certain else 'may be'} written{by_callee(access.op)}"
                 related = provenance(memory, [target], access.use)

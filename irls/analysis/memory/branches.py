@@ -1,0 +1,246 @@
+"""What each undecided branch depends on, and so which paths may be ones that cannot run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from irls.analysis.budget import Answer
+from irls.analysis.cfg.graph import Node
+from irls.analysis.cfg.trips import loop_bounds
+from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.aliasing import Aliasing
+from irls.analysis.scalar.mem2reg import Merge, Term
+from irls.analysis.walk import walk
+from irls.dialects import calls, flow
+from irls.ir.graph import Operation, Value, ValueKind
+from irls.ir.types import Float
+
+_INPUTS_KEPT = 8
+
+
+class Branches:
+    def __init__(self, aliasing: Aliasing) -> None:
+        self._aliasing = aliasing
+        self._values = aliasing.values
+        self._cfg = aliasing.values.cfg
+        self._inputs: dict[Term, tuple[Term, ...]] = {}
+        self.deciders: dict[Node, list[Operation]] = {}
+        """Branches, loops, selects and assertions, in reverse postorder."""
+        for node in self._cfg.nodes:
+            found = [op for op in node.operations if _selects_or_asserts(op)]
+            if (
+                len(node.targets) > 1
+                and node.operations
+                and node.operations[-1].model.calls is None
+            ):
+                found.append(node.operations[-1])
+            if found:
+                self.deciders[node] = found
+
+    def inputs(self, op: Operation) -> set[Term]:
+        """The arguments, loads, calls and phis from which a decider's condition is computed."""
+        if op.model.returns and not (op.model.memory and op.model.memory.condition):
+            return set()
+        bounds = [one for bounds in loop_bounds(op) for one in bounds]
+        if bounds and None not in bounds:
+            tested = [one for one in bounds if isinstance(one, Value)]
+        else:
+            tested = [use.value for use in (op.operands if op.regions else op.operands[:1])]
+        return {one for value in tested for one in self._inputs_of(value)}
+
+    def _inputs_of(self, value: Term) -> tuple[Term, ...]:
+        known, operands = self._inputs, dict[Term, list[Term]]()
+
+        def enter(term: Term) -> list[Term]:
+            if term in known:
+                return []
+            known[term] = (term,)
+            if (found := self._computed_from(term)) is not None:
+                operands[term] = found
+            return found or []
+
+        def leave(term: Term) -> None:
+            if term in operands:
+                found = dict.fromkeys(one for each in operands[term] for one in known[each])
+                known[term] = tuple(found)[:_INPUTS_KEPT]
+
+        walk([value], enter, leave=leave)
+        return known[value]
+
+    def _computed_from(self, term: Term) -> list[Term] | None:
+        values = self._values
+        if isinstance(term, Merge):
+            return None
+        if term.kind is ValueKind.CONSTANT or term in self._cfg.pruning.numbers:
+            return []
+        if (loaded := values.mem2reg.loaded(term)) is not None:
+            return [loaded]
+        if (op := term.op) is None or op.regions or not values.callees.model_of(op).pure:
+            return None
+        uses = op.operands if op.model.calls is None else calls.arguments(op)
+        return [use.value for use in uses] if uses or op.model.constant else None
+
+    def computed_inputs(self) -> Iterator[Value]:
+        """The results of loads and of calls on which any decider depends."""
+        for term in self._tests:
+            if isinstance(term, Value) and term.op and term.type.is_plain and not term.op.regions:
+                yield term
+
+    @cached_property
+    def _tests(self) -> Counter[Term]:
+        return Counter(one for _, op in self._undecided() for one in self.inputs(op))
+
+    def _undecided(self) -> Iterator[tuple[Node, Operation]]:
+        for node, ops in self.deciders.items():
+            for op in ops:
+                is_pruned = op is node.operations[-1] and len(node.successors) < len(node.targets)
+                if (
+                    not (is_pruned and len(node.successors) < 2)
+                    and op not in self._cfg.pruning.selected
+                ):
+                    yield node, op
+
+    def guards(self, op: Operation, since: Node | None = None) -> Iterator[Operation | None]:
+        """The deciders that an operation runs under, nearest first, with None for other steps."""
+        cfg, place = self._cfg, self._cfg.node_of[op.index]
+        for node in cfg.dominators(place):
+            if since is not None and node.number <= since.number:
+                return
+            sources = [one for one in node.predecessors if 0 <= one.number < node.number]
+            source = sources[0] if len(sources) == 1 else None
+            if source is None or len(source.successors) < 2 or source not in self.deciders:
+                yield None
+            else:
+                leaves_loop = cfg.in_one_cycle(source, source) and not cfg.in_one_cycle(
+                    source, node
+                )
+                is_decider = self.deciders[source][-1] is source.operations[-1]
+                yield source.operations[-1] if is_decider and not leaves_loop else None
+
+    def is_settled_unseen(self, op: Operation) -> bool:
+        """Whether constants decide if it runs, by some computation that is not evaluated."""
+        settled = (
+            guard and guard.operands and not guard.model.returns and not self.inputs(guard)
+            for guard in self.guards(op)
+        )
+        return self._values.budget.any(settled) is not Answer.NO
+
+    def is_up_to_caller(self, op: Operation) -> bool:
+        """Whether the function's arguments alone decide if it runs."""
+        others = (
+            guard
+            and not all(
+                isinstance(one, Value) and flow.is_function_argument(one)
+                for one in self.inputs(guard)
+            )
+            for guard in self.guards(op)
+        )
+        return self._values.budget.any(others) is Answer.NO and self.can_run(None, op)
+
+    def is_under_own_state(self, op: Operation, since: Operation | None = None) -> bool:
+        """Whether the program's own memory or callees decide if it runs, as a flag does."""
+        start = self._cfg.node_of[since.index] if since else None
+        own = (
+            guard and any(map(self._is_own, self.inputs(guard))) for guard in self.guards(op, start)
+        )
+        return self._values.budget.any(own) is not Answer.NO
+
+    def _is_own(self, term: Term) -> bool:
+        aliasing = self._aliasing
+        if isinstance(term, Merge) or term.op is None:
+            return False
+        if (summary := aliasing.accesses.calls.get(term.op)) is not None:
+            return summary.from_body and not summary.fresh
+        return term.type.is_plain and any(
+            one in self._written
+            for read in aliasing.by_op.get(term.op, ())
+            if read.kind == "read"
+            for one in aliasing.objects(read)
+        )
+
+    @cached_property
+    def _written(self) -> set[Value]:
+        """The objects that this function writes, or a callee with a body does."""
+        summaries = self._aliasing.accesses.calls
+        return {
+            one
+            for one, accesses in self._aliasing.by_object.items()
+            for access in accesses
+            if access.kind in ("write", "unknown")
+            if access.op not in summaries or summaries[access.op].from_body
+        }
+
+    def may_be_loop_copy(self, access: Access) -> bool:
+        """Whether it may be one of an optimizer's copies of a loop's body, which a count that is
+        tested again and again chooses among. Unoptimized code, with its slots, has none.
+        """
+        aliasing, budget = self._aliasing, self._values.budget
+        if any(slot.type.is_pointer for slot in self._values.mem2reg.promoted):
+            return False
+        counts = (
+            guard and any(self._tests[one] > 1 and _is_number(one) for one in self.inputs(guard))
+            for guard in self.guards(access.op)
+        )
+        twins = (
+            other.kind == access.kind and other.op is not access.op
+            for one in aliasing.objects(access)
+            for other in aliasing.by_object.get(one, ())
+        )
+        return budget.any(counts) is not Answer.NO and budget.any(twins) is not Answer.NO
+
+    def can_run(self, start: Node | None, op: Operation) -> bool:
+        """Whether every path from a node to an operation is one that some input can take."""
+        goal, tied = self._cfg.node_of[op.index], self._tied
+        if goal is None or tied.get(goal, op.index) < op.index:
+            return False
+        return (
+            self._cfg.any_between(start or self._cfg.nodes[0], goal, tied.__contains__) is Answer.NO
+        )
+
+    @cached_property
+    def _tied(self) -> dict[Node, int]:
+        """The first operation of each node whose way may follow from an earlier one's."""
+        found: dict[Node, int] = {}
+        seen: set[Hashable] = set()
+        for node, op in self._undecided():
+            keys = {self._key(one) for one in self.inputs(op)}
+            if None in keys or not keys.isdisjoint(seen) or ("memory" in keys and seen):
+                found.setdefault(node, op.index)
+            seen |= keys
+        for op in self._values.inductions.exits:
+            if (place := self._cfg.node_of[op.index]) is not None:
+                found[place] = min(found.get(place, op.index), op.index)
+        return found
+
+    def _key(self, term: Term) -> Hashable:
+        """Equal for inputs that may be equal. None for a flag, which records the path."""
+        values = self._values
+        if isinstance(term, Merge) or values.mem2reg.choices(term) is not None:
+            return term if values.inductions.of(term) else None
+        if (op := term.op) is None:
+            return None if values.inductions.of(term) else term
+        if op.model.calls is None:
+            return "memory" if op.model.reads else term
+        summary = self._aliasing.accesses.calls.get(op)
+        if values.callees.model_of(op).frees or (summary and summary.from_body):
+            return None
+        if summary is None or summary.fresh:
+            return term
+        return None if summary.returns_twice else calls.callee(op)
+
+
+def _selects_or_asserts(op: Operation) -> bool:
+    model = op.model
+    if model.selects:
+        return bool(op.results and op.operands) and not isinstance(op.results[0].type, Float)
+    return model.memory is not None and model.memory.asserts is not None
+
+
+def asserts(op: Operation) -> bool:
+    return op.model.memory is not None and op.model.memory.asserts is not None
+
+
+def _is_number(term: Term) -> bool:
+    return isinstance(term, Value) and not term.type.is_pointer
