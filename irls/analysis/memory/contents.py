@@ -9,7 +9,7 @@ from irls.analysis.body import Body
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.aliasing import READS, WRITES
-from irls.analysis.memory.summaries import memory_of
+from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.walk import walk
 from irls.ir.graph import Operation, in_text_order
 
@@ -22,7 +22,7 @@ class Partners(NamedTuple):
 
 class MemoryDependences:
     def __init__(self, body: Body) -> None:
-        self._memory = memory = memory_of(body)
+        self._memory = memory = memory_as_written(body)
         self._budget = body.budget
         self._writes: dict[Operation, Partners] = {}
         aliasing, elsewhere = memory.aliasing, memory.accesses.writes_elsewhere

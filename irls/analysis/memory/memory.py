@@ -24,30 +24,16 @@ _STEPS_OF_A_ROUND = 10
 
 
 class Memory:
-    def __init__(self, body: Body, summarizer: Summarizer[Summary]) -> None:
-        values, rounds = body.analysis(Values), Budget.for_operations(len(body.graph.operations))
+    def __init__(self, values: Values, summarizer: Summarizer[Summary]) -> None:
         self.is_settled = True
         """False if paths that cannot run may be left, so that nothing may be reported."""
-        while True:
-            self._analyse(body, values, summarizer)
-            before = values.cfg.pruning
-            pruning = before.joined(Deciding(self.aliasing, self.reach, self.branches).pruning())
-            if pruning == before:
-                break
-            if not rounds.spend(_STEPS_OF_A_ROUND * len(body.graph.operations)):
-                self.is_settled, body.budget.ran_out = False, True
-                break
-            body.budget.renew()
-            values = Values(body, pruning)
-
-    def _analyse(self, body: Body, values: Values, summarizer: Summarizer[Summary]) -> None:
         self.values = values
         self.accesses = Accesses(values, summarizer)
         stored: dict[Value, Stored] = {}
         self.aliasing = Aliasing(self.values, self.accesses, stored)
         self.reach = Reach(self.aliasing)
         # Each round sees through one more level of pointers to pointers.
-        while (found := self.reach.stored_pointers(stored)) and body.budget.affords(
+        while (found := self.reach.stored_pointers(stored)) and values.budget.affords(
             len(self.accesses.all), 5
         ):
             stored = stored | found
@@ -75,6 +61,22 @@ class Memory:
     @cached_property
     def definedness(self) -> Definedness:
         return Definedness(self.aliasing)
+
+
+def pruned(body: Body, memory: Memory, summarizer: Summarizer[Summary]) -> Memory:
+    """The same, on only the paths that can run."""
+    count = len(body.graph.operations)
+    rounds = Budget.for_operations(count)
+    while True:
+        before = memory.values.cfg.pruning
+        pruning = before.joined(Deciding(memory.aliasing, memory.reach, memory.branches).pruning())
+        if pruning == before:
+            return memory
+        if not rounds.spend(_STEPS_OF_A_ROUND * count):
+            memory.is_settled, body.budget.ran_out = False, True
+            return memory
+        body.budget.renew()
+        memory = Memory(Values(body, pruning), summarizer)
 
 
 def _may_exit(call: Operation, summary: Summary) -> bool:

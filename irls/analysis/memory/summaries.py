@@ -20,8 +20,9 @@ from irls.analysis.memory.effects import (
     stated_summary,
 )
 from irls.analysis.memory.indexing import is_indexed_differently, operand_pairs
-from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.memory import Memory, pruned
 from irls.analysis.memory.reaching import loaded_pointer
+from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.offsets import START, Spread
@@ -34,11 +35,21 @@ _ANY_NUMBER = 1 << 16
 
 
 def memory_of(body: Body) -> Memory:
-    return body.analysis(_memory)
+    """On the paths that can run. Findings and summaries rest on this."""
+    return body.analysis(_pruned)
 
 
-def _memory(body: Body) -> Memory:
-    return Memory(body, SUMMARIZER)
+def memory_as_written(body: Body) -> Memory:
+    """On all paths, so that code which never runs still gets hovers, lenses and slices."""
+    return body.analysis(_as_written)
+
+
+def _as_written(body: Body) -> Memory:
+    return Memory(body.analysis(Values), SUMMARIZER)
+
+
+def _pruned(body: Body) -> Memory:
+    return pruned(body, memory_as_written(body), SUMMARIZER)
 
 
 def _summarize(body: Body) -> Summary:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from irls.analysis.body import Body
-from irls.analysis.budget import FREE_STEPS, Answer
+from irls.analysis.budget import Answer
 from irls.analysis.scalar import affine
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.folding import fold
@@ -21,6 +21,7 @@ from irls.ir.types import Type
 from irls.text.memos import memo
 
 TERMS_KEPT = 6
+_CONJUNCTS_KEPT = 32
 # In the order of their numbers in MLIR's generic form.
 _PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 
@@ -101,16 +102,17 @@ class Evaluator:
     def facts(self, condition: Value, holds: bool) -> list[Comparison]:
         """Comparisons that are all true just when a condition `holds`, or just when it does not."""
         found: list[Comparison] = []
+        seen: dict[tuple[Value, bool], tuple[Value, bool] | None] = {}
 
         def visit(one: tuple[Value, bool]) -> list[tuple[Value, bool]]:
             value, negated = self._core(one[0])
-            parts = self._conjuncts(value, one[1] != negated) if len(found) < FREE_STEPS else []
+            parts = self._conjuncts(value, one[1] != negated) if len(seen) < _CONJUNCTS_KEPT else []
             if not parts:
                 whole = self.comparison(one[0])
                 found.append(whole if one[1] else whole.negated())
             return parts
 
-        walk([(condition, holds)], visit, self._budget, nearest_first=True)
+        walk([(condition, holds)], visit, nearest_first=True, seen=seen)
         return found
 
     def _conjuncts(self, value: Value, holds: bool) -> list[tuple[Value, bool]]:

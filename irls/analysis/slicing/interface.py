@@ -9,7 +9,7 @@ from typing import Literal
 from irls.analysis.body import Body
 from irls.analysis.memory.aliasing import READS, WRITES
 from irls.analysis.memory.memory import Memory
-from irls.analysis.memory.summaries import memory_of
+from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.slicing.dependences import Access, Point, is_return
 from irls.dialects import calls
 from irls.ir.graph import Operation
@@ -30,7 +30,7 @@ class Interface:
     def __init__(self, body: Body) -> None:
         inputs: list[tuple[Point, Port]] = []
         outputs: list[tuple[Point, Port]] = []
-        function, memory = body.graph.function, memory_of(body)
+        function, memory = body.graph.function, memory_as_written(body)
         if function is not None and function.regions and function.regions[0].blocks:
             inputs += [(value, value.index) for value in function.regions[0].blocks[0].arguments]
         for op in body.graph.operations[1:]:

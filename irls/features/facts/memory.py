@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irls.analysis.body import Body
-from irls.analysis.memory.summaries import memory_of
+from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.pointers.naming import name_of
 from irls.analysis.pointers.objects import Targets, underlying_objects
 from irls.analysis.pointers.recognition import Pointers
@@ -28,7 +28,7 @@ def objects_facts(places: Places, body: Body) -> Iterator[Record]:
         targets = underlying_objects(body).of(value)
         # Origins have one object for a global, where upstream has one for each address of it.
         own = {name: one for one in targets.objects if (name := name_of(one))[0] == "@"}
-        origins = memory_of(body).origins.of(value).objects
+        origins = memory_as_written(body).origins.of(value).objects
         yield {
             "kind": "objects",
             "value": place(value),

@@ -8,7 +8,7 @@ from itertools import islice
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.reaching import stored_value
-from irls.analysis.memory.summaries import memory_of
+from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.pointers.naming import (
     in_order,
     kind_of,
@@ -46,7 +46,7 @@ def sections(cursor: Cursor) -> Iterator[HoverSection]:
     value, view, body = cursor.value, cursor.view, cursor.body
     op = value.op if value is not None else cursor.op if cursor.on_op_name else None
     if value is not None and _is_pointer(cursor, value):
-        memory = memory_of(body)
+        memory = memory_as_written(body)
         objects, origins = underlying_objects(body).of(value), memory.origins.of(value)
         yield HoverSection("Underlying objects", _objects(view, memory, objects))
         if list(map(name_of, origins.objects)) != list(map(name_of, objects.objects)):
@@ -68,14 +68,16 @@ def sections(cursor: Cursor) -> Iterator[HoverSection]:
         ):
             yield HoverSection("Callers pass", tuple(_passed(view, value.index)))
     if op is not None and any(not use.value.type.is_tensor for use in op.group(*op.model.reads)):
-        yield HoverSection("Reads what is stored by", tuple(_contents(view, memory_of(body), op)))
+        yield HoverSection(
+            "Reads what is stored by", tuple(_contents(view, memory_as_written(body), op))
+        )
 
 
 def object_spans(cursor: Cursor) -> list[Span]:
     value = cursor.value
     if value is None or not _is_pointer(cursor, value):
         return []
-    objects = memory_of(cursor.body).origins.of(value).objects
+    objects = memory_as_written(cursor.body).origins.of(value).objects
     return list(filter(None, (_span(cursor.view, one) for one in objects)))
 
 
@@ -200,7 +202,9 @@ def _passed(view: View, parameter: int) -> Iterator[Entry]:
             if definition is None or definition.function != view.index:
                 continue
             for use in calls.arguments(op)[parameter : parameter + 1]:
-                objects = in_order(memory_of(body).origins.of(use.value).objects, _OBJECTS_PASSED)
+                objects = in_order(
+                    memory_as_written(body).origins.of(use.value).objects, _OBJECTS_PASSED
+                )
                 spelled = " or ".join(
                     f"`{name_of(one)}` ({kind_of(one)}) {spell_offsets(offsets)}".rstrip()
                     for one, offsets in objects

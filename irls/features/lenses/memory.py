@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irls.analysis.body import Body
-from irls.analysis.memory.summaries import memory_of
+from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.pointers.naming import in_order, kind_of, name_of, place_of, spell_offsets
 from irls.analysis.pointers.objects import Targets
 from irls.analysis.pointers.recognition import Pointers
@@ -24,7 +24,7 @@ def lenses(body: Body, show_all: bool) -> tuple[Lens, ...]:
             checkpoint()
         if value.slot < 0 or value not in pointers:
             continue
-        targets = memory_of(body).origins.of(value)
+        targets = memory_as_written(body).origins.of(value)
         if show_all or not _is_obvious(value, targets):
             places = tuple(place_of(one) for one, _ in in_order(targets.objects, _PLACES_KEPT))
             found.append(Lens(value.span, _title(value, targets), places))

@@ -7,7 +7,7 @@ from itertools import chain
 
 from irls.analysis.body import Body
 from irls.analysis.memory.contents import MemoryDependences
-from irls.analysis.memory.summaries import memory_of
+from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.pointers.recognition import Pointers
 from irls.analysis.scalar.mem2reg import Merge
 from irls.analysis.walk import walk
@@ -25,7 +25,7 @@ def provenance_of(subject: Subject) -> Diagram | None:
     view, body, pointer = subject.view, subject.body, subject.target
     if not isinstance(pointer, Value) or not has_provenance(subject):
         return None
-    drawing, targets = Drawing(), memory_of(body).origins.of(pointer)
+    drawing, targets = Drawing(), memory_as_written(body).origins.of(pointer)
 
     def visit(value: Value) -> Iterator[Value]:
         shown = shown_as(value)
@@ -55,7 +55,7 @@ def _kind(value: Value) -> str:
 
 def _sources(body: Body, value: Value) -> Iterator[tuple[Value, Operation | None]]:
     """The pointers that it comes from, each with the store that put it where it is loaded from."""
-    memory, op = memory_of(body), value.op
+    memory, op = memory_as_written(body), value.op
     if op is not None and op in memory.values.mem2reg.contents:
         yield from ((use.value, use.op) for use in memory.values.mem2reg.stores(op)[0])
         return
