@@ -124,7 +124,9 @@ class Deciding:
                 return False
             if isinstance(base, Value):
                 symbol, size = allocations.symbol(base), allocations.size(base)
-                if kind == "global" and (symbol is None or is_replaceable(symbol)):
+                if kind == "global" and (
+                    symbol is None or is_replaceable(symbol, self._values.context)
+                ):
                     return False
                 if offset.constant and not 0 < offset.constant < ((size and size.known) or 0):
                     return False

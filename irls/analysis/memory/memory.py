@@ -50,7 +50,7 @@ class Memory:
         self.allocations = self.aliasing.allocations
         self.branches = Branches(self.aliasing)
         values.inductions.exits = [
-            *(op for op, summary in self.accesses.calls.items() if _may_exit(op, summary)),
+            *(op for op, summary in self.accesses.calls.items() if _may_exit(values, op, summary)),
             *(op for ops in self.branches.deciders.values() for op in ops if asserts(op)),
         ]
 
@@ -79,6 +79,9 @@ def pruned(body: Body, memory: Memory, summarizer: Summarizer[Summary]) -> Memor
         memory = Memory(Values(body, pruning), summarizer)
 
 
-def _may_exit(call: Operation, summary: Summary) -> bool:
+def _may_exit(values: Values, call: Operation, summary: Summary) -> bool:
     """A function that is only declared is taken to return, but a callback may be any here."""
-    return summary.may_exit or calls.callee(call) is None
+    if summary.from_body:
+        return summary.may_exit
+    name = calls.callee(call)
+    return name is None or bool((symbol := values.context.symbol(name, call)) and symbol.has_body)

@@ -109,7 +109,7 @@ class _Summarizing:
                 reads = reads or any(access.kind in READS for access in accesses)
         noalias = self._promises.noalias
         if memory.origins.exhausted or not memory.is_settled:
-            return Summary(noalias=noalias, may_exit=True)
+            return Summary(noalias=noalias)
         count, pairings = len(self._parameters), self._pairings()
         return Summary(
             count,
