@@ -307,8 +307,6 @@ class Cfg:
         stop = barrier.index if barrier else -1
         if start is None or goal is None:
             return Answer.NO
-        if self.may_overtake(first, second):
-            return Answer.YES
         if start is goal and first.index < second.index:
             return Answer.of(not (wall is start and first.index < stop < second.index))
         if (wall is start and first.index < stop) or (wall is goal and stop < second.index):

@@ -9,7 +9,6 @@ from functools import cached_property
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.cfg.trips import loop_bounds
-from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import Aliasing
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.walk import walk
@@ -48,9 +47,9 @@ class Branches:
             tested = [one for one in bounds if isinstance(one, Value)]
         else:
             tested = [use.value for use in (op.operands if op.regions else op.operands[:1])]
-        return {one for value in tested for one in self._inputs_of(value)}
+        return {one for value in tested for one in self.inputs_of(value)}
 
-    def _inputs_of(self, value: Term) -> tuple[Term, ...]:
+    def inputs_of(self, value: Term) -> tuple[Term, ...]:
         known, operands = self._inputs, dict[Term, list[Term]]()
 
         def enter(term: Term) -> list[Term]:
@@ -84,12 +83,12 @@ class Branches:
 
     def computed_inputs(self) -> Iterator[Value]:
         """The results of loads and of calls on which any decider depends."""
-        for term in self._tests:
+        for term in self.tests:
             if isinstance(term, Value) and term.op and term.type.is_plain and not term.op.regions:
                 yield term
 
     @cached_property
-    def _tests(self) -> Counter[Term]:
+    def tests(self) -> Counter[Term]:
         return Counter(one for _, op in self._undecided() for one in self.inputs(op))
 
     def _undecided(self) -> Iterator[tuple[Node, Operation]]:
@@ -172,24 +171,6 @@ class Branches:
             if access.op not in summaries or summaries[access.op].from_body
         }
 
-    def may_be_loop_copy(self, access: Access) -> bool:
-        """Whether it may be one of an optimizer's copies of a loop's body, which a count that is
-        tested again and again chooses among. Unoptimized code, with its slots, has none.
-        """
-        aliasing, budget = self._aliasing, self._values.budget
-        if any(slot.type.is_pointer for slot in self._values.mem2reg.promoted):
-            return False
-        counts = (
-            guard and any(self._tests[one] > 1 and _is_number(one) for one in self.inputs(guard))
-            for guard in self.guards(access.op)
-        )
-        twins = (
-            other.kind == access.kind and other.op is not access.op
-            for one in aliasing.objects(access)
-            for other in aliasing.by_object.get(one, ())
-        )
-        return budget.any(counts) is not Answer.NO and budget.any(twins) is not Answer.NO
-
     def can_run(self, start: Node | None, op: Operation) -> bool:
         """Whether every path from a node to an operation is one that some input can take."""
         goal, tied = self._cfg.node_of[op.index], self._tied
@@ -240,7 +221,3 @@ def _selects_or_asserts(op: Operation) -> bool:
 
 def asserts(op: Operation) -> bool:
     return op.model.memory is not None and op.model.memory.asserts is not None
-
-
-def _is_number(term: Term) -> bool:
-    return isinstance(term, Value) and not term.type.is_pointer

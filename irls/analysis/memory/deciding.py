@@ -25,7 +25,7 @@ class Deciding:
         self._reach = reach
         self._branches = branches
         self._values = values = aliasing.values
-        self._intervals = Intervals(values.cfg, values.inductions)
+        self._intervals = Intervals(values.cfg, values.evaluator, values.inductions)
 
     def pruning(self) -> Pruning:
         """All that is decided, which may be no more than the graph was built with."""
@@ -59,6 +59,10 @@ class Deciding:
             return [place for place, target in enumerate(node.targets) if target is not after]
         ways = values.conditions.of_targets(node)
         dead = self._dead_ways(ways, node)
+        for place, target in enumerate(node.targets if len(ways) == 2 and not dead else ()):
+            whole = values.conditions.on_edge(node, target)
+            if whole is not None and whole not in ways[place] and self._refutes(whole, node):
+                dead.append(place)
         for target in node.successors:
             if len(target.predecessors) == 1:
                 for holds in values.conditions.facts_on(node, target):

@@ -67,6 +67,8 @@ class Summary(NamedTuple):
     recursive: bool = False
     may_exit: bool = False
     """Its body may end the program, or unwind."""
+    checks: frozenset[int] = frozenset()
+    """The parameters that alone decide if it does so at some place."""
     never_returns: bool = False
     returns_twice: bool = False
     reallocates: frozenset[int] = frozenset()

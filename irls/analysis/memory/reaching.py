@@ -155,7 +155,8 @@ class Reach:
                 value = stored_value(access)
                 if value is None or value.type.is_plain:
                     return None
-                if self._cfg.reaches(access.op, read.op) is not Answer.NO:
+                is_late = self._cfg.may_overtake(access.op, read.op)
+                if is_late or self._cfg.reaches(access.op, read.op) is not Answer.NO:
                     values.append(value)
         return Stored(list(dict.fromkeys(values)), False) if values else None
 

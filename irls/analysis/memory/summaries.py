@@ -10,6 +10,7 @@ from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import ESCAPES, READS, WRITES
+from irls.analysis.memory.branches import asserts
 from irls.analysis.memory.effects import (
     Effect,
     Fresh,
@@ -26,6 +27,7 @@ from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.offsets import START, Spread
+from irls.dialects import calls
 from irls.dialects.promises import is_replaceable, promises
 from irls.ir.graph import Operation, Value
 
@@ -123,11 +125,32 @@ class _Summarizing:
             True,
             self._recursive,
             may_exit=bool(self._cfg.dead_ends or memory.values.inductions.exits),
+            checks=frozenset(self._checked()),
             never_returns=not self._cfg.returns,
             reallocates=frozenset(self._reallocated(effects)),
             frees_by_state=self._frees_by_state(effects),
             number=self._number(),
         )
+
+    def _checked(self) -> Iterator[int]:
+        branches, summaries = self._memory.branches, self._memory.accesses.calls
+        ends = [node.operations[-1] for node in self._cfg.dead_ends if node.operations]
+        for op in self._memory.values.budget.some([*ends, *self._memory.values.inductions.exits]):
+            guard = op if asserts(op) else next(filter(None, branches.guards(op)), None)
+            checked = summaries[op].checks if op in summaries else ()
+            given = (
+                [use.value for n, use in enumerate(calls.arguments(op)) if n in checked]
+                if checked
+                else []
+            )
+            inputs = {one for value in given for one in branches.inputs_of(value)}
+            if guard is not None and not checked and (op in ends or guard is op):
+                inputs = branches.inputs(guard)
+            if all(
+                isinstance(one, Value) and one in self._parameters and one.type.is_plain
+                for one in inputs
+            ):
+                yield from (one.index for one in inputs if isinstance(one, Value))
 
     def _frees_of(self, effect: Effect) -> list[Access]:
         """Those behind an effect that is a free, and is not certain."""

@@ -90,7 +90,11 @@ class Conditions:
         if arm is None or node is None or len(arm.predecessors) != 1 or cfg.dominates(arm, node):
             return Answer.NO
         tested = self.on_edge(arm.predecessors[0], arm)
-        if tested is None or not cfg.dominates(arm.predecessors[0], node):
+        if (
+            tested is None
+            or arm.number > node.number
+            or not cfg.dominates(arm.predecessors[0], node)
+        ):
             return Answer.NO
         return self.any_at(later, lambda holds: holds == tested)
 

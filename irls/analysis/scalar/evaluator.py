@@ -93,7 +93,7 @@ class Evaluator:
     def comparison(self, condition: Value) -> Comparison:
         """What holds if a condition is true."""
         value, negated = self._core(condition)
-        kind, operands = self._arithmetic(value)
+        kind, operands = self.arithmetic(value)
         holds = Comparison("ne", self.of(value), ZERO)
         if value.op and kind == "compare":
             holds = _compared(value.op, list(map(self.of, operands))) or holds
@@ -116,7 +116,7 @@ class Evaluator:
         return found
 
     def _conjuncts(self, value: Value, holds: bool) -> list[tuple[Value, bool]]:
-        kind, operands = self._arithmetic(value)
+        kind, operands = self.arithmetic(value)
         if integer_bits(value.type) != 1 or (op := value.op) is None:
             return []
         if kind == ("and" if holds else "or"):
@@ -151,7 +151,7 @@ class Evaluator:
 
     def _wrapped(self, value: Value) -> tuple[Value, bool] | None:
         """The condition that a value only hands on, and whether it negates it."""
-        kind, operands = self._arithmetic(value)
+        kind, operands = self.arithmetic(value)
         if not operands:
             inputs = [] if value.type.is_pointer else self._inputs(value)
             return (inputs[0], False) if inputs and isinstance(inputs[0], Value) else None
@@ -169,7 +169,8 @@ class Evaluator:
         keeps_bits = bits <= max(integer_bits(value.type), 8)
         return (first, False) if kind in ("same", "cast", "zero-extend") and keeps_bits else None
 
-    def _arithmetic(self, value: Value) -> tuple[str | None, list[Value]]:
+    def arithmetic(self, value: Value) -> tuple[str | None, list[Value]]:
+        """What a model says that a value is computed by, and from which operands."""
         if (op := value.op) is None:
             return None, []
         details = self._mem2reg.callees.model_of(op).memory
@@ -188,7 +189,7 @@ class Evaluator:
         return list(operands) if stated is None else affine.evaluate(stated, operands)
 
     def _inputs(self, value: Value) -> list[Term]:
-        op, (kind, operands) = value.op, self._arithmetic(value)
+        op, (kind, operands) = value.op, self.arithmetic(value)
         if op is not None and kind == "size":
             size = _size_asked(op)
             return [size] if isinstance(size, Value) else []
@@ -209,7 +210,7 @@ class Evaluator:
 
     def _combine(self, value: Value, inputs: list[Linear]) -> Linear | None:
         op, bits = value.op, integer_bits(value.type)
-        kind = self._arithmetic(value)[0]
+        kind = self.arithmetic(value)[0]
         if (number := constant_integer(value)) is not None:
             return Linear(signed(number, bits))
         if kind == "zero" or (value.kind is ValueKind.CONSTANT and value.name == "null"):

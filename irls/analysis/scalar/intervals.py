@@ -9,10 +9,13 @@ from typing import NamedTuple
 from irls.analysis.budget import FREE_STEPS
 from irls.analysis.cfg.graph import Cfg, Node
 from irls.analysis.scalar.comparison import Comparison
+from irls.analysis.scalar.evaluator import Evaluator
 from irls.analysis.scalar.induction import Inductions
-from irls.analysis.scalar.linear import Linear, unknown
+from irls.analysis.scalar.linear import Linear, integer_bits, unknown
 from irls.analysis.scalar.offsets import UNBOUNDED
+from irls.ir.graph import Value
 
+_COMMUTATIVE = ("and", "or", "min", "max", "unsigned-min")
 _DIFFERENCES = {"eq": (0, 0), "lt": (-inf, -1), "le": (-inf, 0), "gt": (1, inf), "ge": (0, inf)}
 
 
@@ -29,7 +32,7 @@ class _Interval(NamedTuple):
 
 
 def _interval(holds: Comparison) -> _Interval:
-    if holds.unsigned and not holds.left.terms:
+    if holds.unsigned and holds.right.terms and not holds.left.terms:
         holds = holds.mirrored()
     relation, left, right, unsigned = holds
     if relation == "ne" or (unsigned and relation in ("gt", "ge")):
@@ -44,7 +47,8 @@ def _interval(holds: Comparison) -> _Interval:
 
 
 class Intervals:
-    def __init__(self, cfg: Cfg, inductions: Inductions) -> None:
+    def __init__(self, cfg: Cfg, evaluator: Evaluator, inductions: Inductions) -> None:
+        self._evaluator = evaluator
         self._cfg = cfg
         self._inductions = inductions
         self._known: dict[Hashable, list[tuple[Node, _Interval]]] = {}
@@ -61,6 +65,10 @@ class Intervals:
         asked = _interval(holds)
         latest = self._known.get(asked.sum, [])[-FREE_STEPS:]
         stated = [asked, *(one for above, one in latest if self._cfg.dominates(above, node))]
+        if len(asked.sum.terms) == 1:
+            ((term, factor),) = asked.sum.terms
+            if abs(factor) == 1 and (own := self._of_operation(term)):
+                stated.append(own if factor == 1 else own.mirrored())
         values = self._inductions.values(asked.sum)
         low: float = values.low if values.low > -UNBOUNDED else -inf
         high: float = values.high if values.high < UNBOUNDED else inf
@@ -71,3 +79,30 @@ class Intervals:
             if first <= low <= last:
                 low = last + 1
         return low > high or low == inf
+
+    def _of_operation(self, term: object) -> _Interval | None:
+        """What an operation's result is, whatever its operand that is not a constant."""
+        kind, operands = self._evaluator.arithmetic(term) if isinstance(term, Value) else (None, [])
+        if not operands:
+            return None
+        result, half = unknown(term), 1 << (integer_bits(operands[0].type) - 1)
+        if kind == "zero-extend":
+            return _Interval(result, 0, 2 * half - 1)
+        numbers = [self._evaluator.of(one).known for one in operands]
+        if (number := numbers[-1]) is None and kind in _COMMUTATIVE:
+            number = numbers[0]
+        if number is None:
+            return None
+        if kind == "or" and number:
+            return _Interval(result, 0, number - 1 if number > 0 else inf, inside=False)
+        if kind in ("min", "max"):
+            return (
+                _Interval(result, -inf, number) if kind == "min" else _Interval(result, number, inf)
+            )
+        ranges = {
+            "and": (0, number),
+            "unsigned-min": (0, number),
+            "unsigned-rem": (0, number - 1),
+            "rem": (1 - number, number - 1),
+        }
+        return _Interval(result, *ranges[kind]) if kind in ranges and number > 0 else None

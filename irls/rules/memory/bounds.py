@@ -10,13 +10,14 @@ from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
+from irls.analysis.memory.unrolling import may_be_loop_copy
 from irls.analysis.pointers.naming import name_of, spell_bytes, spell_offsets
 from irls.analysis.scalar.extents import Extent
-from irls.analysis.scalar.linear import ZERO, Linear, unknown
+from irls.analysis.scalar.linear import Linear, unknown
 from irls.analysis.scalar.offsets import START
 from irls.analysis.scalar.parts import dimension_size
 from irls.dialects import calls
-from irls.ir.graph import Value
+from irls.ir.graph import Operation, Value
 from irls.rules.memory.reporting import by_callee, is_told_apart, quoted
 from irls.text.cancellation import checkpoint
 
@@ -50,20 +51,18 @@ def overruns(body: Body) -> dict[Access, Overrun]:
 
 
 def _is_excused(memory: Memory, access: Access) -> bool:
-    """In an optimizer's copy of a loop, or after a callee that may exit has seen the index."""
-    values, pointer = memory.values, access.use.value.op
-    uses = [
-        *access.op.operands[access.use.index + 1 :],
-        *(pointer.operands[-1:] if pointer else ()),
-    ]
-    indices = {values.evaluator.of(use.value) for use in uses if use.value.type.is_plain} - {ZERO}
-    checks = (
-        values.cfg.precedes(op, access.op)
-        and any(values.evaluator.of(use.value) in indices for use in calls.arguments(op))
-        for op in values.inductions.exits
-        if op.model.calls is not None
-    )
-    return values.budget.any(checks) is not Answer.NO or memory.branches.may_be_loop_copy(access)
+    """In an optimizer's copy of a loop, or after a callee that may have checked the index."""
+    values, varying = memory.values, {term for term, _ in access.address.offset.terms}
+
+    def may_check(call: Operation) -> bool:
+        checked = memory.accesses.calls[call].checks
+        given = (use.value for number, use in enumerate(calls.arguments(call)) if number in checked)
+        terms = {term for value in given for term, _ in values.evaluator.of(value).terms}
+        is_related = not terms or not terms.isdisjoint(varying)
+        return bool(checked) and is_related and values.cfg.precedes(call, access.op)
+
+    checks = map(may_check, (op for op in values.inductions.exits if op in memory.accesses.calls))
+    return values.budget.any(checks) is not Answer.NO or may_be_loop_copy(memory, access)
 
 
 def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:

@@ -11,6 +11,7 @@ from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.definedness import Need
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
+from irls.analysis.memory.unrolling import may_be_loop_copy
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation, Use, Value
@@ -83,7 +84,7 @@ def _is_excused(body: Body, memory: Memory, read: Access) -> bool:
     return (
         empty
         or _is_tagged(memory, read)
-        or memory.branches.may_be_loop_copy(read)
+        or may_be_loop_copy(memory, read)
         or read in body.analysis(overruns)
         or read in memory.lifetimes.dangling
     )

@@ -282,3 +282,70 @@ fourth:
 done:
   ret void
 }
+
+define void @used_before_it_is_freed(ptr %p, i1 %c) {
+entry:
+  br i1 %c, label %loop, label %done
+loop:
+  store i8 0, ptr %p
+  %again = call i1 @undecided()
+  %last = xor i1 %again, true
+  br i1 %last, label %release, label %latch
+release:
+  call void @free(ptr %p)
+  br label %latch
+latch:
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+declare i1 @undecided()
+
+define void @bits_that_are_known(i32 %x) {
+  %a = alloca i8
+  %set = or i32 1, %x
+  %none = icmp eq i32 %set, 0
+  %low = and i32 %x, 7
+  %large = icmp ugt i32 %low, 7
+  %either = or i1 %none, %large
+  br i1 %either, label %never, label %next
+never:
+  call void @free(ptr %a)
+  ret void
+next:
+  %seven = icmp ugt i32 %low, 6
+  br i1 %seven, label %sometimes, label %done
+sometimes:
+  call void @free(ptr %a) ; warning invalid-free
+  ret void
+done:
+  ret void
+}
+
+define void @checked_by_a_callee() {
+  %past = getelementptr i32, ptr @table, i64 3
+  store i32 0, ptr %past ; warning out-of-bounds
+  call void @stop_at_zero(i32 0)
+  store i32 0, ptr %past
+  ret void
+}
+
+; A search that stops at the first zero, unrolled to a bound that it never reaches.
+define i32 @search() {
+  %second = getelementptr i32, ptr @table, i64 1
+  %third = getelementptr i32, ptr @table, i64 2
+  %fourth = getelementptr i32, ptr @table, i64 3
+  %b = load i32, ptr %second
+  %is_b = icmp eq i32 %b, 0
+  br i1 %is_b, label %done, label %more
+more:
+  %c = load i32, ptr %third
+  %is_c = icmp eq i32 %c, 0
+  br i1 %is_c, label %done, label %most
+most:
+  %d = load i32, ptr %fourth
+  ret i32 %d
+done:
+  ret i32 0
+}
