@@ -29,19 +29,13 @@ class Branches:
         """Branches, loops, selects and assertions, in reverse postorder."""
         for node in self._cfg.nodes:
             found = [op for op in node.operations if _selects_or_asserts(op)]
-            if (
-                len(node.targets) > 1
-                and node.operations
-                and node.operations[-1].model.calls is None
-            ):
-                found.append(node.operations[-1])
+            if (branch := _branch_of(node)) is not None:
+                found.append(branch)
             if found:
                 self.deciders[node] = found
 
     def inputs(self, op: Operation) -> set[Term]:
         """The arguments, loads, calls and phis from which a decider's condition is computed."""
-        if op.model.returns and not (op.model.memory and op.model.memory.condition):
-            return set()
         bounds = [one for bounds in loop_bounds(op) for one in bounds]
         if bounds and None not in bounds:
             tested = [one for one in bounds if isinstance(one, Value)]
@@ -109,19 +103,17 @@ class Branches:
                 return
             sources = [one for one in node.predecessors if 0 <= one.number < node.number]
             source = sources[0] if len(sources) == 1 else None
-            if source is None or len(source.successors) < 2 or source not in self.deciders:
+            if source is None or len(source.successors) < 2:
                 yield None
+            elif cfg.in_one_cycle(source, source) and not cfg.in_one_cycle(source, node):
+                yield None  # Every run leaves the loop.
             else:
-                leaves_loop = cfg.in_one_cycle(source, source) and not cfg.in_one_cycle(
-                    source, node
-                )
-                is_decider = self.deciders[source][-1] is source.operations[-1]
-                yield source.operations[-1] if is_decider and not leaves_loop else None
+                yield _branch_of(source)
 
     def is_settled_unseen(self, op: Operation) -> bool:
         """Whether constants decide if it runs, by some computation that is not evaluated."""
         settled = (
-            guard and guard.operands and not guard.model.returns and not self.inputs(guard)
+            guard and guard.operands and not guard.model.loop and not self.inputs(guard)
             for guard in self.guards(op)
         )
         return self._values.budget.any(settled) is not Answer.NO
@@ -210,6 +202,15 @@ class Branches:
         if summary is None or summary.fresh:
             return term
         return None if summary.returns_twice else calls.callee(op)
+
+
+def _branch_of(node: Node) -> Operation | None:
+    """The end of a counted loop's body has two ways on, but no operation that chooses."""
+    if len(node.targets) < 2 or not node.operations:
+        return None
+    op = node.operations[-1]
+    chooses = op.successors or op.regions or (op.model.memory and op.model.memory.condition)
+    return op if chooses and op.model.calls is None else None
 
 
 def _selects_or_asserts(op: Operation) -> bool:

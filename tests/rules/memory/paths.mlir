@@ -132,3 +132,13 @@ func.func @listed_twice() {
   memref.dealloc %a : memref<4xf32> // warning double-free
   return
 }
+
+func.func @after_a_loop_with_no_terminator(%x: f32, %m: memref<4xf32>) {
+  %c4 = arith.constant 4 : index
+  affine.for %i = 0 to 4 {
+    memref.store %x, %m[%i] : memref<4xf32>
+    %y = arith.addi %c4, %c4 : index
+  }
+  memref.store %x, %m[%c4] : memref<4xf32> // warning out-of-bounds
+  return
+}
