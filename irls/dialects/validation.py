@@ -12,7 +12,7 @@ from irls.ir.models.operation import OpModel
 
 _OPERAND_KEYS = {
     None: "arguments captures destinations forwards frees reads selects views writes",
-    "memory": "aliases frees_if condition indices shift size stores string",
+    "memory": "aliases frees_if condition ignores indices lanes mask shift size stores string",
     "tensors": "aliases computes inserts reads slices writes",
 }
 

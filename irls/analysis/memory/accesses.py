@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from irls.analysis.body import Summarizer
+from irls.analysis.budget import Answer
 from irls.analysis.memory.effects import UNKNOWN, Effect, Kind, Pairs, Summary, stated_summary
+from irls.analysis.memory.lanes import has_active_lane, mask_of
 from irls.analysis.pointers.objects import Address
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.affine import subscripts_of
 from irls.analysis.scalar.extents import Extent, extent_of
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.offsets import Spread
+from irls.analysis.scalar.parts import dimension_size
 from irls.dialects import calls, flow
 from irls.dialects.callees import pick, pick_one
 from irls.dialects.promises import string_size
 from irls.dialects.tensors.structured import indexing_maps
+from irls.dialects.tensors.tables import is_among
 from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Use, Value, ValueKind
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
@@ -218,6 +222,7 @@ class Accesses:
         if model.captures:
             self._keep(pick(op, *model.captures), "capture")
         listed = {*reads, *writes, *frees, pick_one(op, model.views), pick_one(op, details.aliases)}
+        listed.update(pick(op, *details.ignores))
         self._keep([use for use in given if use not in listed], "capture")
 
     def _frees(self, op: Operation, details: MemoryModel, number: int) -> bool:
@@ -250,6 +255,7 @@ class Accesses:
                 is_read = bool(element.uses)
             else:
                 is_read = use in ins or details.structured in ("accumulating", "generic")
+                is_read = is_read and not _is_only_a_shape(use)
             if is_read:
                 self.all.append(Access("read", use, ZERO, extent, exact))
             if use in outs:
@@ -259,6 +265,11 @@ class Accesses:
         op, value, views = use.op, use.value, self._values.views
         if details is not NO_DETAILS and value.type.is_tensor and value.type.is_plain:
             return
+        active = Answer.YES
+        if details.partial or details.mask or details.lanes is not None:
+            limited = kind == "read" or not details.copy
+            if (active := has_active_lane(self._values, op, details, limited)) is Answer.NO:
+                return
         shift, extent = ZERO, None
         if details.loads or details.stores is not None:
             stored = pick_one(op, details.stores)
@@ -269,14 +280,26 @@ class Accesses:
                     type_ = stored.written_type(self._values.context.alias)
                 layout = self._values.layout.of(type_)
                 extent = _bytes(layout.stored) if layout else None
-            elif moved is not None and not (details.partial and _is_masked(op, moved)):
+            elif moved is not None and not (details.partial and _is_masked(op, moved, details)):
                 shift, extent = self._element(use, moved, details)
+            elif details.indices is not None and self._starts_past_the_end(use):
+                return
         elif details.length is not None or details.string is not None:
             extent = Extent(self._length(op, details))
         elif details.whole:
             extent = views.whole(value)
         exact = extent is not None
-        self.all.append(Access(kind, use, shift, extent if exact else views.whole(value), exact))
+        extent = extent if exact else views.whole(value)
+        self.all.append(Access(kind, use, shift, extent, exact, active is Answer.YES))
+
+    def _starts_past_the_end(self, use: Use) -> bool:
+        """Whether every lane of a vector transfer is out of bounds, and so is left out."""
+        for dimension, index in enumerate(self.indices(use.op)):
+            size = self._values.evaluator.size(dimension_size(use.value, dimension))
+            excess = index.minus(size).known if index is not None else None
+            if excess is not None and excess >= 0:
+                return True
+        return False
 
     def indices(self, op: Operation) -> list[Linear | None]:
         evaluator, role = self._values.evaluator, (op.model.memory or NO_DETAILS).indices
@@ -321,7 +344,16 @@ def payload_argument(use: Use) -> Value | None:
     """The argument of a structured operation's region that holds an operand's element."""
     op = use.op
     arguments = op.regions[0].blocks[0].arguments if op.regions and op.regions[0].blocks else []
-    return arguments[use.index] if len(arguments) == len(op.operands) else None
+    # A `linalg.map` of older releases has none for its output.
+    fits = len(arguments) in (len(op.operands), len(op.operands) - len(op.group(*op.model.writes)))
+    return arguments[use.index] if fits and use.index < len(arguments) else None
+
+
+def _is_only_a_shape(use: Use) -> bool:
+    """An input that is not read as a tensor, such as a pooling window, is not read as a buffer."""
+    model = use.op.model
+    reads = model.tensors.reads if model.tensors else None
+    return reads is not None and not is_among(use, (*reads, *model.writes))
 
 
 def _is_onto(subscripts: tuple[Linear | None, ...]) -> bool:
@@ -330,10 +362,10 @@ def _is_onto(subscripts: tuple[Linear | None, ...]) -> bool:
     return len(loops) == len(subscripts) and all(factor == 1 for _, factor in loops)
 
 
-def _is_masked(op: Operation, vector: Value) -> bool:
+def _is_masked(op: Operation, vector: Value, details: MemoryModel) -> bool:
     """Whether a vector transfer may leave out or rearrange some elements."""
-    parent, dimensions = op.parent, vector.type.dimensions
-    if dimensions is None or op.operand("mask") or (parent is not None and parent.operand("mask")):
+    dimensions = vector.type.dimensions
+    if dimensions is None or op.operand("mask") or mask_of(op, details):
         return True
     in_bounds = sum(one.integer or 0 for one in (op.attribute("in_bounds") or UNIT).listed)
     return in_bounds != len(dimensions) or "permutation_map" in op.form.attributes

@@ -12,8 +12,10 @@ from irls.analysis.walk import Stop, walk
 from irls.dialects import calls
 from irls.dialects.callees import pick_one
 from irls.dialects.promises import promises
+from irls.dialects.tensors.tables import is_among
+from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Use, Value
-from irls.ir.models.memory import NO_DETAILS
+from irls.ir.models.memory import NO_DETAILS, MemoryModel
 
 _SWITCHED = ("value", "flag")
 
@@ -111,7 +113,12 @@ class Definedness:
             return None
         if details.structured and (element := payload_argument(read.use)) is not None:
             return self.need(element)
-        if op.model.calls is None and not op.model.writes and (op.results or op.model.results):
+        if details.structured and (table := op.model.tensors) and table.computes:
+            return ("computes", op) if is_among(read.use, table.computes) else None
+        if not details.structured and (old := _old_values(op, details)) is not None:
+            return min(filter(None, map(self.need, old)), key=_is_passed, default=None)
+        is_load = op.model.calls is None or details.partial
+        if is_load and not op.model.writes and (op.results or op.model.results):
             return self.need(op.results[0]) if op.results else None
         if not details.structured and set(op.model.writes) - set(op.model.reads):
             return None  # It may well be a copy.
@@ -132,7 +139,7 @@ class Definedness:
             return Stop.INTERRUPT if need == "computes" else []
 
         walk(value.uses, visit, self._budget)
-        return min(found.items(), key=lambda pair: pair[0] != "computes", default=None)
+        return min(found.items(), key=_is_passed, default=None)
 
     def _need_of(self, use: Use) -> Need | None:
         op, parent = use.op, use.op.parent
@@ -170,3 +177,20 @@ class Definedness:
                 if isinstance(content, Use):
                     self._readers.setdefault(content, []).append(load)
         return self._readers.get(stored, [])
+
+
+def _is_passed(need: tuple[Need, Operation]) -> bool:
+    return need[0] != "computes"
+
+
+def _old_values(op: Operation, details: MemoryModel) -> list[Value] | None:
+    """Where an atomic update puts what it reads. None if it computes with that itself."""
+    if not op.model.writes:
+        return None
+    blocks = op.regions[0].blocks if op.regions else []
+    if blocks and len(blocks[0].arguments) == 1:
+        return [*blocks[0].arguments, *op.results]
+    kind = (op.attribute("kind") or op.attribute("bin_op") or UNIT).integer
+    if any(op.has(one) if isinstance(one, str) else one == kind for one in details.exchanges):
+        return list(op.results)
+    return None

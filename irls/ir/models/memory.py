@@ -56,6 +56,23 @@ class MemoryModel:
     string: Operand | None = key(None, "It accesses as many bytes as this C string takes up.")
     whole: bool = key(False, "It accesses every element of its buffers.")
     partial: bool = key(False, "It may leave out part of what the other keys describe, or all.")
+    mask: tuple[Operand, ...] = key(
+        (), "The first of these operands that holds booleans says which lanes it accesses."
+    )
+    lanes: Operand | None = key(
+        None, "The operand with how many leading lanes it accesses; in a copy, how many it reads."
+    )
+    mask_sizes: str | None = key(
+        None, "Its result is a mask; the operands or attribute with how many leading lanes are on."
+    )
+    ignores: tuple[Operand, ...] = key(
+        (), "The operands whose memory it does not access and whose address it does not keep."
+    )
+    exchanges: tuple[int | str, ...] = key(
+        (),
+        "The keywords, or numbers in its `kind` or `bin_op`, with which an atomic update only "
+        "replaces bits.",
+    )
     copy: Literal["disjoint", "overlapping"] | None = key(
         None, "It copies what it reads to what it writes; whether the two may overlap."
     )

@@ -10,6 +10,7 @@ from irls.analysis.budget import Answer
 from irls.analysis.cfg.launches import is_awaited, launch_around
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.poison import is_load_used
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation, Value
@@ -34,6 +35,8 @@ class Fault(NamedTuple):
     certain: bool
     next_iteration: bool
     """The release is that of an earlier iteration of a loop."""
+    speculative: bool = False
+    """It certainly loads poison, but a condition may drop that."""
 
     @property
     def rule(self) -> str:
@@ -54,7 +57,7 @@ def uses_after(body: Body, rule: str, certainly: str, maybe: str) -> Iterator[Fi
         action = (
             f"{'is' if access.certain else 'may be'} {VERBS[access.kind]}{by_callee(access.op)}"
         )
-        state = certainly if fault.certain or not access.certain else maybe
+        state = certainly if fault.certain or fault.speculative or not access.certain else maybe
         yield from told(body, fault, f"{quoted(access.use.value)} {action} after {state}")
 
 
@@ -122,11 +125,18 @@ def _explained(memory: Memory) -> Iterator[Fault]:
         releases = [one for one in releases if not _is_excused(memory, one, access)]
         if not releases or (releases[0].kind == "end" and access.kind in ("return", "free")):
             continue
+        used = is_load_used(memory.values, access) if releases[0].kind == "end" else Answer.YES
+        if used is Answer.NO or (used is Answer.UNKNOWN and not always):
+            continue
         inevitable = not always and any(_is_inevitable(memory, one, access) for one in releases)
         certain = (always or inevitable) and access.certain
         later = all(_position(memory, one) >= _position(memory, access) for one in releases)
         obscure = any(cfg.is_obscure(one.op, access.op) for one in releases)
-        yield Fault(access, releases, certain and not obscure, later and not always)
+        certain = certain and not obscure
+        speculative = certain and used is Answer.UNKNOWN
+        yield Fault(
+            access, releases, certain and not speculative, later and not always, speculative
+        )
 
 
 def _is_excused(memory: Memory, release: Access, access: Access) -> bool:

@@ -59,7 +59,7 @@ def _objects(body: Body, memory: Memory, reported: set[Value]) -> Iterator[tuple
         for read in accesses:
             if (
                 read.kind != "read"
-                or not read.certain
+                or not (read.certain or read.computes is None)
                 or read.computes is False
                 or target in reported
             ):
@@ -71,7 +71,7 @@ def _objects(body: Body, memory: Memory, reported: set[Value]) -> Iterator[tuple
             ):
                 need = definedness.need_of_read(read)
                 if need is not None and not _is_excused(body, memory, read):
-                    yield from _found(memory, read.use, target, need, always=True)
+                    yield from _found(memory, read.use, target, need, True, read.certain)
 
 
 def _is_trusted(memory: Memory, target: Value) -> bool:
@@ -102,12 +102,17 @@ def _is_tagged(memory: Memory, read: Access) -> bool:
 
 
 def _found(
-    memory: Memory, use: Use, target: Value, need: tuple[Need, Operation], always: bool
+    memory: Memory,
+    use: Use,
+    target: Value,
+    need: tuple[Need, Operation],
+    always: bool,
+    happens: bool = True,
 ) -> Iterator[tuple[Finding, Value]]:
     cfg, op, (how, user) = memory.values.cfg, use.op, need
     # An optimizer may load ahead of the condition under which the value is needed.
     needed = op.contains(user) or cfg.node_of[user.index] is cfg.node_of[op.index]
-    certain = always and how == "computes" and needed
+    certain = happens and always and how == "computes" and needed
     certain = certain and not (target.op and cfg.is_obscure(target.op, op))
     related = provenance(memory, [target], use)
     if not op.contains(user):
@@ -119,7 +124,8 @@ def _found(
         if use.value is target or not memory.origins.address(use.value).offset.constant
         else "part of "
     )
-    message = f"{part}{quoted(target)} is read{by_callee(op)}, but {state}"
+    verb = "is" if happens else "may be"
+    message = f"{part}{quoted(target)} {verb} read{by_callee(op)}, but {state}"
     for finding in report(memory, "uninitialized-read", certain, op, message, related):
         yield finding, target
 
@@ -133,7 +139,8 @@ Memory from `alloca`, `malloc`, `new` or `memref.alloc` starts out undefined. It
 write can come before the first time that the read runs, the memory has not escaped, and the value
 is then computed with, branched on, or passed as `noundef`. It is information if the value is only
 returned or passed on, or if a variable is left unwritten on some path. Copying such memory,
-yielding it or partly overwriting it is fine.
+yielding it, exchanging it or partly overwriting it is fine. A read under a mask that may be all
+false is information.
 
 A tensor is undefined if it leads back only to `tensor.empty`. Where it is an accumulator with a
 known neutral value, the fix inserts a `linalg.fill`.

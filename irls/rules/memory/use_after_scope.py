@@ -50,6 +50,10 @@ RULE = Rule(
 After `lifetime.end`, or after the `memref.alloca_scope` that it was allocated in, the memory may
 be given to another variable. A `lifetime.start` makes it usable again. It is a warning if the
 lifetime has ended on every path to the access, and information if it has on some.
+
+In LLVM, a load after `lifetime.end` only gives poison. It is a warning if that value is returned,
+passed on, stored, branched on or used as an address, information if a condition decides whether
+it is, and fine if the value is dropped.
 """,
     examples=(
         Example(
