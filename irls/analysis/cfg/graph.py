@@ -101,9 +101,15 @@ class Cfg:
                 ways = enumerate(node.targets)
                 node.successors = [one for place, one in ways if (ops[-1], place) not in edges]
         self.nodes = postorder(linked[:1], _successors_backwards)[::-1]
-        taken = {(node, target) for node in self.nodes for target in node.successors}
+        # A branch may lead to one node twice, with other values. Both lists have the same order.
+        taken: dict[tuple[Node, Node], list[bool]] = {}
         for node in self.nodes:
-            kept = [place for place, one in enumerate(node.predecessors) if (one, node) in taken]
+            for place, target in reversed(list(enumerate(node.targets))):
+                is_taken = not node.operations or (node.operations[-1], place) not in edges
+                taken.setdefault((node, target), []).append(is_taken)
+        for node in self.nodes:
+            sources = enumerate(node.predecessors)
+            kept = [place for place, one in sources if taken.get((one, node), [False]).pop()]
             node.predecessors = [node.predecessors[place] for place in kept]
             node.passed = [node.passed[place] for place in kept]
         self._cut_off = linked

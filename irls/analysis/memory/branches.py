@@ -64,7 +64,7 @@ class Branches:
 
     def _computed_from(self, term: Term) -> list[Term] | None:
         values = self._values
-        if isinstance(term, Merge):
+        if isinstance(term, Merge) or calls.addressed(term):
             return None
         if term.kind is ValueKind.CONSTANT or term in self._cfg.pruning.numbers:
             return []
@@ -109,14 +109,6 @@ class Branches:
                 yield None  # Every run leaves the loop.
             else:
                 yield _branch_of(source)
-
-    def is_settled_unseen(self, op: Operation) -> bool:
-        """Whether constants decide if it runs, by some computation that is not evaluated."""
-        settled = (
-            guard and guard.operands and not guard.model.loop and not self.inputs(guard)
-            for guard in self.guards(op)
-        )
-        return self._values.budget.any(settled) is not Answer.NO
 
     def is_up_to_caller(self, op: Operation) -> bool:
         """Whether the function's arguments alone decide if it runs."""

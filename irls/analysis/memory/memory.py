@@ -12,6 +12,7 @@ from irls.analysis.memory.branches import Branches, asserts
 from irls.analysis.memory.deciding import Deciding
 from irls.analysis.memory.definedness import Definedness
 from irls.analysis.memory.effects import Summary
+from irls.analysis.memory.foregone import Foregone
 from irls.analysis.memory.lifetimes import Lifetimes
 from irls.analysis.memory.origins import Stored
 from irls.analysis.memory.reaching import Reach
@@ -57,6 +58,10 @@ class Memory:
     @cached_property
     def lifetimes(self) -> Lifetimes:
         return Lifetimes(self.aliasing)
+
+    @cached_property
+    def foregone(self) -> Foregone:
+        return Foregone(self.aliasing, self.branches)
 
     @cached_property
     def definedness(self) -> Definedness:

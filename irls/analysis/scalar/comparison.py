@@ -5,7 +5,8 @@ from __future__ import annotations
 import operator
 from typing import Any, NamedTuple
 
-from irls.analysis.scalar.linear import ZERO, Linear
+from irls.analysis.scalar.linear import ZERO, Linear, integer_bits
+from irls.ir.graph import Value
 
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
@@ -17,12 +18,19 @@ class Comparison(NamedTuple):
     left: Linear
     right: Linear
     unsigned: bool = False
+    bits: int = 0
+    """The width of the sides, if they were cut from wider unknowns."""
+
+    def at_width_of(self, side: Value) -> Comparison:
+        bits = integer_bits(side.type)
+        widths = (integer_bits(one.type) for one in self.unknowns if isinstance(one, Value))
+        return self._replace(bits=bits) if bits < max(widths, default=0) else self
 
     def negated(self) -> Comparison:
         return self._replace(relation=_OPPOSITE[self.relation])
 
     def mirrored(self) -> Comparison:
-        return Comparison(_MIRRORED[self.relation], self.right, self.left, self.unsigned)
+        return self._replace(relation=_MIRRORED[self.relation], left=self.right, right=self.left)
 
     @property
     def is_false(self) -> bool:

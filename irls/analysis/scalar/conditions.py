@@ -36,7 +36,7 @@ class Conditions:
         value = op.operands[0].value
         number, bits = self._evaluator.of(value), integer_bits(value.type)
         equal = {
-            case: Comparison("eq", number, Linear(signed(case, bits)))
+            case: Comparison("eq", number, Linear(signed(case, bits))).at_width_of(value)
             for case in cases
             if case is not None
         }

@@ -94,7 +94,7 @@ class Evaluator:
         """What holds if a condition is true."""
         value, negated = self._core(condition)
         kind, operands = self.arithmetic(value)
-        holds = Comparison("ne", self.of(value), ZERO)
+        holds = Comparison("ne", self.of(value), ZERO).at_width_of(value)
         if value.op and kind == "compare":
             holds = _compared(value.op, list(map(self.of, operands))) or holds
         return holds.negated() if negated else holds
@@ -265,7 +265,8 @@ def _size_asked(op: Operation) -> int | Value | tuple[Value, int] | None:
 def _compared(op: Operation, sides: list[Linear]) -> Comparison | None:
     if len(sides) != 2 or (predicate := _predicate(op)) is None:
         return None
-    return Comparison(predicate[-2:], sides[0], sides[1], predicate[0] == "u")
+    holds = Comparison(predicate[-2:], sides[0], sides[1], predicate[0] == "u")
+    return holds.at_width_of(op.operands[0].value)
 
 
 def _predicate(op: Operation) -> str | None:

@@ -27,14 +27,26 @@ class _Interval(NamedTuple):
     high: float
     inside: bool = True
 
+    def allows(self, number: int) -> bool:
+        return (self.low <= number <= self.high) == self.inside
+
     def mirrored(self) -> _Interval:
         return _Interval(self.sum.times(-1), -self.high, -self.low, self.inside)
+
+
+def _hull(stated: list[_Interval]) -> tuple[float, float]:
+    low = max((one.low for one in stated if one.inside), default=-inf)
+    high = min((one.high for one in stated if one.inside), default=inf)
+    for first, last in sorted((one.low, one.high) for one in stated if not one.inside):
+        if first <= low <= last:
+            low = last + 1
+    return low, high
 
 
 def _interval(holds: Comparison) -> _Interval:
     if holds.unsigned and holds.right.terms and not holds.left.terms:
         holds = holds.mirrored()
-    relation, left, right, unsigned = holds
+    relation, left, right, unsigned, _ = holds
     if relation == "ne" or (unsigned and relation in ("gt", "ge")):
         return _interval(holds.negated())._replace(inside=False)
     difference, (low, high) = left.minus(right), _DIFFERENCES[relation]
@@ -57,28 +69,32 @@ class Intervals:
         """It holds in all that a node dominates."""
         interval = _interval(holds)
         for one in (interval, interval.mirrored()):
-            self._known.setdefault(one.sum, []).append((node, one))
+            self._known.setdefault((one.sum, holds.bits), []).append((node, one))
 
     def refutes(self, holds: Comparison, node: Node) -> bool:
         if not (holds.left.terms or holds.right.terms):
             return holds.is_false
         asked = _interval(holds)
-        latest = self._known.get(asked.sum, [])[-FREE_STEPS:]
-        stated = [asked, *(one for above, one in latest if self._cfg.dominates(above, node))]
+        stated, values = self._above(asked.sum, 0, node), self._inductions.values(asked.sum)
         if len(asked.sum.terms) == 1:
             ((term, factor),) = asked.sum.terms
             if abs(factor) == 1 and (own := self._of_operation(term)):
                 stated.append(own if factor == 1 else own.mirrored())
-        values = self._inductions.values(asked.sum)
-        low: float = values.low if values.low > -UNBOUNDED else -inf
-        high: float = values.high if values.high < UNBOUNDED else inf
-        for one in stated:
-            if one.inside:
-                low, high = max(low, one.low), min(high, one.high)
-        for first, last in sorted((one.low, one.high) for one in stated if not one.inside):
-            if first <= low <= last:
-                low = last + 1
+        low = values.low if values.low > -UNBOUNDED else -inf
+        high = values.high if values.high < UNBOUNDED else inf
+        stated.append(_Interval(asked.sum, low, high))
+        if holds.bits:
+            # What is known of a number is true of its low bits only if it fits in them.
+            fits = max(map(abs, _hull(stated))) < 1 << (holds.bits - 1)
+            stated = (stated if fits else []) + self._above(asked.sum, holds.bits, node)
+        elif values.members and not any(map(asked.allows, values.members)):
+            return True
+        low, high = _hull([asked, *stated])
         return low > high or low == inf
+
+    def _above(self, number: Linear, bits: int, node: Node) -> list[_Interval]:
+        latest = self._known.get((number, bits), [])[-FREE_STEPS:]
+        return [one for above, one in latest if self._cfg.dominates(above, node)]
 
     def _of_operation(self, term: object) -> _Interval | None:
         """What an operation's result is, whatever its operand that is not a constant."""

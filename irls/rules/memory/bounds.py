@@ -51,7 +51,7 @@ def overruns(body: Body) -> dict[Access, Overrun]:
 
 
 def _is_excused(memory: Memory, access: Access) -> bool:
-    """In an optimizer's copy of a loop, or after a callee that may have checked the index."""
+    """In an optimizer's copy of a loop, or after something that may have checked the index."""
     values, varying = memory.values, {term for term, _ in access.address.offset.terms}
 
     def may_check(call: Operation) -> bool:
@@ -62,7 +62,11 @@ def _is_excused(memory: Memory, access: Access) -> bool:
         return bool(checked) and is_related and values.cfg.precedes(call, access.op)
 
     checks = map(may_check, (op for op in values.inductions.exits if op in memory.accesses.calls))
-    return values.budget.any(checks) is not Answer.NO or may_be_loop_copy(memory, access)
+    return (
+        values.budget.any(checks) is not Answer.NO
+        or memory.foregone.by_counters(access.op)
+        or may_be_loop_copy(memory, access)
+    )
 
 
 def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:

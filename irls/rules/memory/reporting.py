@@ -70,7 +70,7 @@ def report(
     """
     if not memory.is_settled or memory.values.cfg.node_of[op.index] is None:
         return []
-    if memory.branches.is_settled_unseen(op) or not (certain or memory.branches.can_run(since, op)):
+    if memory.foregone.by_constants(op) or not (certain or memory.branches.can_run(since, op)):
         return []
     places = tuple(dict.fromkeys(related))
     return [Finding(rule, "warning" if certain else "information", message, op.span, places, fix)]

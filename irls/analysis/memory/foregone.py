@@ -1,0 +1,117 @@
+"""Branches that no input of the program can change, but whose outcome was not computed.
+
+One of their ways never runs, and it may be the one with the fault.
+"""
+
+from __future__ import annotations
+
+from irls.analysis.budget import Answer
+from irls.analysis.cfg.trips import loop_bounds
+from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.aliasing import WRITES, Aliasing
+from irls.analysis.memory.branches import Branches
+from irls.analysis.scalar.comparison import Comparison
+from irls.analysis.scalar.mem2reg import Term
+from irls.dialects import calls
+from irls.dialects.promises import is_volatile
+from irls.ir.graph import Operation, Value
+
+
+class Foregone:
+    def __init__(self, aliasing: Aliasing, branches: Branches) -> None:
+        self._aliasing = aliasing
+        self._values = aliasing.values
+        self._branches = branches
+        self._fixed: dict[Operation, bool] = {}
+        self._counted: dict[Operation, bool] = {}
+
+    def by_constants(self, op: Operation) -> bool:
+        """Whether literals, constant memory and the addresses of objects decide if it runs."""
+        guards = self._branches.guards(op)
+        return self._values.budget.any(g and self._is_fixed(g) for g in guards) is not Answer.NO
+
+    def by_counters(self, op: Operation) -> bool:
+        """Whether loop counters decide it, through a mask, an affine set or the like."""
+        guards = self._branches.guards(op)
+        return self._values.budget.any(g and self._is_counted(g) for g in guards) is not Answer.NO
+
+    def _tested(self, guard: Operation) -> list[Comparison]:
+        node = self._values.cfg.node_of[guard.index]
+        ways = self._values.conditions.of_targets(node) if node else []
+        return [holds for facts in ways for holds in facts]
+
+    def _is_fixed(self, guard: Operation) -> bool:
+        if guard not in self._fixed:
+            tested = (holds.null_tested for holds in self._tested(guard))
+            self._fixed[guard] = (
+                bool(guard.operands)
+                and not guard.model.returns
+                and all(
+                    self._is_object(one) or self._is_constant(one)
+                    for one in self._branches.inputs(guard)
+                )
+                # Any allocation may fail.
+                and not any(isinstance(one, Value) and one.type.is_pointer for one in tested)
+            )
+        return self._fixed[guard]
+
+    def _is_counted(self, guard: Operation) -> bool:
+        if guard not in self._counted:
+            induction = self._values.inductions.of
+            counters = [induction(one) for one in self._branches.inputs(guard)]
+            if bounds := loop_bounds(guard):
+                is_read = all(None not in one for one in bounds)
+            else:
+                terms = [term for holds in self._tested(guard) for term in holds.unknowns]
+                is_read = any(map(induction, terms))
+            are_known = all(one and not one.start.terms for one in counters)
+            self._counted[guard] = bool(counters) and are_known and not is_read
+        return self._counted[guard]
+
+    def _is_object(self, term: Term) -> bool:
+        if not isinstance(term, Value) or term.type.is_plain:
+            return False
+        is_sized = None not in (term.type.dimensions or ())
+        return is_sized and self._aliasing.allocations.storage(term) in ("stack", "heap", "global")
+
+    def _is_constant(self, term: Term) -> bool:
+        """Whether it is a load or a call that is given only constants, and reads only constants."""
+        if not isinstance(term, Value) or (op := term.op) is None or not term.type.is_plain:
+            return False
+        accesses, own = self._aliasing.accesses, self._aliasing.by_op.get(op, [])
+        if op in accesses.reads_elsewhere or op in accesses.writes_elsewhere or is_volatile(op):
+            return False
+        summary = accesses.calls.get(op)
+        if not (summary.from_body if summary else own):
+            return False
+        return self._takes_constants(op) and all(map(self._reads_constant, own))
+
+    def _takes_constants(self, op: Operation) -> bool:
+        uses = op.operands if op.model.calls is None else calls.arguments(op)
+        inputs = (one for use in uses for one in self._branches.inputs_of(use.value))
+        return all(map(self._is_object, inputs))
+
+    def _reads_constant(self, read: Access) -> bool:
+        """A local counts if it was filled from constants, as an initializer does it."""
+        aliasing, base = self._aliasing, read.address.base
+        if read.kind != "read" or not isinstance(base, Value):
+            return False
+        if aliasing.allocations.is_constant(base):
+            return True
+        if not aliasing.is_private(base):
+            return False
+        varies = (
+            not self._writes_constant(one.op) or not self._values.cfg.precedes(one.op, read.op)
+            for one in aliasing.by_object.get(base, ())
+            if one.kind in WRITES and aliasing.may_alias(read, one)
+        )
+        return self._values.budget.any(varies) is Answer.NO
+
+    def _writes_constant(self, op: Operation) -> bool:
+        aliasing = self._aliasing
+        sources = (one.address.base for one in aliasing.by_op[op] if one.kind == "read")
+        return (
+            op not in aliasing.accesses.reads_elsewhere
+            and self._takes_constants(op)
+            and all(isinstance(v, Value) and aliasing.allocations.is_constant(v) for v in sources)
+        )
