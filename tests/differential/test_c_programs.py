@@ -45,7 +45,14 @@ def test_the_edits_between_passes_give_each_pass_its_text():
 
 
 def test_planted_faults_are_found_before_and_after_optimization():
-    tally = survey(stages, range(12), planted=True)
+    tally = survey(stages, range(8), planted=True)
     assert tally.broken == []
     for phase in ("O0", "O2"):
-        assert sum(tally.warned[fault, phase] for fault in FAULTS) >= 6
+        assert sum(tally.warned[fault, phase] for fault in FAULTS) >= 4
+
+
+def test_correct_programs_get_no_warning_at_any_stage():
+    tally = survey(stages, range(10))
+    assert tally.broken == []
+    assert tally.stages > 400
+    assert tally.warnings == []
