@@ -194,7 +194,8 @@ class Pipeline:
             printed = tool("mlir-opt-22", "--mlir-disable-threading", pipeline, text=text).stderr
         dumps = printed.split("// -----// IR Dump //----- //\n")[1:]
         for (phase, one), dump in zip(self.passes, dumps, strict=True):
-            yield phase, one, dump
+            # The next pass's remarks follow the module.
+            yield phase, one, dump[: dump.index("\n}\n") + 3]
 
 
 def translated(text):
