@@ -153,7 +153,8 @@ class Accesses:
         if summary is not None and summary.from_body:
             return summary
         header = self._values.callees.header(op)
-        return stated_summary(header, context, op) if header else stated_summary(op, context)
+        stated = stated_summary(header, context, op) if header else stated_summary(op, context)
+        return stated._replace(checks=summary.checks) if summary and summary.checks else stated
 
     def _instance(self, effect: Effect, passed: list[Use]) -> Access | None:
         """A callee's effect in the caller's terms."""

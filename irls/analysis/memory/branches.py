@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.cfg.trips import loop_bounds
 from irls.analysis.memory.aliasing import Aliasing
+from irls.analysis.scalar.conditions import Facts
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.walk import walk
 from irls.dialects import calls, flow
@@ -109,6 +110,18 @@ class Branches:
                 yield None  # Every run leaves the loop.
             else:
                 yield _branch_of(source)
+
+    def open_checks(self, call: Operation) -> Iterator[tuple[list[Value], Facts]]:
+        """The callee's checks that the arguments may fail: which those are, and when they do."""
+        accesses = self._aliasing.accesses
+        if call not in accesses.calls:
+            return
+        passed = calls.arguments(call)
+        in_caller = partial(accesses.in_caller, call=call, passed=passed)
+        for parameters, fails_if in accesses.calls[call].checks:
+            facts = [one for holds in fails_if if (one := holds.substituted(in_caller))]
+            if not any(holds.is_false for holds in facts):
+                yield [use.value for n, use in enumerate(passed) if n in parameters], facts
 
     def is_up_to_caller(self, op: Operation) -> bool:
         """Whether the function's arguments alone decide if it runs."""

@@ -12,9 +12,10 @@ from irls.analysis.memory.branches import Branches
 from irls.analysis.memory.reaching import Reach, stored_value
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.conditions import Facts
+from irls.analysis.scalar.induction import passed_to
 from irls.analysis.scalar.intervals import Intervals
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
-from irls.analysis.scalar.mem2reg import Term
+from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.dialects.promises import is_replaceable, is_volatile
 from irls.ir.graph import Operation, Use, Value
 
@@ -32,6 +33,7 @@ class Deciding:
         values, summaries = self._values, self._aliasing.accesses.calls
         edges: set[tuple[Operation, int]] = set()
         ends = {op for op, one in summaries.items() if one.never_returns and not op.successors}
+        ends.update(op for op in values.inductions.exits if self._fails_check(op))
         selected: dict[Operation, Use] = {}
         for node, ops in self._branches.deciders.items():
             for op in ops:
@@ -52,6 +54,12 @@ class Deciding:
         numbers = {value: number for value, number in found if number is not None}
         return Pruning(frozenset(edges), frozenset(ends), resumed, selected, numbers)
 
+    def _fails_check(self, call: Operation) -> bool:
+        return not call.successors and any(
+            facts and all(holds.negated().is_false for holds in facts)
+            for _, facts in self._branches.open_checks(call)
+        )
+
     def _dead_targets(self, op: Operation, node: Node) -> list[int]:
         values = self._values
         if op.regions and self._never_starts(op, node):
@@ -63,11 +71,31 @@ class Deciding:
             whole = values.conditions.on_edge(node, target)
             if whole is not None and whole not in ways[place] and self._refutes(whole, node):
                 dead.append(place)
+        dead += (place for place, facts in enumerate(ways) if self._fails_first(node, place, facts))
         for target in node.successors:
             if len(target.predecessors) == 1:
                 for holds in values.conditions.facts_on(node, target):
                     self._intervals.assume(holds, target)
         return dead
+
+    def _fails_first(self, header: Node, place: int, facts: Facts) -> bool:
+        """Whether a loop's test keeps control from its body on entry, and so for good."""
+        values, body = self._values, header.targets[place]
+        if len(header.predecessors) != 2 or len(body.predecessors) != 1:
+            return False
+        entry, latch = sorted(header.predecessors, key=lambda node: node.number)
+        if body.number <= header.number or not values.cfg.dominates(body, latch):
+            return False
+
+        def on_entry(term: object) -> Linear | None:
+            if not isinstance(term, Value | Merge):
+                return None
+            is_merged = values.mem2reg.definition(term) == (header, -1)
+            first = passed_to(term, header, entry) if is_merged else None
+            return values.evaluator.of(first) if first else None
+
+        firsts = (holds.substituted(lambda side: side.substituted(on_entry)) for holds in facts)
+        return any(holds and holds.is_false for holds in firsts)
 
     def _never_starts(self, loop: Operation, node: Node) -> bool:
         number = self._values.evaluator.of

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from irls.analysis.body import Context
+from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import ZERO, Linear
 from irls.dialects.promises import FunctionEffects, Words, allowed_accesses, joint_promises
@@ -50,6 +51,14 @@ class Fresh(NamedTuple):
     undefined: bool
 
 
+class Check(NamedTuple):
+    """A place where a function ends the program or unwinds, as its parameters alone decide."""
+
+    parameters: frozenset[int]
+    fails_if: frozenset[Comparison] = frozenset()
+    """All of these hold when it does so. There are none if they are not known."""
+
+
 class Summary(NamedTuple):
     parameters: int = 0
     """Anything may be done to the arguments after these."""
@@ -67,8 +76,7 @@ class Summary(NamedTuple):
     recursive: bool = False
     may_exit: bool = False
     """Its body may end the program, or unwind."""
-    checks: frozenset[int] = frozenset()
-    """The parameters that alone decide if it does so at some place."""
+    checks: tuple[Check, ...] = ()
     never_returns: bool = False
     returns_twice: bool = False
     reallocates: frozenset[int] = frozenset()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from irls.analysis.scalar.linear import ZERO, Linear, integer_bits
@@ -25,6 +26,10 @@ class Comparison(NamedTuple):
         bits = integer_bits(side.type)
         widths = (integer_bits(one.type) for one in self.unknowns if isinstance(one, Value))
         return self._replace(bits=bits) if bits < max(widths, default=0) else self
+
+    def substituted(self, replace: Callable[[Linear], Linear | None]) -> Comparison | None:
+        left, right = replace(self.left), replace(self.right)
+        return left and right and self._replace(left=left, right=right)
 
     def negated(self) -> Comparison:
         return self._replace(relation=_OPPOSITE[self.relation])

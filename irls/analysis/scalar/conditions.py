@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from irls.analysis.budget import Answer, Budget
+from irls.analysis.budget import FREE_STEPS, Answer, Budget
 from irls.analysis.cfg.graph import Cfg, Node
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.evaluator import Evaluator
@@ -76,6 +76,18 @@ class Conditions:
             facts = self.facts_on(node.predecessors[0], node) if len(node.predecessors) == 1 else []
             yield None
             yield from facts
+
+    def with_way_to(self, node: Node, facts: Facts) -> Facts:
+        """Adds just when a node runs. Empty unless one short way of known tests leads there."""
+        for _ in range(FREE_STEPS if facts else 0):
+            if not node.number:
+                return facts
+            source, *others = node.predecessors
+            tested = self.facts_on(source, node)
+            if others or (len(source.successors) > 1 and not tested):
+                break
+            node, facts = source, facts + tested
+        return []
 
     def exclude(self, first: Operation, second: Operation) -> Answer:
         """Whether the two run under opposite conditions."""

@@ -90,6 +90,8 @@ class Intervals:
         elif values.members and not any(map(asked.allows, values.members)):
             return True
         low, high = _hull([asked, *stated])
+        if values.stride > 1 and not holds.bits and -inf < low < inf:
+            low += (values.phase - low) % values.stride
         return low > high or low == inf
 
     def _above(self, number: Linear, bits: int, node: Node) -> list[_Interval]:

@@ -16,8 +16,7 @@ from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import Linear, unknown
 from irls.analysis.scalar.offsets import START
 from irls.analysis.scalar.parts import dimension_size
-from irls.dialects import calls
-from irls.ir.graph import Operation, Value
+from irls.ir.graph import Value
 from irls.rules.memory.reporting import by_callee, is_told_apart, quoted
 from irls.text.cancellation import checkpoint
 
@@ -54,14 +53,15 @@ def _is_excused(memory: Memory, access: Access) -> bool:
     """In an optimizer's copy of a loop, or after something that may have checked the index."""
     values, varying = memory.values, {term for term, _ in access.address.offset.terms}
 
-    def may_check(call: Operation) -> bool:
-        checked = memory.accesses.calls[call].checks
-        given = (use.value for number, use in enumerate(calls.arguments(call)) if number in checked)
+    def is_related(given: list[Value]) -> bool:
         terms = {term for value in given for term, _ in values.evaluator.of(value).terms}
-        is_related = not terms or not terms.isdisjoint(varying)
-        return bool(checked) and is_related and values.cfg.precedes(call, access.op)
+        return not terms or not terms.isdisjoint(varying)
 
-    checks = map(may_check, (op for op in values.inductions.exits if op in memory.accesses.calls))
+    checks = (
+        values.cfg.precedes(call, access.op)
+        and any(is_related(given) for given, _ in memory.branches.open_checks(call))
+        for call in values.inductions.exits
+    )
     return (
         values.budget.any(checks) is not Answer.NO
         or memory.foregone.by_counters(access.op)
