@@ -216,6 +216,10 @@ class Layout:
             case types.Shaped("vector", shape, (), element) if shape is not None:
                 if None in shape or (one := self._shared(element)) is None:
                     return None
+                if len(shape) > 1:
+                    # It is lowered to an array of its rows, each of which is padded.
+                    row = types.Shaped("vector", shape[-1:], (), element, ())
+                    return self._array(prod(size or 0 for size in shape[:-1]), row)
                 bits = prod(size or 0 for size in shape) * one.bits
                 return self._scalar("v", bits, one._replace(size=one.stored))
         return self._scalar("i", self._target.index_width) if type_ is INDEX else None

@@ -11,6 +11,7 @@ from irls.analysis.cfg.graph import Node
 from irls.analysis.cfg.trips import loop_bounds
 from irls.analysis.memory.aliasing import Aliasing
 from irls.analysis.scalar.conditions import Facts
+from irls.analysis.scalar.linear import integer_bits, unknown
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.walk import walk
 from irls.dialects import calls, flow
@@ -145,6 +146,8 @@ class Branches:
 
     def _is_own(self, term: Term) -> bool:
         aliasing = self._aliasing
+        if (choices := self._values.mem2reg.choices(term)) is not None:
+            return all(map(self._is_flag, choices))
         if isinstance(term, Merge) or term.op is None:
             return False
         if (summary := aliasing.accesses.calls.get(term.op)) is not None:
@@ -155,6 +158,16 @@ class Branches:
             if read.kind == "read"
             for one in aliasing.objects(read)
         )
+
+    def _is_flag(self, choice: Term) -> bool:
+        """Whether a phi's input is a truth value, a constant or another phi, and so no counter."""
+        values = self._values
+        if isinstance(choice, Merge) or integer_bits(choice.type) == 1:
+            return True
+        number = values.evaluator.of(choice)
+        phis = (one for one, _ in number.terms if isinstance(one, Value | Merge))
+        is_copy = any(number == unknown(one) and values.mem2reg.choices(one) for one in phis)
+        return choice.type.is_plain and (is_copy or not number.terms)
 
     @cached_property
     def _written(self) -> set[Value]:

@@ -66,6 +66,7 @@ def _is_excused(memory: Memory, access: Access) -> bool:
         values.budget.any(checks) is not Answer.NO
         or memory.foregone.by_counters(access.op)
         or may_be_loop_copy(memory, access)
+        or memory.branches.is_under_own_state(access.op)
     )
 
 

@@ -83,9 +83,10 @@ def is_sure(memory: Memory, access: Access) -> bool:
 
 def may_be_ruled_out(memory: Memory, access: Access, certain: bool) -> bool:
     """Whether a condition may keep an access from the object that it is wrong for."""
-    if certain and not access.address.through_memory:
-        return False
-    return is_told_apart(memory, access) or memory.branches.is_under_own_state(access.op)
+    is_plain = certain and not access.address.through_memory
+    if not is_plain and is_told_apart(memory, access):
+        return True
+    return memory.branches.is_under_own_state(access.op)
 
 
 def is_told_apart(memory: Memory, access: Access) -> bool:

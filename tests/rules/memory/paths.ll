@@ -349,3 +349,21 @@ most:
 done:
   ret i32 0
 }
+
+declare void @publish(ptr)
+
+define void @size_kept_in_memory() {
+  %size = alloca i32
+  %a = alloca [4 x i8]
+  store i32 4, ptr %size
+  call void @publish(ptr %size)
+  %n = load i32, ptr %size
+  %long = icmp sgt i32 %n, 8
+  br i1 %long, label %tail, label %done
+tail:
+  %p = getelementptr i8, ptr %a, i64 8
+  store i8 0, ptr %p
+  br label %done
+done:
+  ret void
+}

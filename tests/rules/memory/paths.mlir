@@ -142,3 +142,29 @@ func.func @after_a_loop_with_no_terminator(%x: f32, %m: memref<4xf32>) {
   memref.store %x, %m[%c4] : memref<4xf32> // warning out-of-bounds
   return
 }
+
+func.func @flag_carried_by_a_loop(%n: index, %c: i1) {
+  %no = arith.constant false
+  %c1 = arith.constant 1 : index
+  %stack = memref.alloca() : memref<2xi8>
+  %owned = scf.for %i = %c1 to %n step %c1 iter_args(%was = %no) -> i1 {
+    scf.yield %was : i1
+  }
+  scf.if %owned {
+    memref.dealloc %stack : memref<2xi8>
+  }
+  scf.if %c {
+    memref.dealloc %stack : memref<2xi8> // warning invalid-free
+  }
+  return
+}
+
+func.func @rows_of_a_mask(%row: vector<3xi1>) {
+  %c4 = arith.constant 4 : index
+  %c5 = arith.constant 5 : index
+  %all = memref.alloca() : memref<vector<5x3xi1>>
+  %rows = vector.type_cast %all : memref<vector<5x3xi1>> to memref<5xvector<3xi1>>
+  memref.store %row, %rows[%c4] : memref<5xvector<3xi1>>
+  memref.store %row, %rows[%c5] : memref<5xvector<3xi1>> // warning out-of-bounds
+  return
+}
