@@ -11,6 +11,7 @@ from tests.differential.c_programs import loops
 from tests.differential.c_programs.episodes import episode
 from tests.differential.c_programs.failures import Failures
 from tests.differential.c_programs.heaps import Malloc, New
+from tests.differential.c_programs.idioms import IDIOMS
 from tests.differential.c_programs.owners import empty_owner, new_owner
 from tests.differential.c_programs.writer import PRELUDE, Writer
 
@@ -45,6 +46,9 @@ class _Story:
             for _ in range(out.pick(1, 2, 2, 3)):
                 if out.chance(0.15):
                     episode(out, self.fail)
+                elif out.chance(0.25):
+                    with out.block(""):
+                        out.pick(*IDIOMS)(out, self.fail)
                 else:
                     out.pick(*steps)(out.pick(*self.live))
             while self.live:

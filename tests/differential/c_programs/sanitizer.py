@@ -12,7 +12,11 @@ CLEAN = "clean"
 REPORTS = {
     "use-after-free": ("heap-use-after-free",),
     "double-free": ("double-free",),
-    "out-of-bounds": ("heap-buffer-overflow", "stack-buffer-overflow"),
+    "out-of-bounds": (
+        "heap-buffer-overflow",
+        "stack-buffer-overflow",
+        "dynamic-stack-buffer-overflow",
+    ),
     "invalid-free": ("bad-free",),
 }
 _WRAPPED = ("malloc", "calloc", "realloc", "_Znwm", "_Znam", "exit")
