@@ -46,6 +46,7 @@ class Program:
     """The arguments of `@model` after `%n: index, %flag: i1`. Their dynamic sizes are `%n`."""
     result: str = "f32"
     is_static: bool = True
+    fault: str | None = None
 
 
 def program(seed, fault=None):
@@ -68,7 +69,7 @@ def _operands(tensors):
 class _Writer:
     def __init__(self, chance, fault):
         self.chance, self.fault = chance, fault
-        self.made = Program(is_static=chance.random() < 0.65 or fault is not None)
+        self.made = Program(is_static=chance.random() < 0.65 or fault is not None, fault=fault)
         self.lines, self.constants = [], set()
         self.count, self.depth = 0, 1
         self.keeping_shape = (self.activation, self.add, self.center, self.update, self.by_rows)
@@ -371,6 +372,9 @@ class _Writer:
         return self.summed(x, "tensor.extract", x.name, x.type)
 
     def sum_in_buffer(self, x):
+        # Folding a size into the type drops the attribute, and the buffer is then freed twice.
+        if any(isinstance(size, str) and size != "%n" for size in x.shape):
+            return self.sum_in_tensor(x)
         type_ = x.type.replace("tensor", "memref")
         dynamic = _listed(size for size in x.shape if isinstance(size, str))
         buffer = self.value(f"memref.alloc({dynamic}) {_MANUAL} : {type_}")

@@ -96,7 +96,9 @@ class Pipeline:
             self.add("func.func(ownership-based-buffer-deallocation)", "canonicalize")
             self.maybe(0.9, "buffer-deallocation-simplification")
             self.add("bufferization-lower-deallocations", "canonicalize")
-            self.maybe(0.3, "func.func(optimize-allocation-liveness)")
+            # It moves a free to after the last use, which would mend that fault.
+            if self.chance.random() < 0.3 and self.made.fault != "use-after-free":
+                self.add("func.func(optimize-allocation-liveness)")
         self.add("convert-bufferization-to-memref")
 
     def to_loops(self):
