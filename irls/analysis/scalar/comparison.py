@@ -32,7 +32,7 @@ class Comparison(NamedTuple):
         return left and right and self._replace(left=left, right=right)
 
     def negated(self) -> Comparison:
-        return self._replace(relation=_OPPOSITE[self.relation])
+        return Comparison(_OPPOSITE[self.relation], *self[1:])
 
     def mirrored(self) -> Comparison:
         return self._replace(relation=_MIRRORED[self.relation], left=self.right, right=self.left)

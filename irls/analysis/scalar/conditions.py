@@ -21,10 +21,16 @@ class Conditions:
         self._cfg = cfg
         self._evaluator = evaluator
         self._budget = budget
+        self._ways: dict[Node, list[Facts]] = {}
         self._by_target: dict[Node, dict[Node, Facts]] = {}
 
     def of_targets(self, source: Node) -> list[Facts]:
         """For each of a node's `targets`, just when it is taken. Empty if that is not known."""
+        if source not in self._ways:
+            self._ways[source] = self._find_ways(source)
+        return self._ways[source]
+
+    def _find_ways(self, source: Node) -> list[Facts]:
         op = source.operations[-1] if source.operations else None
         if op is None or (details := op.model.memory) is None or len(source.targets) < 2:
             return []

@@ -40,6 +40,7 @@ class Evaluator:
         self._mem2reg = mem2reg
         self._context = body.context
         self._budget = body.budget
+        self._comparisons: dict[Value, Comparison] = {}
         self._cores: dict[Value, tuple[Value, bool]] = {}
         numbers = mem2reg.cfg.pruning.numbers
         self._known: dict[Term, Linear] = {one: Linear(numbers[one]) for one in numbers}
@@ -92,12 +93,14 @@ class Evaluator:
 
     def comparison(self, condition: Value) -> Comparison:
         """What holds if a condition is true."""
-        value, negated = self._core(condition)
-        kind, operands = self.arithmetic(value)
-        holds = Comparison("ne", self.of(value), ZERO).at_width_of(value)
-        if value.op and kind == "compare":
-            holds = _compared(value.op, list(map(self.of, operands))) or holds
-        return holds.negated() if negated else holds
+        if (holds := self._comparisons.get(condition)) is None:
+            value, negated = self._core(condition)
+            kind, operands = self.arithmetic(value)
+            if value.op and kind == "compare":
+                holds = _compared(value.op, list(map(self.of, operands)))
+            holds = holds or Comparison("ne", self.of(value), ZERO).at_width_of(value)
+            holds = self._comparisons[condition] = holds.negated() if negated else holds
+        return holds
 
     def facts(self, condition: Value, holds: bool) -> list[Comparison]:
         """Comparisons that are all true just when a condition `holds`, or just when it does not."""
@@ -112,7 +115,8 @@ class Evaluator:
                 found.append(whole if one[1] else whole.negated())
             return parts
 
-        walk([(condition, holds)], visit, nearest_first=True, seen=seen)
+        if parts := visit((condition, holds)):
+            walk(parts, visit, nearest_first=True, seen=seen)
         return found
 
     def _conjuncts(self, value: Value, holds: bool) -> list[tuple[Value, bool]]:
@@ -130,7 +134,9 @@ class Evaluator:
 
     def _core(self, condition: Value) -> tuple[Value, bool]:
         """The value that is other than zero when a condition is, or is not if it is negated."""
-        cores, sources = self._cores, dict[Value, tuple[Value, bool]]()
+        if condition in (cores := self._cores):
+            return cores[condition]
+        sources: dict[Value, tuple[Value, bool]] = {}
 
         def enter(value: Value) -> list[Value]:
             if value not in cores:
@@ -145,8 +151,9 @@ class Evaluator:
                 source, negated = sources[value]
                 cores[value] = cores[source][0], cores[source][1] != negated
 
-        if condition not in cores:
-            walk([condition], enter, leave=leave)
+        if wrapped := enter(condition):
+            walk(wrapped, enter, leave=leave)
+            leave(condition)
         return cores[condition]
 
     def _wrapped(self, value: Value) -> tuple[Value, bool] | None:
@@ -155,7 +162,7 @@ class Evaluator:
         if not operands:
             inputs = [] if value.type.is_pointer else self._inputs(value)
             return (inputs[0], False) if inputs and isinstance(inputs[0], Value) else None
-        if not self.of(value).terms:
+        if kind != "compare" and not self.of(value).terms:
             return None
         first, bits = operands[0], integer_bits(operands[0].type)
         second = self.of(operands[1]).known if len(operands) == 2 else None

@@ -48,7 +48,7 @@ def _interval(holds: Comparison) -> _Interval:
         holds = holds.mirrored()
     relation, left, right, unsigned, _ = holds
     if relation == "ne" or (unsigned and relation in ("gt", "ge")):
-        return _interval(holds.negated())._replace(inside=False)
+        return _Interval(*_interval(holds.negated())[:3], inside=False)
     difference, (low, high) = left.minus(right), _DIFFERENCES[relation]
     if unsigned and (right.terms or right.constant < 0):
         return _Interval(unknown((left, right)), low, high)
@@ -58,24 +58,44 @@ def _interval(holds: Comparison) -> _Interval:
     )
 
 
+def _key(holds: Comparison) -> Hashable:
+    return frozenset(holds.unknowns)
+
+
+def _about(number: Linear, bits: int, facts: list[Comparison]) -> list[_Interval]:
+    intervals = [_interval(holds) for holds in facts if holds.bits == bits]
+    return [one for each in intervals for one in (each, each.mirrored()) if one.sum == number]
+
+
+def _is_any(term: object) -> bool:
+    """Most conditions test only what was loaded, and that has no range."""
+    return isinstance(term, Value) and term.op is not None and bool(term.op.model.reads)
+
+
 class Intervals:
     def __init__(self, cfg: Cfg, evaluator: Evaluator, inductions: Inductions) -> None:
         self._evaluator = evaluator
         self._cfg = cfg
         self._inductions = inductions
-        self._known: dict[Hashable, list[tuple[Node, _Interval]]] = {}
+        self._known: dict[Hashable, list[tuple[Node, Comparison]]] = {}
 
     def assume(self, holds: Comparison, node: Node) -> None:
         """It holds in all that a node dominates."""
-        interval = _interval(holds)
-        for one in (interval, interval.mirrored()):
-            self._known.setdefault((one.sum, holds.bits), []).append((node, one))
+        self._known.setdefault(_key(holds), []).append((node, holds))
 
     def refutes(self, holds: Comparison, node: Node) -> bool:
         if not (holds.left.terms or holds.right.terms):
             return holds.is_false
+        latest = self._known.get(_key(holds), [])[-FREE_STEPS:]
+        above = [one for start, one in latest if self._cfg.dominates(start, node)]
+        if (
+            not above
+            and holds.left.terms != holds.right.terms
+            and all(map(_is_any, holds.unknowns))
+        ):
+            return False
         asked = _interval(holds)
-        stated, values = self._above(asked.sum, 0, node), self._inductions.values(asked.sum)
+        stated, values = _about(asked.sum, 0, above), self._inductions.values(asked.sum)
         if len(asked.sum.terms) == 1:
             ((term, factor),) = asked.sum.terms
             if abs(factor) == 1 and (own := self._of_operation(term)):
@@ -86,17 +106,13 @@ class Intervals:
         if holds.bits:
             # What is known of a number is true of its low bits only if it fits in them.
             fits = max(map(abs, _hull(stated))) < 1 << (holds.bits - 1)
-            stated = (stated if fits else []) + self._above(asked.sum, holds.bits, node)
+            stated = (stated if fits else []) + _about(asked.sum, holds.bits, above)
         elif values.members and not any(map(asked.allows, values.members)):
             return True
         low, high = _hull([asked, *stated])
         if values.stride > 1 and not holds.bits and -inf < low < inf:
             low += (values.phase - low) % values.stride
         return low > high or low == inf
-
-    def _above(self, number: Linear, bits: int, node: Node) -> list[_Interval]:
-        latest = self._known.get((number, bits), [])[-FREE_STEPS:]
-        return [one for above, one in latest if self._cfg.dominates(above, node)]
 
     def _of_operation(self, term: object) -> _Interval | None:
         """What an operation's result is, whatever its operand that is not a constant."""
