@@ -5,10 +5,13 @@ One of their ways never runs, and it may be the one with the fault.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from irls.analysis.budget import Answer
+from irls.analysis.cfg.graph import Node
 from irls.analysis.cfg.trips import loop_bounds
 from irls.analysis.memory.accesses import Access
-from irls.analysis.memory.aliasing import WRITES, Aliasing
+from irls.analysis.memory.aliasing import STEPS_TO_COMPARE, WRITES, Aliasing
 from irls.analysis.memory.branches import Branches
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.mem2reg import Term
@@ -22,18 +25,30 @@ class Foregone:
         self._aliasing = aliasing
         self._values = aliasing.values
         self._branches = branches
-        self._fixed: dict[Operation, bool] = {}
-        self._counted: dict[Operation, bool] = {}
+        self._fixed: dict[Node | Operation, bool] = {}
+        """For each guard, and for each node whether it is under such a guard."""
+        self._counted: dict[Node | Operation, bool] = {}
 
     def by_constants(self, op: Operation) -> bool:
         """Whether literals, constant memory and the addresses of objects decide if it runs."""
-        guards = self._branches.guards(op)
-        return self._values.budget.any(g and self._is_fixed(g) for g in guards) is not Answer.NO
+        return self._is_under(op, self._is_fixed, self._fixed)
 
     def by_counters(self, op: Operation) -> bool:
         """Whether loop counters decide it, through a mask, an affine set or the like."""
-        guards = self._branches.guards(op)
-        return self._values.budget.any(g and self._is_counted(g) for g in guards) is not Answer.NO
+        return self._is_under(op, self._is_counted, self._counted)
+
+    def _is_under(
+        self, op: Operation, test: Callable[[Operation], bool], known: dict[Node | Operation, bool]
+    ) -> bool:
+        cfg, passed, found = self._values.cfg, [], False
+        above = cfg.dominators(cfg.node_of[op.index])
+        for node, guard in zip(above, self._branches.guards(op), strict=True):
+            passed.append(node)
+            found = known[node] if node in known else guard is not None and test(guard)
+            if found or node in known:
+                break
+        known.update(dict.fromkeys(passed, found))
+        return found
 
     def _tested(self, guard: Operation) -> list[Comparison]:
         node = self._values.cfg.node_of[guard.index]
@@ -101,11 +116,12 @@ class Foregone:
         if not aliasing.is_private(base):
             return False
         varies = (
-            not self._writes_constant(one.op) or not self._values.cfg.precedes(one.op, read.op)
+            one.kind in WRITES
+            and not (self._values.cfg.precedes(one.op, read.op) and self._writes_constant(one.op))
+            and aliasing.may_alias(read, one)
             for one in aliasing.by_object.get(base, ())
-            if one.kind in WRITES and aliasing.may_alias(read, one)
         )
-        return self._values.budget.any(varies) is Answer.NO
+        return self._values.budget.any(varies, STEPS_TO_COMPARE) is not Answer.YES
 
     def _writes_constant(self, op: Operation) -> bool:
         aliasing = self._aliasing
