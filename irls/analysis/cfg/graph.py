@@ -7,7 +7,6 @@ from functools import cached_property
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
-from irls.analysis.cfg.launches import is_awaited, launch_around
 from irls.analysis.cfg.pruning import UNPRUNED, Pruning
 from irls.analysis.cfg.trips import constant_trips
 from irls.analysis.solver import components
@@ -68,8 +67,6 @@ class Cfg:
     def __init__(self, body: Body, pruning: Pruning = UNPRUNED) -> None:
         graph, self._budget = body.graph, body.budget
         self.pruning = pruning
-        self.launches: list[Operation] = []
-        """The operations whose regions run later, beside what follows them."""
         self._stopped: set[Node] = set()
         self._cut_off: list[Node] = []
         self._count = len(graph.operations)
@@ -153,8 +150,6 @@ class Cfg:
                     node.lead_to(self.first[edge.block], (edge.block.arguments, edge.operands))
         for before, op in owners:
             checkpoint()
-            if op.model.memory is not None and op.model.memory.asynchronous:
-                self.launches.append(op)
             entered = self._link_modelled(before, op)
             others = [region for region in op.regions if region.blocks and region not in entered]
             if others:
@@ -318,41 +313,6 @@ class Cfg:
         if (wall is start and first.index < stop) or (wall is goal and stop < second.index):
             return Answer.NO
         return self.leads_to(start, goal, wall)
-
-    def may_overtake(self, first: Operation, second: Operation) -> bool:
-        """Whether `second` may run after `first` by no edge of the graph: when a call returns
-        again, or because the region that holds it runs late.
-        """
-        if first is second:
-            return False
-        if self.pruning.resumed and self.is_resumed(first) and self.is_resumed(second):
-            return True
-        launch = launch_around(second) if self.launches else None
-        if launch is None or launch.contains(first) or self.precedes(first, launch):
-            return False
-        return is_awaited(launch, first, self.precedes, self._budget) is not Answer.YES
-
-    def is_resumed(self, op: Operation) -> bool:
-        """Whether it may run after a call that returns twice."""
-        node = self.node_of[op.index]
-        return node in self._after_resumed or any(
-            self.node_of[call.index] is node and call.index < op.index
-            for call in self.pruning.resumed
-        )
-
-    @cached_property
-    def _after_resumed(self) -> set[Node]:
-        starts = filter(None, (self.node_of[call.index] for call in self.pruning.resumed))
-        onward = (target for node in starts for target in node.successors)
-        return set(closure(onward, lambda node: node.successors))
-
-    @cached_property
-    def reentered(self) -> set[Node | None]:
-        """The nodes at which memory may have been written by code that the graph puts elsewhere."""
-        found = {self.node_of[call.index] for call in self.pruning.resumed}
-        for launch in self.launches:
-            found |= {self.node_of[launch.index], *map(self.last.get, launch.regions[0].blocks)}
-        return found
 
     def any_between(self, start: Node, goal: Node, test: Callable[[Node], bool]) -> Answer:
         """Whether a node that leads to the goal, and may come after the start, passes a test."""

@@ -33,7 +33,7 @@ class Definedness:
 
     def is_unwritten(self, read: Access, target: Value) -> bool:
         """Whether certainly no write or escape of an object comes before a read first runs."""
-        aliasing, cfg = self._aliasing, self._values.cfg
+        aliasing, cfg, detours = self._aliasing, self._values.cfg, self._values.detours
         if target not in self._writes:
             accesses = aliasing.by_object[target]
             self._writes[target] = [
@@ -51,7 +51,7 @@ class Definedness:
                 return False
             if write.op is read.op:
                 return write.use is not read.use and read.op.model.calls is not None
-            if cfg.precedes(write.op, read.op) or cfg.may_overtake(write.op, read.op):
+            if cfg.precedes(write.op, read.op) or detours.may_overtake(write.op, read.op):
                 return True
             if barrier and cfg.precedes(read.op, write.op):
                 return False

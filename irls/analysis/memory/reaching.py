@@ -43,7 +43,7 @@ class Reach:
         """None if the budget ran out. For a `pointer`, an earlier load of it covers it too, and
         the search is given up at the first thing that leaves its value unknown.
         """
-        aliasing, cfg = self._aliasing, self._cfg
+        aliasing, cfg, detours = self._aliasing, self._cfg, self._aliasing.values.detours
         start = cfg.node_of[read.op.index]
         assert start is not None
         objects = aliasing.objects(read)
@@ -64,7 +64,7 @@ class Reach:
         def visit(step: _Step) -> list[_Step] | Stop:
             nonlocal initial
             node, in_step, stop = step
-            if node in cfg.reentered and (node is not start or cfg.is_resumed(read.op)):
+            if node in detours.reentered and (node is not start or detours.is_resumed(read.op)):
                 return Stop.INTERRUPT
             ops = writers.get(node, [])
             first = origin.index if origin and node is home and origin.index < stop else -1
@@ -155,7 +155,7 @@ class Reach:
                 value = stored_value(access)
                 if value is None or value.type.is_plain:
                     return None
-                is_late = self._cfg.may_overtake(access.op, read.op)
+                is_late = aliasing.values.detours.may_overtake(access.op, read.op)
                 if is_late or self._cfg.reaches(access.op, read.op) is not Answer.NO:
                     values.append(value)
         return Stored(list(dict.fromkeys(values)), False) if values else None

@@ -26,6 +26,7 @@ class Values:
         self.cfg = body.analysis(Cfg) if pruning is UNPRUNED else Cfg(body, pruning)
         self.callees = Callees(body.context)
         self.mem2reg = Mem2Reg(body, self.cfg, self.callees)
+        self.detours = self.mem2reg.detours
         self.layout = Layout(body.context.data_layout(), body.context.alias)
         # A bound method here would be a cycle, and would leave all of this to the collector.
         self.evaluator = Evaluator(body, self.mem2reg, partial(_stepped, self.layout))

@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
+from irls.analysis.cfg.detours import Detours
 from irls.analysis.cfg.graph import Cfg, Node
-from irls.analysis.cfg.launches import launch_around
 from irls.analysis.cfg.pruning import UNPRUNED
 from irls.analysis.walk import Stop, closure, walk
 from irls.dialects import flow
@@ -43,6 +43,7 @@ Term = Value | Merge
 class Mem2Reg:
     def __init__(self, body: Body, cfg: Cfg, callees: Callees) -> None:
         self.cfg = cfg
+        self.detours = Detours(cfg, body.budget)
         self.callees = callees
         self._aliases = body.context.alias
         self._budget = body.budget
@@ -106,7 +107,7 @@ class Mem2Reg:
             return
         loads: list[Operation] = []
         writes: dict[Operation, Use | None] = {op: None}
-        marked = False
+        marked, launch = False, self.detours.launch_around(op)
         for use in slot.uses:
             user = use.op
             model, node = user.model, node_of[user.index]
@@ -115,7 +116,7 @@ class Mem2Reg:
                 continue
             if node.within is not home.within or is_volatile(user):
                 return
-            if self.cfg.launches and launch_around(user) is not launch_around(op):
+            if self.detours.launch_around(user) is not launch:
                 return
             if details is not None and details.loads and not model.writes:
                 if not user.results or user.results[0].type != held:
@@ -141,7 +142,7 @@ class Mem2Reg:
 
     def _changes_unseen(self, writes: dict[Operation, Use | None]) -> bool:
         """Whether a call that returns again may find what was stored after it first returned."""
-        return any(stored and self.cfg.is_resumed(op) for op, stored in writes.items())
+        return any(stored and self.detours.is_resumed(op) for op, stored in writes.items())
 
     def _resolve(
         self, slot: Value, loads: list[Operation], writes: dict[Operation, Use | None]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
-from irls.analysis.cfg.launches import is_awaited, launch_around
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.poison import is_load_used
@@ -140,13 +139,11 @@ def _explained(memory: Memory) -> Iterator[Fault]:
 
 
 def _is_excused(memory: Memory, release: Access, access: Access) -> bool:
-    cfg, details = memory.values.cfg, release.op.model.memory
+    detours, details = memory.values.detours, release.op.model.memory
     if release.op is access.op and release.use is not access.use and details and details.frees_if:
         return True  # It compares its buffers, and frees each allocation once.
-    if cfg.launches and (launch := launch_around(release.op)) and not launch.contains(access.op):
-        awaited = is_awaited(launch, access.op, cfg.precedes, memory.values.budget)
-        if awaited is not Answer.YES:
-            return True
+    if detours.launch_around(release.op) and detours.may_overtake(access.op, release.op):
+        return True
     return memory.branches.is_under_own_state(access.op, release.op)
 
 
