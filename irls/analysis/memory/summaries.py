@@ -10,7 +10,6 @@ from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import ESCAPES, READS, WRITES
-from irls.analysis.memory.branches import asserts
 from irls.analysis.memory.effects import (
     Check,
     Effect,
@@ -21,14 +20,13 @@ from irls.analysis.memory.effects import (
     Summary,
     stated_summary,
 )
+from irls.analysis.memory.exits import ways_to_exit
 from irls.analysis.memory.indexing import is_indexed_differently, operand_pairs
 from irls.analysis.memory.memory import Memory, pruned
 from irls.analysis.memory.reaching import loaded_pointer
 from irls.analysis.pointers.values import Values
-from irls.analysis.scalar.conditions import Facts
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
-from irls.analysis.scalar.mem2reg import Term
 from irls.analysis.scalar.offsets import START, Spread
 from irls.dialects.promises import is_replaceable, promises
 from irls.ir.graph import Operation, Value
@@ -136,7 +134,7 @@ class _Summarizing:
 
     def _checks(self) -> tuple[Check, ...]:
         found: dict[Check, None] = {}
-        for inputs, facts in self._exits():
+        for inputs, facts in ways_to_exit(self._memory):
             given = [one for one in inputs if one in self._parameters and isinstance(one, Value)]
             if given and len(given) == len(inputs) and all(one.type.is_plain for one in given):
                 known = [holds.substituted(self._of_parameters) for holds in facts]
@@ -145,40 +143,6 @@ class _Summarizing:
         if len(found) > _EFFECTS_KEPT or (found and self._recursive):
             return (Check(frozenset(n for one in found for n in one.parameters)),)
         return tuple(found)
-
-    def _exits(self) -> Iterator[tuple[set[Term], Facts]]:
-        """For each way to end the program, what decides it and just when it is taken."""
-        branches, values = self._memory.branches, self._memory.values
-        for op in values.inductions.exits:
-            node = self._cfg.node_of[op.index]
-            ways = [
-                ({one for value in given for one in branches.inputs_of(value)}, facts)
-                for given, facts in branches.open_checks(op)
-            ]
-            summary = self._memory.accesses.calls.get(op)
-            if summary and (summary.never_returns or not summary.from_body):
-                yield self._nearest_test(op), []  # It may be a call that never returns.
-            if asserts(op):
-                ways = [(branches.inputs(op), values.evaluator.facts(op.operands[0].value, False))]
-            for inputs, facts in ways:
-                yield inputs, values.conditions.with_way_to(node, facts) if node else []
-        for end in self._cfg.dead_ends:
-            for source in end.predecessors:
-                facts = values.conditions.facts_on(source, end)
-                if facts:
-                    inputs = branches.inputs(source.operations[-1])
-                    yield inputs, values.conditions.with_way_to(source, facts)
-                elif end.operations:
-                    yield self._nearest_test(end.operations[-1]), []
-
-    def _nearest_test(self, op: Operation) -> set[Term]:
-        branches = self._memory.branches
-        for guard in branches.guards(op):
-            if guard is not None:
-                return branches.inputs(guard)
-            if not self._memory.values.budget.spend():
-                return {one for one in self._parameters if one.type.is_plain}
-        return set()
 
     def _frees_of(self, effect: Effect) -> list[Access]:
         """Those behind an effect that is a free, and is not certain."""
