@@ -147,7 +147,7 @@ class Branches:
     def _is_own(self, term: Term) -> bool:
         aliasing = self._aliasing
         if (choices := self._values.mem2reg.choices(term)) is not None:
-            return all(map(self._is_flag, choices))
+            return not self._values.inductions.of(term) and any(map(self._is_flag, choices))
         if isinstance(term, Merge) or term.op is None:
             return False
         if (summary := aliasing.accesses.calls.get(term.op)) is not None:
@@ -160,9 +160,14 @@ class Branches:
         )
 
     def _is_flag(self, choice: Term) -> bool:
-        """Whether a phi's input is a truth value, a constant or another phi, and so no counter."""
+        """Whether a phi's input is a truth value, a constant or another phi: a flag or a limit."""
         values = self._values
-        if isinstance(choice, Merge) or integer_bits(choice.type) == 1:
+        if isinstance(choice, Merge):
+            return all(
+                isinstance(one, Merge) or one.type.is_plain
+                for one in values.mem2reg.choices(choice) or ()
+            )
+        if integer_bits(choice.type) == 1:
             return True
         number = values.evaluator.of(choice)
         phis = (one for one, _ in number.terms if isinstance(one, Value | Merge))

@@ -90,12 +90,13 @@ class Deciding:
         def on_entry(term: object) -> Linear | None:
             if not isinstance(term, Value | Merge):
                 return None
-            is_merged = values.mem2reg.definition(term) == (header, -1)
-            first = passed_to(term, header, entry) if is_merged else None
+            if values.mem2reg.definition(term) != (header, -1):
+                return unknown(term)
+            first = passed_to(term, header, entry)
             return values.evaluator.of(first) if first else None
 
         firsts = (holds.substituted(lambda side: side.substituted(on_entry)) for holds in facts)
-        return any(holds and holds.is_false for holds in firsts)
+        return any(holds and self._intervals.refutes(holds, entry) for holds in firsts)
 
     def _never_starts(self, loop: Operation, node: Node) -> bool:
         number = self._values.evaluator.of

@@ -83,7 +83,8 @@ def is_sure(memory: Memory, access: Access) -> bool:
 
 def may_be_ruled_out(memory: Memory, access: Access, certain: bool) -> bool:
     """Whether a condition may keep an access from the object that it is wrong for."""
-    is_plain = certain and not access.address.through_memory
+    base, _, through_memory = access.address
+    is_plain = certain and not through_memory and base in memory.aliasing.targets(access).objects
     if not is_plain and is_told_apart(memory, access):
         return True
     return memory.branches.is_under_own_state(access.op)

@@ -367,3 +367,58 @@ tail:
 done:
   ret void
 }
+
+declare i64 @llvm.smin.i64(i64, i64)
+
+define void @groups_of_four_under_a_limit(i64 %n) {
+entry:
+  %few = call i64 @llvm.smin.i64(i64 %n, i64 3)
+  br label %test
+test:
+  %i = phi i64 [ 4, %entry ], [ %next, %body ]
+  %fits = icmp sle i64 %i, %few
+  br i1 %fits, label %body, label %done
+body:
+  %p = getelementptr i32, ptr @table, i64 %i
+  store i32 0, ptr %p
+  %next = add i64 %i, 4
+  br label %test
+done:
+  ret void
+}
+
+define void @chosen_limit(i64 %n, i1 %c) {
+entry:
+  br i1 %c, label %other, label %join
+other:
+  %low = and i64 %n, 1
+  br label %join
+join:
+  %limit = phi i64 [ 3, %entry ], [ %low, %other ]
+  %long = icmp sgt i64 %limit, 3
+  br i1 %long, label %tail, label %done
+tail:
+  %p = getelementptr i32, ptr @table, i64 3
+  store i32 0, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+define void @compared_after_a_jump(ptr %env) {
+  %inline = alloca i64
+  %data = alloca ptr
+  store ptr %inline, ptr %data
+  %second = call i32 @setjmp(ptr %env)
+  store ptr %inline, ptr %data
+  br label %test
+test:
+  %p = load ptr, ptr %data
+  %is_inline = icmp eq ptr %p, %inline
+  br i1 %is_inline, label %done, label %release
+release:
+  call void @free(ptr %p)
+  br label %done
+done:
+  ret void
+}
