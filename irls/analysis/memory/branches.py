@@ -104,13 +104,15 @@ class Branches:
             if since is not None and node.number <= since.number:
                 return
             sources = [one for one in node.predecessors if 0 <= one.number < node.number]
-            source = sources[0] if len(sources) == 1 else None
-            if source is None or len(source.successors) < 2:
-                yield None
-            elif cfg.in_one_cycle(source, source) and not cfg.in_one_cycle(source, node):
-                yield None  # Every run leaves the loop.
-            else:
-                yield _branch_of(source)
+            yield None
+            is_tested = len(sources) == 1 or all(
+                one.operations and one.operations[-1].successors for one in sources
+            )
+            if is_tested and all(len(source.successors) > 1 for source in sources):
+                for source in sources:
+                    # Every run leaves a loop, so its exit is under no condition.
+                    if cfg.in_one_cycle(source, node) or not cfg.in_one_cycle(source, source):
+                        yield _branch_of(source)
 
     def open_checks(self, call: Operation) -> Iterator[tuple[list[Value], Facts]]:
         """The callee's checks that the arguments may fail: which those are, and when they do."""

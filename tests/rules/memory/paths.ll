@@ -422,3 +422,22 @@ release:
 done:
   ret void
 }
+
+define void @size_tested_on_each_way_in(i1 %c) {
+  %size = alloca i32
+  %a = alloca i8
+  store i32 1, ptr %size
+  call void @publish(ptr %size)
+  %n = load i32, ptr %size
+  %long = icmp sgt i32 %n, 1
+  br i1 %c, label %left, label %right
+left:
+  br i1 %long, label %tail, label %done
+right:
+  br i1 %long, label %tail, label %done
+tail:
+  store i16 0, ptr %a
+  br label %done
+done:
+  ret void
+}
