@@ -99,20 +99,25 @@ class Branches:
 
     def guards(self, op: Operation, since: Node | None = None) -> Iterator[Operation | None]:
         """The deciders that an operation runs under, nearest first, with None for other steps."""
-        cfg, place = self._cfg, self._cfg.node_of[op.index]
-        for node in cfg.dominators(place):
+        for node in self._cfg.dominators(self._cfg.node_of[op.index]):
             if since is not None and node.number <= since.number:
                 return
-            sources = [one for one in node.predecessors if 0 <= one.number < node.number]
             yield None
-            is_tested = len(sources) == 1 or all(
-                one.operations and one.operations[-1].successors for one in sources
-            )
-            if is_tested and all(len(source.successors) > 1 for source in sources):
-                for source in sources:
-                    # Every run leaves a loop, so its exit is under no condition.
-                    if cfg.in_one_cycle(source, node) or not cfg.in_one_cycle(source, source):
-                        yield _branch_of(source)
+            yield from self.guards_into(node)
+
+    def guards_into(self, node: Node) -> list[Operation]:
+        """The deciders before a node, if each way into it is from one."""
+        cfg = self._cfg
+        sources = [one for one in node.predecessors if 0 <= one.number < node.number]
+        found = []
+        for source in sources:
+            branch = _branch_of(source) if len(source.successors) > 1 else None
+            if branch is None or (len(sources) > 1 and not branch.successors):
+                return []
+            # Every run leaves a loop, so its exit is under no condition.
+            if cfg.in_one_cycle(source, node) or not cfg.in_one_cycle(source, source):
+                found.append(branch)
+        return found
 
     def open_checks(self, call: Operation) -> Iterator[tuple[list[Value], Facts]]:
         """The callee's checks that the arguments may fail: which those are, and when they do."""

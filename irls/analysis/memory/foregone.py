@@ -42,9 +42,11 @@ class Foregone:
     ) -> bool:
         cfg, passed, found = self._values.cfg, [], False
         above = cfg.dominators(cfg.node_of[op.index])
-        for node, guard in zip(above, self._branches.guards(op), strict=True):
+        for node in above:
             passed.append(node)
-            found = known[node] if node in known else guard is not None and test(guard)
+            found = (
+                known[node] if node in known else any(map(test, self._branches.guards_into(node)))
+            )
             if found or node in known:
                 break
         known.update(dict.fromkeys(passed, found))
