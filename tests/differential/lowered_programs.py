@@ -133,16 +133,16 @@ class Pipeline:
             f"affine-loop-tile{{tile-size={size} separate}}",
             f"affine-loop-unroll{{unroll-factor={min(size, 4)}}}",
             "affine-loop-unroll-jam{unroll-jam-factor=2}",
-            "affine-loop-invariant-code-motion",
             "affine-loop-normalize",
             "affine-loop-coalescing",
-            "affine-loop-fusion",
-            "affine-scalrep",
             "affine-parallelize",
             f"affine-super-vectorize{{virtual-vector-size={size}}}",
         ]
+        # These take a view for another buffer, and so move its reads above the writes.
+        if not any(word in self.made.text for word in ("_slice", "_shape", ".pad", ".pack")):
+            choices += ["affine-loop-fusion", "affine-scalrep", "affine-loop-invariant-code-motion"]
         chosen = self.chance.sample(choices, 2)
-        self.has_vectors |= choices[-1] in chosen
+        self.has_vectors |= any("vectorize" in one for one in chosen)
         self.add(*(f"func.func({one})" for one in chosen), "lower-affine")
 
     def parallel_loops(self, size):

@@ -15,6 +15,12 @@ def _tools():
         requirements.program(name)
 
 
+def test_correct_programs_are_quiet_after_every_pass():
+    tally = survey(stages, range(20))
+    assert (tally.warnings, tally.broken) == ([], [])
+    assert tally.stages > 300
+
+
 def test_planted_faults_are_found_after_bufferization():
     tally = survey(stages, range(8), planted=True)
     assert tally.broken == []
