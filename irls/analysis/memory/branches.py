@@ -109,6 +109,10 @@ class Branches:
         """The deciders before a node, if each way into it is from one."""
         cfg = self._cfg
         sources = [one for one in node.predecessors if 0 <= one.number < node.number]
+        if len(sources) > 1:
+            sources = list(map(_before_straight_line, sources))
+        if len(set(sources)) < len(sources):
+            return []  # Both ways of one branch lead here.
         found = []
         for source in sources:
             branch = _branch_of(source) if len(source.successors) > 1 else None
@@ -152,9 +156,14 @@ class Branches:
         return self._values.budget.any(own) is not Answer.NO
 
     def _is_own(self, term: Term) -> bool:
+        if (choices := self._values.mem2reg.choices(term)) is None:
+            return self._is_own_result(term)
+        return not self._values.inductions.of(term) and any(
+            self._is_flag(one) or self._is_own_result(one) for one in choices
+        )
+
+    def _is_own_result(self, term: Term) -> bool:
         aliasing = self._aliasing
-        if (choices := self._values.mem2reg.choices(term)) is not None:
-            return not self._values.inductions.of(term) and any(map(self._is_flag, choices))
         if isinstance(term, Merge) or term.op is None:
             return False
         if (summary := aliasing.accesses.calls.get(term.op)) is not None:
@@ -232,6 +241,12 @@ class Branches:
         if summary is None or summary.fresh:
             return term
         return None if summary.returns_twice else calls.callee(op)
+
+
+def _before_straight_line(node: Node) -> Node:
+    while len(node.successors) == 1 and len(node.predecessors) == 1 and node.number:
+        node = node.predecessors[0]
+    return node
 
 
 def _branch_of(node: Node) -> Operation | None:

@@ -159,6 +159,10 @@ class Evaluator:
     def _wrapped(self, value: Value) -> tuple[Value, bool] | None:
         """The condition that a value only hands on, and whether it negates it."""
         kind, operands = self.arithmetic(value)
+        if (op := value.op) is not None and op.model.selects and len(op.operands) == 3:
+            yes, no = (self.of(use.value).known for use in op.operands[1:])
+            if yes is not None and no is not None and bool(yes) != bool(no):
+                return op.operands[0].value, not yes
         if not operands:
             inputs = [] if value.type.is_pointer else self._inputs(value)
             return (inputs[0], False) if inputs and isinstance(inputs[0], Value) else None

@@ -120,8 +120,8 @@ class Inductions:
             if not counted or extent.size.terms:
                 break
             induction, term, factor = max(counted, key=lambda found: found[0].header.number)
-            if induction.header is header and induction.test is not None:
-                break  # Two counters of one such loop move together, not in every combination.
+            if any(self._moves_with(one, induction) for one, _ in offset.terms if one is not term):
+                break
             if induction.header is not header:
                 inside, header = node, induction.header
             trips = self.trips(induction, inside)
@@ -139,6 +139,12 @@ class Inductions:
             is_counted = entry.number >= 0 and induction.test is None
             node = entry if is_counted or self._skips_if_empty(entry, trips) else induction.header
         return offset, extent, node
+
+    def _moves_with(self, term: object, counter: Induction) -> bool:
+        """Whether a value changes along with a counter, so that not every combination occurs."""
+        if (other := self.of(term)) is not None:
+            return other.header is counter.header and counter.test is not None
+        return isinstance(term, Value | Merge) and self._varies(term, counter.header)
 
     def _skips_if_empty(self, entry: Node, trips: Linear) -> bool:
         """Whether the branch before a loop tests just its count. Another loop's test does not."""

@@ -32,7 +32,7 @@ def short_array(out, fail):
     """Its loops get vectorized and unrolled further than it is long."""
     room = out.pick(3, 5, 6, 7, 12, 20)
     length = out.pick(
-        f"count < {room} ? count : {room}", f"1 + count % {room}", f"{room} - flags % 2"
+        f"count < {room} ? count : {room}", f"1 + count % {room}", f"{room} - (flags & 1)"
     )
     out.say(f"int used = {length};", f"item few[{out.pick(room, room, 'used')}];")
     out.say(loops.every_item(out, "few", "used", "# = flags;"))

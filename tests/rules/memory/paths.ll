@@ -441,3 +441,34 @@ tail:
 done:
   ret void
 }
+
+define void @ring() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %early = icmp ult i64 %i, 3
+  %back = select i1 %early, i64 0, i64 -3
+  %place = add i64 %i, %back
+  %p = getelementptr i32, ptr @table, i64 %place
+  store i32 0, ptr %p
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, 6
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @comparison_as_a_number() {
+  %a = alloca i8
+  %null = icmp eq ptr %a, null
+  %number = select i1 %null, i32 0, i32 5
+  %zero = icmp eq i32 %number, 0
+  br i1 %zero, label %never, label %always
+never:
+  call void @free(ptr %a)
+  ret void
+always:
+  call void @free(ptr %a) ; warning invalid-free
+  ret void
+}
