@@ -68,7 +68,7 @@ class Foregone:
                     for one in self._branches.inputs(guard)
                 )
                 # Any allocation may fail.
-                and not any(isinstance(one, Value) and one.type.is_pointer for one in tested)
+                and not any(map(self._is_allocated, tested))
             )
         return self._fixed[guard]
 
@@ -84,6 +84,16 @@ class Foregone:
             are_known = all(one and not one.start.terms for one in counters)
             self._counted[guard] = bool(counters) and are_known and not is_read
         return self._counted[guard]
+
+    def _is_allocated(self, tested: object) -> bool:
+        """Whether it is a pointer, or the address of a heap object as an integer."""
+        if not isinstance(tested, Value):
+            return False
+        if (op := tested.op) is not None and op.model.pure and len(op.operands) == 1:
+            source = op.operands[0].value
+            if source.type.is_pointer and self._aliasing.allocations.storage(source) == "heap":
+                return True
+        return tested.type.is_pointer
 
     def _is_object(self, term: Term) -> bool:
         if not isinstance(term, Value) or term.type.is_plain:

@@ -242,6 +242,8 @@ class Lifetimes:
 
     def _released(self, root: Term, certain: bool, state: State) -> State:
         bit = self._bits[root]
+        if bit & state.must & ~state.may:
+            return state  # It is null, so nothing is freed.
         among = sum({self._bits[source] for source in self._sources[root][0]})
         state = State(state.must | bit * certain, state.may | bit, state.among | among)
         for derived in self._derived(root)[0]:

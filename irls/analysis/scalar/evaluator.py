@@ -170,6 +170,14 @@ class Evaluator:
             return None
         first, bits = operands[0], integer_bits(operands[0].type)
         second = self.of(operands[1]).known if len(operands) == 2 else None
+        if (
+            kind == "and"
+            and second == 1
+            and (widened := self.arithmetic(first))[0] == "zero-extend"
+        ):
+            return (
+                (first, False) if all(integer_bits(one.type) == 1 for one in widened[1]) else None
+            )
         if kind == "xor" and second == -1 and bits == 1:
             return first, True
         if value.op and kind == "compare" and (second == 0 or (second == -1 and bits == 1)):

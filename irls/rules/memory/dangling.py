@@ -144,7 +144,21 @@ def _is_excused(memory: Memory, release: Access, access: Access) -> bool:
         return True  # It compares its buffers, and frees each allocation once.
     if detours.launch_around(release.op) and detours.may_overtake(access.op, release.op):
         return True
+    if _may_be_moved_from(memory, access) and not _comes_first(memory, release, access):
+        return True
     return memory.branches.is_under_own_state(access.op, release.op)
+
+
+def _may_be_moved_from(memory: Memory, access: Access) -> bool:
+    """Whether its pointer is loaded from a place that is set to null on some path, as an owner's
+    is when it hands the memory on. Which stores go with which frees is not known.
+    """
+    base = access.address.base
+    if not isinstance(base, Value) or base.op is None or not base.op.model.reads:
+        return False
+    return any(
+        memory.values.evaluator.of(one) == ZERO for one in memory.origins.choices(base) or ()
+    )
 
 
 def _tracks_owner(memory: Memory, release: Access) -> bool:

@@ -472,3 +472,58 @@ always:
   call void @free(ptr %a) ; warning invalid-free
   ret void
 }
+
+define void @failure_tested_as_an_integer() {
+  %block = call ptr @malloc(i64 2)
+  %address = ptrtoint ptr %block to i64
+  %made = icmp ne i64 %address, 0
+  br i1 %made, label %use, label %done
+use:
+  store i32 0, ptr %block ; warning out-of-bounds
+  br label %done
+done:
+  ret void
+}
+
+define void @owner_that_was_moved_from() {
+entry:
+  %owner = alloca [2 x ptr]
+  %block = call ptr @malloc(i64 2)
+  store ptr %block, ptr %owner
+  %failed = icmp eq ptr %block, null
+  br i1 %failed, label %destroy, label %move
+move:
+  store ptr null, ptr %owner
+  call void @free(ptr %block)
+  br label %destroy
+destroy:
+  %held = load ptr, ptr %owner
+  call void @free(ptr %held)
+  ret void
+}
+
+define void @null_is_freed_harmlessly(ptr %p) {
+  %none = icmp eq ptr %p, null
+  br i1 %none, label %empty, label %done
+empty:
+  call void @free(ptr %p)
+  call void @free(ptr %p)
+  br label %done
+done:
+  ret void
+}
+
+define void @lowest_bit_of_a_comparison(i1 %c) {
+  %a = alloca i8
+  %null = icmp eq ptr %a, null
+  %both = and i1 %null, %c
+  %wide = zext i1 %both to i32
+  %bit = and i32 %wide, 1
+  %set = icmp ne i32 %bit, 0
+  br i1 %set, label %never, label %done
+never:
+  call void @free(ptr %a)
+  br label %done
+done:
+  ret void
+}
