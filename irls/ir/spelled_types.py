@@ -7,6 +7,7 @@ from collections.abc import Callable
 from irls.ir.graph import Use
 from irls.ir.terms import Aliases
 from irls.ir.types import UNKNOWN, Type
+from irls.syntax.statement import Fragment
 
 Spelled = tuple[Type, "str | None"]
 
@@ -26,3 +27,11 @@ class SpelledTypes(dict["str | None", Spelled]):
 
 TypeRule = Callable[[list[str], list[Use], SpelledTypes], "str | None"]
 """Spells a result's type, from its statement's slots and its operation's operands."""
+
+
+def written(fragment: Fragment) -> TypeRule:
+    return lambda slots, _operands, _types: fragment.fill(slots)
+
+
+def fixed(text: str | None) -> TypeRule:
+    return lambda _slots, _operands, _types: text

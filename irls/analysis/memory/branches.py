@@ -90,11 +90,9 @@ class Branches:
     def _undecided(self) -> Iterator[tuple[Node, Operation]]:
         for node, ops in self.deciders.items():
             for op in ops:
-                is_pruned = op is node.operations[-1] and len(node.successors) < len(node.targets)
-                if (
-                    not (is_pruned and len(node.successors) < 2)
-                    and op not in self._cfg.pruning.selected
-                ):
+                ways = len(node.successors)
+                is_decided = op is node.operations[-1] and ways < min(2, len(node.targets))
+                if not is_decided and op not in self._cfg.pruning.selected:
                     yield node, op
 
     def guards(self, op: Operation, since: Node | None = None) -> Iterator[Operation | None]:
@@ -262,7 +260,7 @@ def _selects_or_asserts(op: Operation) -> bool:
     model = op.model
     if model.selects:
         return bool(op.results and op.operands) and not isinstance(op.results[0].type, Float)
-    return model.memory is not None and model.memory.asserts is not None
+    return asserts(op)
 
 
 def asserts(op: Operation) -> bool:

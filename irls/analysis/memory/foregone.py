@@ -41,8 +41,7 @@ class Foregone:
         self, op: Operation, test: Callable[[Operation], bool], known: dict[Node | Operation, bool]
     ) -> bool:
         cfg, passed, found = self._values.cfg, [], False
-        above = cfg.dominators(cfg.node_of[op.index])
-        for node in above:
+        for node in cfg.dominators(cfg.node_of[op.index]):
             passed.append(node)
             found = (
                 known[node] if node in known else any(map(test, self._branches.guards_into(node)))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from irls.ir import spelled_types
 from irls.ir.form import ParameterForm, SignatureForm
-from irls.ir.llvm import result_types
 from irls.ir.llvm.cursor import Cursor, MalformedError, starts_type
 from irls.ir.llvm.form import Kind, LlvmForm, OperandForm, Source
 from irls.ir.llvm.instructions import InstructionReader
@@ -129,7 +129,7 @@ def _salvage(form: LlvmForm) -> None:
     """A broken statement keeps its result and its labels, and may do anything with its names."""
     form.model = opaque(form.model)
     form.operands, form.successors, form.signature = [], [], None
-    form.result_type = result_types.fixed(None) if form.named else None
+    form.result_type = spelled_types.fixed(None) if form.named else None
     flat = walk(form.nodes)
     after = [(before.text, node) for before, node in pairwise(flat)]
     names = [(before, node.slot) for before, node in after if node.text == VALUE]

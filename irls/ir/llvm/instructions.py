@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from irls.ir import spelled_types
 from irls.ir.form import ParameterForm, SignatureForm
 from irls.ir.llvm import result_types
 from irls.ir.llvm.cursor import Cursor, starts_type
@@ -53,7 +54,7 @@ class InstructionReader:
         elif opcode in keywords.CASTS:
             self.typed("arg")
             self._cursor.expect("to")
-            self._gives(result_types.written(self._cursor.type()))
+            self._gives(spelled_types.written(self._cursor.type()))
         elif opcode not in ("unreachable", "fence"):
             _READERS[opcode](self)
         self._trailer()
@@ -161,7 +162,7 @@ class InstructionReader:
         self._gives(result_types.pointer_in(fragment))
 
     def load(self) -> None:
-        self._gives(result_types.written(self._cursor.type()))
+        self._gives(spelled_types.written(self._cursor.type()))
         self._cursor.expect(",")
         self.typed("addr")
 
@@ -177,7 +178,7 @@ class InstructionReader:
         cursor = self._cursor
         self._form.kind = Kind.PHI
         type_ = cursor.type()
-        self._gives(result_types.written(type_))
+        self._gives(spelled_types.written(type_))
         while cursor.peek() == "[":
             inside = cursor.inside(cursor.take())
             self.operand("incoming", type_, inside)
@@ -217,11 +218,11 @@ class InstructionReader:
     def va_arg(self) -> None:
         self.typed("arg")
         self._cursor.expect(",")
-        self._gives(result_types.written(self._cursor.type()))
+        self._gives(spelled_types.written(self._cursor.type()))
 
     def landingpad(self) -> None:
         cursor = self._cursor
-        self._gives(result_types.written(cursor.type()))
+        self._gives(spelled_types.written(cursor.type()))
         cursor.skip("cleanup")
         while cursor.skip("catch") or cursor.skip("filter"):
             self.typed("clauses")
@@ -244,7 +245,7 @@ class InstructionReader:
         parameters = self._arguments(cursor.inside(cursor.expect("(")), "args")
         results = []
         if form.shape[returned.start : returned.end] != "void":
-            self._gives(result_types.written(returned))
+            self._gives(spelled_types.written(returned))
             results = [ParameterForm(returned, attributes)]
         form.signature = SignatureForm(parameters, results)
         first = cursor.index
@@ -304,12 +305,12 @@ class InstructionReader:
         self._pad("within")
         self._labels()
         self._unwind()
-        self._gives(result_types.fixed("token"))
+        self._gives(spelled_types.fixed("token"))
 
     def funclet_pad(self) -> None:
         self._pad("within")
         self._arguments(self._cursor.inside(self._cursor.expect("[")), "args")
-        self._gives(result_types.fixed("token"))
+        self._gives(spelled_types.fixed("token"))
 
     def catchret(self) -> None:
         self._pad("from")

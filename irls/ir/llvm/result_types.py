@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from irls.ir.llvm.terms import definition, read, spell
-from irls.ir.spelled_types import Spelled, TypeRule
+from irls.ir.spelled_types import Spelled, TypeRule, written
 from irls.ir.terms import Aliases, Term
 from irls.ir.types import BOOL, UNKNOWN, Array, Shaped, Struct, Type, as_type
 from irls.syntax.statement import Fragment
@@ -19,14 +19,6 @@ def read_type(text: str, aliases: Aliases) -> Spelled:
     type_ = as_type(read(text))
     meaning = as_type(definition(type_, aliases))
     return type_ if isinstance(meaning, Struct) or meaning.word else meaning, text
-
-
-def written(fragment: Fragment) -> TypeRule:
-    return lambda slots, _operands, _types: fragment.fill(slots)
-
-
-def fixed(text: str | None) -> TypeRule:
-    return lambda _slots, _operands, _types: text
 
 
 def pointer_in(space: Fragment | None) -> TypeRule:

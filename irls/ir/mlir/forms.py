@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from irls.ir import spelled_types
 from irls.ir.attributes import EMPTY, Dictionary
 from irls.ir.form import Form
 from irls.ir.mlir import result_types, terms
@@ -165,7 +166,7 @@ def _read_generic(form: MlirForm, tokens: Tokens) -> None:
         for name, parameter in zip(form.names, signature.parameters, strict=False):
             name.type = parameter.type
         form.result_types = [
-            result_types.written(result.type) for result in signature.results if result.type
+            spelled_types.written(result.type) for result in signature.results if result.type
         ]
     function_type = form.attributes.get("function_type")
     if function_type is not None:
@@ -254,7 +255,7 @@ def _apply(match: Match, form: MlirForm) -> None:
             name.binding, name.role = Binding.USE, match.operands[name.slot]
         elif name.slot in match.arguments:
             name.binding = Binding.DEFINITION
-            name.default_type = result_types.fixed("index")
+            name.default_type = spelled_types.fixed("index")
         else:
             _apply_custom(name, match, operands, form)
     if None in match.operands.values():

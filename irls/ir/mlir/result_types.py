@@ -10,7 +10,7 @@ from irls.ir.mlir.formats import group_name
 from irls.ir.mlir.matching import Range, Tokens
 from irls.ir.mlir.terms import read, shaped_spelling
 from irls.ir.models.operation import OpModel
-from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule
+from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule, fixed, written
 from irls.ir.terms import MAX_DEPTH, Aliases
 from irls.ir.types import Alias, as_type
 from irls.syntax.masking import ATTRIBUTES, NUMBER
@@ -29,14 +29,6 @@ def read_type(text: str, aliases: Aliases) -> Spelled:
             break
         text = meaning
     return as_type(read(text, aliases)), text
-
-
-def written(fragment: Fragment) -> TypeRule:
-    return lambda slots, _operands, _types: fragment.fill(slots)
-
-
-def fixed(type_: str | None) -> TypeRule:
-    return lambda _slots, _operands, _types: type_
 
 
 _UNKNOWN = fixed(None)
