@@ -10,17 +10,24 @@ from typing import Any
 from irls.dialects import packaged
 from irls.dialects.packaged import KINDS, Kind
 from irls.dialects.toml_keys import Table, TableError, suggestion
+from irls.ir.models.constraints import ConstraintModel
+from irls.ir.models.invariants import InvariantModel
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.memory import MemoryModel
-from irls.ir.models.operation import FlowEdge, OpModel
+from irls.ir.models.operation import FlowEdge, OpModel, Pins
+from irls.ir.models.shapes import ShapeModel
 from irls.ir.models.tensors import TensorModel
 
 _EFFECT_KEYS = frozenset({"pure", "allocates", "reads", "writes", "frees"})
+_NO_PINS = Pins()
 _RECORDS = {
     "flow": FlowEdge,
     "memory": MemoryModel,
     "tensors": TensorModel,
     "liveness": LivenessModel,
+    "invariants": InvariantModel,
+    "shapes": ShapeModel,
+    "constraints": ConstraintModel,
 }
 
 
@@ -31,7 +38,9 @@ class Catalog:
         self,
         ops: Sequence[Mapping[str, Table]] = (),
         functions: Sequence[Mapping[str, Table]] = (),
+        pins: Pins = _NO_PINS,
     ) -> None:
+        self.pins = pins
         self._own: dict[Kind, Sequence[Mapping[str, Table]]] = {"ops": ops, "functions": functions}
         self._ops: dict[str, OpModel] = {}
         self._functions: dict[str, OpModel] = {}

@@ -17,7 +17,7 @@ from irls.dialects.packaged import KINDS
 from irls.dialects.toml_keys import FORMAT_VERSION, Table, TableError, spell_path, suggestion
 from irls.dialects.validation import check_formats, check_quoting, check_references
 from irls.ir.models.keys import key, table_key
-from irls.ir.models.operation import OpModel
+from irls.ir.models.operation import OpModel, Pins
 from irls.rules.registry import RULE_NAMES
 from irls.rules.rule import Severity
 from irls.workspace.toml_lines import line_of_error, line_of_key
@@ -50,6 +50,12 @@ class ConfigurationFile(DialectFile):
         (), "Files to skip, as .gitignore patterns relative to this file."
     )
     dialects: tuple[str, ...] = key((), "Files with more models, relative to this file.")
+    llvm_release: int | None = key(
+        None, "The release that `.ll` files are for. What it does not have is an error."
+    )
+    mlir_release: int | None = key(
+        None, "The release that `.mlir` files are for. What it does not have is an error."
+    )
 
 
 File = TypeVar("File", bound=DialectFile)
@@ -138,7 +144,7 @@ class _Loader:
             ignore=settings.ignore,
             severity=settings.severity,
             exclude=settings.exclude,
-            catalog=self._catalog(tables),
+            catalog=self._catalog(tables, Pins(settings.llvm_release, settings.mlir_release)),
             sources=tuple(self._sources),
             digest=self._digest.hexdigest(),
         )
@@ -163,11 +169,11 @@ class _Loader:
                     check_quoting(kind, name, model)
             return table, structure(record, table)
 
-    def _catalog(self, tables: Mapping[Path, Table]) -> Catalog:
+    def _catalog(self, tables: Mapping[Path, Table], pins: Pins) -> Catalog:
         ops, functions = ([t[kind] for t in tables.values() if kind in t] for kind in KINDS)
-        if not ops and not functions:
+        if not ops and not functions and pins == BUILTIN.pins:
             return BUILTIN
-        catalog = Catalog(ops, functions)
+        catalog = Catalog(ops, functions, pins)
         for file, table in tables.items():
             with self._blaming(file):
                 for kind in KINDS:

@@ -9,7 +9,7 @@ from irls.ir.llvm.result_types import read_type
 from irls.ir.models.operation import Models
 from irls.ir.spelled_types import SpelledTypes
 from irls.ir.terms import Aliases
-from irls.ir.verify.llvm import Verifier
+from irls.ir.verify.llvm.names import Verifier
 from irls.syntax.extents import LOOP
 from irls.syntax.names import canonical
 from irls.syntax.statement import Fragment, Statement

@@ -14,7 +14,7 @@ from irls.ir.models.operation import Models
 from irls.ir.opaque import opaque
 from irls.ir.spelled_types import SpelledTypes
 from irls.ir.terms import Aliases
-from irls.ir.verify.mlir import Verifier
+from irls.ir.verify.mlir.names import Verifier
 from irls.syntax.statement import Statement, walk_statements
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint

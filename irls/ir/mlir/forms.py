@@ -17,7 +17,7 @@ from irls.ir.models.operation import Models, OpModel
 from irls.ir.opaque import opaque
 from irls.ir.spelled_types import TypeRule
 from irls.ir.terms import Aliases, Term
-from irls.ir.verify.mlir_shapes import find_mistake
+from irls.ir.verify.mlir.shapes import find_mistake
 from irls.syntax import masking
 from irls.syntax.language import Language
 from irls.syntax.lines import SHAPES_KEPT

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
+from irls.ir.models.constraints import ConstraintModel
+from irls.ir.models.invariants import InvariantModel
 from irls.ir.models.keys import Operand, key, table_key
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.memory import MemoryModel
+from irls.ir.models.shapes import ShapeModel
 from irls.ir.models.tensors import TensorModel
 
 FlowPoint = int | Literal["parent"]
@@ -103,6 +106,9 @@ class OpModel:
     memory: MemoryModel | None = key(None, "Details of its addresses and accesses.")
     tensors: TensorModel | None = key(None, "How it bufferizes.")
     liveness: LivenessModel | None = key(None, "How it folds, and what can be removed from it.")
+    constraints: ConstraintModel | None = key(None, "What ODS requires of it.")
+    shapes: ShapeModel | None = key(None, "How the shapes of its operands and results must agree.")
+    invariants: InvariantModel | None = key(None, "What else makes it valid.")
 
     @property
     def states_effects(self) -> bool:
@@ -123,8 +129,18 @@ class OpModel:
         )
 
 
+class Pins(NamedTuple):
+    """The releases that the configuration says the IR is for. None is any release."""
+
+    llvm: int | None = None
+    mlir: int | None = None
+
+
 class Models(Hashable, Protocol):
     """Where the builders find models. LLVM's instructions are the dialect `ll`."""
+
+    @property
+    def pins(self) -> Pins: ...
 
     def op(self, name: str) -> OpModel:
         """An operation that has no model gets an empty one, with `known` false."""

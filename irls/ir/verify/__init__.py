@@ -1,1 +1,1 @@
-"""Finds what is malformed in a graph while it is built."""
+"""Finds what is malformed: names while a graph is built, and the rest when a rule asks."""

@@ -1,21 +1,32 @@
-"""Turns what the readers found wrong into findings."""
+"""Turns what the readers and the verifier found wrong into findings."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from irls.analysis.body import Body
-from irls.rules.rule import Finding, Related
+from irls.rules.rule import Finding, Fix, Related
+from irls.syntax.language import Language
+from irls.syntax.problem import Problem
 from irls.syntax.unit import Unit
 
 
 def problems_of(body: Body, rule: str) -> Iterator[Finding]:
-    if body.graph.problems and body.context.in_dump() and _may_hold_log(body.graph.unit):
-        return
-    for problem in body.graph.problems:
+    for problem in body.analysis(_problems):
         if problem.rule == rule:
-            related = tuple(Related(span, message) for span, message in problem.related)
-            yield Finding(rule, "error", problem.message, problem.span, related)
+            related = tuple(Related(where, message) for where, message in problem.related)
+            fix = problem.repair and Fix(*problem.repair)
+            yield Finding(rule, "error", problem.message, problem.span, related, fix)
+
+
+def _problems(body: Body) -> list[Problem]:
+    graph = body.graph
+    if graph.language is Language.LLVM:
+        from irls.ir.verify.llvm.run import verify
+    else:
+        from irls.ir.verify.mlir.run import verify
+    found = [*graph.problems, *(() if graph.damaged else verify(graph, body.context))]
+    return [] if found and body.context.in_dump() and _may_hold_log(graph.unit) else found
 
 
 def _may_hold_log(unit: Unit) -> bool:

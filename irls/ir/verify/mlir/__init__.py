@@ -1,0 +1,1 @@
+"""What makes MLIR malformed."""
