@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,9 +15,8 @@ from irls.cli.patching import Patch
 from irls.cli.runner.settings import Settings
 from irls.cli.sources import STANDARD_INPUT, Source, shown
 from irls.cli.terminal import CommandError
-from irls.features.fixes import Fixes, fix_all
+from irls.features.fixes import READING_RULES, Fixes, fix_all, verifying_rules
 from irls.features.fixes.lit import is_lit_test
-from irls.rules.registry import ERROR_RULES
 from irls.workspace.findings import view_reports
 from irls.workspace.report import Report
 from irls.workspace.silencing import without_silenced
@@ -46,15 +46,17 @@ def fix_source(source: Source, rules: Sequence[str], settings: Settings) -> tupl
             if not without_silenced(source.snapshot, errors):
                 return source, unchanged._replace(note=f"{name} is not fixed: it expects errors")
             raise CommandError(f"{name} is not fixed: it has errors")
+        if slips := _slips(source, rules):
+            unchanged = unchanged._replace(note=f"{name}: what has errors is not fixed")
         patch = Patch(source.content, fix_all(source.snapshot, rules))
         content = patch.applied()
         if content == source.content:
             return source, unchanged
         fixed = Source(source.path, content, source.snapshot.language)
-        if _errors(fixed):
+        if _errors(fixed) or _slips(fixed, rules) - slips:
             raise CommandError(f"{name} is not fixed: the fix would break it, which is a bug")
         if settings.fix == "diff":
-            return source, Outcome(fixed=patch.diff(_name_to_patch(name)), changed=True)
+            return source, unchanged._replace(fixed=patch.diff(_name_to_patch(name)), changed=True)
         if not is_filter:
             _write(source, content)
     except CommandError as refusal:
@@ -63,7 +65,7 @@ def fix_source(source: Source, rules: Sequence[str], settings: Settings) -> tupl
         _log.exception("fixing %s failed", name)
         message = f"{name} is not fixed: irls failed on it ({type(failure).__name__})"
         return source, unchanged._replace(failure=message)
-    return fixed, Outcome(fixed=content if is_filter else None, changed=True)
+    return fixed, unchanged._replace(fixed=content if is_filter else None, changed=True)
 
 
 def _name_to_patch(name: str) -> str:
@@ -75,8 +77,15 @@ def _name_to_patch(name: str) -> str:
 def _errors(source: Source) -> list[Report]:
     """Whatever is selected or silenced: a fix rests on having read the file right."""
     return [
-        report for view in source.snapshot.views() for report in view_reports(view, ERROR_RULES)
+        report for view in source.snapshot.views() for report in view_reports(view, READING_RULES)
     ]
+
+
+def _slips(source: Source, rules: Sequence[str]) -> Counter[tuple[str, str | None]]:
+    """The other errors, by rule and function."""
+    fixes = Fixes(source.snapshot, verifying_rules(rules))
+    errors = (error for view in source.snapshot.views() for error in fixes.errors_in(view))
+    return Counter((error.rule, error.function) for error in errors)
 
 
 def _write(source: Source, content: bytes) -> None:

@@ -25,6 +25,9 @@ class Site(Hashable, Protocol):
 
     def is_silenced(self, rule: str, at: Position) -> bool: ...
 
+    def has_errors(self) -> bool:
+        """Whether a fix that nobody chose has to leave the unit as it is."""
+
     def function(self, name: str) -> Site: ...
 
     def callers(self) -> Sequence[Site]: ...

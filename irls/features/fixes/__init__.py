@@ -16,7 +16,7 @@ from irls.rules.rule import Fix, Fixer
 from irls.syntax.outline import Outline
 from irls.text.span import Edit, Position, Span
 from irls.text.store import Text
-from irls.workspace.findings import place, unit_findings
+from irls.workspace.findings import view_reports
 from irls.workspace.module import SKELETON
 from irls.workspace.report import Report
 from irls.workspace.silencing import Silencer, without_silenced
@@ -25,12 +25,23 @@ from irls.workspace.snapshot import Snapshot, View
 # One removal may expose another, as when it takes the last use of a function's address.
 _ROUNDS = 30
 
+READING_RULES = ("syntax", "undefined-name", "redefinition", "dominance")
+"""After one of these errors, irls may not know all the uses of a name."""
+
+
+def verifying_rules(rules: Sequence[str]) -> tuple[str, ...]:
+    """The other errors. The text was read right, so the user may overrule them."""
+    return tuple(rule for rule in rules if rule in ERROR_RULES and rule not in READING_RULES)
+
 
 class Fixes:
     """The fixes of one snapshot, which share the work of reading its units."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, heeded: tuple[str, ...] = ()) -> None:
+        """A unit with an error of a `heeded` rule is left as it is: the slip, such as a forgotten
+        operand, may be why its values look dead."""
         self.snapshot = snapshot
+        self._heeded = heeded
         self.budget = Budget(min(10_000 + 20 * len(snapshot.text), 100_000))
         """For a caller that asks about every report: the fix of each value in a dead chain removes
         the rest of the chain, which would take quadratic time."""
@@ -48,16 +59,21 @@ class Fixes:
     def silencer(self) -> Silencer:
         return Silencer(self.snapshot, range(len(self.snapshot.text)))
 
+    def errors_in(self, view: View) -> list[Report]:
+        """A lit test's `expected-error` does not count as overruling one."""
+        found = view_reports(view, self._heeded) if self._heeded else []
+        return [one for one in found if not self.silencer.ignores_of(one.rule, one.span.start)]
+
     def round(self, rules: tuple[str, ...]) -> Sequence[Edit]:
         """A rule's `Fixer` goes first, so that no other fix is spent on code that it removes."""
         reports: list[Report] = []
         broken = set()
         for view in self.snapshot.views(callees_first=True):
-            findings = unit_findings(view, (*ERROR_RULES, *rules))
-            if any(finding.rule not in rules for finding in findings):
+            found = view_reports(view, (*READING_RULES, *rules))
+            if any(report.rule not in rules for report in found):
                 broken.add(view.section)
-            else:
-                reports += place(view, findings)
+            elif found and not self.errors_in(view):
+                reports += found
         reports = [report for report in reports if report.section not in broken]
         for rule in rules:
             lines = [report.span.line for report in reports if report.rule == rule]
@@ -87,6 +103,9 @@ class _Site:
 
     def is_silenced(self, rule: str, at: Position) -> bool:
         return bool(self.fixes.silencer.ignores_of(rule, at))
+
+    def has_errors(self) -> bool:
+        return bool(self.fixes.errors_in(self.view))
 
     def function(self, name: str) -> _Site:
         definition = self.view.resolve(name)
@@ -124,13 +143,14 @@ def _latest_fixes(_: Body) -> list[Fixes]:
 def fix_all(snapshot: Snapshot, rules: Sequence[str]) -> list[Edit]:
     """Edits in the order of the text, none overlapping, after which nothing is left to fix.
 
-    Only hints are fixed: the fix of a fault changes what the program does, so it is for a person
-    to choose. A section that has errors is left alone.
+    Only hints are fixed: the fix of an error guesses what was meant, and that of a fault changes
+    what the program does, so they are for a person to choose. A section that could not be read is
+    left alone, and so is a unit with another error of these rules.
     """
     chosen = tuple(rule for rule in HINT_RULES if rule in rules)
     revision = Revision(str(snapshot.text))
     for _ in range(_ROUNDS if chosen else 0):
-        if not (edits := Fixes(snapshot).round(chosen)):
+        if not (edits := Fixes(snapshot, verifying_rules(rules)).round(chosen)):
             break
         text = Text.of(revision.apply(edits))
         snapshot = replace(snapshot, outline=Outline.of(text, snapshot.language))

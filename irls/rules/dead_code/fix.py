@@ -41,6 +41,7 @@ class DeadUnit:
         """The removal of the function itself, if nothing calls it."""
         self.by_port = {port: removal for removal, port in self.plan.removals.items() if port}
         self.by_use = {use: removal for removal in self.plan.removals for use in removal.uses}
+        self._has_errors = site.has_errors()
         self._silenced = {
             hint.removal
             for (span, _), hint in self.hints.items()
@@ -48,6 +49,8 @@ class DeadUnit:
         }
 
     def can_remove(self, removal: Removal) -> bool:
+        if self._has_errors:
+            return False
         # A skeleton leaves out the functions, and one of those may be inside the operation.
         for op in removal.operations if self.graph.function is None else ():
             span = op.statement.span

@@ -11,14 +11,14 @@ from irls.features.actions import reports_at
 from irls.features.content import clipped
 from irls.features.fixes import fix_all, fixes_at
 from irls.features.fixes.lit import is_lit_test
-from irls.rules.registry import RULE_NAMES
+from irls.rules.registry import HINT_RULES, RULE_NAMES
 from irls.server.diagnostics.conversion import diagnostic
 from irls.server.diagnostics.rounds import rule_groups
 from irls.server.handlers.models import model_actions
 from irls.server.handlers.slices import ACTION_KIND as SLICE_KIND
 from irls.server.handlers.slices import slice_actions
 from irls.server.request import HANDLERS, Lane, RefusedError, Request, command
-from irls.text.span import Edit, Span
+from irls.text.span import Edit, Position, Span
 from irls.workspace.report import Report
 from irls.workspace.silencing import ignore_edit
 
@@ -131,15 +131,19 @@ def _quick_fixes(
     groups = rule_groups(request.settings.rules_for(snapshot.configuration))
     shown = {one.code for one in params.context.diagnostics}
     reports = [one for one in reports_at(snapshot, span, groups, shown) if one.rule in RULE_NAMES]
+    if _is_for_saving(request, span, params):
+        reports = [one for one in reports if one.rule in HINT_RULES]
     offered: set[tuple[Edit, ...]] = set()
+    can_fix_all = False
     for report in reports:
         for rank, fix in enumerate(fixes_at(snapshot, report)):
             if fix.edits not in offered:
                 offered.add(fix.edits)
+                can_fix_all |= report.rule in HINT_RULES
                 yield _quick_fix(request, report, fix.title, fix.edits, is_preferred=rank == 0)
     # Fix All reads the whole file, so its edit is made only once the user chooses it.
     can_wait = not params.context.only and request.client.takes_edits
-    if offered and can_wait and not _lit_note(request):
+    if can_fix_all and can_wait and not _lit_note(request):
         fix_later = command(_FIX_ALL_TITLE, FIX_ALL, FixAll(document.identifier))
         yield lsp.CodeAction(_FIX_ALL_TITLE, _FIX_ALL_KIND, command=fix_later)
     for report in reports:
@@ -147,6 +151,14 @@ def _quick_fixes(
             offered.add(edits)
             title = f"Ignore {report.rule} on line {report.span.line + 1}"
             yield _quick_fix(request, report, title, edits, is_preferred=False)
+
+
+def _is_for_saving(request: Request, span: Span, params: lsp.CodeActionParams) -> bool:
+    """An editor that is set to run `quickfix` on save applies all that it gets, unseen."""
+    context, text = params.context, request.document.snapshot.text
+    is_whole = span == Span(0, 0, *text.clamp(Position(len(text), 0)))
+    is_unasked = context.trigger_kind == lsp.CodeActionTriggerKind.Automatic
+    return is_whole and is_unasked and bool(context.only)
 
 
 def _quick_fix(
