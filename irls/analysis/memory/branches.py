@@ -11,6 +11,7 @@ from irls.analysis.cfg.graph import Node
 from irls.analysis.cfg.trips import loop_bounds
 from irls.analysis.memory.aliasing import Aliasing
 from irls.analysis.scalar.conditions import Facts
+from irls.analysis.scalar.induction import passed_to
 from irls.analysis.scalar.linear import integer_bits, unknown
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.walk import walk
@@ -72,6 +73,8 @@ class Branches:
             return []
         if (loaded := values.mem2reg.loaded(term)) is not None:
             return [loaded]
+        if (choices := values.mem2reg.choices(term)) is not None and len(choices) == 1:
+            return choices
         if (op := term.op) is None or op.regions or not values.callees.model_of(op).pure:
             return None
         uses = op.operands if op.model.calls is None else calls.arguments(op)
@@ -105,7 +108,6 @@ class Branches:
 
     def guards_into(self, node: Node) -> list[Operation]:
         """The deciders before a node, if each way into it is from one."""
-        cfg = self._cfg
         sources = [one for one in node.predecessors if 0 <= one.number < node.number]
         if len(sources) > 1:
             sources = list(map(_before_straight_line, sources))
@@ -116,9 +118,7 @@ class Branches:
             branch = _branch_of(source) if len(source.successors) > 1 else None
             if branch is None or (len(sources) > 1 and not branch.successors):
                 return []
-            # Every run leaves a loop, so its exit is under no condition.
-            if cfg.in_one_cycle(source, node) or not cfg.in_one_cycle(source, source):
-                found.append(branch)
+            found += self._guard_of_edge(source, node)
         return found
 
     def open_checks(self, call: Operation) -> Iterator[tuple[list[Value], Facts]]:
@@ -148,10 +148,48 @@ class Branches:
     def is_under_own_state(self, op: Operation, since: Operation | None = None) -> bool:
         """Whether the program's own memory or callees decide if it runs, as a flag does."""
         start = self._cfg.node_of[since.index] if since else None
-        own = (
-            guard and any(map(self._is_own, self.inputs(guard))) for guard in self.guards(op, start)
-        )
+        guards = self.guards(op, start) if since else self._threaded_guards(op)
+        own = (guard and any(map(self._is_own, self.inputs(guard))) for guard in guards)
         return self._values.budget.any(own) is not Answer.NO
+
+    def _threaded_guards(self, op: Operation) -> Iterator[Operation | None]:
+        """Like `guards`, but a test of an inlined call's status stands for the way that set it."""
+        node, is_independent = self._cfg.node_of[op.index], True
+        while node is not None and node.number > 0:
+            yield None
+            guards = self.guards_into(node)
+            if is_independent and guards and (source := self._only_setter(node)) is not None:
+                guards, node = self._guard_of_edge(source, node.predecessors[0]), source
+            else:
+                node = self._cfg.dominator(node)
+            for guard in guards:
+                is_independent &= all(self.tests[one] < 2 for one in self.inputs(guard))
+                yield guard
+
+    def _only_setter(self, node: Node) -> Node | None:
+        """If a test of a phi of constants leads to a node, the one predecessor that gets there."""
+        values, (join, *others) = self._values, node.predecessors
+        facts = [] if others else values.conditions.facts_on(join, node)
+        phis = {term for holds in facts for term in holds.unknowns}
+        if len(phis) != 1 or not isinstance(phi := phis.pop(), Value | Merge):
+            return None
+        if values.mem2reg.definition(phi) != (join, -1):
+            return None
+        setters = []
+        for source in join.predecessors:
+            passed = passed_to(phi, join, source)
+            number = values.evaluator.of(passed) if passed else None
+            if number is None or number.terms or source.number >= join.number:
+                return None
+            if not any(holds.is_false_for(number) for holds in facts):
+                setters.append(source)
+        return setters[0] if len(setters) == 1 else None
+
+    def _guard_of_edge(self, source: Node, target: Node) -> list[Operation]:
+        """Every run leaves a loop, so its exit is under no condition."""
+        cfg, branch = self._cfg, _branch_of(source) if len(source.successors) > 1 else None
+        is_exit = cfg.in_one_cycle(source, source) and not cfg.in_one_cycle(source, target)
+        return [] if branch is None or is_exit else [branch]
 
     def _is_own(self, term: Term) -> bool:
         if (choices := self._values.mem2reg.choices(term)) is None:

@@ -16,6 +16,7 @@ from irls.analysis.scalar.induction import passed_to
 from irls.analysis.scalar.intervals import Intervals
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.mem2reg import Merge, Term
+from irls.dialects.callees import pick_one
 from irls.dialects.promises import is_replaceable, is_volatile
 from irls.ir.graph import Operation, Use, Value
 
@@ -35,6 +36,8 @@ class Deciding:
         ends = {op for op, one in summaries.items() if one.never_returns and not op.successors}
         ends.update(op for op in values.inductions.exits if self._fails_check(op))
         selected: dict[Operation, Use] = {}
+        if self._branches.deciders:
+            self._take_assumptions()
         for node, ops in self._branches.deciders.items():
             for op in ops:
                 if op.model.selects:
@@ -44,6 +47,7 @@ class Deciding:
                     for use in op.group(name):
                         if self._is_refuted(values.evaluator.facts(use.value, True), node):
                             ends.add(op)
+                        self._assume(use.value, node)
                 elif op is node.operations[-1]:
                     edges.update((op, place) for place in self._dead_targets(op, node))
         edges.update(
@@ -53,6 +57,17 @@ class Deciding:
         found = ((value, self._number(value)) for value in self._branches.computed_inputs())
         numbers = {value: number for value, number in found if number is not None}
         return Pruning(frozenset(edges), frozenset(ends), resumed, selected, numbers)
+
+    def _take_assumptions(self) -> None:
+        for node in self._values.cfg.nodes:
+            for op in (op for op in node.operations if not op.results):
+                details = self._values.callees.model_of(op).memory
+                if details is not None and (use := pick_one(op, details.assumes)):
+                    self._assume(use.value, node)
+
+    def _assume(self, condition: Value, node: Node) -> None:
+        for holds in self._values.evaluator.facts(condition, True):
+            self._intervals.assume(holds, node)
 
     def _fails_check(self, call: Operation) -> bool:
         return not call.successors and any(

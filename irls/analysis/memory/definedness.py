@@ -7,6 +7,7 @@ from typing import Literal
 from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access, payload_argument
 from irls.analysis.memory.aliasing import ESCAPES, STEPS_TO_COMPARE, Aliasing
+from irls.analysis.memory.poison import may_be_speculated
 from irls.analysis.scalar.mem2reg import Merge
 from irls.analysis.walk import Stop, walk
 from irls.dialects import calls
@@ -134,7 +135,9 @@ class Definedness:
                 return [one for result in op.results for one in result.uses]
             if use is pick_one(op, details.stores):
                 return [one for load in self._loads_of(use) for one in load.results[0].uses]
-            if (need := self._need_of(use)) == "computes" or (need and op.model.known):
+            if (need := self._need_of(use)) and may_be_speculated(self._values, op):
+                return []
+            if need == "computes" or (need and op.model.known):
                 found.setdefault(need, op)
             return Stop.INTERRUPT if need == "computes" else []
 

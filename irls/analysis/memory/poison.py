@@ -1,4 +1,4 @@
-"""Whether the poison that a load of a dead stack object gives is then used."""
+"""Whether an undefined value, as from a dead or an unwritten object, is then used."""
 
 from __future__ import annotations
 
@@ -41,6 +41,28 @@ def is_load_used(values: Values, access: Access) -> Answer:
     uses = [(use, True) for result in load.results for use in result.uses]
     used = walk(uses, visit, values.budget)
     return Answer.UNKNOWN if used is Answer.NO and doubts else used
+
+
+def may_be_speculated(values: Values, op: Operation) -> bool:
+    """Whether its result is computed ahead of a condition, which may then drop it."""
+    dropped: list[Use] = []
+
+    def is_guarded(user: Operation) -> bool:
+        # Optimizers hoist out of blocks, but a use in a region was written so.
+        held = values.conditions.all_at
+        return user.block is not op.block and user.parent is op.parent and held(user) != held(op)
+
+    def visit(use: Use) -> list[Use] | Stop:
+        user = use.op
+        if _is_picked(values, use) is not Answer.YES or is_guarded(user):
+            dropped.append(use)
+            return []
+        if user.model.pure and not (user.model.terminator or user.regions):
+            return [one for result in user.results for one in result.uses]
+        return Stop.INTERRUPT
+
+    uses = [use for result in op.results for use in result.uses] if op.model.pure else []
+    return walk(uses, visit, values.budget) is not Answer.YES and bool(dropped)
 
 
 def _is_picked(values: Values, use: Use) -> Answer:

@@ -46,6 +46,11 @@ class Comparison(NamedTuple):
             *(n % (1 << 64) if self.unsigned else n for n in sides)
         )
 
+    def is_false_for(self, number: Linear) -> bool:
+        """With a constant in the place of its one unknown."""
+        holds = self.substituted(lambda side: side.substituted(lambda _: number))
+        return holds is not None and holds.is_false
+
     @property
     def unknowns(self) -> list[Any]:
         return [term for term, _ in self.left.terms | self.right.terms]

@@ -237,6 +237,9 @@ class Evaluator:
         if op is not None and op.model.memory and op.model.memory.offset == "element":
             step = self._stepped(self, op) if inputs and value.type.is_pointer else None
             return step and inputs[0].plus(step)
+        if op is not None and kind == "rank" and op.operands:
+            sizes = op.operands[0].value.type.dimensions
+            return None if sizes is None else Linear(len(sizes))
         if op is not None and kind == "size" and not inputs:
             size = _size_asked(op)
             return None if size is None else self.size(size)
@@ -256,7 +259,7 @@ class Evaluator:
                 found = Linear(number)
             else:
                 found = binary(kind or "", inputs[0], inputs[1])
-        elif inputs and kind == "cast":
+        elif inputs and (kind == "cast" or (kind == "address" and are_known)):
             found = inputs[0]
         elif inputs and kind == "zero-extend":
             source = integer_bits(op.operands[0].value.type)

@@ -9,7 +9,7 @@ from irls.ir.models.keys import Operand, key
 
 Arithmetic = Literal[
     "add", "sub", "mul", "shl", "xor", "cast", "zero-extend", "zero", "affine", "compare", "size",
-    "same", "and", "or", "div", "rem", "shr", "min", "max",
+    "rank", "address", "same", "and", "or", "div", "rem", "shr", "min", "max",
     "unsigned-div", "unsigned-rem", "unsigned-shr", "unsigned-min", "unsigned-max",
 ]  # fmt: skip
 
@@ -92,6 +92,7 @@ class MemoryModel:
         None, "It switches on its first operand; the operands or the attribute with the cases."
     )
     asserts: Operand | None = key(None, "It ends the program unless this is true.")
+    assumes: Operand | None = key(None, "The program is wrong if it gets here and this is false.")
     asynchronous: bool = key(
         False, "Its region runs at any time until something takes one of its results."
     )

@@ -527,3 +527,85 @@ never:
 done:
   ret void
 }
+
+define void @computed_goto() {
+  %a = alloca i8
+  br label %dispatch
+dispatch:
+  %to = phi ptr [ blockaddress(@computed_goto, %done), %0 ]
+  indirectbr ptr %to, [label %never, label %done]
+never:
+  call void @free(ptr %a)
+  br label %done
+done:
+  ret void
+}
+
+define void @assumed_away(i32 %n) {
+  %a = alloca i8
+  %small = icmp slt i32 %n, 4
+  call void @llvm.assume(i1 %small)
+  %large = icmp sgt i32 %n, 10
+  br i1 %large, label %never, label %rest
+never:
+  call void @free(ptr %a)
+  br label %rest
+rest:
+  %tiny = icmp slt i32 %n, 2
+  br i1 %tiny, label %may, label %done
+may:
+  call void @free(ptr %a) ; warning invalid-free
+  br label %done
+done:
+  ret void
+}
+
+define i64 @sum_that_a_select_drops(i1 %found, i64 %total) {
+  %out = alloca i64
+  %unset = load i64, ptr %out
+  %sum = add i64 %total, %unset
+  %kept = select i1 %found, i64 %sum, i64 %total
+  ret i64 %kept
+}
+
+define i64 @sum_that_a_select_keeps(i64 %total) {
+  %out = alloca i64
+  %unset = load i64, ptr %out ; warning uninitialized-read
+  %sum = add i64 %total, %unset
+  %kept = select i1 true, i64 %sum, i64 %total
+  ret i64 %kept
+}
+
+define void @status_of_an_inlined_call(i1 %fails) {
+  %a = alloca i8
+  br i1 %fails, label %error, label %returned
+error:
+  br label %returned
+returned:
+  %status = phi i32 [ 0, %0 ], [ 2, %error ]
+  %ok = icmp eq i32 %status, 0
+  br i1 %ok, label %rest, label %done
+rest:
+  call void @free(ptr %a) ; warning invalid-free
+  br label %done
+done:
+  ret void
+}
+
+define void @status_that_repeats_a_later_test(i1 %fails) {
+  %a = alloca i8
+  br i1 %fails, label %error, label %returned
+error:
+  br label %returned
+returned:
+  %status = phi i32 [ 0, %0 ], [ 2, %error ]
+  %ok = icmp eq i32 %status, 0
+  br i1 %ok, label %rest, label %done
+rest:
+  br i1 %fails, label %never, label %done
+never:
+  call void @free(ptr %a)
+  br label %done
+done:
+  ret void
+}

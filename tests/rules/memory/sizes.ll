@@ -64,3 +64,14 @@ define void @names(ptr addrspace("tiny") %t, ptr addrspace("A") %a, ptr addrspac
   store ptr addrspace("far") %f, ptr %two ; warning out-of-bounds
   ret void
 }
+
+define void @size_as_a_distance_from_null(i64 %n) {
+  %end = getelementptr float, ptr null, i64 16
+  %bytes = ptrtoint ptr %end to i64
+  %a = alloca i8, i64 %bytes
+  %last = getelementptr float, ptr %a, i64 15
+  store float 0.0, ptr %last
+  %past = getelementptr float, ptr %a, i64 16
+  store float 0.0, ptr %past ; warning out-of-bounds
+  ret void
+}
