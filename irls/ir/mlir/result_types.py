@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
-from irls.ir.graph import Use
+from irls.ir.graph import Operation, Use
 from irls.ir.mlir.formats import group_name
 from irls.ir.mlir.matching import Range, Tokens
 from irls.ir.mlir.terms import read, shaped_spelling
 from irls.ir.models.operation import OpModel
-from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule, fixed, written
+from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule, fixed
 from irls.ir.terms import MAX_DEPTH, Aliases
 from irls.ir.types import Alias, as_type
 from irls.syntax.masking import ATTRIBUTES, NUMBER
@@ -31,7 +32,29 @@ def read_type(text: str, aliases: Aliases) -> Spelled:
     return as_type(read(text, aliases)), text
 
 
+@dataclass(slots=True, frozen=True)
+class Written:
+    """The rule for a type that stands where the operation's format says."""
+
+    fragment: Fragment
+
+    def __call__(self, slots: list[str], _operands: list[Use], _types: SpelledTypes) -> str:
+        return self.fragment.fill(slots)
+
+
+class Guess(Written):
+    """Good enough to show, but never the ground for an error."""
+
+    __slots__ = ()
+
+
 _UNKNOWN = fixed(None)
+
+
+def derived_type(rule: str, spelling: Callable[[str], str | None], op: Operation) -> str | None:
+    """Applies an entry of `types`. `spelling` gives the type of an operand or a result."""
+    transform = _TRANSFORM.fullmatch(rule)
+    return _transform(transform[1], spelling(transform[2])) if transform else rule
 
 
 def _of_operand(role: str, place: int) -> TypeRule:
@@ -95,7 +118,7 @@ class TypeSolver:
         return [
             _UNKNOWN
             if self._shape[start] in "<\x07"
-            else written(Fragment(self._shape, start, end))
+            else Written(Fragment(self._shape, start, end))
             for start, end in self._spelled[name]
         ]
 
@@ -128,7 +151,7 @@ class TypeSolver:
         _, colon, type_ = text.rpartition(":")
         if colon:
             start = attribute.end - len(type_.lstrip())
-            return [written(Fragment(self._shape, start, attribute.end))]
+            return [Written(Fragment(self._shape, start, attribute.end))]
         if text in ("true", "false"):
             return [fixed("i1")]
         if text.lstrip("-") == NUMBER:
@@ -148,7 +171,7 @@ def guess_results(tokens: Tokens, shape: str, trust_colon: bool) -> list[TypeRul
         if texts[index] in marks and (listed := _type_list(tokens, index + 1)):
             found = listed
         index = tokens.after[index]
-    return [written(Fragment(shape, *span)) for span in found]
+    return [Guess(Fragment(shape, *span)) for span in found]
 
 
 def _type_list(tokens: Tokens, index: int) -> list[Range]:

@@ -1,0 +1,195 @@
+"""What is known of each value's type: a guess supports no error, nor does a type under doubt."""
+
+from __future__ import annotations
+
+from collections import Counter
+from copy import copy
+from typing import NamedTuple
+
+from irls.ir.graph import Graph, Operation, Use, Value
+from irls.ir.mlir.forms import MlirForm
+from irls.ir.mlir.names import Binding
+from irls.ir.terms import Aliases
+from irls.ir.types import UNKNOWN, Type
+from irls.ir.verify.mlir.annotations import annotations_of
+from irls.ir.verify.mlir.comparing import differ
+from irls.ir.verify.mlir.expectations import Expected, expectations, spells_result
+
+
+class Known(NamedTuple):
+    type: Type
+    spelling: str
+    firm: bool = True
+    witness: Use | None = None
+    """The use that tells it, if the definition does not."""
+
+
+class Certainty:
+    """Answers on demand. Types that agree need no question, so valid IR asks very few."""
+
+    def __init__(self, graph: Graph, aliases: Aliases) -> None:
+        self.faulty: set[Operation] = set()
+        """Their results, and the arguments that their headers define, may have any type."""
+        self._aliases = aliases
+        self._misnamed = {
+            span
+            for problem in graph.problems
+            for span in (problem.span, *(span for span, _ in problem.related))
+        }
+        self._broken = {one.span.line for one in graph.problems if one.rule == "syntax"}
+        self._doubts: dict[Value, set[Type]] = {}
+        self._expected: dict[Operation, dict[Use, Expected]] = {}
+        self._known: dict[Value, Known | None] = {}
+        self._votes: dict[Value, list[tuple[Use, Expected]]] = {}
+
+    def expected(self, use: Use) -> Expected | None:
+        if use.op not in self._expected:
+            self._expected[use.op] = expectations(use.op, self._aliases)
+        return self._expected[use.op].get(use)
+
+    def known(self, value: Value, wanted: Type = UNKNOWN) -> Known | None:
+        """None also if an error has been reported that taking it for `wanted` would repeat."""
+        doubts = self._doubts.get(value)
+        if doubts and (wanted is UNKNOWN or UNKNOWN in doubts or wanted in doubts):
+            return None
+        if self._owner(value) in self.faulty or self._is_damaged(value):
+            return None
+        chain = []
+        while value not in self._known:
+            self._known[value] = None  # A cycle tells nothing.
+            chain.append(value)
+            source = self._source(value)
+            if source is None or ((one := self.expected(source)) and one.firm):
+                break
+            value = source.value
+        for value in reversed(chain):
+            self._known[value] = self._find(value)
+        return self._known[value]
+
+    def seen(self, use: Use, wanted: Type = UNKNOWN) -> Known | None:
+        """The type that an operation takes its operand to have."""
+        if (one := self.expected(use)) and one.firm:
+            return Known(one.type, one.spelling)
+        return None if may_be_another(use) else self.known(use.value, wanted)
+
+    def doubt(self, value: Value, wanted: Type = UNKNOWN) -> None:
+        """An error blames its type, which may be wrong at the definition unless a use agrees."""
+        if value in self._doubts:
+            self._doubts[value].add(wanted)
+        elif (known := self.known(value)) and not any(
+            use is not known.witness and not differ(one.type, known.type)
+            for use, one in self._stated(value)
+        ):
+            self._doubts[value] = {wanted}
+
+    def is_reliable(self, value: Value) -> bool:
+        """Whether `value.type` may support an error."""
+        if value.type is UNKNOWN:
+            return True
+        known = self.known(value)
+        return known is not None and known.firm and known.type is value.type
+
+    def as_known(self, op: Operation) -> Operation:
+        """A copy whose values have only the types that are certain, for checks of it alone."""
+        twin = copy(op)
+        twin.results = [one if self.is_reliable(one) else _retyped(one, None) for one in op.results]
+        twin.operands = [copy(use) for use in op.operands]
+        for use, original in zip(twin.operands, op.operands, strict=True):
+            use.op, use.value = twin, _retyped(use.value, self.seen(original))
+        return twin
+
+    def _is_damaged(self, value: Value) -> bool:
+        if not self._misnamed:
+            return False
+        lines = (part[0] for part in value.statement.parts)
+        return not self._broken.isdisjoint(lines) or value.span in self._misnamed
+
+    def _owner(self, value: Value) -> Operation | None:
+        """The operation whose text defines it. A function's parameters stand on their own."""
+        owner = value.op or (value.block.region.op if value.block else None)
+        is_own = owner is not None and owner.statement is value.statement
+        return owner if is_own and owner and not owner.model.function else None
+
+    def _source(self, value: Value) -> Use | None:
+        """The operand that it has its type from, by its operation's model."""
+        op = self._owner(value)
+        if op is None or not isinstance(op.form, MlirForm) or not op.form.explained:
+            return None
+        if value.op is None:
+            return None
+        if spells_result(value, self._aliases):
+            return None
+        same = (peer for same in op.model.same_types if _name(value) in same for peer in same)
+        sources = op.group(*same, *op.model.selects)
+        return next((use for use in sources if use.value.type is value.type), None)
+
+    def _find(self, value: Value) -> Known | None:
+        spelling = value.spelling
+        if spelling is not None and self._is_declared(value):
+            return Known(value.type, spelling)
+        if (source := self._source(value)) is not None:
+            one = self.expected(source)
+            known = one if one and one.firm else self._known.get(source.value)
+            if known and known.firm:
+                return Known(known.type, known.spelling)
+        if stated := self._stated(value):
+            votes = Counter(one.type for _, one in stated)
+            use, one = max(
+                stated, key=lambda pair: (votes[pair[1].type], pair[1].type is value.type)
+            )
+            if one.type is value.type or not _is_customary(value):
+                return Known(one.type, one.spelling, witness=use)
+        return Known(value.type, spelling, False) if spelling and _is_customary(value) else None
+
+    def _is_declared(self, value: Value) -> bool:
+        if value.op is not None:
+            return spells_result(value, self._aliases)
+        owner = value.block.region.op if value.block else None
+        if owner is None or owner.statement is not value.statement:
+            return value.block is not None
+        return value.slot in annotations_of(owner.form).arguments
+
+    def _stated(self, value: Value) -> list[tuple[Use, Expected]]:
+        if value not in self._votes:
+            found = ((use, self.expected(use)) for use in value.uses)
+            self._votes[value] = [
+                (use, one) for use, one in found if one and one.firm and not may_be_another(use)
+            ]
+        return self._votes[value]
+
+
+def may_be_another(use: Use) -> bool:
+    """Whether an operation around a use may have defined the name anew, in syntax of its own."""
+    value = use.value
+    for op in use.op.ancestors():
+        if value.block is None or op is value.block.region.op:
+            break
+        names = op.form.names if isinstance(op.form, MlirForm) else ()
+        slots = op.statement.slots
+        if any(one.binding is Binding.EITHER and slots[one.slot] == value.name for one in names):
+            return True
+    return False
+
+
+def _name(result: Value) -> str | None:
+    assert result.op is not None
+    names = result.op.model.results
+    return names[result.index] if len(names) == len(result.op.results) else None
+
+
+def _is_customary(value: Value) -> bool:
+    """Whether it has its type from a functional type that lists its operation's values."""
+    op = value.op
+    signature = annotations_of(op.form).signature if op else None
+    if op is None or signature is None:
+        return False
+    if (len(signature.parameters), len(signature.results)) != (len(op.operands), len(op.results)):
+        return False
+    written = signature.results[value.index].type
+    return written is not None and written.fill(op.statement.slots) == value.spelling
+
+
+def _retyped(value: Value, known: Known | None) -> Value:
+    twin = copy(value)
+    twin.type, twin.spelling = known[:2] if known and known.firm else (UNKNOWN, None)
+    return twin
