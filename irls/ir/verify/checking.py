@@ -27,6 +27,9 @@ class Surroundings(Protocol):
 
     def symbol(self, reference: str, at: Operation | None = None) -> Declared | None: ...
 
+    def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
+        """False where a definition may only seem to be missing, as in a pass dump."""
+
     def alias(self, name: str) -> str | None: ...
 
     def in_dump(self) -> bool: ...
