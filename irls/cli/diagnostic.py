@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from irls.workspace.external.command import Trouble
+
 
 class Excerpt(NamedTuple):
     """A line, or a window on a long one, and the characters of it that are meant."""
@@ -75,3 +77,6 @@ class Outcome(NamedTuple):
     fixed: bytes | None = None
     """What is printed for a fix: the diff, or the new text of standard input."""
     changed: bool = False
+    was_verified: bool = False
+    """The user's verifier gave its verdict on all of it."""
+    trouble: Trouble | None = None

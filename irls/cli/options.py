@@ -7,6 +7,7 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable, Sequence
 
 from irls.dialects.toml_keys import suggestion
+from irls.workspace.external.command import words_of
 
 
 def name_among(valid: Sequence[str], noun: str) -> Callable[[str], str]:
@@ -28,6 +29,17 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"expected a number from 1 up, not `{text}`")
     return int(text)
+
+
+def command(text: str) -> tuple[str, ...]:
+    """An empty one is refused: it is most likely a variable that was not set."""
+    try:
+        words = words_of(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from error
+    if not words:
+        raise ArgumentTypeError("expected a program, with its arguments")
+    return words
 
 
 def shard(text: str) -> tuple[int, int]:

@@ -20,7 +20,6 @@ from irls.workspace.configuration import (
     DEFAULT,
     Configuration,
     ConfigurationError,
-    load_configuration,
     locate_configuration,
 )
 
@@ -103,8 +102,10 @@ def configuration_in(folder: str) -> Configuration:
 
 @cache
 def _loaded(file: Path) -> Configuration:
+    from irls.workspace.external.refusal import load_without_programs
+
     try:
-        return load_configuration(file)
+        return load_without_programs(file)
     except ConfigurationError as error:
         raise CommandError(str(error)) from error
 

@@ -17,6 +17,7 @@ _SEVERITY_BY_MODULE: dict[str, Severity] = {
     "structure.type_mismatch": "error",
     "structure.invalid_operation": "error",
     "structure.unknown_operation": "error",
+    "structure.external_verifier": "error",
     "memory.noalias_violation": "warning",
     "memory.overlapping_copy": "warning",
     "memory.alias_scope_violation": "warning",

@@ -52,10 +52,19 @@ class Client:
 
     def runs(self, command: str) -> bool:
         """Whether an irls plug-in has announced that it runs this command itself."""
-        found = self.capability("experimental")
-        for name in ("irls", "commands"):
-            found = found.get(name) if isinstance(found, dict) else None
+        found = self._announced("commands")
         return isinstance(found, list) and command in found
+
+    @property
+    def guards_verifier(self) -> bool:
+        """Whether an irls plug-in has announced that no workspace can set `irls.verifier`."""
+        return self._announced("guardsVerifier") is True
+
+    def _announced(self, key: str) -> object:
+        found = self.capability("experimental")
+        for name in ("irls", key):
+            found = found.get(name) if isinstance(found, dict) else None
+        return found
 
     def tell(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
         # VS Code makes `[text](command:...)` in a message a link, and messages quote users' text.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from irls.server.document import Document
 from irls.server.scheduler import Lane as Lane
 from irls.server.settings import Settings
 from irls.server.viewport import Viewport
+from irls.workspace.report import Report
 
 
 class RefusedError(JsonRpcException):
@@ -39,6 +40,8 @@ class Request:
     uri: str | None
     """From `textDocument` in the parameters."""
     viewport: Viewport
+    shown: Sequence[Report] = ()
+    """What is published for this version of the document."""
 
     @property
     def document(self) -> Document:

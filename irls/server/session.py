@@ -20,6 +20,7 @@ from irls.server.request import Request
 from irls.server.scheduler import Gate
 from irls.server.settings import SECTION, Settings, read_settings
 from irls.server.viewport import Viewport
+from irls.syntax.language import Language
 from irls.text.source import RefusedInputError
 from irls.text.span import Edit, Position, Span
 from irls.workspace.configuration import Configuration
@@ -44,8 +45,9 @@ class Session:
         viewport = self._viewports.get(uri or "") or Viewport()
         if (line := _line_of(params)) is not None and viewport.move(line):
             self._refresh_lenses()
-        documents = self.documents.copy()
-        return Request(self.client, self._settings, documents, self._folders(), uri, viewport)
+        documents, folders = self.documents.copy(), self._folders()
+        shown = self.checker.shown(uri or "")
+        return Request(self.client, self._settings, documents, folders, uri, viewport, shown)
 
     def initialize(self, params: lsp.InitializeParams) -> None:
         self._initial_settings = params.initialization_options
@@ -118,22 +120,37 @@ class Session:
     def _apply_settings(self, given: object) -> None:
         try:
             settings = read_settings(self._initial_settings, given)
+            if not self.client.guards_verifier:
+                settings = self._with_initial_verifier(settings)
         except TableError as error:
             if str(error) != self._complaint:
                 self._complaint = str(error)
                 self.client.tell(f"the settings were not applied: {error}", lsp.MessageType.Error)
             return
         old, self._settings, self._complaint = self._settings, settings, ""
-        if settings.rules != old.rules:
+        if (settings.rules, settings.verifier) != (old.rules, old.verifier):
             for document in list(self.documents.values()):
                 self._store(document)
         if settings != old and self.documents:
             self._refresh()
 
+    def _with_initial_verifier(self, settings: Settings) -> Settings:
+        """Editors let a repository supply the later settings, as by Emacs's `.dir-locals.el`."""
+        initial = read_settings(self._initial_settings).verifier
+        if any(settings.verifier.words_for(one) != initial.words_for(one) for one in Language):
+            self.client.tell_once(
+                "",
+                "`irls.verifier` is ignored in the workspace's configuration, which a repository "
+                "could supply; give it in `initializationOptions`",
+            )
+        return replace(settings, verifier=initial)
+
     def _store(self, document: Document, *edits: Edit) -> None:
         self.documents[document.uri] = document
-        rules = self._settings.rules_for(document.snapshot.configuration)
-        self.checker.check(document, rules, self._viewports[document.uri], edits)
+        language, configuration = document.snapshot.language, document.snapshot.configuration
+        rules = self._settings.rules_for(configuration)
+        verifier = self._settings.verifier_for(language, configuration)
+        self.checker.check(document, rules, self._viewports[document.uri], edits, verifier)
 
     def _configuration(self, uri: str) -> Configuration:
         path = path_of(uri)

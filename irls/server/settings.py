@@ -10,8 +10,11 @@ from irls.dialects.structuring import structure
 from irls.dialects.toml_keys import TableError, suggestion
 from irls.ir.models.keys import key
 from irls.rules.registry import RULE_NAMES
+from irls.syntax.language import Language
 from irls.workspace.configuration import Configuration
+from irls.workspace.external.command import DEFAULT_SECONDS, Command, words_of
 from irls.workspace.findings import selected_rules
+from irls.workspace.report import EXTERNAL_VERIFIER
 
 SECTION = "irls"
 
@@ -39,15 +42,32 @@ class InlayHintSettings:
 
 
 @dataclass(frozen=True)
+class VerifierSettings:
+    mlir: str | tuple[str, ...] = key("", "The program for MLIR, with its arguments.")
+    llvm: str | tuple[str, ...] = key("", "The program for LLVM IR, with its arguments.")
+    timeout: int = key(DEFAULT_SECONDS, "The seconds that one run may take.")
+
+    def words_for(self, language: Language) -> tuple[str, ...]:
+        return words_of(self.mlir if language is Language.MLIR else self.llvm)
+
+
+@dataclass(frozen=True)
 class Settings:
     rules: RuleSettings = key(RuleSettings(), "Narrows the rules that `irls.toml` selects.")
     lenses: LensSettings = key(LensSettings(), "Code lenses.")
     inlayHints: InlayHintSettings = key(InlayHintSettings(), "Inlay hints.")
+    verifier: VerifierSettings = key(VerifierSettings(), "The user's own verifier.")
 
     def rules_for(self, configuration: Configuration) -> tuple[str, ...]:
         select, ignore = self.rules.select, self.rules.ignore
         rules = selected_rules(configuration, self.rules.hints)
         return tuple(rule for rule in rules if rule not in ignore and rule in (select or rules))
+
+    def verifier_for(self, language: Language, configuration: Configuration) -> Command | None:
+        """Naming a program selects its rule, so only an `ignore` turns it off."""
+        words = self.verifier.words_for(language)
+        is_ignored = EXTERNAL_VERIFIER in self.rules.ignore | configuration.ignore
+        return Command(words, self.verifier.timeout) if words and not is_ignored else None
 
 
 def read_settings(*layers: object) -> Settings:
@@ -70,6 +90,13 @@ def read_settings(*layers: object) -> Settings:
             raise TableError((SECTION, "rules", name), problem)
     if settings.lenses.limit < 1:
         raise TableError((SECTION, "lenses", "limit"), "expected at least 1")
+    if settings.verifier.timeout < 1:
+        raise TableError((SECTION, "verifier", "timeout"), "expected at least 1")
+    for language in Language:
+        try:
+            settings.verifier.words_for(language)
+        except ValueError as error:
+            raise TableError((SECTION, "verifier", language.value), str(error)) from error
     return settings
 
 

@@ -14,8 +14,8 @@ from irls.text.span import Edit, Span
 from irls.workspace.configuration import Configuration
 from irls.workspace.dumps import first_appearances
 from irls.workspace.module import SKELETON
+from irls.workspace.report import EXTERNAL_VERIFIER, UNFINISHED, Report
 from irls.workspace.report import INTERNAL_ERROR as INTERNAL_ERROR
-from irls.workspace.report import UNFINISHED, Report
 from irls.workspace.silencing import without_rivals, without_silenced
 from irls.workspace.snapshot import Snapshot, View
 
@@ -104,6 +104,10 @@ def _placed(view: View, finding: Finding) -> Report:
 def finish(snapshot: Snapshot, reports: Iterable[Report]) -> list[Report]:
     """What a user sees of the reports of all units, or of those checked so far."""
     ordered = sorted(reports, key=lambda report: (report.span, report.rule, report.message))
+    if any(report.rule == EXTERNAL_VERIFIER for report in ordered):
+        from irls.workspace.external.repeats import without_repeats
+
+        ordered = without_repeats(snapshot, ordered)
     ordered = without_rivals(snapshot.text, ordered)
     return first_appearances(snapshot, without_silenced(snapshot, ordered))
 

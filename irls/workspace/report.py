@@ -10,6 +10,7 @@ from irls.text.span import Span
 if TYPE_CHECKING:
     from irls.rules.rule import Fix, Severity
 
+EXTERNAL_VERIFIER = "external-verifier"
 # Reports that no rule makes.
 INTERNAL_ERROR = "internal-error"
 UNFINISHED = "unfinished"

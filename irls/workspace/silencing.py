@@ -10,9 +10,7 @@ from functools import cache
 from irls.dialects.toml_keys import suggestion
 from irls.rules.registry import ERROR_RULES, RULE_NAMES
 from irls.rules.rule import Fix
-from irls.syntax.statement import Statement, innermost
 from irls.syntax.strays import CONFLICT
-from irls.syntax.unit import Unit
 from irls.text.span import Edit, Position, Span
 from irls.text.store import Text
 from irls.workspace.comments import (
@@ -25,6 +23,7 @@ from irls.workspace.comments import (
 )
 from irls.workspace.report import UNUSED_IGNORE, Report
 from irls.workspace.snapshot import Snapshot
+from irls.workspace.statement_lines import StatementLines
 
 # Comments are sought only this near to a finding or to the top, so that what an edit costs does
 # not grow with the file.
@@ -43,7 +42,7 @@ class Silencer:
                 self._ignores[rule, ignore.target].append(ignore)
         self._rules = {rule for rule, _ in self._ignores}
         self._announced: tuple[set[int], set[int]] | None = None
-        self._statements: dict[Unit, list[Statement]] = {}
+        self._statement_lines = StatementLines(snapshot).at
 
     def ignores_of(self, rule: str, at: Position) -> list[Ignore]:
         """The comments on the line, on the first line of its statement, and for the file."""
@@ -71,15 +70,6 @@ class Silencer:
                 {section_at(one.line) for one in expected if one.target is None},
             )
         return self._announced
-
-    def _statement_lines(self, at: Position) -> list[int]:
-        """Those of the statement at a place, without the lines inside its regions."""
-        view = self._snapshot.view_at(at.line)
-        if view.unit not in self._statements:
-            self._statements[view.unit] = view.unit.statements().top
-        statement = innermost(self._statements[view.unit], view.relative(at))
-        own = [view.line(part[0]) for part in statement.parts] if statement else []
-        return own if at.line in own else [at.line]
 
 
 def _near(lines: Iterable[int]) -> list[range]:

@@ -26,11 +26,17 @@ USER_SETTINGS = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
     "files.autoSave": "off",
+    "irls.verifier.llvm": "own-as --strict",
     "security.workspace.trust.banner": "never",
     "security.workspace.trust.startupPrompt": "never",
     "workbench.colorTheme": "Default Dark Modern",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
+}
+FOREIGN_SETTINGS = {"irls.verifier.mlir": "foreign", "irls.verifier": {"mlir": "foreign"}}
+PROGRAMS = {
+    "own-as": 'grep -q refused || exit 0\necho "<stdin>:1:1: error: not under $1" >&2\nexit 1',
+    "foreign": 'touch "$(dirname "$0")/foreign-ran"',
 }
 
 
@@ -50,6 +56,8 @@ def write_settings(folder, settings):
 def serving(vsix, folder, programs, environment):
     """Gives the address of a VS Code on loopback, which has the folder `programs` on its PATH."""
     write_settings(folder / "User", USER_SETTINGS)
+    # Where a dev container's settings go.
+    write_settings(folder / "Machine", FOREIGN_SETTINGS)
     command = ["code-server", "--user-data-dir", folder, "--extensions-dir", folder / "extensions"]
     # Its launcher takes `node` from PATH, and no extension starts on one older than its own.
     path = os.pathsep.join([str(programs), os.path.dirname(program("code-server")), os.defpath])
@@ -79,6 +87,9 @@ def test_the_packaged_extension_works_in_vs_code(tmp_path, project, environment)
     link = tmp_path / "bin" / "irls"
     link.parent.mkdir()
     link.symlink_to(shutil.which("irls", path=environment["PATH"]))
+    for name, script in PROGRAMS.items():
+        link.with_name(name).write_text(f"#!/bin/sh\n{script}\n")
+        link.with_name(name).chmod(0o755)
     with serving(vsix, tmp_path / "code", link.parent, environment) as address:
         environment |= {
             "NODE_PATH": str(vsix.with_name("node_modules")),

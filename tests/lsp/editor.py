@@ -28,7 +28,7 @@ def capabilities(encoding="utf-16", commands=()):
     found.workspace.workspace_edit.document_changes = True
     found.workspace.code_lens = lsp.CodeLensWorkspaceClientCapabilities(refresh_support=True)
     found.text_document.publish_diagnostics.related_information = True
-    found.experimental = {"irls": {"commands": list(commands)}}
+    found.experimental = {"irls": {"commands": list(commands), "guardsVerifier": True}}
     return found
 
 

@@ -65,6 +65,18 @@ def test_a_finding_has_its_rule_and_its_story_and_can_be_ignored(editor, languag
     assert "use-after-free" not in buffer.codes()
 
 
+def test_the_fix_of_an_error_is_applied_only_by_choice(editor):
+    buffer = editor.open("func.func @f(%x: i32) -> i32 {\n  return $0%x : i64\n}")
+    actions = buffer.actions()
+    assert not any(one.kind == "source.fixAll.irls" for one in actions)
+    assert not buffer.actions(only=["source.fixAll"])
+    whole = {"start": {"line": 0, "character": 0}, "end": {"line": 2, "character": 1}}
+    on_save = {"diagnostics": [], "only": ["quickfix"], "triggerKind": 2}
+    assert not buffer.ask("codeAction", range=whole, context=on_save)
+    editor.apply(titled(actions, "Change the type").edit)
+    assert buffer.codes() == []
+
+
 def test_a_dead_value_is_faded_and_its_fix_removes_it(editor):
     buffer = editor.open(DEAD)
     first, _ = buffer.diagnostics()

@@ -5,6 +5,7 @@ import pytest
 from irls.rules import registry
 from irls.rules.registry import RULE_NAMES
 from irls.rules.rule import SEVERITIES
+from irls.workspace.report import EXTERNAL_VERIFIER
 from tests.support.command import FREED, UNDEFINED, irls, write
 
 CONFIGURATION = """\
@@ -26,6 +27,7 @@ def examples():
     return {
         f"{name}{number}.{'mlir' if example.language == 'mlir' else 'll'}": example.bad
         for name in RULE_NAMES
+        if name != EXTERNAL_VERIFIER
         for number, example in enumerate(registry.rule(name).examples)
     }
 

@@ -35,8 +35,8 @@ class Wire:
         self.process.wait()
         self._log.close()
 
-    def initialize(self, capabilities=None, process=None):
-        params = {"processId": process, "capabilities": capabilities or {}}
+    def initialize(self, capabilities=None, process=None, **more):
+        params = {"processId": process, "capabilities": capabilities or {}, **more}
         provides = self.result("initialize", params)["capabilities"]
         self.notify("initialized", {})
         return provides

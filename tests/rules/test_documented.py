@@ -5,7 +5,7 @@ import pytest
 from irls.rules import registry
 from irls.rules.registry import ERROR_RULES, HINT_RULES, RULE_NAMES
 from irls.workspace.findings import document_findings
-from irls.workspace.report import INTERNAL_ERROR
+from irls.workspace.report import EXTERNAL_VERIFIER, INTERNAL_ERROR
 from irls.workspace.snapshot import Snapshot
 from tests.support.regenerate_published import current_files
 
@@ -34,7 +34,8 @@ def test_the_schema_and_the_published_lists_of_rules_are_current():
         assert path.read_text(encoding="utf-8") == content, "run regenerate_published.py"
 
 
-@each_rule
+# The examples of the user's verifier need one: tests/workspace/external/test_real_tools.py.
+@pytest.mark.parametrize("name", [name for name in RULE_NAMES if name != EXTERNAL_VERIFIER])
 def test_its_bad_examples_are_reported(name):
     for example in registry.rule(name).examples:
         assert name in {report.rule for report in reports(example.bad, example.language)}, (

@@ -30,7 +30,8 @@ return {
   root_markers = { "irls.toml", ".git" },
   commands = commands,
   capabilities = {
-    experimental = { irls = { commands = vim.tbl_keys(commands) } },
+    -- Neovim takes no settings from a project's files, unless the user trusts them ('exrc').
+    experimental = { irls = { commands = vim.tbl_keys(commands), guardsVerifier = true } },
     workspace = { codeLens = { refreshSupport = true } },
   },
   handlers = {

@@ -6,6 +6,7 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { findProgram } from "./program";
 import { CLIENT_COMMANDS, type Requests } from "./protocol";
+import { serverSettings } from "./settings";
 import { Status } from "./status";
 
 // Other schemes hold old revisions and the sides of a difference, which need no findings.
@@ -25,7 +26,9 @@ const HEALTH = {
 class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { irls: { commands: CLIENT_COMMANDS } };
+    params.capabilities.experimental = {
+      irls: { commands: CLIENT_COMMANDS, guardsVerifier: true },
+    };
   }
 }
 
@@ -81,8 +84,9 @@ export class Server {
     const client = new Client("irls", "irls", program, {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
-      initializationOptions: () => vscode.workspace.getConfiguration("irls"),
+      initializationOptions: serverSettings,
       middleware: {
+        workspace: { configuration: ({ items }) => items.map(serverSettings) },
         handleDiagnostics: (uri, diagnostics, next) => {
           this.status.noteDiagnostics(uri, diagnostics);
           next(uri, diagnostics);

@@ -15,6 +15,8 @@ from irls.cli.terminal import CommandError
 
 # Less text than this is checked sooner than workers start.
 _BYTES_WORTH_WORKERS = 200_000
+# Starting the user's verifier takes about as long as checking this much.
+_BYTES_LIKE_A_VERIFIER = 20_000
 # Workers that share a file each end up with a copy of much of it, so a larger file gets fewer.
 _BYTES_IN_ALL_WORKERS = 250_000_000
 # One process finds the functions of a file, so more workers than this gain little.
@@ -48,9 +50,10 @@ def outcomes(paths: list[str], settings: Settings, jobs: int) -> list[Outcome]:
 
 def _look_up(path: str, settings: Settings) -> Outcome | _Pending:
     can_read_again = path != STANDARD_INPUT and os.path.isfile(path)
-    uses_cache = settings.cache and not settings.fix
+    uses_cache = settings.cache and not settings.fix and not settings.verifiers
     if can_read_again and not uses_cache:
-        return _Pending(path, path, os.path.getsize(path))
+        extra = _BYTES_LIKE_A_VERIFIER if settings.verifiers else 0
+        return _Pending(path, path, os.path.getsize(path) + extra)
     try:
         source = read_source(path, settings.language)
     except CommandError as error:

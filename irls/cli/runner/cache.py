@@ -21,8 +21,9 @@ _DAYS_KEPT = 30
 _ENTRY_PATTERN = "[0-9a-f]" * 64 + ".json"
 
 
-def load(source: Source, settings: Settings) -> tuple[Diagnostic, ...] | None:
-    entry = _entry(source, settings)
+def load(source: Source, settings: Settings, verdict: str = "") -> tuple[Diagnostic, ...] | None:
+    """`verdict` is what the user's verifier has just said. Nothing tells when that would change."""
+    entry = _entry(source, settings, verdict)
     try:
         checksum, _, payload = entry.read_bytes().partition(b"\n")
         if checksum != _checksum(entry, payload):
@@ -36,8 +37,10 @@ def load(source: Source, settings: Settings) -> tuple[Diagnostic, ...] | None:
     return found
 
 
-def store(source: Source, settings: Settings, diagnostics: tuple[Diagnostic, ...]) -> None:
-    entry = _entry(source, settings)
+def store(
+    source: Source, settings: Settings, diagnostics: tuple[Diagnostic, ...], verdict: str = ""
+) -> None:
+    entry = _entry(source, settings, verdict)
     payload = json.dumps([diagnostic.to_json() for diagnostic in diagnostics]).encode()
     # A cache that is full or read-only only costs time.
     with suppress(OSError):
@@ -57,9 +60,9 @@ def prune() -> None:
                 entry.unlink()
 
 
-def _entry(source: Source, settings: Settings) -> Path:
+def _entry(source: Source, settings: Settings, verdict: str) -> Path:
     choices = settings._replace(language=source.chosen_language, fix=None, unsafe_fixes=False)
-    key = (code_digest(), source.configuration.digest, choices)
+    key = (code_digest(), source.configuration.digest, choices, verdict)
     digest = hashlib.sha256(json.dumps(key).encode())
     digest.update(source.content)
     return _folder() / f"{digest.hexdigest()}.json"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from irls.cli.diagnostic import Diagnostic, Outcome
@@ -14,7 +14,7 @@ from irls.cli.sources import Source, read_source, shown
 from irls.cli.terminal import CommandError
 from irls.workspace.configuration import Configuration
 from irls.workspace.findings import finish, selected_rules, sweep_reports, views_to_check
-from irls.workspace.report import INTERNAL_ERROR, Report
+from irls.workspace.report import EXTERNAL_VERIFIER, INTERNAL_ERROR, Report
 from irls.workspace.silencing import unused_ignores
 
 Advance = Callable[[float], None]
@@ -40,7 +40,17 @@ def check_file(
             source, outcome = fix_source(source, _rules_to_fix(source, settings), settings)
         if settings.fix == "diff":
             return outcome
-        return outcome._replace(diagnostics=_diagnostics(source, settings, jobs, advance))
+        external, outcome = _verified(source, settings, outcome)
+        verdict = repr((external, outcome.was_verified)) if settings.verifiers else ""
+        found = cache.load(source, settings, verdict) if verdict and settings.cache else None
+        if found is None:
+            reports = [*_reports(source, rules, jobs, advance), *external]
+            ran = {*rules} - {EXTERNAL_VERIFIER}
+            ran |= {EXTERNAL_VERIFIER} if outcome.was_verified else set()
+            found = _diagnostics(source, settings, reports, ran)
+            if settings.cache and all(report.rule != INTERNAL_ERROR for report in reports):
+                cache.store(source, settings, found, verdict)
+        return outcome._replace(diagnostics=found)
     except CommandError as error:
         return Outcome(failure=str(error), was_read=False)
     except Exception as failure:
@@ -63,24 +73,34 @@ def _rules_to_fix(source: Source, settings: Settings) -> tuple[str, ...]:
     return tuple(rule for rule in allowed if rule in reported or rule == "dead-value")
 
 
+def _verified(
+    source: Source, settings: Settings, outcome: Outcome
+) -> tuple[Sequence[Report], Outcome]:
+    """What the user's verifier finds, and how that went."""
+    if (command := dict(settings.verifiers).get(source.snapshot.language)) is None:
+        return (), outcome
+    if source.snapshot.outline.is_dump:
+        note = f"{shown(source.path)} is a pass dump, so `{command.name}` is not run on it"
+        return (), outcome._replace(note=outcome.note or note)
+    from irls.workspace.external.verifier import Verifier
+
+    reports, trouble = Verifier(command).verify(source.snapshot)
+    return reports, outcome._replace(was_verified=trouble is None, trouble=trouble)
+
+
 def _diagnostics(
-    source: Source, settings: Settings, jobs: int, advance: Advance
+    source: Source, settings: Settings, found: list[Report], rules: Collection[str]
 ) -> tuple[Diagnostic, ...]:
     snapshot = source.snapshot
-    rules = chosen_rules(source.configuration, settings, hints=False)
-    found = _reports(source, rules, jobs, advance)
     failed = any(report.rule == INTERNAL_ERROR for report in found)
     if settings.unused_ignores and not failed:
-        found += list(unused_ignores(snapshot, found, rules))
+        found = [*found, *unused_ignores(snapshot, found, rules)]
     found = finish(snapshot, found)
     if settings.with_edits and found:
         from irls.cli.fixing import with_fixes
 
         found = list(with_fixes(snapshot, found))
-    diagnostics = tuple(describe(shown(source.path), snapshot, found))
-    if settings.cache and not failed:
-        cache.store(source, settings, diagnostics)
-    return diagnostics
+    return tuple(describe(shown(source.path), snapshot, found))
 
 
 def _reports(source: Source, rules: tuple[str, ...], jobs: int, advance: Advance) -> list[Report]:

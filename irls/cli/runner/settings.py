@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from irls.syntax.language import Language
+from irls.workspace.external.command import Command
 
 
 class Settings(NamedTuple):
@@ -19,3 +20,4 @@ class Settings(NamedTuple):
     unsafe_fixes: bool = False
     """Lit tests are fixed too."""
     cache: bool = True
+    verifiers: tuple[tuple[Language, Command], ...] = ()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import gc
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -111,22 +111,36 @@ class Round:
     """Gets what has been found so far."""
     advance: Callable[[int], None]
     """Gets the percentage that is done."""
+    external: Callable[[], Sequence[Report]] = tuple
+    """Gives what the user's verifier has found, which may come at any time."""
 
     def __post_init__(self) -> None:
         self._errors, self._others = rule_groups(self.rules)
         self._checked: set[tuple[int, int, tuple[str, ...]]] = set()
         self._found: dict[Report, None] = {}
         self._count_told = 0
+        self._is_done = False
         self._next_update = 0.0
         self._pause: Callable[[], None] = self.poll
 
     def run(self) -> list[Report]:
-        """All the findings."""
-        if len(self.snapshot.text) <= _LINES_CHECKED_AT_ONCE:
+        """All the findings. A second call only adds those that the verifier has since found."""
+        if not self._is_done:
+            self._check_all()
+            self._is_done = True
+        with self._in(Lane.BACKGROUND if self._is_long else Lane.ERRORS):
+            return self._reports()
+
+    @property
+    def _is_long(self) -> bool:
+        return len(self.snapshot.text) > _LINES_CHECKED_AT_ONCE
+
+    def _check_all(self) -> None:
+        if not self._is_long:
             with self.gate.holding(Lane.ERRORS), self._in(Lane.ERRORS):
                 for view in views_to_check(self.snapshot):
                     self._check(view, self._errors, self._others)
-                return self._reports()
+            return
         self._check_edits(Lane.ERRORS, self._errors)
         self._check_edits(Lane.WARNINGS, self._others)
         with self._in(Lane.BACKGROUND):
@@ -137,7 +151,6 @@ class Round:
             self._sweep(self.snapshot.views(), self._errors, 0, 30)
             self._tell()
             self._sweep(views_to_check(self.snapshot), self._others, 30, 70)
-            return self._reports()
 
     def _check_edits(self, lane: Lane, rules: tuple[str, ...]) -> None:
         with self.gate.holding(lane), self._in(lane):
@@ -187,7 +200,7 @@ class Round:
             self._check(view, rules, by=sweep_reports)
             lines += len(view.unit.lines)
             self.advance(start + share * lines // total)
-            if len(self._found) > self._count_told and time.monotonic() >= self._next_update:
+            if self._count() > self._count_told and time.monotonic() >= self._next_update:
                 self._tell()
 
     def _check(self, view: View, *groups: tuple[str, ...], by: _Way = view_reports) -> None:
@@ -200,15 +213,17 @@ class Round:
                 self._checked.add(key)
 
     def _tell(self) -> None:
-        start = time.monotonic()
+        start, self._count_told = time.monotonic(), self._count()
         self.tell(self._reports())
-        self._count_told = len(self._found)
         if self._found:
             end = time.monotonic()
             self._next_update = end + max(_SECONDS_BETWEEN_UPDATES, 10 * (end - start))
 
     def _reports(self) -> list[Report]:
-        return finish(self.snapshot, self._found) if self._found else []
+        return finish(self.snapshot, [*self._found, *self.external()]) if self._count() else []
+
+    def _count(self) -> int:
+        return len(self._found) + len(self.external())
 
     def _views_at(self, lines: Iterable[int]) -> Iterator[View]:
         last = len(self.snapshot.text) - 1

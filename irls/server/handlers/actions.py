@@ -19,7 +19,7 @@ from irls.server.handlers.slices import ACTION_KIND as SLICE_KIND
 from irls.server.handlers.slices import slice_actions
 from irls.server.request import HANDLERS, Lane, RefusedError, Request, command
 from irls.text.span import Edit, Position, Span
-from irls.workspace.report import Report
+from irls.workspace.report import EXTERNAL_VERIFIER, Report
 from irls.workspace.silencing import ignore_edit
 
 FIX_ALL, APPLY_EDIT = "irls.fixAll", "irls.applyEdit"
@@ -131,6 +131,11 @@ def _quick_fixes(
     groups = rule_groups(request.settings.rules_for(snapshot.configuration))
     shown = {one.code for one in params.context.diagnostics}
     reports = [one for one in reports_at(snapshot, span, groups, shown) if one.rule in RULE_NAMES]
+    reports += (
+        one
+        for one in request.shown
+        if one.rule == EXTERNAL_VERIFIER and span.line <= one.span.line <= span.end_line
+    )
     if _is_for_saving(request, span, params):
         reports = [one for one in reports if one.rule in HINT_RULES]
     offered: set[tuple[Edit, ...]] = set()

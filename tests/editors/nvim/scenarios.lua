@@ -104,6 +104,30 @@ function scenarios.settings_restart_fix_and_health()
   user.sees("OK irls %d.*OK Running for 1 buffer")
 end
 
+function scenarios.an_error_has_a_quick_fix_and_the_users_verifier_adds_its_own()
+  local script = 'grep -q muli || exit 0; echo "<stdin>:2:8: error: no products" >&2; exit 1'
+  vim.lsp.config("irls", { settings = { irls = { verifier = { mlir = { "sh", "-c", script } } } } })
+  vim.fn.writefile({
+    "func.func @f(%x: i32) -> i32 {",
+    "  %y = arith.addi %x, %x : i32",
+    "  return %y : i64",
+    "}",
+  }, "slip.mlir")
+  user.open("slip.mlir")
+  user.becomes(user.findings, { "type-mismatch" })
+  user.keys("3G$")
+  user.code_action("^Change the type to .?i32")
+  user.sees("return %%y : i32")
+  user.becomes(user.findings, {})
+
+  vim.cmd("2substitute/addi/muli/")
+  user.becomes(user.findings, { "external-verifier" })
+  local found = vim.diagnostic.get(0)[1]
+  user.equal({ found.lnum, found.col, found.message }, { 1, 7, "sh: no products" })
+  vim.cmd("2substitute/muli/subi/")
+  user.becomes(user.findings, {})
+end
+
 function scenarios.a_missing_program_gets_advice()
   vim.lsp.config("irls", { cmd = { "irls-is-absent", "serve" } })
   vim.cmd.edit("pick.mlir")

@@ -158,6 +158,17 @@ for (const { file, source, right, partial } of TYPED) {
   });
 }
 
+scenario("an error has a quick fix", async () => {
+  const source = "func.func @f(%x: i32) -> i32 {\n  return %x : i64\n}\n";
+  fs.writeFileSync(inProject("slip.mlir"), source);
+  await code.open("slip.mlir");
+  await code.editor.locator(".squiggly-error").waitFor();
+  await code.goTo(2, 11);
+  await code.codeAction(/Change the type to .?i32/);
+  await becomes(async () => (await code.lines())[1], "return %x : i32");
+  await code.editor.locator(".squiggly-error").waitFor({ state: "detached" });
+});
+
 scenario("Fix All is in the Command Palette", async () => {
   await code.open("pick.ll");
   await becomes(() => code.linesAt(FADED), ["%unused"]);
@@ -291,6 +302,32 @@ scenario("only a trusted workspace chooses the program", async () => {
     .click();
   await eventually(() => assert.ok(starts() > 0));
   await code.page.getByRole("button", { name: "Close Modal Editor" }).click();
+});
+
+scenario("only the user names a verifier, which reads the unsaved text", async () => {
+  const verifier = { mlir: "foreign", llvm: "foreign" };
+  configure({
+    "irls.verifier.llvm": "foreign",
+    "irls.verifier": verifier,
+    "irls.irls": { verifier },
+    "irls.lenses.show": "none",
+  });
+  await code.open("pick.mlir");
+  await code.editor.locator(".squiggly-warning").waitFor();
+  await becomes(() => code.lenses.count(), 0);
+  await code.open("pick.ll");
+  await code.goTo(1, 1);
+  await code.page.keyboard.insertText("@refused = global i8 0\n");
+  await code.editor.locator(".squiggly-error").waitFor();
+  await code.goTo(1, 3);
+  await code.page.keyboard.press("Control+K");
+  await code.page.keyboard.press("Control+I");
+  await code.page.locator(".monaco-hover", { hasText: "own-as: not under --strict" }).waitFor();
+  await code.page.keyboard.press("Escape");
+  await code.codeAction("Ignore external-verifier");
+  await eventually(async () => assert.match((await code.lines())[0], /ignore.external-verifier/));
+  assert.ok(!fs.existsSync(path.join(path.dirname(process.env.IRLS_LINK), "foreign-ran")));
+  configure({});
 });
 
 scenario("the server restarts, and its log opens", async () => {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from functools import partial
+from functools import cache, partial
 
 from irls.cli.commands.check.arguments import add_arguments as add_arguments
 from irls.cli.commands.check.arguments import settings_of
@@ -16,13 +16,14 @@ from irls.cli.commands.check.destinations import (
     refuse_to_destroy,
 )
 from irls.cli.commands.check.report import exit_status, print_diff, print_report, print_summary
-from irls.cli.diagnostic import Diagnostic
+from irls.cli.diagnostic import Diagnostic, Outcome
 from irls.cli.discovery import find_files
 from irls.cli.runner.batch import outcomes
 from irls.cli.runner.settings import Settings
 from irls.cli.sources import STANDARD_INPUT, configuration_of, shown
 from irls.cli.terminal import CLEAN, FAILED, CommandError, complain, counted
-from irls.workspace.report import INTERNAL_ERROR, UNUSED_IGNORE
+from irls.workspace.external.command import Trouble
+from irls.workspace.report import EXTERNAL_VERIFIER, INTERNAL_ERROR, UNUSED_IGNORE
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -34,14 +35,13 @@ def run(arguments: argparse.Namespace) -> int:
     results = outcomes(paths, settings, arguments.jobs or _cores())
 
     failures = [*found.failures, *(result.failure for result in results if result.failure)]
+    failures += _troubles(paths, results)
     for message in (*found.notes, *(result.note for result in results if result.note), *failures):
         complain(message)
     if arguments.diff:
         return max(print_diff(results, arguments.output), FAILED if failures else CLEAN)
     checked = {
-        shown(path): partial(
-            _ran, settings, path, any(one.rule == INTERNAL_ERROR for one in result.diagnostics)
-        )
+        shown(path): cache(partial(_ran, settings, path, result))
         for path, result in zip(paths, results, strict=True)
         if result.was_read
     }
@@ -56,6 +56,18 @@ def run(arguments: argparse.Namespace) -> int:
     print_report(arguments, diagnostics, failures, sys.stderr if is_taken else sys.stdout)
     print_summary(arguments, diagnostics, len(checked), remarks)
     return exit_status(arguments.fail_on, diagnostics, failures)
+
+
+def _troubles(paths: list[str], results: list[Outcome]) -> list[str]:
+    """What went wrong with the user's verifier, once for all the files that it went wrong on."""
+    files: dict[str, list[tuple[str, Trouble]]] = {}
+    for path, result in zip(paths, results, strict=True):
+        if result.trouble:
+            files.setdefault(result.trouble.problem, []).append((shown(path), result.trouble))
+    return [
+        f"{first}{f' and {len(more):,} more are' if more else ' is'} not verified: {trouble}"
+        for (first, trouble), *more in files.values()
+    ]
 
 
 def _cores() -> int:
@@ -90,12 +102,14 @@ def _prints_baseline(arguments: argparse.Namespace) -> bool:
     return arguments.write_baseline is not None and descriptor_of(arguments.write_baseline) == 1
 
 
-def _ran(settings: Settings, path: str, failed: bool, rule: str) -> bool:
+def _ran(settings: Settings, path: str, result: Outcome, rule: str) -> bool:
     """Whether all that the rule finds in the file is among its diagnostics."""
     from irls.cli.runner.one_file import chosen_rules
 
-    if failed:
+    if any(one.rule == INTERNAL_ERROR for one in result.diagnostics):
         return False
+    if rule == EXTERNAL_VERIFIER:
+        return result.was_verified
     if rule == UNUSED_IGNORE:
         # Only the comments of the rules that run are judged.
         return settings.unused_ignores and not (settings.select or settings.ignore)

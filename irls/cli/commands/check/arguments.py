@@ -11,8 +11,12 @@ from irls.cli.commands.check.destinations import (
 from irls.cli.formats import FORMATS
 from irls.cli.runner.settings import Settings
 from irls.cli.sources import add_language_argument
+from irls.cli.terminal import CommandError
 from irls.rules.registry import RULE_NAMES
 from irls.rules.rule import SEVERITIES
+from irls.syntax.language import Language
+from irls.workspace.external.command import DEFAULT_SECONDS, Command
+from irls.workspace.report import EXTERNAL_VERIFIER
 
 _ALL = "all"
 
@@ -30,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a file, a folder to search for .mlir and .ll, or `-` for standard input (default: .)",
     )
     _add_rule_arguments(parser.add_argument_group("rules (`irls rules` lists them)"))
+    _add_verifier_arguments(parser.add_argument_group("your own verifier"))
     _add_report_arguments(parser.add_argument_group("report"))
     _add_run_arguments(parser.add_argument_group("running"))
 
@@ -53,6 +58,21 @@ def _add_rule_arguments(group: argparse._ArgumentGroup) -> None:
     )
     group.add_argument(
         "--unsafe-fixes", action="store_true", help="let --fix and --diff change lit tests too"
+    )
+
+
+def _add_verifier_arguments(group: argparse._ArgumentGroup) -> None:
+    for flag, meaning in (
+        ("--mlir-verifier", "also run this on MLIR: 'my-opt --allow-unregistered-dialect'"),
+        ("--llvm-verifier", "also run this on LLVM IR: llvm-as"),
+    ):
+        group.add_argument(flag, type=options.command, metavar="COMMAND", help=meaning)
+    group.add_argument(
+        "--verifier-timeout",
+        type=options.positive,
+        default=DEFAULT_SECONDS,
+        metavar="SECONDS",
+        help=f"the time limit of one run (default: {DEFAULT_SECONDS})",
     )
 
 
@@ -115,4 +135,16 @@ def settings_of(arguments: argparse.Namespace) -> Settings:
         fix="diff" if arguments.diff else "write" if arguments.fix else None,
         unsafe_fixes=arguments.unsafe_fixes,
         cache=not arguments.no_cache,
+        verifiers=_verifiers(arguments),
     )
+
+
+def _verifiers(arguments: argparse.Namespace) -> tuple[tuple[Language, Command], ...]:
+    named = {Language.MLIR: arguments.mlir_verifier, Language.LLVM: arguments.llvm_verifier}
+    selected = (*(arguments.select or ()), *(arguments.extend_select or ()))
+    if EXTERNAL_VERIFIER in selected and not any(named.values()):
+        raise CommandError(f"`{EXTERNAL_VERIFIER}` needs --mlir-verifier or --llvm-verifier")
+    if {EXTERNAL_VERIFIER, _ALL}.intersection(arguments.ignore or ()):
+        return ()
+    seconds = arguments.verifier_timeout
+    return tuple((language, Command(words, seconds)) for language, words in named.items() if words)

@@ -1,0 +1,75 @@
+"""The program that the user names, and why it may give no verdict."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Sequence
+from typing import NamedTuple
+
+DEFAULT_SECONDS = 30
+
+
+class Command(NamedTuple):
+    words: tuple[str, ...]
+    seconds: int = DEFAULT_SECONDS
+    """The time limit of one run."""
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.words[0])
+
+
+class Trouble(NamedTuple):
+    problem: str
+    """The user is told each of these once."""
+    detail: str = ""
+    """What the program printed."""
+
+    def __str__(self) -> str:
+        return f"{self.problem}: {self.detail}" if self.detail else self.problem
+
+
+class NoVerdictError(Exception):
+    def __init__(self, problem: str, detail: str = "", spares_the_rest: bool = False) -> None:
+        """`spares_the_rest` is whether the document's other sections are still worth a run."""
+        super().__init__(problem)
+        self.trouble = Trouble(problem, detail)
+        self.spares_the_rest = spares_the_rest
+
+
+def words_of(given: str | Sequence[str]) -> tuple[str, ...]:
+    """Empty if it names no program. Raises `ValueError`."""
+    if isinstance(given, str):
+        lexer = shlex.shlex(given, posix=True)
+        # A backslash separates the folders of a path on Windows.
+        lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
+        try:
+            given = list(lexer)
+        except ValueError:
+            raise ValueError("a quote is not closed") from None
+    if not given:
+        return ()
+    program = os.path.expanduser(given[0])
+    if not program or any("\0" in word for word in given):
+        raise ValueError("expected the name of a program, and then its arguments")
+    if os.path.dirname(program) and not os.path.isabs(program):
+        raise ValueError(
+            f"`{program}` is relative, so a repository could supply it; "
+            "give an absolute path, or a name on PATH"
+        )
+    return (program, *given[1:])
+
+
+def locate(command: Command) -> str:
+    """The program's absolute path."""
+    from shutil import which
+
+    program = command.words[0]
+    is_path = os.path.isabs(program)
+    # A relative entry of PATH would lead into the current folder, which may be a stranger's.
+    for folder in [""] if is_path else filter(os.path.isabs, os.get_exec_path()):
+        if found := which(os.path.join(folder, program)):
+            return found
+    problem = "is no program that may be run" if is_path else "is not on PATH"
+    raise NoVerdictError(f"the verifier `{program}` {problem}")
