@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 MAX_BRACKET_DEPTH = 100
 MAX_SHAPE_LENGTH = 500_000
-_LONG_SHAPE = 5000
+LONG_SHAPE = 5000
 
 _CLOSER_OF = {opener: closer for closer, opener in OPENER_OF.items()}
 _DESCRIPTIONS = {
@@ -102,7 +102,7 @@ def _tree(shape: str, language: Language) -> tuple[Tree[Token], Sequence[int]]:
     """The tree, and where each of its offsets is in the shape."""
     from lark import UnexpectedInput
 
-    if len(shape) <= _LONG_SHAPE:
+    if len(shape) <= LONG_SHAPE:
         short, offsets = condensed(shape, language)
         with suppress(UnexpectedInput):
             return _shared_tree(short, language), offsets
@@ -114,7 +114,7 @@ def parse(shape: str, language: Language) -> Template:
     from lark import UnexpectedInput
 
     slots = {match.start(): index for index, match in enumerate(SLOT.finditer(shape))}
-    if len(shape) > _LONG_SHAPE:
+    if len(shape) > LONG_SHAPE:
         shape = _without_data(shape)
     if len(shape) - shape.count(" ") > MAX_SHAPE_LENGTH:
         message = f"this statement is past the limit of {MAX_SHAPE_LENGTH:,} characters of syntax"
@@ -142,7 +142,7 @@ def _without_data(shape: str) -> str:
 
     def blank(match: re.Match[str]) -> str:
         text = match[0]
-        return text if len(text) < _LONG_SHAPE else text[0] + " " * (len(text) - 2) + text[-1]
+        return text if len(text) < LONG_SHAPE else text[0] + " " * (len(text) - 2) + text[-1]
 
     return group.sub(blank, shape)
 

@@ -105,7 +105,7 @@ class _Builder:
 
     def _note_oddities(self, statement: Statement, form: LlvmForm) -> None:
         if form.error is not None:
-            self._verifier.broken(statement, form.error)
+            self._verifier.malformed(statement, form.error, form.respelling)
             return
         for slot in form.type_names:
             self._graph.type_names.append((statement, slot))
@@ -217,6 +217,8 @@ class _Builder:
                 self._verifier.misnumbered(statement, written, self._number)
             elif number + 1 < self._number:
                 return written
+        elif number > self._number and statement is not None:
+            self._verifier.skips_number(statement, written, self._number, self._models.pins.llvm)
         self._number = number + 1
         return written
 
@@ -341,5 +343,7 @@ class _Builder:
             use = self._use(owner, operand, phi.statement)
             if source is not None:
                 count = seen[source] = seen.get(source, -1) + 1
-                for passed in edges.get((source, phi.block), [])[count : count + 1]:
-                    passed[phi.index] = use
+                if count < len(parallel := edges.get((source, phi.block), [])):
+                    parallel[count][phi.index] = use
+                else:
+                    self._verifier.without_edge.add(use)

@@ -2,28 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from irls.syntax import masking
 from irls.syntax.llvm import keywords
 from irls.syntax.masking import NUMBER, STRING, SYMBOL, VALUE
 from irls.syntax.statement import Fragment
-from irls.syntax.templates import Node, ShapeError, describe
+from irls.syntax.templates import LONG_SHAPE, Node, ShapeError, describe
 
 _AGGREGATES = frozenset(("[", "{", "<", masking.PARAMETERS))
 _LITERALS = frozenset(("null", "undef", "poison", "zeroinitializer", "true", "false", "none"))
 _WRAPPERS = frozenset(("blockaddress", "splat", "ptrauth"))
 _SYMBOL_WRAPPERS = frozenset(("dso_local_equivalent", "no_cfi"))
 _TAKES_A_NUMBER = frozenset(("align", "cc"))
+_VALUE_WORDS = _LITERALS | _WRAPPERS | _SYMBOL_WRAPPERS | keywords.CONSTANT_OPCODES | {"asm"}
 
 
 class MalformedError(Exception):
-    def __init__(self, error: ShapeError) -> None:
+    def __init__(self, error: ShapeError, wanted: Collection[str] = ()) -> None:
+        """`wanted` are the keywords that would have fitted."""
         super().__init__(error.message)
         self.error = error
+        self.wanted = wanted
 
 
 def starts_type(node: Node) -> bool:
     text = node.text
+    if text[0] == "b" and text[1:].isdecimal():
+        return True
     return text == VALUE or text in _AGGREGATES or keywords.TYPE_WORD.match(text) is not None
+
+
+def is_blanked(group: Node) -> bool:
+    """Whether its members were too many to be worth a parse."""
+    return not group.children and group.end - group.start >= LONG_SHAPE
 
 
 class Cursor:
@@ -32,10 +44,15 @@ class Cursor:
         self.nodes = nodes
         self.shape = shape
         self.index = 0
+        self.types: dict[Fragment, list[Node]] = {}
+        self.strays: list[Node] = []
+        """What `type` passed over."""
         self._before = before
 
     def inside(self, group: Node) -> Cursor:
-        return Cursor(group.children, self.shape, group)
+        inside = Cursor(group.children, self.shape, group)
+        inside.types, inside.strays = self.types, self.strays
+        return inside
 
     def peek(self, ahead: int = 0) -> str:
         index = self.index + ahead
@@ -54,17 +71,17 @@ class Cursor:
 
     def expect(self, text: str) -> Node:
         if self.peek() != text:
-            raise self.expected(f"`{text}`")
+            raise self.expected(f"`{text}`", (text,) if text.isalpha() else ())
         return self.take()
 
-    def expected(self, what: str) -> MalformedError:
+    def expected(self, what: str, wanted: Collection[str] = ()) -> MalformedError:
         if self.index < len(self.nodes):
             node = self.nodes[self.index]
             message = f"expected {what}, not {describe(node)}"
         else:
             node = self.nodes[-1] if self.nodes else self._before
             message = f"expected {what} after this"
-        return MalformedError(ShapeError(message, node.start, node.end))
+        return MalformedError(ShapeError(message, node.start, node.end), wanted)
 
     def since(self, first: int) -> Fragment | None:
         """The text from the node at `first` up to here."""
@@ -82,8 +99,10 @@ class Cursor:
         return self.since(first)
 
     def type(self) -> Fragment:
+        before = self.index
         self.skip_to_type()
         first = self.index
+        self.strays += self.nodes[before:first]
         if not (self.peek() and starts_type(self.nodes[first])):
             raise self.expected("a type")
         self.index += 1
@@ -91,6 +110,7 @@ class Cursor:
             self.index += 1
         fragment = self.since(first)
         assert fragment is not None
+        self.types[fragment] = self.nodes[first : self.index]
         return fragment
 
     def skip_to_value(self) -> Fragment | None:
@@ -103,18 +123,11 @@ class Cursor:
 
     def _at_value(self) -> bool:
         text = self.peek()
-        if text in (VALUE, SYMBOL, NUMBER, masking.ALIAS, "+", "asm"):
-            return True
-        if (
-            text in _AGGREGATES
-            or text in _LITERALS
-            or text in _WRAPPERS
-            or text in _SYMBOL_WRAPPERS
-        ):
+        if text in (VALUE, SYMBOL, NUMBER, masking.ALIAS, "+", "-"):
             return True
         if text == "c":
             return self.peek(1) == STRING
-        return text in keywords.CONSTANT_OPCODES or text[1:3] == "0x" or text[0] == "!"
+        return text in _AGGREGATES or text in _VALUE_WORDS or text[1:3] == "0x" or text[0] == "!"
 
     def _skip_flags(self) -> None:
         while self.peek()[:1].isalpha():
@@ -124,7 +137,7 @@ class Cursor:
     def value(self) -> list[Node]:
         """The nodes of one value."""
         if not (self.peek() and self._at_value()):
-            raise self.expected("a value")
+            raise self.expected("a value", _VALUE_WORDS)
         first = self.index
         text = self.take().text
         has_contents = self.peek() in ("(", "{", STRING)
@@ -134,6 +147,10 @@ class Cursor:
         elif text in keywords.CONSTANT_OPCODES or text in _WRAPPERS:
             self._skip_flags()
             self.expect("(")
-        elif text in ("c", "+") or text in _SYMBOL_WRAPPERS or (text[0] == "!" and has_contents):
+        elif text in ("+", "-"):
+            # A NaN may have a payload, as in `+nan(0x1)`.
+            if self.take("a number").text.endswith("nan"):
+                self.skip("(")
+        elif text == "c" or text in _SYMBOL_WRAPPERS or (text[0] == "!" and has_contents):
             self.take()
         return self.nodes[first : self.index]

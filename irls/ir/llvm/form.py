@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -11,6 +12,7 @@ from irls.ir.llvm import terms
 from irls.ir.spelled_types import TypeRule
 from irls.ir.terms import Aliases, Term
 from irls.syntax.statement import Fragment
+from irls.syntax.templates import Node
 
 
 class Source(Enum):
@@ -26,6 +28,8 @@ class OperandForm:
     where: int | Fragment
     type: Fragment | None
     expression: LlvmForm | None = None
+    nodes: Sequence[Node] = ()
+    """Those of the value, without its type."""
 
 
 class Kind(Enum):
@@ -54,6 +58,22 @@ class LlvmForm(Form):
     mentions: list[int] = field(default_factory=list)
     """Local names that are not operands."""
     block_addresses: list[tuple[int, int]] = field(default_factory=list)
+    respelling: str | None = None
+    """The word that was surely meant where `error` is."""
+
+    # Reading passes over what does not bear on the operands, and leaves it here for the verifier.
+    opcode: str = ""
+    flags: Sequence[Node] = ()
+    """What stands between the opcode and the first type."""
+    types: dict[Fragment, list[Node]] = field(default_factory=dict)
+    """Each type that it writes, in the order of the text."""
+    strays: list[Node] = field(default_factory=list)
+    """What stands before any later type."""
+    trailer: Sequence[Node] = ()
+    """What follows the operands."""
+    bundles: Node | None = None
+    ellipsis: Node | None = None
+    """The `...` that ends a call's arguments."""
 
     @staticmethod
     def read(text: str, aliases: Aliases) -> Term:

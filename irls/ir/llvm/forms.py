@@ -9,6 +9,7 @@ from irls.ir.form import ParameterForm, SignatureForm
 from irls.ir.llvm.cursor import Cursor, MalformedError, starts_type
 from irls.ir.llvm.form import Kind, LlvmForm, OperandForm, Source
 from irls.ir.llvm.instructions import InstructionReader
+from irls.ir.llvm.misspellings import explained
 from irls.ir.models.operation import Models, OpModel
 from irls.ir.opaque import opaque
 from irls.syntax.language import Language
@@ -20,6 +21,7 @@ from irls.syntax.templates import Node, ShapeError, Template, parse, split_list,
 from irls.text.memos import memo
 
 _GLOBAL_KINDS = {"global": "global", "constant": "global", "alias": "alias", "ifunc": "ifunc"}
+_STATEMENT_WORDS = keywords.OPCODES | keywords.CALL_MARKERS | keywords.TOP_LEVEL
 _NO_MODEL = OpModel()
 
 
@@ -35,7 +37,8 @@ def form_of(shape: str, models: Models) -> LlvmForm:
         try:
             _read(form, template, models)
         except MalformedError as malformed:
-            form.error = form.error or malformed.error
+            if form.error is None:
+                form.error, form.respelling = explained(malformed, form.nodes)
         if form.error is not None:
             _salvage(form)
     _sort_other_names(form)
@@ -66,7 +69,7 @@ def _read(form: LlvmForm, template: Template, models: Models) -> None:
         form.kind = Kind.OTHER
     else:
         cursor.index = 0
-        raise cursor.expected("an instruction")
+        raise cursor.expected("an instruction", _STATEMENT_WORDS)
 
 
 def _read_global(form: LlvmForm, cursor: Cursor, models: Models) -> None:
@@ -107,6 +110,8 @@ def _read_function(form: LlvmForm, cursor: Cursor) -> None:
     parameters = []
     for member in members[: len(members) - variadic]:
         inside = Cursor(member, shape, group)
+        if not starts_type(member[0]):
+            raise inside.expected("a type")
         type_ = inside.type()
         first = inside.index
         named = first < len(member) and member[-1].text == VALUE

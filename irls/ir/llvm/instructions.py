@@ -16,8 +16,9 @@ from irls.ir.models.operation import Models
 from irls.ir.spelled_types import TypeRule
 from irls.syntax.llvm import keywords
 from irls.syntax.masking import NUMBER, SYMBOL, VALUE
+from irls.syntax.pieces import words
 from irls.syntax.statement import Fragment
-from irls.syntax.templates import Node
+from irls.syntax.templates import Node, split_list
 
 _CONSTANT_NESTING_LIMIT = 30
 
@@ -36,6 +37,7 @@ _TYPED_OPERANDS = {
     "cmpxchg": ("ptr", "cmp", "val"),
     "atomicrmw": ("ptr", "val"),
 }
+_FLAGLESS = (keywords.TERMINATORS - words("invoke callbr")) | words("fence catchpad cleanuppad")
 
 
 class InstructionReader:
@@ -45,8 +47,15 @@ class InstructionReader:
         self._cursor = cursor
         self._models = models
         self._depth = depth
+        self._flags: Fragment | None = None
+        form.types, form.strays = cursor.types, cursor.strays
 
     def read(self, opcode: str) -> None:
+        self._form.opcode = opcode
+        if not self._depth and opcode not in _FLAGLESS:
+            cursor, first = self._cursor, self._cursor.index
+            self._flags = cursor.skip_to_type()
+            self._form.flags = cursor.nodes[first : cursor.index]
         if opcode in _TYPED_OPERANDS:
             self._typed_operands(opcode)
         elif opcode in keywords.BINARY or opcode in ("icmp", "fcmp"):
@@ -69,16 +78,19 @@ class InstructionReader:
         first, shape = nodes[0], self._form.shape
         if first.text in (VALUE, SYMBOL):
             source = Source.LOCAL if first.text == VALUE else Source.GLOBAL
-            self._form.operands.append(OperandForm(role, source, first.slot, type_))
+            self._form.operands.append(OperandForm(role, source, first.slot, type_, None, nodes))
             return
         text = Fragment(shape, first.start, nodes[-1].end)
         expression = None
         if first.text in keywords.CONSTANT_OPCODES and self._depth < _CONSTANT_NESTING_LIMIT:
             expression = LlvmForm(self._models.op(f"ll.{first.text}"), shape, nodes)
             expression.words = frozenset(node.text for node in nodes[1:-1])
-            inside = self._cursor.inside(nodes[-1])
+            expression.flags = nodes[1:-1]
+            inside = Cursor(nodes[-1].children, shape, nodes[-1])
             InstructionReader(expression, inside, self._models, self._depth + 1).read(first.text)
-        self._form.operands.append(OperandForm(role, Source.CONSTANT, text, type_, expression))
+        self._form.operands.append(
+            OperandForm(role, Source.CONSTANT, text, type_, expression, nodes)
+        )
 
     def typed(self, role: str | None, cursor: Cursor | None = None) -> Fragment:
         cursor = cursor or self._cursor
@@ -100,7 +112,8 @@ class InstructionReader:
         inside = self._cursor.inside(self._cursor.expect("["))
         while inside.peek():
             self._label(inside)
-            inside.skip(",")
+            if inside.peek():
+                inside.expect(",")
 
     def _more_operands(self) -> bool:
         """Takes a comma if a type follows it, rather than `align` or metadata."""
@@ -112,8 +125,9 @@ class InstructionReader:
     def _trailer(self) -> None:
         """Keywords, numbers and metadata may follow the operands, but no other operand."""
         cursor = self._cursor
+        self._form.trailer = cursor.nodes[cursor.index :]
         while cursor.peek():
-            if cursor.peek() in (VALUE, SYMBOL):
+            if cursor.peek() in (VALUE, SYMBOL, "["):
                 raise cursor.expected("`,` or the end of the instruction")
             node = cursor.take()
             if node.text == "align" and cursor.peek() == NUMBER:
@@ -177,6 +191,9 @@ class InstructionReader:
     def phi(self) -> None:
         cursor = self._cursor
         self._form.kind = Kind.PHI
+        # No array type has a comma of its own, so this is already the first pair.
+        if cursor.peek() == "[" and len(split_list(cursor.nodes[cursor.index].children)) > 1:
+            raise cursor.expected("a type")
         type_ = cursor.type()
         self._gives(spelled_types.written(type_))
         while cursor.peek() == "[":
@@ -184,7 +201,9 @@ class InstructionReader:
             self.operand("incoming", type_, inside)
             inside.expect(",")
             self._block(inside)
-            if cursor.peek(1) == "[":
+            if inside.peek():
+                raise inside.expected("`]`")
+            if "[" in (cursor.peek(), cursor.peek(1)):
                 cursor.expect(",")
 
     def ret(self) -> None:
@@ -229,7 +248,6 @@ class InstructionReader:
 
     def call(self) -> None:
         cursor, form = self._cursor, self._form
-        attributes = cursor.skip_to_type()
         first = cursor.index
         returned = cursor.type()
         if cursor.nodes[cursor.index - 1].text == "(" and cursor.peek(-2) not in (
@@ -246,7 +264,7 @@ class InstructionReader:
         results = []
         if form.shape[returned.start : returned.end] != "void":
             self._gives(spelled_types.written(returned))
-            results = [ParameterForm(returned, attributes)]
+            results = [ParameterForm(returned, self._flags)]
         form.signature = SignatureForm(parameters, results)
         first = cursor.index
         while cursor.peek() not in ("", ",", "[", "to", VALUE):
@@ -254,7 +272,8 @@ class InstructionReader:
         if function_attributes := cursor.since(first):
             form.attributes["function_attributes"] = function_attributes
         if cursor.peek() == "[":
-            for node in cursor.take().children:
+            form.bundles = cursor.take()
+            for node in form.bundles.children:
                 if node.text == "(":
                     self._arguments(cursor.inside(node), "bundles")
 
@@ -268,13 +287,19 @@ class InstructionReader:
                 while cursor.peek() not in ("", ","):
                     cursor.take()
                 text = cursor.since(first) or type_
-                self._form.operands.append(OperandForm(role, Source.CONSTANT, text, type_))
+                nodes = cursor.nodes[first + 1 : cursor.index]
+                self._form.operands.append(
+                    OperandForm(role, Source.CONSTANT, text, type_, None, nodes)
+                )
             else:
                 attributes = cursor.skip_to_value()
                 self.operand(role, type_, cursor)
             parameters.append(ParameterForm(type_, attributes))
             if cursor.peek():
                 cursor.expect(",")
+        if cursor.peek():
+            self._form.ellipsis = cursor.take()
+            cursor.strays += cursor.nodes[cursor.index :]
         return parameters
 
     def invoke(self) -> None:

@@ -144,13 +144,11 @@ class _Reader(TermReader):
         return Applied(_ADDRESS_SPACE, List((number,), "("))
 
     def spaced(self, term: Term, space: Applied) -> Term:
-        return self.pointer(space) if isinstance(term, Pointer) and not term.space else space
+        return self.pointer(term, space) if isinstance(term, Pointer) and not term.space else space
 
-    def pointer(self, pointee: Term) -> Term:
-        if isinstance(pointee, Applied) and pointee.head is _ADDRESS_SPACE:
-            space = pointee.arguments.members[0]
-            return Pointer(space.integer or space.word or 0)
-        return Pointer(0)
+    def pointer(self, _pointee: Term, space: Applied | None) -> Term:
+        number = space.arguments.members[0] if space else UNIT
+        return Pointer(number.integer or number.word or 0)
 
     def array(self, length: str, element: Term) -> Term:
         return types.Array(self._length(length), as_type(element))

@@ -22,7 +22,7 @@ COMDAT = rf"\$(?<![\w.]\$){NAME}"
 COMMENT = r";.*|/\*.*?(?:\*/|$)"
 LABEL_COMMENT = r"; <label>:(\d+):?"
 """All that old releases print for a numbered block."""
-_NUMBER_TAIL = r"[\w.]*+(?:(?<=[eE])[+-]\d+)?"
+_NUMBER_TAIL = r"[\w.]*+(?:(?<=[eEpP])[+-]\d+)?"
 _AFTER_DIGIT = rf"(?<![\w.$]\d){_NUMBER_TAIL}"
 # Further right, `name:` is a field of metadata unless it ends the line.
 _LABEL = rf"^{NAME}(?=:)|(?<=[\s\ufeff]){NAME}(?=:\s*+(?:;|$))"
@@ -52,6 +52,10 @@ _MASKER = Masker(_SLOTS, _KINDS, _AFTER_DIGIT)
 _INSIDE = nested("[{<[]", "[]}>]", rf'[^][{{}}<>";]++|{QUOTED}', 12)
 _DATA_MASKER = Masker((*_SLOTS, *(f"\\{one}{_INSIDE}" for one in "[{<")), _KINDS, _AFTER_DIGIT)
 _LONG_GLOBAL = 1000
+_LONGEST_COUNTED = 100_000
+_GROUP = rf"{QUOTED}|{COMMENT}|[(\[{{<]" + nested(
+    r"[(\[{<]", r"[])}>]", rf'[^][(){{}}<>"]++|{QUOTED}', 24
+)
 _LEADING_LABEL = re.compile(rf"{NAME}(?=:)", re.ASCII)
 
 
@@ -63,6 +67,21 @@ def mask(line: str) -> tuple[str, list[str]]:
         return _MASKER.mask(line)
     shape, slots = _MASKER.mask(line[label.end() :])
     return masking.BLOCK + shape, [label[0], *slots]
+
+
+def count_members(aggregate: str) -> tuple[str, int | None]:
+    """The opening brackets of a constant that `mask` left whole, and how many members it has.
+
+    The count is None if it nests and is so long that counting would be noticed.
+    """
+    inside = aggregate[1:-1].strip()
+    opener = "<{" if aggregate[0] == "<" and inside[:1] == "{" else aggregate[0]
+    inside = inside[1:-1].strip() if opener == "<{" else inside
+    if any(mark in inside for mark in '([{<"/'):
+        if len(inside) > _LONGEST_COUNTED:
+            return opener, None
+        inside = re.sub(_GROUP, "", inside)
+    return opener, inside.count(",") + bool(inside)
 
 
 LLVM = tokens.Lexer(

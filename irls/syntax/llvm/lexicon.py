@@ -10,8 +10,11 @@ from irls.syntax.masking import ALIAS, BLOCK, NUMBER, STRING, SYMBOL, VALUE
 from irls.syntax.pieces import Lexicon, Opening, Piece, Role, Tokens, token_at
 
 _TOKEN = re.compile(SHAPE_TOKEN, re.ASCII | re.DOTALL)
-_FLAGS = frozenset(("inbounds", "nuw", "nusw", "nsw", "exact", "inrange"))
 _STATEMENT_WORDS = keywords.OPCODES | keywords.CALL_MARKERS
+
+
+def _is_plain_word(token: str) -> bool:
+    return token[:1].isalpha() and not keywords.TYPE_WORD.match(token)
 
 
 def _is_instruction(tokens: Tokens, index: int) -> bool:
@@ -21,8 +24,8 @@ def _is_instruction(tokens: Tokens, index: int) -> bool:
         return token.startswith("#dbg_")
     if token not in keywords.CONSTANT_OPCODES:
         return True
-    index += 2 if token in ("icmp", "fcmp") else 1
-    while token_at(tokens, index) in _FLAGS:
+    index += 1
+    while _is_plain_word(token_at(tokens, index)):
         index += 1
     return token_at(tokens, index) != "("
 
@@ -70,7 +73,14 @@ def _splits(tokens: Tokens, first: int, index: int, _inline: bool) -> bool:
         return index == first + 2 and _is_label(tokens, first)
     if token in (VALUE, SYMBOL, ALIAS):
         return token_at(tokens, index + 1) == "=" and before != "attributes"
-    if before in ("=", "atomicrmw", "volatile") or before in keywords.CALL_MARKERS:
+    if before in ("=", "volatile") or before in keywords.CALL_MARKERS:
+        return False
+    # Its operation may be spelt like an opcode, and may follow flags.
+    if "atomicrmw" in tokens[max(first, index - 3) : index]:
+        return False
+    # A misspelt `tail` or `atomicrmw` is one mistake, and not two statements.
+    is_second_word = index == first + 3 and tuple(tokens[first : first + 2]) == (VALUE, "=")
+    if is_second_word and token in ("call", *keywords.BINARY) and before not in keywords.OPCODES:
         return False
     if token in ("define", "declare") or (token in _STATEMENT_WORDS and before != "("):
         return token in keywords.TOP_LEVEL or _is_instruction(tokens, index)

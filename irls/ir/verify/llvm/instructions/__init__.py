@@ -1,0 +1,1 @@
+"""What makes an instruction, a constant expression or a function body malformed."""
