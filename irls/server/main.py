@@ -12,11 +12,9 @@ from typing import NoReturn
 
 from pygls import io_
 
-from irls.rules.registry import ERROR_RULES
 from irls.server.dispatch import Dispatcher
 from irls.server.protocol import Server
 from irls.syntax.language import Language
-from irls.workspace.findings import document_findings
 from irls.workspace.snapshot import Snapshot
 
 # A thread that wakes up waits this long for its turn, several times for each message.
@@ -56,9 +54,12 @@ class _Output:
 
 
 def _load_readers() -> None:
-    """The first request would otherwise wait for the grammars, the builders and the models."""
+    """The first request would otherwise wait for the grammars, the builders and the models.
+
+    It needs no rule and no verifier, so those load with the first check, for one language.
+    """
     for language, source in _SMALLEST.items():
-        document_findings(Snapshot.of(source, language), ERROR_RULES)
+        _ = Snapshot.of(source, language).view_at(0).graph
 
 
 def serve() -> NoReturn:

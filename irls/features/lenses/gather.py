@@ -9,8 +9,6 @@ from dataclasses import dataclass
 
 from irls.analysis.body import Body
 from irls.features.content import Lens, clipped
-from irls.features.lenses import memory as memory_lenses
-from irls.features.lenses import tensors as tensor_lenses
 from irls.features.navigation.occurrences import has_values
 from irls.text.span import Span
 from irls.workspace.module import SKELETON
@@ -26,9 +24,12 @@ class _Gather:
     show_all: bool
 
     def __call__(self, body: Body) -> tuple[Lens, ...]:
+        # The server starts without the analyses.
+        from irls.features.lenses import memory, tensors
+
         if body.graph.damaged:
             return ()
-        return (*tensor_lenses.lenses(body), *memory_lenses.lenses(body, self.show_all))
+        return (*tensors.lenses(body), *memory.lenses(body, self.show_all))
 
 
 def unit_lenses(view: View, show_all: bool) -> tuple[Lens, ...]:

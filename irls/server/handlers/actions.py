@@ -9,8 +9,6 @@ from lsprotocol import types as lsp
 
 from irls.features.actions import reports_at
 from irls.features.content import clipped
-from irls.features.fixes import fix_all, fixes_at
-from irls.features.fixes.lit import is_lit_test
 from irls.rules.registry import HINT_RULES, RULE_NAMES
 from irls.server.diagnostics.conversion import diagnostic
 from irls.server.diagnostics.rounds import rule_groups
@@ -101,6 +99,8 @@ def _as_command(request: Request, action: lsp.CodeAction) -> lsp.Command | None:
 
 
 def _lit_note(request: Request) -> str | None:
+    from irls.features.fixes.lit import is_lit_test
+
     if not is_lit_test(str(request.document.snapshot.text), request.document.snapshot.language):
         return None
     return (
@@ -118,6 +118,8 @@ def _is_among(kind: str | None, params: lsp.CodeActionParams) -> bool:
 
 
 def _fix_all(request: Request) -> lsp.WorkspaceEdit | None:
+    from irls.features.fixes import fix_all
+
     document = request.document
     edits = fix_all(document.snapshot, request.settings.rules_for(document.snapshot.configuration))
     return request.client.workspace_edit(document, edits) if edits else None
@@ -126,6 +128,8 @@ def _fix_all(request: Request) -> lsp.WorkspaceEdit | None:
 def _quick_fixes(
     request: Request, span: Span, params: lsp.CodeActionParams
 ) -> Iterator[lsp.CodeAction]:
+    from irls.features.fixes import fixes_at
+
     document = request.document
     snapshot = document.snapshot
     groups = rule_groups(request.settings.rules_for(snapshot.configuration))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from lsprotocol import types as lsp
 
-from irls.features.navigation.completion import completions
 from irls.features.navigation.hints import hints
 from irls.features.navigation.items import Kind
 from irls.features.navigation.tokens import TokenKind, tokens
@@ -30,6 +29,8 @@ _LEGEND = lsp.SemanticTokensLegend([kind.value for kind in TokenKind], ["definit
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_COMPLETION, Lane.HOVER, _TRIGGERS)
 def complete(request: Request, params: lsp.CompletionParams) -> lsp.CompletionList:
+    from irls.features.navigation.completion import completions
+
     document = request.document
     span, candidates, cut = completions(document.snapshot, document.position(params.position))
     replaced, word = document.range(span), document.snapshot.text.slice(span)

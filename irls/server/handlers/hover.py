@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from lsprotocol import types as lsp
 
-from irls.features.hover.gather import hover, implementations, plain_text
 from irls.server.handlers.markup import markdown
 from irls.server.request import HANDLERS, Lane, Request
 
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_HOVER, Lane.HOVER)
 def show_hover(request: Request, params: lsp.HoverParams) -> lsp.Hover | None:
+    from irls.features.hover.gather import hover, plain_text
+
     document = request.document
     found = hover(document.snapshot, document.position(params.position))
     if found is None:
@@ -27,6 +28,8 @@ def show_hover(request: Request, params: lsp.HoverParams) -> lsp.Hover | None:
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_IMPLEMENTATION, Lane.HOVER)
 def go_to_implementation(request: Request, params: lsp.ImplementationParams) -> list[lsp.Location]:
+    from irls.features.hover.gather import implementations
+
     document = request.document
     spans = implementations(document.snapshot, document.position(params.position))
     return [document.location(span) for span in spans]

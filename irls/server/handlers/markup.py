@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from irls.features.content import Entry
-from irls.features.hover.gather import Hover
 from irls.syntax.language import Language
+
+if TYPE_CHECKING:
+    from irls.features.hover.gather import Hover
 
 _ACTIVE = re.compile(r"[\\`*_\[\]<>&~|$]|^[-+#=]|(?<=\d)[.)](?= |$)|:(?=//)|(?<=www)\.")
 

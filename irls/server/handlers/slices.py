@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
 
 import attrs
 from lsprotocol import types as lsp
 
-from irls.analysis.slicing.slicer import Direction
-from irls.features.slices.listing import line_runs, listing
-from irls.features.slices.model import Diagram
-from irls.features.slices.provenance import has_provenance, provenance_of
-from irls.features.slices.reproducer.excerpt import NoReproducerError
-from irls.features.slices.reproducer.extract import reproducer
-from irls.features.slices.slice import slice_of
 from irls.features.slices.subject import Subject, subject_at
 from irls.server.document import Document
 from irls.server.handlers.scratch import open_scratch
 from irls.server.request import HANDLERS, Lane, RefusedError, Request, command
 from irls.syntax.language import Language
 from irls.text.span import Span
+
+if TYPE_CHECKING:
+    from irls.features.slices.model import Diagram
 
 SHOW_SLICE, SHOW_REPRODUCER = "irls.showSlice", "irls.showReproducer"
 SHOW_PROVENANCE = "irls.showProvenance"
@@ -33,7 +30,7 @@ _MAX_LINES_IN_MESSAGE = 20
 class SliceParams:
     text_document: lsp.TextDocumentIdentifier
     position: lsp.Position
-    direction: Direction = "backward"
+    direction: Literal["backward", "forward"] = "backward"
     calls: bool = False
 
 
@@ -46,6 +43,8 @@ class ReproducerParams:
 
 @HANDLERS.request("irls/slice", Lane.SLOW, params=SliceParams)
 def slice_request(request: Request, params: SliceParams) -> dict[str, object] | None:
+    from irls.features.slices.slice import slice_of
+
     subject = _subject(request.document, params.position)
     if subject is None:
         return None
@@ -56,6 +55,8 @@ def slice_request(request: Request, params: SliceParams) -> dict[str, object] | 
 def provenance_request(
     request: Request, params: lsp.TextDocumentPositionParams
 ) -> dict[str, object] | None:
+    from irls.features.slices.provenance import provenance_of
+
     subject = _subject(request.document, params.position)
     diagram = provenance_of(subject) if subject else None
     return _graph(request.document, diagram) if diagram else None
@@ -71,6 +72,8 @@ def reproducer_request(request: Request, params: ReproducerParams) -> dict[str, 
 
 
 def slice_actions(request: Request, span: Span) -> Iterator[lsp.CodeAction]:
+    from irls.features.slices.provenance import has_provenance
+
     document, client = request.document, request.client
     subject = subject_at(document.snapshot, span.start)
     if subject is None:
@@ -90,6 +93,9 @@ def slice_actions(request: Request, span: Span) -> Iterator[lsp.CodeAction]:
 
 @HANDLERS.command(OPEN_SLICE, Lane.SLOW, SliceParams)
 def open_slice(request: Request, params: SliceParams) -> None:
+    from irls.features.slices.listing import line_runs, listing
+    from irls.features.slices.slice import slice_of
+
     document = request.document
     diagram = slice_of(_required(document, params.position), params.direction, params.calls)
     title = diagram.title + ("" if diagram.complete else " (incomplete)")
@@ -124,6 +130,9 @@ def _required(document: Document, position: lsp.Position) -> Subject:
 
 
 def _extract(subject: Subject, params: ReproducerParams) -> str:
+    from irls.features.slices.reproducer.excerpt import NoReproducerError
+    from irls.features.slices.reproducer.extract import reproducer
+
     try:
         return reproducer(subject, params.calls)
     except NoReproducerError as refusal:
