@@ -17,6 +17,7 @@ COMMANDS = {
     "check": "report the faults in files and folders",
     "explain": "show what a hover at a place shows",
     "slice": "show what a value depends on, or what depends on it",
+    "alias": "tell whether two pointers or accesses may alias, and why",
     "definitions": "walk back from a tensor operand to what wrote its contents",
     "facts": "print the analyses' results as JSON Lines",
     "rules": "list the rules, or document one",

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from irls.workspace.snapshot import Snapshot
 
 STANDARD_INPUT = "-"
+_PLACE = r"0{0,11}[1-9]\d{0,11}:0{0,11}[1-9]\d{0,11}:?"
 
 
 class Source:
@@ -120,13 +121,21 @@ def add_language_argument(parser: argparse._ActionsContainer) -> None:
 
 
 def open_place(place: str, language: Language | None = None) -> tuple[Source, Position]:
-    """Reads `FILE:LINE:COL`, where lines and columns count from 1, and columns count bytes."""
-    match = re.fullmatch(r"(.+):(\d{1,12}):(\d{1,12}):?", place, re.DOTALL)
-    if match is None or not int(match[2]) or not int(match[3]):
+    """Reads `FILE:LINE:COL`."""
+    match = re.fullmatch(rf"(.+):({_PLACE})", place, re.DOTALL)
+    if match is None:
         raise CommandError(f"expected FILE:LINE:COL, counted from 1, not `{place}`")
     source = read_source(match[1], language)
     source.require_ir()
-    text, line = source.snapshot.text, int(match[2]) - 1
+    return source, position_in(source, match[2])
+
+
+def position_in(source: Source, place: str) -> Position:
+    """Reads `LINE:COL`, where lines and columns count from 1, and columns count bytes."""
+    if re.fullmatch(_PLACE, place) is None:
+        raise CommandError(f"expected LINE:COL, counted from 1, not `{place}`")
+    line, column = (int(number) - 1 for number in place.split(":")[:2])
+    text = source.snapshot.text
     if line >= len(text):
         raise CommandError(f"{shown(source.path)} has no line {line + 1}")
-    return source, Position(line, Encoding.UTF8.to_column(text.line(line), int(match[3]) - 1))
+    return Position(line, Encoding.UTF8.to_column(text.line(line), column))

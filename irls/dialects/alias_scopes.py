@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from irls.ir.attributes import UNIT, Pair
+from irls.ir.attributes import UNIT, Pair, String
 from irls.ir.graph import Operation
 from irls.ir.llvm.terms import definition
+from irls.ir.metadata import Reference
 from irls.ir.terms import Aliases, Term
 
 _MEMBER_OF = ("!alias.scope", "alias_scopes")
@@ -18,13 +19,32 @@ class Scopes:
         self._lists: dict[tuple[Operation, str], dict[Term, set[Term]]] = {}
 
     def are_disjoint(self, first: Operation, second: Operation) -> bool:
-        """In some domain, every scope of one is among those that the other is apart from."""
+        return bool(self.separating(first, second))
+
+    def separating(self, first: Operation, second: Operation) -> list[Term]:
+        """All scopes of one in some domain, if each is among those that the other is apart from."""
         for one, other in ((first, second), (second, first)):
             apart = self._by_domain(other, _APART_FROM)
-            member_of = self._by_domain(one, _MEMBER_OF).items()
-            if any(scopes <= apart.get(domain, set()) for domain, scopes in member_of):
-                return True
-        return False
+            for domain, scopes in self._by_domain(one, _MEMBER_OF).items():
+                if scopes <= apart.get(domain, set()):
+                    return sorted(scopes, key=self.name)
+        return []
+
+    def names(self, op: Operation) -> tuple[list[str], list[str]]:
+        """Of the scopes that it is in, and of those that it is apart from."""
+        member_of, apart = (
+            sorted(self.name(one) for group in self._by_domain(op, keys).values() for one in group)
+            for keys in (_MEMBER_OF, _APART_FROM)
+        )
+        return member_of, apart
+
+    def name(self, scope: Term) -> str:
+        """Its description, or else its number."""
+        if isinstance(scope, Reference):
+            parts = definition(scope, self._aliases).listed
+            return next((one.word for one in parts[::-1] if isinstance(one, String)), scope.name)
+        stated = (scope.get(key) for key in ("description", "id"))
+        return next((one.word for one in stated if isinstance(one, String)), "unnamed")
 
     def _by_domain(self, op: Operation, keys: tuple[str, str]) -> dict[Term, set[Term]]:
         key = keys[not op.is_llvm]

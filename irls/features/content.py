@@ -36,7 +36,12 @@ class Cursor:
 
 def cursor_at(snapshot: Snapshot, position: Position) -> Cursor:
     view = snapshot.view_at(position.line)
-    body, relative = view.body, view.relative(position)
+    return cursor_in(view, view.body, position)
+
+
+def cursor_in(view: View, body: Body, position: Position) -> Cursor:
+    """For a position in the view's unit."""
+    relative = view.relative(position)
     occurrence, op = occurrence_at(view, body, relative), operation_at(body, relative)
     on_op_name = occurrence is None and op is not None and op.name_span.touches(relative)
     return Cursor(view, body, occurrence, op, on_op_name)

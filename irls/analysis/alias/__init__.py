@@ -1,0 +1,1 @@
+"""Whether two pointers or two accesses may alias, and why."""

@@ -1,0 +1,1 @@
+"""Alias queries at places in a document."""
