@@ -2,23 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
-
-from irls.ir.graph import Operation, Region, Use, Value, ValueKind
-from irls.ir.models.operation import FlowPoint
-
-
-class RegionEdge(NamedTuple):
-    """An edge of an operation's model, for one terminator."""
-
-    source: Region | None
-    """None on entry to the operation."""
-    target: Region | None
-    """None on exit from it."""
-    operands: Sequence[Use]
-    inputs: Sequence[Value]
-    """The arguments or results that receive the operands, in order."""
+from irls.ir.graph import Operation, Use, Value, ValueKind
+from irls.ir.region_edges import RegionEdge as RegionEdge
+from irls.ir.region_edges import exits as exits
+from irls.ir.region_edges import forwarded as forwarded
+from irls.ir.region_edges import region_edges as region_edges
 
 
 def is_function_argument(value: Value) -> bool:
@@ -26,52 +14,6 @@ def is_function_argument(value: Value) -> bool:
     if value.kind is not ValueKind.ARGUMENT or block is None or block.index:
         return False
     return block.region.op is not None and block.region.op.model.function
-
-
-def forwarded(terminator: Operation) -> list[Use]:
-    """The operands that a terminator hands to its parent."""
-    forwards = terminator.model.forwards
-    return terminator.operands if forwards is None else terminator.group(*forwards)
-
-
-def exits(region: Region) -> list[Operation]:
-    """The operations that end a block of the region and branch to no other."""
-    owner = region.op.model if region.op else None
-    lasts = (block.operations[-1] for block in region.blocks if block.operations)
-    # The last operation of a modelled region ends it, even if nothing says so of that operation.
-    implied = owner is not None and bool(owner.flow) and not owner.regions
-    return [
-        op
-        for op in lasts
-        if not op.successors and (op.model.terminator or (implied and not op.results))
-    ]
-
-
-def region_edges(op: Operation) -> Iterator[RegionEdge]:
-    for edge in op.model.flow:
-        if edge.source == "parent":
-            for target in _regions(op, edge.target, edge.each):
-                yield RegionEdge(
-                    None, target, op.group(*edge.operands), _inputs(op, target, edge.skip)
-                )
-            continue
-        for source in filter(None, _regions(op, edge.source, edge.each)):
-            for target in _regions(op, edge.target, each=False):
-                inputs = _inputs(op, target, edge.skip)
-                for operands in list(map(forwarded, exits(source))) or [[]]:
-                    yield RegionEdge(source, target, operands, inputs)
-
-
-def _regions(op: Operation, point: FlowPoint, each: bool) -> list[Region | None]:
-    """Control passes over a region that is missing or empty, such as an absent `else`."""
-    if point == "parent":
-        return [None]
-    found = op.regions[point : None if each else point + 1]
-    return [region if region.blocks else None for region in found] or [None]
-
-
-def _inputs(op: Operation, target: Region | None, skip: int) -> Sequence[Value]:
-    return (target.blocks[0].arguments if target else op.results)[skip:]
 
 
 def incoming(value: Value) -> list[Use] | None:

@@ -105,9 +105,15 @@ class Variable(Term):
 
 class Binary(Term):
     operator: str
-    """`+`, `-`, `*`, `mod`, `floordiv` or `ceildiv`."""
+    """`+`, `-`, `*`, `mod`, `floordiv` or `ceildiv`, or in an integer set a comparison."""
     left: Term
     right: Term
+
+
+class AffineSet(Term):
+    dimensions: int
+    symbols: int
+    constraints: tuple[Term, ...]
 
 
 class AffineMap(Term):

@@ -17,8 +17,8 @@ def errors_in(source, configuration=DEFAULT):
 
 
 def check_said(source, configuration=DEFAULT):
-    lines = enumerate(source.split("\n"))
-    expected = {number: line.partition(_MARK)[2] for number, line in lines if _MARK in line}
+    numbered = enumerate(source.split("\n"))
+    expected = {number: line.partition(_MARK)[2] for number, line in numbered if _MARK in line}
     found = [(report.span.line, report.message) for report in errors_in(source, configuration)]
     assert [line for line, _ in found] == list(expected), found
     assert all(expected[line] in message for line, message in found), found
@@ -26,3 +26,12 @@ def check_said(source, configuration=DEFAULT):
 
 def in_function(parameters, body):
     return f"func.func @f({parameters}) {{\n{body}\n  return\n}}\n"
+
+
+def cases(table):
+    """Those of a table, in which an empty line ends each."""
+    return textwrap.dedent(table).strip("\n").split("\n\n")
+
+
+def lines(table):
+    return [line for line in textwrap.dedent(table).split("\n") if line]

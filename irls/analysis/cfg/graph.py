@@ -158,7 +158,7 @@ class Cfg:
     def _link_modelled(self, before: Node, op: Operation) -> set[Region | None]:
         trips = constant_trips(op)
         linked: dict[tuple[Node, Region | None], None] = {}
-        for source, target, operands, inputs in flow.region_edges(op):
+        for source, target, operands, inputs, *_ in flow.region_edges(op):
             if trips and source is target and (source is None or trips == 1):
                 continue
             ends = [before] if source is None else self._ends(source)

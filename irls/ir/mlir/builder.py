@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from irls.ir.graph import Block, Graph, Mention, Operation, Region, Successor, Use, Value, ValueKind
 from irls.ir.mlir.forms import MlirForm, form_of
 from irls.ir.mlir.names import Binding, Name
-from irls.ir.mlir.result_types import read_type
+from irls.ir.mlir.result_types import payload_type, read_type
 from irls.ir.mlir.roles import roles_in_order
 from irls.ir.mlir.scope import Scope
 from irls.ir.models.operation import Models
@@ -268,7 +268,9 @@ class _Builder:
     def _bound_type(self, op: Operation, name: Name) -> str | None:
         source = next((use for use in op.operands if use.where == name.source), None)
         if source is not None and op.model.known and name.default_type is not None:
-            return source.value.spelling
+            text, invariants = source.value.spelling, op.model.invariants
+            is_awaited = invariants is not None and invariants.passing == "awaited"
+            return payload_type(text) if text and is_awaited else text
         slots = op.statement.slots
         return name.default_type(slots, op.operands, self._types) if name.default_type else None
 

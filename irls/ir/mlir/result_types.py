@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from irls.ir.graph import Operation, Use
 from irls.ir.mlir.formats import group_name
 from irls.ir.mlir.matching import Range, Tokens
-from irls.ir.mlir.terms import read, shaped_spelling
+from irls.ir.mlir.terms import member_spelling, read, shaped_spelling
 from irls.ir.models.operation import OpModel
 from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule, fixed
 from irls.ir.terms import MAX_DEPTH, Aliases
@@ -18,7 +18,7 @@ from irls.syntax.masking import ATTRIBUTES, NUMBER
 from irls.syntax.statement import Fragment
 from irls.text.memos import memo
 
-_TRANSFORM = re.compile(r"(element|bool|tensor)\((\w+)\)")
+_TRANSFORM = re.compile(r"(element|bool|tensor|member)\((\w+)\)")
 _TYPE_WORD = re.compile(
     r"[su]?i\d+|index|b?f\d+\w*|tf32|tensor|memref|vector|complex|tuple|!.*|\x04"
 )
@@ -51,10 +51,30 @@ class Guess(Written):
 _UNKNOWN = fixed(None)
 
 
-def derived_type(rule: str, spelling: Callable[[str], str | None], op: Operation) -> str | None:
+def derived_type(
+    rule: str, spelling: Callable[[str], str | None], op: Operation, aliases: Aliases
+) -> str | None:
     """Applies an entry of `types`. `spelling` gives the type of an operand or a result."""
-    transform = _TRANSFORM.fullmatch(rule)
-    return _transform(transform[1], spelling(transform[2])) if transform else rule
+    if (transform := _TRANSFORM.fullmatch(rule)) is None:
+        return rule
+    if transform[1] == "member":
+        return member_type(spelling(transform[2]), op.spelled("position"), aliases)
+    return _transform(transform[1], spelling(transform[2]))
+
+
+def member_type(text: str | None, position: str | None, aliases: Aliases) -> str | None:
+    """What lies at a position, such as `[1, 0]`, of an aggregate."""
+    for index in read(position).listed if position else ():
+        if text is None or index.integer is None:
+            return None
+        text = member_spelling(read_type(text, aliases)[1] or text, index.integer)
+    return text if position else None
+
+
+def payload_type(text: str) -> str:
+    """`f32` for a dialect's type that only wraps it, such as `!async.value<f32>`."""
+    name, _, inside = text.partition("<")
+    return inside[:-1].strip() if name[:1] == "!" and inside else text
 
 
 def _of_operand(role: str, place: int) -> TypeRule:
@@ -65,7 +85,11 @@ def _of_operand(role: str, place: int) -> TypeRule:
     return rule
 
 
-def _transformed(rule: TypeRule, transform: str) -> TypeRule:
+def _transformed(rule: TypeRule, transform: str, position: Fragment | None) -> TypeRule:
+    if transform == "member":
+        return lambda slots, operands, types: member_type(
+            rule(slots, operands, types), position and position.fill(slots), types.aliases
+        )
     return lambda slots, operands, types: _transform(
         transform, types[rule(slots, operands, types)][1]
     )
@@ -80,7 +104,8 @@ def _transform(transform: str, text: str | None) -> str | None:
     if transform == "tensor":
         return str(shaped._replace(kind="tensor", extras="")) if shaped else None
     if transform == "bool":
-        return str(shaped._replace(element="i1")) if shaped else "i1"
+        scalar = None if text.startswith("!llvm.vec") else "i1"
+        return str(shaped._replace(element="i1")) if shaped else scalar
     if text.startswith("complex<"):
         return text[len("complex<") : -1]
     return shaped.element if shaped else None if text.startswith("!") else text
@@ -135,7 +160,8 @@ class TypeSolver:
             if transform is None:
                 return [fixed(rule)]
             sources = self._group(transform[2], seen)
-            return [_transformed(source, transform[1]) for source in sources]
+            position = self._attributes.get("position")
+            return [_transformed(source, transform[1], position) for source in sources]
         peers = [peer for same in self._model.same_types if name in same for peer in same]
         for peer in sorted(peers, key=lambda peer: peer not in self._spelled):
             is_told = peer not in self._roles or peer in self._spelled

@@ -23,7 +23,7 @@ _LONGEST_ELEMENTS = 1000
 _DIMENSIONS = re.compile(r"\s*+((?:(?:\d{1,30}|[?*]|\[\s*\d{1,30}\s*\])\s*x\s*)*+)")
 _NUMBER_TYPE = re.compile(r"([su]?)i(\d{1,8})|(?:b|t|ppc_)?fp?(\d{1,3})(?:E\w+)?")
 _ONE_WORD = re.compile(rf"([!#]?{lexer.WORD})({masking.PARAMETERS})?")
-_DEEP_PARAMETERS = re.compile(r"(?<=\w)(\s*+<(?:->|[^<>])*+>)")
+_DEEP_PARAMETERS = re.compile(r"(?<=\w)(\s*+<(?!=)(?:->|[<>]=|[^<>])*+>)")
 
 
 def read(text: str, aliases: Aliases = no_aliases) -> Term:
@@ -97,6 +97,21 @@ def spelled_members(text: str) -> list[str]:
             members.append(Fragment(reader.shape, start, end).fill(reader.slots).strip())
             start = end + 1
     return members
+
+
+@memo(4096)
+def member_spelling(aggregate: str, index: int) -> str | None:
+    """Of a struct or an array of the `llvm` dialect. None if it has no such member."""
+    term, body = _read(aggregate), aggregate.partition("<")[2].rstrip()[:-1]
+    if isinstance(term, types.Array) and 0 <= index < term.length:
+        member = _split_dimensions(body)[1].strip()
+    elif isinstance(term, types.Struct) and 0 <= index < len(term.members or ()):
+        member = spelled_members(spelled_members(body)[-1].partition("(")[2][:-1])[index]
+    else:
+        return None
+    # Inside the dialect's own types, others of them go without their prefix.
+    is_short = member.startswith(("ptr", "struct", "array", "vec<", "ppc_", "target", "x86_"))
+    return f"!llvm.{member}" if is_short else member
 
 
 def _split_dimensions(body: str) -> tuple[str, str]:
@@ -173,17 +188,28 @@ def _strided(members: tuple[Term, ...]) -> Term:
 def _affine_map(members: tuple[Term, ...]) -> Term | None:
     if not isinstance(function := members[0], types.Function):
         return None
-    head = function.inputs[0] if function.inputs else None
-    dimensions, symbols = function.inputs, UNIT.members
-    if isinstance(head, Applied):
-        dimensions, symbols = head.head.listed, head.arguments.members
+    return attributes.AffineMap(*_bound(function.inputs, function.results))
+
+
+def _affine_set(members: tuple[Term, ...]) -> Term | None:
+    if not isinstance(typed := members[0], Typed):
+        return None
+    return attributes.AffineSet(*_bound(typed.value.listed, typed.type.listed))
+
+
+def _bound(
+    head: tuple[Term, ...], expressions: tuple[Term, ...]
+) -> tuple[int, int, tuple[Term, ...]]:
+    """Counts the dimensions and symbols, and puts variables in the place of their names."""
+    dimensions, symbols = head, UNIT.members
+    if head and isinstance(applied := head[0], Applied):
+        dimensions, symbols = applied.head.listed, applied.arguments.members
     variables = {name: Variable(number) for number, name in enumerate(dimensions + symbols)}
 
     def bound(term: Term) -> Term:
         return variables.get(term) or _without_parentheses(term.with_parts(bound))
 
-    results = tuple(map(bound, function.results))
-    return attributes.AffineMap(len(dimensions), len(symbols), results)
+    return len(dimensions), len(symbols), tuple(map(bound, expressions))
 
 
 def _without_parentheses(term: Term) -> Term:
@@ -194,6 +220,7 @@ def _without_parentheses(term: Term) -> Term:
 
 _BUILDERS = {
     "affine_map": _affine_map,
+    "affine_set": _affine_set,
     "array": _dense_array,
     "complex": lambda members: types.Complex(as_type(members[0])),
     "ptr": lambda members: types.Pointer(members[-1].integer or 0),
@@ -252,7 +279,7 @@ class _Reader(TermReader):
     def sum(self, left: Term, operator: str, right: Term) -> Term:
         return Binary(operator, _without_parentheses(left), _without_parentheses(right))
 
-    product = sum
+    product = constraint = sum
 
     def negated(self, minus: str, term: Term) -> Term:
         if isinstance(term, attributes.Real):

@@ -6,9 +6,9 @@ from collections import Counter
 from copy import copy
 from typing import NamedTuple
 
-from irls.ir.graph import Graph, Operation, Use, Value
+from irls.ir.graph import Block, Graph, Operation, Use, Value
 from irls.ir.mlir.forms import MlirForm
-from irls.ir.mlir.names import Binding
+from irls.ir.mlir.names import Binding, Name
 from irls.ir.terms import Aliases
 from irls.ir.types import UNKNOWN, Type
 from irls.ir.verify.mlir.annotations import annotations_of
@@ -30,6 +30,7 @@ class Certainty:
     def __init__(self, graph: Graph, aliases: Aliases) -> None:
         self.faulty: set[Operation] = set()
         """Their results, and the arguments that their headers define, may have any type."""
+        self.faulty_labels: set[Block] = set()
         self._aliases = aliases
         self._misnamed = {
             span
@@ -53,6 +54,8 @@ class Certainty:
         if doubts and (wanted is UNKNOWN or UNKNOWN in doubts or wanted in doubts):
             return None
         if self._owner(value) in self.faulty or self._is_damaged(value):
+            return None
+        if value.op is None and value.block in self.faulty_labels:
             return None
         chain = []
         while value not in self._known:
@@ -82,6 +85,14 @@ class Certainty:
         ):
             self._doubts[value] = {wanted}
 
+    def is_misread(self, block: Block) -> bool:
+        """Whether a mistake in its label, or a label of the same name, has been reported."""
+        label = block.label
+        if label is None or not (self._misnamed or self.faulty_labels):
+            return False
+        is_broken = any(part[0] in self._broken for part in label.parts)
+        return is_broken or block in self.faulty_labels or block.span in self._misnamed
+
     def is_reliable(self, value: Value) -> bool:
         """Whether `value.type` may support an error."""
         if value.type is UNKNOWN:
@@ -105,10 +116,9 @@ class Certainty:
         return not self._broken.isdisjoint(lines) or value.span in self._misnamed
 
     def _owner(self, value: Value) -> Operation | None:
-        """The operation whose text defines it. A function's parameters stand on their own."""
+        """The operation whose text defines it."""
         owner = value.op or (value.block.region.op if value.block else None)
-        is_own = owner is not None and owner.statement is value.statement
-        return owner if is_own and owner and not owner.model.function else None
+        return owner if owner and owner.statement is value.statement else None
 
     def _source(self, value: Value) -> Use | None:
         """The operand that it has its type from, by its operation's model."""
@@ -116,7 +126,8 @@ class Certainty:
         if op is None or not isinstance(op.form, MlirForm) or not op.form.explained:
             return None
         if value.op is None:
-            return None
+            name = _loop_variable(value, op)
+            return next((use for use in op.operands if name and use.where == name.source), None)
         if spells_result(value, self._aliases):
             return None
         same = (peer for same in op.model.same_types if _name(value) in same for peer in same)
@@ -147,6 +158,8 @@ class Certainty:
         owner = value.block.region.op if value.block else None
         if owner is None or owner.statement is not value.statement:
             return value.block is not None
+        if (name := _loop_variable(value, owner)) is not None:
+            return name.source is None
         return value.slot in annotations_of(owner.form).arguments
 
     def _stated(self, value: Value) -> list[tuple[Use, Expected]]:
@@ -169,6 +182,16 @@ def may_be_another(use: Use) -> bool:
         if any(one.binding is Binding.EITHER and slots[one.slot] == value.name for one in names):
             return True
     return False
+
+
+def _loop_variable(value: Value, owner: Operation) -> Name | None:
+    """One that is an index, or else has the type of the operand that it starts from."""
+    invariants, form = owner.model.invariants, owner.form
+    if not (isinstance(form, MlirForm) and form.explained and owner.model.loop and invariants):
+        return None
+    name = next((name for name in form.names if name.slot == value.slot), None)
+    is_bound = name and name.source is not None and invariants.passing == "exact"
+    return name if name and name.default_type and (is_bound or invariants.like) else None
 
 
 def _name(result: Value) -> str | None:

@@ -9,7 +9,7 @@ from irls.ir.graph import Operation, Use, Value
 from irls.ir.mlir.formats import group_name
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.mlir.result_types import Guess, Written, derived_type, read_type
-from irls.ir.spelled_types import SpelledTypes
+from irls.ir.spelled_types import SpelledTypes, TypeRule
 from irls.ir.terms import Aliases
 from irls.ir.types import Type
 from irls.ir.verify.mlir.annotations import annotations_of
@@ -38,29 +38,32 @@ def expectations(op: Operation, aliases: Aliases) -> dict[Use, Expected]:
     return found
 
 
+def result_types(op: Operation, aliases: Aliases) -> list[Expected | None] | None:
+    """Also of results without a name. None stands for what only a guess or an operand tells."""
+    if not isinstance(op.form, MlirForm) or not op.form.explained:
+        return None
+    rules = [rule for rule in op.form.result_types if not isinstance(rule, Guess)]
+    return [_of_rule(rule, op, aliases) for rule in rules]
+
+
 def spells_result(value: Value, aliases: Aliases) -> bool:
-    """Whether its operation's text and model give a result's type, with no guess and no operand."""
     op = value.op
     if op is None or not isinstance(op.form, MlirForm) or not op.form.explained:
         return False
     rules = op.form.result_types
     if len(rules) != len(op.results) or isinstance(rules[value.index], Guess):
         return False
-    types = SpelledTypes(read_type, aliases)
-    return types[rules[value.index](op.statement.slots, [], types)][1] is not None
+    return _of_rule(rules[value.index], op, aliases) is not None
+
+
+def _of_rule(rule: TypeRule, op: Operation, aliases: Aliases) -> Expected | None:
+    text = rule(op.statement.slots, [], SpelledTypes(read_type, aliases))
+    written = rule.fragment if isinstance(rule, Written) else None
+    return _read(text, aliases, at=written) if text else None
 
 
 def _read(text: str, aliases: Aliases, firm: bool = True, at: Fragment | None = None) -> Expected:
     return Expected(read_type(text, aliases)[0], text, firm, at)
-
-
-def _of_result(value: Value, aliases: Aliases) -> Expected | None:
-    if value.spelling is None or not spells_result(value, aliases):
-        return None
-    assert value.op is not None and isinstance(value.op.form, MlirForm)
-    rule = value.op.form.result_types[value.index]
-    written = rule.fragment if isinstance(rule, Written) else None
-    return Expected(value.type, value.spelling, written=written)
 
 
 def _implied(
@@ -70,9 +73,10 @@ def _implied(
     # A variadic group has no one type to lend.
     single = {group_name(name) for name in (*model.operands, *model.results) if name[-1] != "*"}
     stated = {use.role: one for use, one in written.items() if one.firm and use.role in single}
-    if len(model.results) == len(op.results):
-        for name, value in zip(model.results, op.results, strict=True):
-            if name[-1] != "*" and (one := _of_result(value, aliases)):
+    results = result_types(op, aliases) or []
+    if len(model.results) == len(results):
+        for name, one in zip(model.results, results, strict=True):
+            if name[-1] != "*" and one:
                 stated[group_name(name)] = one
 
     def shared(name: str) -> Expected | None:
@@ -87,7 +91,20 @@ def _implied(
     for use in unsettled:
         if use.role is not None and use.role not in implied:
             rule = model.types.get(use.role)
-            text = derived_type(rule, spelling, op) if rule else None
-            implied[use.role] = _read(text, aliases) if text else shared(use.role)
+            text = derived_type(rule, spelling, op, aliases) if rule else None
+            implied[use.role] = shared(use.role) or (_read(text, aliases) if text else None)
         if one := implied[use.role]:
             yield use, one
+    carried = initial_values(op)
+    if carried and not op.form.generic and len(carried) == len(results):
+        yield from ((use, one) for use, one in zip(carried, results, strict=True) if one)
+
+
+def initial_values(op: Operation) -> list[Use]:
+    """The operands of a loop whose types are those of its results."""
+    model = op.model
+    if (invariants := model.invariants) is None:
+        return []
+    edges = (edge for edge in model.flow if edge.source == edge.target == "parent")
+    through = [role for edge in edges for role in edge.operands if invariants.passing == "exact"]
+    return op.group(*through, *([invariants.initial] if invariants.initial else ()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from irls.ir.graph import Graph, Operation, Region, Use, Value
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.verify.dominance import Dominance
+from irls.ir.verify.mlir.parameters import header_error, label_error
 from irls.ir.verify.reporting import Reporter
 from irls.syntax.grouping import Statements
 from irls.syntax.masking import REGION_START, SLOT
@@ -95,7 +96,7 @@ class Verifier(Reporter):
             self.leave_undefined(use, name)
             # A dialect may derive names from those that the text defines, as in `%x.ctl`.
             derived = not use.op.model.known and name.rpartition(".")[0] in anywhere
-            is_sure = not (derived or _is_tied_result(use))
+            is_sure = not (derived or _is_tied_result(use) or _follows_a_lost_parameter(use))
             if is_sure and (not self.graph.damaged or self.graph.unit.name):
                 self.undefined("value", use.statement, use.where)
 
@@ -126,6 +127,18 @@ def _is_tied_result(use: Use) -> bool:
     shape = use.statement.shape
     offset = [match.start() for match in SLOT.finditer(shape)][use.where]
     return shape[:offset].rstrip().endswith("->") and shape[offset + 1 :].lstrip().startswith("as")
+
+
+def _follows_a_lost_parameter(use: Use) -> bool:
+    """A malformed header or label has its own error, and may have been meant to define the name."""
+    for op in (use.op, *use.op.ancestors()):
+        label, invariants = op.block.label if op.block else None, op.model.invariants
+        if label is not None and label_error(label.shape):
+            return True
+        is_checked = op.model.function and invariants is not None and not op.model.same_as
+        if is_checked and not op.form.generic and header_error(op.form):
+            return True
+    return False
 
 
 def _is_reachable(op: Operation, dominance: Dominance) -> bool:

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from operator import itemgetter
 
-from irls.ir.form import Form
 from irls.ir.graph import Operation
 from irls.ir.verify.checking import Declared, Surroundings
+from irls.syntax.lines import SHAPES_KEPT
 from irls.syntax.masking import BLOCK, COMMENT, LOCATION, SLOT, SYMBOL, VALUE
 from irls.text.memos import memo
 
@@ -27,8 +27,9 @@ def _passed() -> dict[Hashable, _Aliases]:
     return {}
 
 
-def slots_that_matter(form: Form) -> Callable[[list[str]], Hashable]:
-    masks = SLOT.findall(form.shape)
+@memo(SHAPES_KEPT)
+def slots_that_matter(shape: str) -> Callable[[list[str]], Hashable]:
+    masks = SLOT.findall(shape)
     places = [place for place, mask in enumerate(masks) if mask not in _IRRELEVANT]
     return itemgetter(*places) if places else len
 
@@ -45,6 +46,10 @@ class _Noting:
     def symbol(self, reference: str, at: Operation | None = None) -> Declared | None:
         self.asked_more = True
         return self._around.symbol(reference, at)
+
+    def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
+        self.asked_more = True
+        return self._around.is_undefined(reference, at)
 
     def alias(self, name: str) -> str | None:
         return self.aliases.setdefault(name, self._around.alias(name))
