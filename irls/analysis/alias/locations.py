@@ -42,14 +42,14 @@ def locations(memory: Memory, subject: Subject) -> list[Location]:
             extent = None
         address = memory.origins.address(subject)
         return [Location(subject, address, extent, extent is not None, is_access=False)]
-    return [one for op in _with_inner(memory, subject) for one in _own(memory, op)]
+    return [one for op in _with_inner(memory, subject) for one in own_locations(memory, op)]
 
 
 def _with_inner(memory: Memory, op: Operation) -> list[Operation]:
     return memory.values.graph.operations[op.index : op.last + 1]
 
 
-def _own(memory: Memory, op: Operation) -> list[Location]:
+def own_locations(memory: Memory, op: Operation) -> list[Location]:
     accesses = memory.aliasing.by_op.get(op)
     if accesses is None:
         return _unlisted(memory, op)

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 from irls.analysis.alias.cases import by_cases
 from irls.analysis.alias.claims import Claims
 from irls.analysis.alias.distances import compare_offsets
-from irls.analysis.alias.locations import Location, Subject, locations, reaches_elsewhere
+from irls.analysis.alias.locations import (
+    Location,
+    Subject,
+    locations,
+    own_locations,
+    reaches_elsewhere,
+)
 from irls.analysis.alias.objects import ObjectReasons
 from irls.analysis.alias.verdict import (
     GAVE_UP,
@@ -19,9 +26,11 @@ from irls.analysis.alias.verdict import (
     of_parts,
 )
 from irls.analysis.body import Body
+from irls.analysis.cfg.graph import Cfg, Node
 from irls.analysis.memory.aliasing import STEPS_TO_COMPARE
 from irls.analysis.memory.summaries import memory_as_written
 from irls.ir.graph import Operation
+from irls.ir.models.memory import NO_DETAILS
 
 
 class AliasAnswer(NamedTuple):
@@ -30,9 +39,12 @@ class AliasAnswer(NamedTuple):
     """What is so whatever the metadata and the attributes promise."""
     reasons: tuple[Reason, ...]
 
-    @property
-    def is_claimed_apart(self) -> bool:
-        return any(reason.is_claim for reason in self.reasons)
+
+class _Side(NamedTuple):
+    subject: Subject
+    locations: list[Location]
+    roams: bool
+    """It also accesses memory that its operands do not point into."""
 
 
 class AliasQuery:
@@ -46,10 +58,35 @@ class AliasQuery:
     def accesses_memory(self, op: Operation) -> bool:
         return bool(locations(self.memory, op)) or reaches_elsewhere(self.memory, op)
 
+    def writes(self, op: Operation) -> bool:
+        """Not counting the operations in its regions."""
+        own = own_locations(self.memory, op)
+        return op in self.memory.accesses.writes_elsewhere or any(one.writes for one in own)
+
     def ask(self, first: Subject, second: Subject) -> AliasAnswer:
-        verdict, promised = self._by_addresses(first, second), list[Reason]()
-        if isinstance(first, Operation) and isinstance(second, Operation):
-            promised = [reason for one in self.claims.of(first, second) for reason in one.reasons]
+        sides = [
+            _Side(one, locations(self.memory, one), reaches_elsewhere(self.memory, one))
+            for one in (first, second)
+        ]
+        return self._answer(sides[0], sides[1], in_step=True)
+
+    def clobbers(self, write: Operation, read: Operation) -> AliasAnswer:
+        """Whether what one writes, also in an earlier iteration, may be what the other reads."""
+        memory, cfg = self.memory, self.memory.values.cfg
+        written = [one for one in own_locations(memory, write) if one.writes]
+        node = cfg.node_of[write.index]
+        return self._answer(
+            _Side(write, written, write in memory.accesses.writes_elsewhere),
+            _Side(read, own_locations(memory, read), read in memory.accesses.reads_elsewhere),
+            in_step=node is not None and not _may_repeat(cfg, node),
+        )
+
+    def _answer(self, first: _Side, second: _Side, in_step: bool) -> AliasAnswer:
+        verdict, promised = self._by_addresses(first, second, in_step), list[Reason]()
+        if isinstance(first.subject, Operation) and isinstance(second.subject, Operation):
+            promised = self.claims.of(first.subject, second.subject)
+            if not in_step and self._renews_scopes:
+                promised = [reason for reason in promised if reason.kind != "scope"]
         addresses = "may" if verdict.rests_on_claims else verdict.result
         if promised and addresses in OVERLAPPING:
             message = "the addresses overlap, although the metadata says that they do not"
@@ -58,22 +95,30 @@ class AliasQuery:
             return AliasAnswer("no", addresses, tuple(promised))
         return AliasAnswer(verdict.result, addresses, (*verdict.reasons, *promised))
 
-    def _by_addresses(self, first: Subject, second: Subject) -> Verdict:
-        memory = self.memory
-        ours, theirs = locations(memory, first), locations(memory, second)
-        if not memory.values.budget.affords(len(ours) * len(theirs), STEPS_TO_COMPARE):
+    @cached_property
+    def _renews_scopes(self) -> bool:
+        """The scopes of a call that was inlined into a loop hold only within one iteration."""
+        values = self.memory.values
+        return any(
+            (values.callees.model_of(op).memory or NO_DETAILS).declares_scopes
+            for node in values.cfg.nodes
+            if _may_repeat(values.cfg, node)
+            for op in node.operations
+        )
+
+    def _by_addresses(self, first: _Side, second: _Side, in_step: bool) -> Verdict:
+        pairs = len(first.locations) * len(second.locations)
+        if not self.memory.values.budget.affords(pairs, STEPS_TO_COMPARE):
             return GAVE_UP
-        verdicts = [self._compare(one, other) for one in ours for other in theirs]
-        roaming = [
-            (op, others)
-            for op, others in ((first, theirs), (second, ours))
-            if isinstance(op, Operation) and reaches_elsewhere(memory, op)
-        ]
-        for op, others in roaming:
-            verdicts += (self._objects.compare_with_rest(one, op) for one in others)
-        if len(roaming) == 2:
+        compare = self._compare if in_step else self._compare_across_iterations
+        verdicts = [compare(one, other) for one in first.locations for other in second.locations]
+        for side, other in ((first, second), (second, first)):
+            if side.roams and isinstance(op := side.subject, Operation):
+                verdicts += (self._objects.compare_with_rest(one, op) for one in other.locations)
+        if first.roams and second.roams:
             message = "both may access memory that their operands do not point into"
-            verdicts.append(because("may", "unknown-call", message, first.span, second.span))
+            places = first.subject.span, second.subject.span
+            verdicts.append(because("may", "unknown-call", message, *places))
         return (
             of_parts(verdicts) if verdicts else because("no", "no-access", "one accesses nothing")
         )
@@ -90,3 +135,20 @@ class AliasQuery:
         if first.address.base is second.address.base:
             return compare_offsets(self.memory, first, second)
         return self._objects.compare(first, second)
+
+    def _compare_across_iterations(self, first: Location, second: Location) -> Verdict:
+        """What overlaps in one iteration still does. What does not may do so across two."""
+        verdict = self._compare(first, second)
+        if verdict.result != "no" or self._is_fixed(first) or self._is_fixed(second):
+            return verdict
+        return self._objects.compare(first, second)
+
+    def _is_fixed(self, location: Location) -> bool:
+        """Whether its address is the same each time."""
+        values, (base, offset, _) = self.memory.values, location.address
+        place = values.mem2reg.definition(base)
+        return not offset.terms and (place is None or not _may_repeat(values.cfg, place[0]))
+
+
+def _may_repeat(cfg: Cfg, node: Node) -> bool:
+    return node.within is not None or cfg.in_one_cycle(node, node)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from irls.analysis.body import Body
-from irls.analysis.memory.contents import MemoryDependences
 from irls.analysis.slicing.dependences import Access, Dependences, Point, outcome
+from irls.analysis.slicing.through_memory import MemoryDependences
 from irls.analysis.walk import walk
 from irls.ir.graph import Operation, Value
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from irls.features.content import Cursor, Entry, HoverSection, clipped, cursor_at
+from irls.features.hover import aliases as alias_hover
 from irls.features.hover import liveness as liveness_hover
 from irls.features.hover import memory as memory_hover
 from irls.features.hover import models
@@ -22,7 +23,7 @@ _HEADING_LENGTH = 1000
 _CODE_LENGTH = 160
 _REMARK_LENGTH = 400
 _ENTRIES_SHOWN = 16
-_ANALYSES = (memory_hover, tensor_hover, liveness_hover, models)
+_ANALYSES = (memory_hover, alias_hover, tensor_hover, liveness_hover, models)
 
 _log = logging.getLogger(__name__)
 
@@ -44,6 +45,8 @@ def hover(snapshot: Snapshot, position: Position) -> Hover | None:
     if occurrence is not None:
         span = occurrence.span
         heading, sections = _named(view, occurrence)
+        if cursor is not None and alias_hover.is_on_alias_metadata(cursor):
+            heading, sections = "", sections[:1]
     elif cursor is not None and cursor.op is not None and cursor.on_op_name:
         span, heading, sections = cursor.op.name_span, "", []
     else:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+from irls.analysis.alias.query import AliasQuery
+from irls.analysis.alias.sources import reaching_writes
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.reaching import stored_value
@@ -69,7 +71,7 @@ def sections(cursor: Cursor) -> Iterator[HoverSection]:
             yield HoverSection("Callers pass", tuple(_passed(view, value.index)))
     if op is not None and any(not use.value.type.is_tensor for use in op.group(*op.model.reads)):
         yield HoverSection(
-            "Reads what is stored by", tuple(_contents(view, memory_as_written(body), op))
+            "Reads what is stored by", tuple(_contents(view, body.analysis(AliasQuery), op))
         )
 
 
@@ -146,7 +148,8 @@ def _describe(memory: Memory, access: Access, target: Value) -> str:
     return f"{verb} {amount} at {spell_offsets(memory.aliasing.offsets(access, target)) or '+0'}"
 
 
-def _contents(view: View, memory: Memory, load: Operation) -> Iterator[Entry]:
+def _contents(view: View, query: AliasQuery, load: Operation) -> Iterator[Entry]:
+    memory = query.memory
     mem2reg = memory.values.mem2reg
     if load in mem2reg.contents:
         stores, unwritten = mem2reg.stores(load)
@@ -159,11 +162,11 @@ def _contents(view: View, memory: Memory, load: Operation) -> Iterator[Entry]:
         return
     for read in memory.aliasing.by_op.get(load, ()):
         if read.kind == "read":
-            yield from _reaching(view, memory, read)
+            yield from _reaching(view, query, read)
 
 
-def _reaching(view: View, memory: Memory, read: Access) -> Iterator[Entry]:
-    reaching = memory.reach.writes(read)
+def _reaching(view: View, query: AliasQuery, read: Access) -> Iterator[Entry]:
+    memory, reaching = query.memory, reaching_writes(query, read)
     if reaching is None:
         yield Entry(remark="incomplete: too many writes come before it")
         return

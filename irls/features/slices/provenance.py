@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from irls.analysis.body import Body
-from irls.analysis.memory.contents import MemoryDependences
 from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.pointers.recognition import Pointers
 from irls.analysis.scalar.mem2reg import Merge
+from irls.analysis.slicing.through_memory import MemoryDependences
 from irls.analysis.walk import walk
 from irls.features.slices.drawing import Drawing, shown_as
 from irls.features.slices.model import Diagram

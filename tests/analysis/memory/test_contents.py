@@ -1,6 +1,6 @@
 """Which writes reach a read."""
 
-from irls.analysis.memory.contents import MemoryDependences
+from irls.analysis.slicing.through_memory import MemoryDependences
 from tests.support.marked import marked
 
 SOURCE = """

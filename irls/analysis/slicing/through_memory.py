@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
+from irls.analysis.alias.query import AliasQuery
+from irls.analysis.alias.sources import reaching_writes
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.aliasing import READS, WRITES
-from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.walk import walk
 from irls.ir.graph import Operation, in_text_order
 
@@ -22,7 +23,8 @@ class Partners(NamedTuple):
 
 class MemoryDependences:
     def __init__(self, body: Body) -> None:
-        self._memory = memory = memory_as_written(body)
+        self._query = body.analysis(AliasQuery)
+        self._memory = memory = self._query.memory
         self._budget = body.budget
         self._writes: dict[Operation, Partners] = {}
         aliasing, elsewhere = memory.aliasing, memory.accesses.writes_elsewhere
@@ -63,7 +65,7 @@ class MemoryDependences:
         found = self._earlier(read) if read in memory.accesses.reads_elsewhere else set()
         for access in memory.aliasing.by_op.get(read, ()):
             if found is not None and access.kind in READS:
-                if (reaching := memory.reach.writes(access)) is None:
+                if (reaching := reaching_writes(self._query, access)) is None:
                     return None
                 found.update(reaching.others, (one.op for one in reaching.covering))
         return None if found is None else in_text_order(found)
