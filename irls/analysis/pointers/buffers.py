@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from irls.analysis.scalar.affine import subscripts_of
-from irls.ir.attributes import AffineMap, Strided, Typed
-from irls.ir.terms import Term
-from irls.ir.types import Alias, Opaque, Shaped, Type
+from irls.ir.attributes import AffineMap, Strided
+from irls.ir.layouts import may_be_a_layout, row_major
+from irls.ir.types import Shaped, Type
 from irls.text.memos import memo
 
 
@@ -20,15 +20,6 @@ class Buffer(NamedTuple):
     offset: int | None
     contiguous: bool
     """It has no layout, so its strides follow from its sizes."""
-
-
-def row_major(sizes: tuple[int | None, ...]) -> tuple[int | None, ...]:
-    strides: list[int | None] = []
-    stride: int | None = 1
-    for size in reversed(sizes):
-        strides.append(stride)
-        stride = None if stride is None or size is None else stride * size
-    return tuple(reversed(strides))
 
 
 @memo(4096)
@@ -45,17 +36,10 @@ def buffer_of(memref: Type) -> Buffer | None:
             if len(results := subscripts_of(layout_map)) == 1 and results[0] is not None:
                 factors = dict(results[0].terms)
                 strides, offset = tuple(map(factors.get, range(len(sizes)))), results[0].constant
-        case extras if len(extras) < 2 and not any(map(_may_be_a_layout, extras)):
+        case extras if len(extras) < 2 and not any(map(may_be_a_layout, extras)):
             return Buffer(memref.element, sizes, row_major(sizes), 0, True)
     return (
         Buffer(memref.element, sizes, strides, offset, False)
         if len(strides) == len(sizes)
         else None
     )
-
-
-def _may_be_a_layout(extra: Term) -> bool:
-    """Only a dialect's name for its attribute tells its layouts from its memory spaces."""
-    if isinstance(extra, Opaque):
-        return not extra.name or "layout" in extra.name.lower()
-    return isinstance(extra, Alias) or (isinstance(extra, Typed) and extra.integer is None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irls.analysis.pointers.buffers import Buffer, buffer_of, row_major
+from irls.analysis.pointers.buffers import Buffer, buffer_of
 from irls.analysis.scalar.evaluator import Evaluator
 from irls.analysis.scalar.extents import Extent, extent_of
 from irls.analysis.scalar.linear import ZERO, Linear, signed, unknown
@@ -13,6 +13,7 @@ from irls.dialects.callees import pick_one
 from irls.dialects.constants import mixed_list
 from irls.ir.data_layout import Layout
 from irls.ir.graph import Operation, Value
+from irls.ir.layouts import row_major
 from irls.ir.models.memory import MemoryModel
 
 
