@@ -45,7 +45,7 @@ def _region_key(op: Operation) -> Hashable:
         if (terminator := block.terminator) is not None:
             values.append([use.value for use in terminator.operands])
     types = [tuple([value.type for value in group]) for group in values]
-    return op.form, _slots_of(op.form)(op.statement.slots), len(op.regions[0].blocks), *types
+    return op.form, _slots_of(op.form.shape)(op.statement.slots), len(op.regions[0].blocks), *types
 
 
 @memo(1024)
