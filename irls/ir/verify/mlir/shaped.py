@@ -10,11 +10,8 @@ from irls.ir.models.equations import Reach, Requirement, parse_requirement
 from irls.ir.models.operation import OpModel
 from irls.ir.verify.checking import Surroundings
 from irls.ir.verify.mlir.verdicts import Verdicts, slots_that_matter
-from irls.syntax.lines import SHAPES_KEPT
 from irls.syntax.problem import Problem
 from irls.text.memos import memo
-
-_slots_of = memo(SHAPES_KEPT)(slots_that_matter)
 
 
 def check_alone(op: Operation, around: Surroundings) -> Problem | None:
@@ -45,7 +42,12 @@ def _region_key(op: Operation) -> Hashable:
         if (terminator := block.terminator) is not None:
             values.append([use.value for use in terminator.operands])
     types = [tuple([value.type for value in group]) for group in values]
-    return op.form, _slots_of(op.form.shape)(op.statement.slots), len(op.regions[0].blocks), *types
+    return (
+        op.form,
+        slots_that_matter(op.form.shape)(op.statement.slots),
+        len(op.regions[0].blocks),
+        *types,
+    )
 
 
 @memo(1024)
