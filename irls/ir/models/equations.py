@@ -18,7 +18,7 @@ MEASURES = {
 """The functions that give a value, each with its number of arguments."""
 RELATIONS = {
     "applies": 1, "broadcasts": 2, "casts": 2, "collapses": 2, "contiguous": 1, "contracts": 3,
-    "dimensions": 2, "expands": 2, "has": 1, "lacks": 1, "masks": 1, "packs": 2,
+    "dimensions": 2, "expands": 2, "has": 1, "initializes": 1, "lacks": 1, "masks": 1, "packs": 2,
     "power_of_two": 1, "slices": 2, "transfers": 2, "unpacks": 2,
 }  # fmt: skip
 """The functions that hold or do not."""

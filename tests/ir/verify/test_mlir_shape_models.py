@@ -63,7 +63,10 @@ def test_result_that_the_text_gives_no_type_is_held_to_its_use():
 def test_globals():
     check_said("""
         memref.global @a : memref<2xf32> = dense<[1.0, 2.0]>
-        memref.global @b : memref<3xf32> = dense<[1.0, 2.0]> // error: to be `[3]`
+        memref.global @b : memref<3xf32> = dense<[1.0, 2.0]> // error: the shape of the literal
+        memref.global @e : memref<2xi32> = dense<1.5> // error: `1.5`
+        memref.global @g : memref<2xi32> = uninitialize // error: expected `uninitialized`
+        memref.global @h : memref<2xi32, strided<[1]>> = uninitialized
         memref.global @c : memref<?xf32> // error: the number of `?`
         "memref.global"() {
           sym_name = "d", type = memref<2xi32>, initial_value = dense<[5, 6]> : tensor<2xi32>

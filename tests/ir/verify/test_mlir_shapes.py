@@ -78,7 +78,7 @@ MEMREF = [
     "%r = memref.realloc %A : A=memref<2xf32>; to memref<«4¦?¦to be 1»x«f32¦i32¦element»>",
     "%p, %o, %s, %t = memref.extract_strided_metadata %A : A=memref<2«¦x2¦results to be 6»xf32>;"
     " -> memref<«¦1x¦rank of `%p`»f32>, index, index, index",
-    "memref.dma_start %A[%i«¦, %i¦the rank of `source_type`»], %B[%i], %i, %C[%i]"
+    "memref.dma_start %A[%i«¦, %i¦the rank of `source_type`»], %B[%i], %i«¦, %i¦4 or 6», %C[%i]"
     " : A=memref<8xf32>;, B=memref<8xf32, 1>;, C=memref<1xi32>;",
 ]
 

@@ -44,8 +44,10 @@ def size_of(term: Term) -> Size:
 def sizes_of(term: Term) -> Sizes:
     """A permutation that is written as a map is the list of its results' dimensions."""
     match term:
-        case List(members, "["):
+        case List(members, "[" | "") if term is not UNIT:
             return tuple(map(size_of, members))
+        case Variable():
+            return (None,)
         case Typed(Opaque("dense", (inside,)), Shaped(shape=(int(length),))):
             is_splat = inside.integer is not None and length <= _LONGEST_SPLAT
             return (size_of(inside),) * length if is_splat else sizes_of(inside)
@@ -68,14 +70,3 @@ def word_of(term: Term) -> str | None:
     if isinstance(term, List) and term.bracket == "<" and len(term.members) == 1:
         return term.members[0].word
     return term.word
-
-
-def literal_shape(term: Term) -> Sizes:
-    """Of the nested lists in a `dense<...>` that has no type. Empty for anything else."""
-    shape = []
-    inside = term.parameters[0] if isinstance(term, Opaque) and term.parameters else UNIT
-    while isinstance(inside, List) and inside.bracket == "[" and inside.members:
-        shape.append(len(inside.members))
-        inside = inside.members[0]
-    is_dense = isinstance(term, Opaque) and term.name == "dense"
-    return tuple(shape) if is_dense and inside.listed else ()

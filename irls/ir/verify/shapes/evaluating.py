@@ -128,10 +128,6 @@ class Evaluator:
         first = arguments[0]
         if function == "count" and isinstance(first, ast.Name) and first.id in self.groups:
             return self.reading.count(first.id)
-        if function == "shape" and isinstance(first, ast.Name) and first.id not in self.groups:
-            stated = self.reading.attribute(first.id)
-            if stated and (shape := attributes.literal_shape(stated)):
-                return shape
         if function == "sum":
             each = self.each_member(frozenset(members_in(first)))
             terms = [size for one in each for size in as_sizes(one.value(first))]

@@ -12,6 +12,7 @@ from irls.ir.verify.mlir.comparing import differ
 from irls.ir.verify.shapes import casts, masks, packing, regrouping, slices, structured, transfers
 from irls.ir.verify.shapes.contraction import contracts
 from irls.ir.verify.shapes.evaluating import Evaluator, Quantity, as_sizes, as_subject, pairs
+from irls.ir.verify.shapes.initial_values import initializes
 from irls.ir.verify.shapes.reading import FaultError, Reading, retyped
 from irls.ir.verify.shapes.sizes import UndecidedError, static
 from irls.ir.verify.shapes.subjects import Subject
@@ -25,6 +26,7 @@ OF_TYPES: dict[str, Callable[..., None]] = {
     "contiguous": casts.contiguous,
     "contracts": contracts,
     "expands": regrouping.expands,
+    "initializes": initializes,
     "masks": masks.masks,
     "packs": packing.packs,
     "slices": slices.slices,
