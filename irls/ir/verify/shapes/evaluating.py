@@ -105,7 +105,7 @@ class Evaluator:
             return _addressed(reading)
         if name == "loops":
             parent = reading.op.parent
-            kinds = parent and Reading(parent, reading.around).attribute("iterator_types")
+            kinds = Reading(parent, reading.around).attribute("iterator_types") if parent else None
             if kinds is None or kinds.has_alias:
                 raise UndecidedError
             return len(kinds.listed)
@@ -118,7 +118,8 @@ class Evaluator:
         if not isinstance(whole, tuple):
             raise UndecidedError
         if isinstance(place, ast.Slice):
-            start, stop = (end and _number(self.value(end)) for end in (place.lower, place.upper))
+            ends = (place.lower, place.upper)
+            start, stop = (_number(self.value(end)) if end else None for end in ends)
             return whole[start:stop]
         chosen = self.value(place)
         found = tuple(_at(whole, number) for number in static(as_sizes(chosen)))

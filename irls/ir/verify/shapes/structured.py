@@ -59,7 +59,7 @@ def _check_operands(reading: Reading, texts: tuple[str, ...]) -> None:
     subjects = reading.group("operands")
     if reading.attribute(MAPS) is not None or not texts:
         maps = indexing.stated_maps(reading, len(subjects))
-        if texts and all(isinstance(one, ast.Name) for one in _subscripts(texts) or [None]):
+        if {type(one) for one in _subscripts(texts)} == {ast.Name}:
             indexing.check_projections(reading, subjects, maps)
     elif texts == ("...",):
         maps = _elementwise(subjects)
@@ -94,13 +94,11 @@ def _elementwise(subjects: list[Subject]) -> list[AffineMap]:
 def _named_maps(reading: Reading, texts: tuple[str, ...]) -> list[AffineMap]:
     parsed = [parse_map(text) for text in texts]
     loops: dict[str, int] = {}
-    factors = [node for one in _subscripts(texts) for node in ast.walk(one)]
-    lengths = {
-        ast.unparse(node.value): number + 1
-        for node in factors
-        if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant)
-        if isinstance(number := node.slice.value, int)
-    }
+    lengths: dict[str, int] = {}
+    for part in (part for one in _subscripts(texts) for part in ast.walk(one)):
+        match part:
+            case ast.Subscript(ast.Name(name), ast.Constant(int(place))):
+                lengths[name] = max(lengths.get(name, 0), place + 1)
     values = {name: _factors(reading, name, length) for name, length in lengths.items()}
 
     def term(node: ast.expr) -> Term:
