@@ -262,7 +262,9 @@ class _Builder:
                     value.spelling or self._bound_type(op, name)
                 ]
                 unfinished.shared.append(value)
-        self._settle_header(op, outer)
+        # A loop's bounds and initial values come from outside it.
+        if not (unfinished.form.explained and op.model.loop):
+            self._settle_header(op, outer)
         return scope
 
     def _bound_type(self, op: Operation, name: Name) -> str | None:

@@ -75,6 +75,9 @@ BODIES = cases("""
       scf.yield %a, %a : i32, i32
     }
 
+    scf.for %n = %i to %n step %i { // error: no value named `%n`
+    }
+
     scf.for %n = %x to %x step %x { // error: `scf.for` takes it as `index`
       %b = arith.addi %n, %n : index
     }

@@ -23,6 +23,9 @@ TYPES = lines("""
     tensor<4xfloat> // error: did you mean `f32`?
     indx // error: did you mean `index`?
     tensr<4xf32> // error: did you mean `tensor`?
+    !llvm.struct<(ptr, array<2 x f32>)>
+    !llvm.struct<(ptr, aray<2 x f32>)> // error: did you mean `array`?
+    !llvm.pt // error: did you mean `!llvm.ptr`?
     i99999999 // error: at most 16,777,215 bits
     complex<index> // error: integers or floats
     tuple<i32, vector<*xf32>> // error: this has `*`
@@ -72,6 +75,7 @@ ATTRIBUTES = lines("""
     affine_map<(i, j) -> (i mod j)> // error: `mod` by a dimension
     affine_map<(i) -> (i, k)> // error: `k` is no dimension or symbol
     affine_set<(i) : (n >= 0)> // error: `n` is no dimension or symbol
+    affine_map<(i0) -> (i1)> // error: `i1` is no dimension or symbol
     affine_set<(i) : (i)> // error: is a comparison
 """)
 

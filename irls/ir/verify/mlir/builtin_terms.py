@@ -12,6 +12,7 @@ from irls.ir.terms import Term
 from irls.ir.types import (
     INDEX,
     UNKNOWN,
+    Array,
     Complex,
     Float,
     Function,
@@ -19,6 +20,7 @@ from irls.ir.types import (
     Keyword,
     Opaque,
     Shaped,
+    Struct,
 )
 from irls.ir.verify.mlir.comparing import kind_of
 from irls.ir.verify.mlir.wording import counted, quoted
@@ -31,6 +33,8 @@ _COMMON = ("index", "i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64", "bf16"
 _CONTAINERS = ("tensor", "memref", "vector", "complex", "tuple")
 _OF_OTHER_LANGUAGES = {"float": "f32", "double": "f64", "half": "f16", "bfloat": "bf16"}
 _OPERATORS = ("mod", "floordiv", "ceildiv")
+_NO_OPERANDS = (")", "]", ",", "*", "+", ">=", "<=", "==")
+_OF_LLVM = ("!llvm.ptr", "!llvm.struct", "!llvm.array", "!llvm.func", "!llvm.void")
 _NOT_ELEMENTS = {
     "tensor": ("tensor", "memref", "tuple", "function", "none"),
     "memref": ("tensor", "tuple", "function", "none"),
@@ -51,7 +55,7 @@ def _first(flaws: Iterable[Flaw | None]) -> Flaw | None:
 
 @memo(8192)
 def type_flaw(term: Term) -> Flaw | None:
-    """Of what stands where a type must. It looks into no other dialect's type."""
+    """Of what stands where a type must. Of other dialects' types it knows only `llvm`'s."""
     match term:
         case Integer(bits) if bits > _WIDEST_INTEGER:
             return Flaw(
@@ -70,6 +74,12 @@ def type_flaw(term: Term) -> Flaw | None:
         case Opaque(name, parameters) if parameters and name.isalpha():
             near = near_misses(name, _CONTAINERS)
             return _unknown(name, near) if near and name != "vtensor" else None
+        case Opaque(name) if near := near_misses(name, _OF_LLVM):
+            return _unknown(name, near)
+        case Struct(_, members) if members:
+            return _first(map(_member_flaw, members))
+        case Array(_, element):
+            return _member_flaw(element)
         case Function(inputs, results):
             return _first(map(type_flaw, (*inputs, *results)))
         case Complex(element):
@@ -79,6 +89,13 @@ def type_flaw(term: Term) -> Flaw | None:
         case Shaped():
             return _dimensions_flaw(term) or _element_flaw(term) or _layout_flaw(term)
     return None
+
+
+def _member_flaw(member: Term) -> Flaw | None:
+    """Of an aggregate of the `llvm` dialect, inside which that dialect's prefix may be left out."""
+    name = member.name if isinstance(member, Keyword | Opaque) else ""
+    near = [one.removeprefix("!llvm.") for one in near_misses(f"!llvm.{name}", _OF_LLVM)]
+    return _unknown(name, near) if near else type_flaw(member)
 
 
 def _unknown(name: str, near: list[str]) -> Flaw:
@@ -144,8 +161,9 @@ def affine_flaw(term: Term) -> Flaw | None:
 
 def expression_flaw(expression: Term, dimensions: int) -> Flaw | None:
     """The variables from `dimensions` on are symbols."""
-    if isinstance(expression, Keyword):
-        name = expression.name
+    # A name such as `i1` reads as a type.
+    if isinstance(expression, Keyword | Integer | Float):
+        name = expression.word or kind_of(expression)
         return Flaw(f"{quoted(name)} is no dimension or symbol of this map or set")
     if isinstance(expression, Real):
         return Flaw(f"expected an integer in an affine expression, but found `{expression.text}`")
@@ -190,7 +208,7 @@ def unreadable_flaw(term: Term) -> Flaw | None:
             return Flaw(
                 f"an affine expression has `floordiv`, `ceildiv` and `mod`, but no `{word}`"
             )
-        if before in ("+", "-", "*", *_OPERATORS) and word in (")", "]", ",", "*", "+"):
+        if before in ("+", "-", "*", *_OPERATORS) and word in _NO_OPERANDS:
             return Flaw(f"expected an operand after `{before}`")
     return None
 

@@ -52,11 +52,15 @@ def verify(graph: Graph, around: Surroundings) -> Iterator[Problem]:
     agenda, judge = _sort_out(graph, around), Judge(graph, around)
     site = Site(around, judge.certainty)
     found = [*_check_aliases(graph, around), *judge.labels(_check_labels(agenda.labelled, around))]
-    # A call's results are what its callee returns, so a call is judged before their uses are.
+    # What takes its type from a symbol, as a call's results do, is judged before its uses are.
     suspects = judge.with_dissenters(agenda.suspects)
     later = set(suspects)
-    calls = {op: checks for op, checks in agenda.placed if op.model.calls and op not in later}
-    found += _check_placed(calls.items(), judge, site)
+    early = {
+        op: checks
+        for op, checks in agenda.placed
+        if (op.model.calls or op.model.constant) and op not in later
+    }
+    found += _check_placed(early.items(), judge, site)
     # The parser's complaints come next, as in MLIR, and cast doubt on what the rest would blame.
     for op in suspects:
         checkpoint()
@@ -65,7 +69,7 @@ def verify(graph: Graph, around: Surroundings) -> Iterator[Problem]:
         else:
             found.append(judge.alone(op, lambda known: _first(_OF_TYPES, known, around)))
     found += [judge.by_graph_types(op, problem) for op, problem in agenda.misplaced]
-    found += _check_placed((pair for pair in agenda.placed if pair[0] not in calls), judge, site)
+    found += _check_placed((pair for pair in agenda.placed if pair[0] not in early), judge, site)
     return filter(None, found)
 
 
@@ -129,7 +133,7 @@ def _sort_out(graph: Graph, around: Surroundings) -> _Agenda:
 def _check_labels(blocks: list[Block], around: Surroundings) -> Iterator[tuple[Block, Problem]]:
     passed: set[Hashable] = set()
     for block in blocks:
-        if (label := block.label) is None or len(label.slots) == 1:
+        if (label := block.label) is None or "(" not in label.shape:
             continue
         if (key := (label.shape, slots_that_matter(label.shape)(label.slots))) in passed:
             continue

@@ -12,7 +12,7 @@ from irls.ir.mlir.forms import MlirForm
 from irls.ir.mlir.result_types import Guess, Written, read_type
 from irls.ir.mlir.terms import read, shaped_spelling
 from irls.ir.terms import Aliases
-from irls.ir.types import Alias
+from irls.ir.types import Alias, Float, Keyword, Opaque
 from irls.ir.verify.checking import Surroundings
 from irls.ir.verify.mlir.annotations import annotations_of
 from irls.ir.verify.mlir.builtin_terms import Flaw, affine_flaw, type_flaw
@@ -90,6 +90,9 @@ def _flaw(kind: _Kind, text: str, type_: str, aliases: Aliases) -> Flaw | None:
 
 def _type_flaw(text: str, aliases: Aliases) -> Flaw | None:
     term = read(text)
+    if text[0] == "!" and isinstance(term, Keyword | Float):
+        # The reader drops the prefix, and very old files have `!llvm.float`.
+        term = Opaque(text, ())
     inner = (affine_flaw(read(one)) for one in _INNER_AFFINE.findall(text) if term.depth > 1)
     if flaw := type_flaw(term) or next(filter(None, inner), None):
         return flaw
@@ -109,13 +112,17 @@ def _spots(form: Form) -> list[_Spot]:
     found = list(_among(form.nodes, shape, is_sure, in_attributes=form.kind == "alias"))
     taken = {spot.text.start for spot in found}
     declared = {one.start: one for one in _declared_types(form) if one.start not in taken}
-    found += [_Spot("type", one) for one in declared.values() if shape[one.start].isalpha()]
+    found += [_Spot("type", one) for one in declared.values() if _is_named(one, shape)]
     if form.model.constant and (value := form.attributes.get("value")) and not form.generic:
         inside = [node for node in _flat(form.nodes) if value.start <= node.start < value.end]
         found += _number(inside, shape)
     return [
         one for one in found if COMMENT not in shape[one.text.start : (one.type or one.text).end]
     ]
+
+
+def _is_named(type_: Fragment, shape: str) -> bool:
+    return shape[type_.start].isalpha() or shape.startswith("!llvm.", type_.start)
 
 
 def _flat(nodes: list[Node]) -> list[Node]:

@@ -75,7 +75,8 @@ class Verdicts:
             noting = _Noting(self._around)
             if not self._passes(op, noting):
                 return False
-            if noting.asked_more:
+            # What a bare word is depends on the operations around it.
+            if noting.asked_more or ("." not in op.name and not op.model.known):
                 return True
             if len(kept) >= _VERDICTS_KEPT:
                 kept.clear()
