@@ -53,7 +53,8 @@ def region_edges(op: Operation) -> Iterator[RegionEdge]:
         for source in filter(None, _regions(op, edge.source, edge.each)):
             for target in _regions(op, edge.target, each=False):
                 inputs = _inputs(op, target, edge.skip)
-                for last in exits(source) or [None]:
+                lasts: Sequence[Operation | None] = exits(source)
+                for last in lasts or [None]:
                     operands = forwarded(last) if last else []
                     yield RegionEdge(source, target, operands, inputs, edge.skip, last)
 

@@ -88,7 +88,7 @@ def _of_operand(role: str, place: int) -> TypeRule:
 def _transformed(rule: TypeRule, transform: str, position: Fragment | None) -> TypeRule:
     if transform == "member":
         return lambda slots, operands, types: member_type(
-            rule(slots, operands, types), position and position.fill(slots), types.aliases
+            rule(slots, operands, types), position.fill(slots) if position else None, types.aliases
         )
     return lambda slots, operands, types: _transform(
         transform, types[rule(slots, operands, types)][1]

@@ -158,3 +158,14 @@ def test_a_verdict_does_not_outlive_the_meaning_of_an_alias():
     function = in_function("%x: i32", '"acme.use"(%x) : (!t) -> ()')
     assert not errors_in("!t = i32\n" + function)
     assert errors_in("!t = i64\n" + function)
+
+
+def test_deep_nests_and_long_chains_need_no_recursion():
+    depth = 3000
+    loops = "".join(
+        f"%r{n} = scf.for %i{n} = %n to %n step %n iter_args(%a{n + 1} = %a{n}) -> i32 {{\n"
+        for n in range(depth)
+    )
+    wrong = f"%b = arith.addi %a{depth}, %a{depth} : i64 // error: has type `i32`\n"
+    ends = "scf.yield %a0 : i32\n}\n" * depth
+    check_said(in_function("%n: index, %a0: i32", loops + wrong + ends))

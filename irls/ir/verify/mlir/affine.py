@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from irls.ir.attributes import AffineMap, AffineSet
@@ -21,6 +22,7 @@ from irls.syntax.masking import ALIAS, COMMENT, NUMBER, PARAMETERS, VALUE
 from irls.syntax.problem import Problem
 from irls.syntax.templates import Node, split_list
 
+_DEEPEST_NEST = 100
 _SYMBOL, _DIMENSION, _NEITHER = range(3)
 _APPLICATION = re.compile(
     rf"(?:(max|min) )?(?:{ALIAS}|affine_(?:map|set) [{PARAMETERS}<]) \(( \[)?"
@@ -63,7 +65,7 @@ def check_maps(op: Operation, around: Surroundings) -> Problem | None:
             problem = _check_subscripts(op, attribute, memref)
         else:
             problem = _check_application(op, attribute, around)
-        if problem := problem or (memref and _check_element(op, memref)):
+        if problem := problem or (_check_element(op, memref) if memref else None):
             return problem
     return None
 
@@ -203,7 +205,7 @@ def _is_plain_region(owner: Operation | None) -> bool:
 
 
 def _shares_scope(op: Operation, value: Value) -> bool:
-    for ancestor in op.ancestors():
+    for ancestor in islice(op.ancestors(), _DEEPEST_NEST):
         if not _is_plain_region(ancestor):
             return False
         if value.block is not None and ancestor is value.block.region.op:

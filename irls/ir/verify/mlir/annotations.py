@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import NamedTuple
 
-from irls.ir.form import SignatureForm
+from irls.ir.form import Form, SignatureForm
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.mlir.matching import Tokens, without_locations
 from irls.ir.mlir.names import Binding
@@ -33,10 +33,10 @@ class Annotations(NamedTuple):
 
 
 @memo(SHAPES_KEPT)
-def annotations_of(form: MlirForm) -> Annotations:
+def annotations_of(form: Form) -> Annotations:
     uses: dict[int, Annotation] = {}
     arguments: set[int] = set()
-    if form.error is not None:
+    if form.error is not None or not isinstance(form, MlirForm):
         return Annotations(uses, frozenset(), None)
     signature = _last_signature(form)
     has_regions = REGION_START in form.shape

@@ -116,7 +116,7 @@ def _check_against(
     aliases, model = site.around.alias, op.model
     passed = op.operands if model.arguments is None else op.group(model.arguments)
     takes = Receiver(
-        f"`{name}` takes", of_texts(signature.parameters, aliases), name, signature.variadic
+        f"`{name}` takes", of_texts(signature.parameters, aliases), lambda: name, signature.variadic
     )
     if problem := check_passed(op, passed, takes, strictness, site):
         return problem
@@ -125,7 +125,7 @@ def _check_against(
         strictness = "customary"
     fragments = [one.type for one in written.results if one.type] if written else []
     found = of_texts((one.fill(op.statement.slots) for one in fragments), aliases)
-    gives = Receiver(f"`{name}` returns", of_texts(signature.results, aliases), name)
+    gives = Receiver(f"`{name}` returns", of_texts(signature.results, aliases), lambda: name)
     if counts_clash([one.type for one in found], gives, strictness):
         count = counted(len(gives.wanted), "value")
         message = f"{gives.claim} {count}, but the call has {counted(len(found), 'result')}"
@@ -178,7 +178,7 @@ def check_function(op: Operation, site: Site) -> Iterator[Blame]:
         elif not (last.model.returns or (last.model.terminator and strictness)):
             continue
         results = awaited(wanted, aliases) if strictness == "awaited" else wanted
-        receiver = Receiver(f"`{op.symbol}` returns", results, op.symbol_span)
+        receiver = Receiver(f"`{op.symbol}` returns", results, lambda: op.symbol_span)
         if problem := check_passed(last, last.operands, receiver, strictness, site):
             yield last, problem
 
@@ -188,9 +188,12 @@ def _check_entry(op: Operation, signature: Signature, site: Site) -> Problem | N
     if not op.model.function or site.certainty.is_misread(entry):
         return None
     is_exact = invariants_of(op.model, site.around.models).like is not None
+    is_in_header = bool(entry.arguments) and entry.arguments[0].statement is op.statement
+    if entry.label is None and (is_in_header or not signature.parameters):
+        return None
     span, place = (entry.label and entry.span) or op.name_span, related(op.symbol_span)
-    if any(value.statement is op.statement for value in entry.arguments):
-        if entry.label is None or not is_exact:
+    if is_in_header:
+        if not is_exact:
             return None
         message = "the header names the function's arguments, so its entry block takes no label"
         return Problem("invalid-operation", message, span)

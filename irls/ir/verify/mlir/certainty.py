@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from copy import copy
 from typing import NamedTuple
 
-from irls.ir.graph import Block, Graph, Operation, Use, Value
+from irls.ir.graph import Block, Graph, Operation, Use, Value, in_text_order
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.mlir.names import Binding, Name
 from irls.ir.terms import Aliases
@@ -38,6 +39,7 @@ class Certainty:
             for span in (problem.span, *(span for span, _ in problem.related))
         }
         self._broken = {one.span.line for one in graph.problems if one.rule == "syntax"}
+        self._definers: dict[Value, list[Operation]] = {}
         self._doubts: dict[Value, set[Type]] = {}
         self._expected: dict[Operation, dict[Use, Expected]] = {}
         self._known: dict[Value, Known | None] = {}
@@ -73,7 +75,7 @@ class Certainty:
         """The type that an operation takes its operand to have."""
         if (one := self.expected(use)) and one.firm:
             return Known(one.type, one.spelling)
-        return None if may_be_another(use) else self.known(use.value, wanted)
+        return None if self.may_be_another(use) else self.known(use.value, wanted)
 
     def doubt(self, value: Value, wanted: Type = UNKNOWN) -> None:
         """An error blames its type, which may be wrong at the definition unless a use agrees."""
@@ -84,6 +86,14 @@ class Certainty:
             for use, one in self._stated(value)
         ):
             self._doubts[value] = {wanted}
+
+    def may_be_another(self, use: Use) -> bool:
+        """Whether an operation around a use may have defined the name, in syntax of its own."""
+        if use.value not in self._definers:
+            self._definers[use.value] = _possible_definers(use.value)
+        definers = self._definers[use.value]
+        before = bisect_left(definers, use.op.index, key=lambda op: op.index)
+        return before > 0 and definers[before - 1].contains(use.op)
 
     def is_misread(self, block: Block) -> bool:
         """Whether a mistake in its label, or a label of the same name, has been reported."""
@@ -166,22 +176,22 @@ class Certainty:
         if value not in self._votes:
             found = ((use, self.expected(use)) for use in value.uses)
             self._votes[value] = [
-                (use, one) for use, one in found if one and one.firm and not may_be_another(use)
+                (use, one)
+                for use, one in found
+                if one and one.firm and not self.may_be_another(use)
             ]
         return self._votes[value]
 
 
-def may_be_another(use: Use) -> bool:
-    """Whether an operation around a use may have defined the name anew, in syntax of its own."""
-    value = use.value
-    for op in use.op.ancestors():
-        if value.block is None or op is value.block.region.op:
-            break
-        names = op.form.names if isinstance(op.form, MlirForm) else ()
-        slots = op.statement.slots
-        if any(one.binding is Binding.EITHER and slots[one.slot] == value.name for one in names):
-            return True
-    return False
+def _possible_definers(value: Value) -> list[Operation]:
+    """The outermost operations whose headers have its name, and may mean to define it anew."""
+    found: list[Operation] = []
+    for op in in_text_order({use.op for use in value.uses if use.op.regions}):
+        names, slots = op.form.names if isinstance(op.form, MlirForm) else (), op.statement.slots
+        is_open = any(n.binding is Binding.EITHER and slots[n.slot] == value.name for n in names)
+        if is_open and not (found and found[-1].contains(op)):
+            found.append(op)
+    return found
 
 
 def _loop_variable(value: Value, owner: Operation) -> Name | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from irls.ir.graph import Operation, Region, Use
+from irls.ir.graph import Block, Operation, Region, Use
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.region_edges import RegionEdge, region_edges
 from irls.ir.verify.mlir.expectations import result_types
@@ -30,21 +30,25 @@ def check_branch(op: Operation, site: Site) -> Iterator[Blame]:
         return
     for slot, edge, passed in zip(form.successors, op.successors, _passed(op, form), strict=True):
         block = edge.block
-        if block.label is None or site.certainty.is_misread(block):
-            continue
-        if block.index == 0 and block.region.op is not None:
-            message = (
-                f"`{block.name}` is the entry block of its region, so nothing can branch to it"
-            )
-            span = op.statement.slot_span(slot)
-            yield op, Problem("invalid-operation", message, span, related(block.span))
-        elif passed is not None and (op.model.branch or len(passed) == len(block.arguments)):
-            receiver = Receiver(f"`{block.name}` takes", of_values(block.arguments), block.span)
-            # In other dialects a terminator may make some of the arguments itself.
-            if len(passed) < len(block.arguments) and not _passes_all(op, site):
-                continue
-            if problem := check_passed(op, passed, receiver, "exact", site):
-                yield op, problem
+        if (passed or block.arguments or not block.index) and not site.certainty.is_misread(block):
+            yield from _check_successor(op, slot, block, passed, site)
+
+
+def _check_successor(
+    op: Operation, slot: int, block: Block, passed: list[Use] | None, site: Site
+) -> Iterator[Blame]:
+    if block.index == 0 and block.region.op is not None:
+        message = f"`{block.name}` is the entry block of its region, so nothing can branch to it"
+        span = op.statement.slot_span(slot)
+        yield op, Problem("invalid-operation", message, span, related(block.span))
+    if passed is None or not block.index:
+        return
+    # In other dialects a terminator may make some of the arguments itself.
+    spare = len(passed) - len(block.arguments)
+    if not spare or (op.model.branch and (spare > 0 or _passes_all(op, site))):
+        receiver = Receiver(f"`{block.name}` takes", of_values(block.arguments), lambda: block.span)
+        if problem := check_passed(op, passed, receiver, "exact", site):
+            yield op, problem
 
 
 def _passes_all(op: Operation, site: Site) -> bool:
@@ -125,7 +129,7 @@ def results_of(op: Operation, site: Site) -> Receiver | None:
         wanted = [Wanted(*one[:2]) if one else Wanted() for one in types]
     else:
         return None
-    return Receiver(f"`{op.name}` gives", wanted, op.name_span)
+    return Receiver(f"`{op.name}` gives", wanted, lambda: op.name_span)
 
 
 def _receiver(
@@ -136,7 +140,9 @@ def _receiver(
         # A custom form may name once the arguments that several regions share.
         if site.certainty.is_misread(block) or not (block.arguments or strictness):
             return None
-        return Receiver(f"the region of `{op.name}` takes", of_values(edge.inputs), op.name_span)
+        return Receiver(
+            f"the region of `{op.name}` takes", of_values(edge.inputs), lambda: op.name_span
+        )
     if not (op.results or strictness) or (receiver := results_of(op, site)) is None:
         return None
     wanted = receiver.wanted[edge.skip :]

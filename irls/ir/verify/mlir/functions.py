@@ -32,7 +32,7 @@ def check_label(statement: Statement) -> Problem | None:
 
 
 def _as_problem(error: ShapeError | None, statement: Statement) -> Problem | None:
-    return error and Problem("invalid-operation", error.message, statement.span_of(error))
+    return Problem("invalid-operation", error.message, statement.span_of(error)) if error else None
 
 
 def check_definition(op: Operation, _site: Site) -> Iterator[Blame]:

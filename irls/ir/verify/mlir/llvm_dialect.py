@@ -192,7 +192,7 @@ def check_initializer(op: Operation, site: Site) -> Iterator[Blame]:
     if op.attribute("value") not in (None, read("")):
         yield op, fault(op, "a global has a value or a region that computes one, but not both")
     wanted = of_texts([text], site.around.alias)
-    receiver = Receiver(f"`{op.symbol}` holds", wanted, attribute_span(op, "global_type"))
+    receiver = Receiver(f"`{op.symbol}` holds", wanted, lambda: attribute_span(op, "global_type"))
     for last in (one for one in exits(op.regions[0]) if one.model.returns):
         if problem := check_passed(last, last.operands, receiver, "exact", site):
             yield last, problem

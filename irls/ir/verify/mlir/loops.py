@@ -170,7 +170,7 @@ def check_reduction(op: Operation, site: Site) -> Iterator[Blame]:
             continue
         wanted = Wanted(*known[:2])
         yield from _check_arguments(op, region.blocks[0].arguments, [wanted, wanted], site)
-        receiver = Receiver(f"`{op.name}` reduces", [wanted], use.span)
+        receiver = Receiver(f"`{op.name}` reduces", [wanted], lambda: op.name_span)
         for last in filter(has_certain_roles, exits(region)):
             if problem := check_passed(last, last.operands, receiver, "exact", site):
                 yield last, problem

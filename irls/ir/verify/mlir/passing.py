@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from irls.ir.graph import Operation, Use, Value
@@ -29,7 +29,8 @@ class Receiver(NamedTuple):
     claim: str
     """Starts a sentence, as "`@f` takes" does."""
     wanted: Sequence[Wanted]
-    place: Span | str | None
+    place: Callable[[], Span | str | None]
+    """Finding a span takes longer than the check, so it waits for a fault."""
     variadic: bool = False
 
 
@@ -84,7 +85,7 @@ def check_passed(
             f"{receiver.claim} {least}{counted(len(wanted), 'value')}, "
             f"but `{op.name}` passes {len(passed) or 'none'}"
         )
-        return Problem("invalid-operation", message, op.name_span, related(receiver.place))
+        return Problem("invalid-operation", message, op.name_span, related(receiver.place()))
     if len(passed) != len(wanted) and not receiver.variadic:
         return None
     for number, (use, one) in enumerate(zip(passed, wanted, strict=False), start=1):
@@ -102,7 +103,7 @@ def check_passed(
                 f"{receiver.claim} {quoted(one.spelling)}{which}, "
                 f"but `{op.name}` passes {quoted(found.spelling)}"
             )
-            place = one.value.span if one.value else receiver.place
+            place = one.value.span if one.value else receiver.place()
             return Problem("type-mismatch", message, use.span, related(place))
     return None
 

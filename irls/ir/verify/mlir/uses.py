@@ -6,7 +6,7 @@ from irls.ir.graph import Operation, Use
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.verify.checking import Surroundings, fault
 from irls.ir.verify.mlir.annotations import annotations_of
-from irls.ir.verify.mlir.certainty import Certainty, Known, may_be_another
+from irls.ir.verify.mlir.certainty import Certainty, Known
 from irls.ir.verify.mlir.comparing import are_akin, differ
 from irls.ir.verify.mlir.expectations import Expected, expectations
 from irls.ir.verify.mlir.wording import counted, quoted
@@ -45,7 +45,7 @@ def blame(op: Operation, certainty: Certainty) -> Problem | None:
     wrong: list[tuple[Use, Expected, Known]] = []
     for use, one in expected.items():
         known = certainty.known(use.value, one.type)
-        if known is None or not differ(one.type, known.type) or may_be_another(use):
+        if known is None or not differ(one.type, known.type) or certainty.may_be_another(use):
             continue
         is_customary = are_akin(one.type, known.type) and (one.firm or known.type not in unordered)
         if (one.firm and known.firm) or is_customary:
