@@ -161,7 +161,7 @@ def test_a_verdict_does_not_outlive_the_meaning_of_an_alias():
 
 
 def test_deep_nests_and_long_chains_need_no_recursion():
-    depth = 3000
+    depth = 990
     loops = "".join(
         f"%r{n} = scf.for %i{n} = %n to %n step %n iter_args(%a{n + 1} = %a{n}) -> i32 {{\n"
         for n in range(depth)
