@@ -83,6 +83,9 @@ class Term(_Accessors, metaclass=_Interning):
         """One choice of fields for each meaning."""
         return fields
 
+    def parts(self) -> Iterator[Term]:
+        return _parts(self.fields)
+
     def with_parts(self, replace: Callable[[Term], Term]) -> Term:
         def replaced(field: object) -> object:
             if isinstance(field, tuple):

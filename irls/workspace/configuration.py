@@ -50,6 +50,9 @@ class ConfigurationFile(DialectFile):
         (), "Files to skip, as .gitignore patterns relative to this file."
     )
     dialects: tuple[str, ...] = key((), "Files with more models, relative to this file.")
+    whole_program: bool = key(
+        False, "For alias queries: nothing outside a file, and those linked with it, calls in."
+    )
     llvm_release: int | None = key(
         None, "The release that `.ll` files are for. What it does not have is an error."
     )
@@ -68,6 +71,7 @@ class Configuration:
     ignore: frozenset[str] = frozenset()
     severity: Mapping[str, Severity] = field(default_factory=dict, hash=False)
     exclude: tuple[str, ...] = ()
+    whole_program: bool = False
     catalog: Catalog = field(default=BUILTIN, compare=False)
     sources: tuple[Path, ...] = ()
     digest: str = ""
@@ -144,6 +148,7 @@ class _Loader:
             ignore=settings.ignore,
             severity=settings.severity,
             exclude=settings.exclude,
+            whole_program=settings.whole_program,
             catalog=self._catalog(tables, Pins(settings.llvm_release, settings.mlir_release)),
             sources=tuple(self._sources),
             digest=self._digest.hexdigest(),

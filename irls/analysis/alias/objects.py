@@ -16,6 +16,7 @@ from irls.analysis.scalar.offsets import Offsets
 from irls.dialects import calls
 from irls.dialects.promises import dereferenceable
 from irls.ir.graph import Operation, Value
+from irls.ir.types import Pointer
 
 _OWN = ("stack", "heap")
 _ALLOCATED = (*_OWN, "global")
@@ -113,8 +114,7 @@ class ObjectReasons:
         places = place_of(one), place_of(other)
         if kind == "null":
             # Elsewhere than in address space 0, null is an address like any other.
-            is_plain = not getattr(one.type, "space", 0) and other_kind != "null"
-            if is_plain and (theirs.is_access or other_kind in _ALLOCATED):
+            if not (isinstance(one.type, Pointer) and one.type.space):
                 return because("no", "null", f"`{name_of(one)}` points to no object", places[0])
             return None
         if (kind in _ALLOCATED and other_kind in _ALLOCATED) or (kind, other_kind) in _FRESH:

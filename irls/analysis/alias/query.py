@@ -40,6 +40,17 @@ class AliasAnswer(NamedTuple):
     reasons: tuple[Reason, ...]
 
 
+def weighed(verdict: Verdict, promised: list[Reason]) -> AliasAnswer:
+    """A promise decides only what the addresses leave open."""
+    addresses = "may" if verdict.rests_on_claims else verdict.result
+    if promised and addresses in OVERLAPPING:
+        message = "the addresses overlap, although the IR promises that they do not"
+        promised.append(Reason("conflict", message, promised[0].places))
+    elif promised and verdict.result == "may":
+        return AliasAnswer("no", addresses, tuple(promised))
+    return AliasAnswer(verdict.result, addresses, (*verdict.reasons, *promised))
+
+
 class _Side(NamedTuple):
     subject: Subject
     locations: list[Location]
@@ -87,13 +98,7 @@ class AliasQuery:
             promised = self.claims.of(first.subject, second.subject)
             if not in_step and self._renews_scopes:
                 promised = [reason for reason in promised if reason.kind != "scope"]
-        addresses = "may" if verdict.rests_on_claims else verdict.result
-        if promised and addresses in OVERLAPPING:
-            message = "the addresses overlap, although the metadata says that they do not"
-            promised.append(Reason("conflict", message, promised[0].places))
-        elif promised and verdict.result == "may":
-            return AliasAnswer("no", addresses, tuple(promised))
-        return AliasAnswer(verdict.result, addresses, (*verdict.reasons, *promised))
+        return weighed(verdict, promised)
 
     @cached_property
     def _renews_scopes(self) -> bool:

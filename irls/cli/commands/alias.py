@@ -29,6 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         help="pairs of LINE:COL: on a value for that pointer, on an operation for what it accesses",
     )
+    parser.add_argument(
+        "--whole-program",
+        action="store_true",
+        help="nothing outside the file and those linked with it calls in or touches their globals",
+    )
     parser.add_argument("--format", choices=["text", "json"], default="text")
     add_language_argument(parser)
 
@@ -40,8 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
     source.require_ir()
     snapshot, spelled = source.snapshot, arguments.places
     positions = [position_in(source, place) for place in spelled]
+    pairs = list(zip(positions[::2], positions[1::2], strict=True))
     try:
-        answers = ask_pairs(snapshot, list(zip(positions[::2], positions[1::2], strict=True)))
+        answers = ask_pairs(snapshot, pairs, arguments.whole_program)
     except NoSubjectError as error:
         place = spelled[positions.index(error.position)]
         raise CommandError(f"{shown(source.path)}:{place}: {error}") from error

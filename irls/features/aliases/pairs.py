@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irls.analysis.alias.locations import Subject
-from irls.analysis.alias.query import AliasAnswer, AliasQuery
+from irls.analysis.alias.query import AliasAnswer, AliasQuery, weighed
 from irls.analysis.alias.verdict import Reason
 from irls.analysis.body import Body
 from irls.analysis.pointers.recognition import Pointers
+from irls.features.aliases.linking import Linked, link
+from irls.features.aliases.whole_program import Side, compare_in_program
 from irls.features.content import cursor_in
 from irls.ir.graph import ValueKind
 from irls.text.span import Position, Span
+from irls.workspace.module import Module
 from irls.workspace.snapshot import Snapshot, View
 
 
@@ -43,26 +46,56 @@ def subject_at(view: View, body: Body, position: Position) -> Subject:
     return op
 
 
-def ask_pairs(snapshot: Snapshot, pairs: Sequence[tuple[Position, Position]]) -> list[AliasAnswer]:
+def ask_pairs(
+    snapshot: Snapshot, pairs: Sequence[tuple[Position, Position]], whole_program: bool = False
+) -> list[AliasAnswer]:
     """The places of their reasons are spans of the document."""
     by_unit: dict[View, list[int]] = {}
     for number, (first, _) in enumerate(pairs):
         by_unit.setdefault(snapshot.view_at(first.line), []).append(number)
-    answers: dict[int, AliasAnswer] = {}
+    asker, answers = Asker(whole_program), dict[int, AliasAnswer]()
     for view, numbers in by_unit.items():
         body = view.body
-        answers.update((number, _ask(view, body, *pairs[number])) for number in numbers)
+        for number in numbers:
+            first, second = pairs[number]
+            other = snapshot.view_at(second.line)
+            other_body = body if other == view else other.body
+            answers[number] = asker.ask(
+                Side(view, body, subject_at(view, body, first)),
+                Side(other, other_body, subject_at(other, other_body, second)),
+            )
     return [answers[number] for number in range(len(pairs))]
 
 
-def _ask(view: View, body: Body, first: Position, second: Position) -> AliasAnswer:
-    body.budget.renew()
-    one, other_view = subject_at(view, body, first), view.snapshot.view_at(second.line)
-    if other_view != view:
-        subject_at(other_view, other_view.body, second)
-        reason = Reason("different-functions", "they are in different functions")
-        return AliasAnswer("may", "may", (reason,))
-    return placed(view, body.analysis(AliasQuery).ask(one, subject_at(view, body, second)))
+class Asker:
+    def __init__(self, whole_program: bool) -> None:
+        self._whole_program = whole_program
+        self._linked: dict[Module, Linked | str] = {}
+
+    def ask(self, first: Side, second: Side) -> AliasAnswer:
+        """The places of its reasons are spans of the document."""
+        view = first.view
+        first.body.budget.renew()
+        if view == second.view:
+            answer = placed(
+                view, first.body.analysis(AliasQuery).ask(first.subject, second.subject)
+            )
+        else:
+            reason = Reason("different-functions", "they are in different functions")
+            answer = AliasAnswer("may", "may", (reason,))
+        is_whole = self._whole_program or view.snapshot.configuration.whole_program
+        if answer.addresses != "may" or not is_whole or view.module is not second.view.module:
+            return answer
+        if view.module not in self._linked:
+            self._linked[view.module] = link([view.module])
+        if isinstance(linked := self._linked[view.module], str):
+            reason = Reason("limit", f"the whole program is not followed: {linked}")
+            return answer._replace(reasons=(*answer.reasons, reason))
+        verdict = compare_in_program(linked, first, second)
+        if verdict is None or verdict.result == "may":
+            more = verdict.reasons if verdict and answer.result == "may" else ()
+            return answer._replace(reasons=(*answer.reasons, *more))
+        return weighed(verdict, [reason for reason in answer.reasons if reason.is_claim])
 
 
 def placed(view: View, answer: AliasAnswer) -> AliasAnswer:

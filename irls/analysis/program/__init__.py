@@ -1,0 +1,1 @@
+"""What each pointer of a whole program may point to, whatever the order of its operations."""
