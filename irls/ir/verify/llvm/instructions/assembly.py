@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from irls.ir.llvm.terms import definition, read_attributes
 from irls.ir.terms import no_aliases
-from irls.ir.types import VOID, Function, Named, Struct
+from irls.ir.types import VOID, Named, Struct
 from irls.ir.verify.llvm.instructions import kinds
 from irls.ir.verify.llvm.instructions.flags import may_be_newer
 from irls.ir.verify.llvm.instructions.written import (
@@ -27,7 +27,7 @@ _KEYWORDS = ("sideeffect", "alignstack", "inteldialect", "unwind")
 _CONSTRAINT = re.compile(r"~(?=\{)(?:\{[^}]*\}|[^{])+|[=!]?\*?[&%]*(?![&%*#])(?:\{[^}]*\}|[^{])+")
 
 
-def check_assembly(written: Written, type_: Function) -> None:
+def check_assembly(written: Written, type_: kinds.Prototype) -> None:
     nodes = written.operands[0].nodes
     _check_keywords(written, nodes)
     if written.name.text == "musttail":
@@ -77,8 +77,8 @@ def _check_order(constraints: list[str], where: Node) -> None:
         has_clobbers |= one[0] == "~"
 
 
-def _check_result(written: Written, type_: Function, outputs: int) -> None:
-    result, stated = type_.results[0], written.types[0]
+def _check_result(written: Written, type_: kinds.Prototype, outputs: int) -> None:
+    result, stated = type_.result, written.types[0]
     if isinstance(result, Struct | Named):
         meaning = definition(result, written.inquiry.alias)
         fits = outputs > 1 and isinstance(meaning, Struct) and len(meaning.members or ()) == outputs

@@ -10,7 +10,7 @@ from irls.ir.llvm.forms import form_of
 from irls.ir.verify.checking import Check, Surroundings, fault
 from irls.ir.verify.llvm.instructions import edges, funclets, pads, returns
 from irls.ir.verify.llvm.instructions.statements import shape_of
-from irls.ir.verify.llvm.instructions.uses import Uses, typed_locals, typed_mentions
+from irls.ir.verify.llvm.instructions.uses import Uses, typed_mentions
 from irls.syntax.names import canonical
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Statement
@@ -37,8 +37,9 @@ class BodyCheck:
         self._check_early_uses()
         sound = [op for op in self._returns if op.statement not in self._uses.blamed]
         self._report_all(returns.return_problems(self._function, sound, self._around))
-        self._report_all(pads.operand_problems(self._handling))
-        self._report_all(pads.function_problems(self._function, self._handling, self._around))
+        if self._handling:
+            self._report_all(pads.operand_problems(self._handling))
+            self._report_all(pads.function_problems(self._function, self._handling, self._around))
         if is_certain:
             self._check_flow()
         return self._problems
@@ -61,13 +62,13 @@ class BodyCheck:
                 continue
             if not op.index & 255:
                 checkpoint()
-            problem = shape_of(form).problem(statement, around)
+            problem, spellings, _, _ = shape_of(form).judge(statement, around)
             # A use with the wrong type is the cause of whatever else that type upsets.
             if problem is None or problem.rule == "type-mismatch":
-                for index, slot, written in typed_locals(form):
-                    value = op.operands[index].value
-                    if written.fill(statement.slots) != value.spelling:
-                        self._report(statement, uses.problem(value, statement, slot, written))
+                for index, spelling in spellings:
+                    if (value := op.operands[index].value).spelling != spelling:
+                        operand = form.operands[index]
+                        self._report(statement, uses.operand_problem(value, statement, operand))
             if problem := problem or check_callee(op, around):
                 self._report(statement, problem)
             if form.opcode in _IN_CONTEXT:
@@ -98,8 +99,11 @@ class BodyCheck:
         """Phis and debug records, which are no operations of the graph."""
         function, models = self._function, self._around.models
         blocks = function.regions[0].blocks
-        phis = {value.statement: value for block in blocks for value in block.arguments}
         body = function.statement.regions[0] if function.statement.regions else []
+        labels = sum([block.label is not None for block in blocks])
+        if len(body) == labels + function.last - function.index:
+            return
+        phis = {value.statement: value for block in blocks for value in block.arguments}
         # Since the start of the block: the last that is no phi, and a record that awaits its owner.
         other = record = None
         for statement in body:
@@ -111,7 +115,7 @@ class BodyCheck:
                 other = record = None
             elif form.kind is Kind.PHI:
                 self._phis.append(edges.Phi(phis[statement], form))
-                self._report(statement, shape_of(form).problem(statement, self._around))
+                self._report(statement, shape_of(form).judge(statement, self._around).problem)
                 if other is not None and is_certain:
                     message = "a phi must come before all else in its block"
                     related = ((other.head_span, "this comes first"),)
@@ -119,7 +123,7 @@ class BodyCheck:
                     self._problems.append(Problem("invalid-operation", message, span, related))
                 other = record = None
             elif form.error is None and form.nodes and form.nodes[0].text.startswith("#dbg_"):
-                self._report(statement, shape_of(form).problem(statement, self._around))
+                self._report(statement, shape_of(form).judge(statement, self._around).problem)
                 other, record = statement, record or statement
         self._report_dangling(record, is_certain)
 
@@ -133,10 +137,12 @@ class BodyCheck:
         values = {value.name: value for value in self._graph.values} if self._phis else {}
         for phi, form in self._phis:
             statement = phi.statement
-            for _, slot, written in typed_locals(form):
-                value = values.get(canonical(statement.slots[slot]))
-                if value is not None and value.spelling != phi.spelling:
-                    self._report(statement, self._uses.problem(value, statement, slot, written))
+            for operand in form.operands:
+                if operand.source is Source.LOCAL and isinstance(operand.where, int):
+                    value = values.get(canonical(statement.slots[operand.where]))
+                    if value is not None and value.spelling != phi.spelling:
+                        problem = self._uses.operand_problem(value, statement, operand)
+                        self._report(statement, problem)
         for statement, slot, target in self._graph.mentions:
             if isinstance(target, Value):
                 stated = typed_mentions(form_of(statement.shape, self._around.models)).get(slot)
@@ -164,9 +170,10 @@ class BodyCheck:
     def _check_flow(self) -> None:
         body, blamed = self._function.regions[0], self._uses.blamed
         self._report_all(edges.entry_problems(body))
-        self._report_all(pads.place_problems(self._handling))
-        if not (self._problems or self._graph.problems):
-            self._report_all(funclets.unwind_problems(self._handling))
+        if self._handling:
+            self._report_all(pads.place_problems(self._handling))
+            if not (self._problems or self._graph.problems):
+                self._report_all(funclets.unwind_problems(self._handling))
         if self._phis:
             sources = {block for block in body.blocks if block.operations[-1].statement in blamed}
             self._problems += edges.phi_problems(body, self._phis, sources)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from irls.ir.types import VOID, Function, Type, as_type
+from irls.ir.types import VOID, Function, as_type
 from irls.ir.verify.llvm.instructions import kinds
 from irls.ir.verify.llvm.instructions.assembly import check_assembly
 from irls.ir.verify.llvm.instructions.computations import check_fast_math
-from irls.ir.verify.llvm.instructions.kinds import ELLIPSIS, LABEL, METADATA, TOKEN
+from irls.ir.verify.llvm.instructions.kinds import ELLIPSIS, LABEL, METADATA, TOKEN, Prototype
 from irls.ir.verify.llvm.instructions.written import FaultError, Written, counted, mismatch
 from irls.syntax.masking import STRING, SYMBOL, VALUE
 from irls.syntax.names import string_value
@@ -20,54 +20,45 @@ _SINGLE_BUNDLES = words(
 _BUNDLE_SIZES = {"funclet": 1, "cfguardtarget": 1, "preallocated": 1, "kcfi": 1, "ptrauth": 2}
 
 
-def function_type(written: Written) -> Function:
+def prototype(written: Written) -> Prototype:
     """A call that writes only its result's type takes the others from its arguments."""
     stated = written.types[0].type
     if isinstance(stated, Function):
-        return stated
-    return Function(tuple(one.type for one in written.group("args")), (stated,))
-
-
-def result_type(written: Written) -> Type:
-    return as_type(function_type(written).results[0])
+        return Prototype(stated.inputs, as_type(stated.results[0]))
+    return Prototype(tuple([one.type for one in written.group("args")]), stated)
 
 
 def check_call(written: Written) -> None:
-    stated, callee, result = written.types[0], written.operands[0].nodes[0], result_type(written)
+    stated, callee = written.types[0], written.operands[0].nodes[0]
+    inputs, result = type_ = prototype(written)
     if result in (LABEL, METADATA):
         raise mismatch(f"a function cannot return `{result.word}`", stated.where)
     check_fast_math(written, result)
-    _check_arguments(written)
+    if isinstance(stated.type, Function):
+        _check_arguments(written, type_)
     if (ellipsis := written.form.ellipsis) and written.name.text != "musttail":
         raise FaultError("only a `musttail` call passes on `...`", ellipsis)
     if callee.text == "asm":
-        check_assembly(written, function_type(written))
+        check_assembly(written, type_)
     elif callee.text == VALUE:
-        inputs = function_type(written).inputs
         for special in (TOKEN, METADATA):
             if special in inputs or special is result:
-                message = (
-                    f"only an intrinsic takes or gives `{special.word}`, and this is a pointer"
-                )
+                message = f"a call through a pointer cannot pass or return `{special.word}`"
                 raise mismatch(message, callee)
     _check_bundles(written, is_direct=callee.text == SYMBOL)
 
 
-def _check_arguments(written: Written) -> None:
-    stated, arguments, inputs = (
-        written.types[0],
-        written.group("args"),
-        function_type(written).inputs,
-    )
-    is_variadic = inputs[-1:] == (ELLIPSIS,)
-    parameters = inputs[: len(inputs) - is_variadic]
+def _check_arguments(written: Written, type_: Prototype) -> None:
+    stated, arguments = written.types[0], written.group("args")
+    is_variadic = type_.inputs[-1:] == (ELLIPSIS,)
+    parameters = type_.inputs[: len(type_.inputs) - is_variadic]
     if len(arguments) < len(parameters) or (len(arguments) > len(parameters) and not is_variadic):
         takes = "at least " * is_variadic + counted(len(parameters), "argument")
         message = f"{stated.quoted} takes {takes}, but the call passes {len(arguments)}"
         raise mismatch(message, stated.where)
     for argument, parameter in zip(arguments, parameters, strict=False):
         written.demand_same(argument, as_type(parameter), f"as {stated.quoted} takes")
-    if isinstance(stated.type, Function) and written.form.named and result_type(written) is VOID:
+    if written.form.named and type_.result is VOID:
         raise FaultError(f"this `{written.opcode}` has no result to name", written.name)
 
 

@@ -16,17 +16,18 @@ POINTER_TYPE, BYTE, INT32, INT64 = (
     types.Pointer(0),
     *(types.Integer(bits, "") for bits in (8, 32, 64)),
 )
-_KEYWORDS = (VOID, LABEL, METADATA, TOKEN, ELLIPSIS, MATRIX)
+_UNSIZED = frozenset((OPAQUE, VOID, LABEL, METADATA, TOKEN))
+_COMMON = frozenset((POINTER_TYPE, INT32, INT64, VOID, LABEL, METADATA, TOKEN, ELLIPSIS, MATRIX))
 _MATRIX_BITS = 8192
 _ALIAS_DEPTH = 3
 
 
 def understood(term: Term, aliases: Aliases, depth: int = 0) -> Type:
     """With the names of all but structs written out, or `UNKNOWN` if any part is not known."""
+    if term in _COMMON and isinstance(term, Type):
+        return term
     match term:
         case types.Integer() | types.Float() | types.Pointer(int()) | types.Opaque("target"):
-            return term
-        case Keyword() if term in _KEYWORDS:
             return term
         case Named() if depth < _ALIAS_DEPTH and (meaning := definition(term, aliases)) is not term:
             is_struct = isinstance(meaning, Struct) or meaning is OPAQUE
@@ -58,7 +59,7 @@ def unsized_part(type_: Type, aliases: Aliases) -> Term | None:
     while pending:
         part = pending.pop()
         meaning = definition(part, aliases)
-        if meaning in (OPAQUE, VOID, LABEL, METADATA, TOKEN) or isinstance(meaning, types.Function):
+        if meaning in _UNSIZED or isinstance(meaning, types.Function):
             return part
         new = [one for one in dict.fromkeys(_parts(meaning)) if one not in seen]
         seen.update(new)
@@ -79,6 +80,12 @@ def bits(type_: Type) -> tuple[int, bool]:
     if isinstance(element := type_.scalar, types.Integer | types.Float):
         return count * element.bits, scales
     return _MATRIX_BITS if type_ is MATRIX else 0, False
+
+
+class Prototype(NamedTuple):
+    inputs: tuple[Term, ...]
+    """A variadic function's end with `ELLIPSIS`."""
+    result: Type
 
 
 class Kind(NamedTuple):

@@ -9,10 +9,10 @@ from irls.ir.graph import Operation, Use
 from irls.ir.llvm.form import LlvmForm
 from irls.ir.llvm.terms import read
 from irls.ir.terms import Term
-from irls.ir.types import UNKNOWN, VOID, Function, Type
+from irls.ir.types import UNKNOWN, VOID, Type
 from irls.ir.verify.checking import Surroundings, fault
-from irls.ir.verify.llvm.instructions.calls import function_type
-from irls.ir.verify.llvm.instructions.kinds import ELLIPSIS, understood
+from irls.ir.verify.llvm.instructions.calls import prototype
+from irls.ir.verify.llvm.instructions.kinds import ELLIPSIS, Prototype, understood
 from irls.ir.verify.llvm.instructions.written import Inquiry, Written, quoted
 from irls.syntax.masking import NUMBER, SYMBOL
 from irls.syntax.pieces import words
@@ -82,17 +82,13 @@ def _is_from(use: Use, op: Operation) -> bool:
 
 
 def _need_of_prototype(function: Operation, call: Operation, written: Written) -> str | None:
-    caller, callee = _type_of(function, written), function_type(written)
-    if written.types[0].type is UNKNOWN or UNKNOWN in (
-        *caller.inputs,
-        *caller.results,
-        *callee.inputs,
-    ):
+    caller, callee = _type_of(function, written), prototype(written)
+    if UNKNOWN in (*caller.inputs, caller.result, *callee.inputs, callee.result):
         return None
     is_variadic = ELLIPSIS in caller.inputs
     if is_variadic != (ELLIPSIS in callee.inputs) or is_variadic != bool(written.form.ellipsis):
         return "have `...` in its type and its arguments exactly if the caller has it"
-    if caller.results != callee.results:
+    if caller.result is not callee.result:
         return "return the same type as the caller"
     header = function.form.nodes
     name = next(index for index, node in enumerate(header) if node.text == SYMBOL)
@@ -117,7 +113,7 @@ def _need_of_prototype(function: Operation, call: Operation, written: Written) -
     return None
 
 
-def _type_of(function: Operation, written: Written) -> Function:
+def _type_of(function: Operation, written: Written) -> Prototype:
     signature = function.signature
     assert signature is not None
 
@@ -125,7 +121,7 @@ def _type_of(function: Operation, written: Written) -> Function:
         return tuple(understood(read(text or ""), written.inquiry.alias) for text in texts)
 
     inputs = types(signature.parameters) + (ELLIPSIS,) * signature.variadic
-    return Function(inputs, types(signature.results) or (VOID,))
+    return Prototype(inputs, (*types(signature.results), VOID)[0])
 
 
 def _convention(nodes: Sequence[Node]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import itemgetter
 from typing import NamedTuple
 
-from irls.ir.llvm.form import Kind, LlvmForm
+from irls.ir.llvm.form import Kind, LlvmForm, Source
 from irls.ir.verify.checking import Surroundings
 from irls.ir.verify.llvm.instructions import accesses, attachments, computations, control, indexing
 from irls.ir.verify.llvm.instructions.calls import check_call
@@ -33,42 +33,57 @@ _RULES = {
 }
 
 
-class _Clean(NamedTuple):
-    """What must still hold for a statement with the same key to be free of faults."""
-
-    aliases: tuple[tuple[str, str | None], ...]
-    symbols: tuple[tuple[int, Fragment], ...]
+class Verdict(NamedTuple):
+    problem: Problem | None
+    spellings: tuple[tuple[int, str], ...]
+    """The index and the written type of each operand that is a local."""
+    aliases: tuple[tuple[str, str | None], ...] = ()
+    """What it rests on in the rest of the file."""
+    symbols: tuple[tuple[int, Fragment], ...] = ()
+    """The uses of globals, which are judged anew in each statement."""
 
 
 class Shape:
-    """The verdicts on the statements of one shape, by the slots that bear on them."""
+    """The clean verdicts on the statements of one shape, by the slots that bear on them."""
 
     def __init__(self, form: LlvmForm) -> None:
         self._form = form
         slots = _telling_slots(form)
         self._key = itemgetter(*slots) if slots else _no_key
-        self._clean: dict[object, _Clean] = {}
+        self._clean: dict[object, Verdict] = {}
 
-    def problem(self, statement: Statement, around: Surroundings) -> Problem | None:
+    def judge(self, statement: Statement, around: Surroundings) -> Verdict:
         slots = statement.slots
-        clean = self._clean.get(key := self._key(slots))
+        verdict = self._clean.get(self._key(slots))
+        if verdict is not None and not (verdict.aliases or verdict.symbols):
+            return verdict
         try:
-            for name, text in clean.aliases if clean else ():
-                if around.alias(name) != text:
-                    clean = None
-                    break
-            if clean is None:
-                inquiry = Inquiry(around)
-                _check(Written(self._form, slots, inquiry))
-                if len(self._clean) >= _VERDICTS_KEPT:
-                    self._clean.clear()
-                answers = tuple(inquiry.answers.items())
-                clean = self._clean[key] = _Clean(answers, tuple(inquiry.symbols))
-            for slot, type_ in clean.symbols:
+            if verdict is None or any(around.alias(n) != text for n, text in verdict.aliases):
+                verdict = self._judge_anew(slots, around)
+            for slot, type_ in verdict.symbols:
                 check_symbol(slots[slot], type_, slots, around)
         except FaultError as fault:
-            return fault.problem(statement)
-        return None
+            return Verdict(fault.problem(statement), self._spellings(slots))
+        return verdict
+
+    def _judge_anew(self, slots: list[str], around: Surroundings) -> Verdict:
+        inquiry = Inquiry(around)
+        _check(Written(self._form, slots, inquiry))
+        if len(self._clean) >= _VERDICTS_KEPT:
+            self._clean.clear()
+        answers, symbols = tuple(inquiry.answers.items()), tuple(inquiry.symbols)
+        verdict = Verdict(None, self._spellings(slots), answers, symbols)
+        self._clean[self._key(slots)] = verdict
+        return verdict
+
+    def _spellings(self, slots: list[str]) -> tuple[tuple[int, str], ...]:
+        return tuple(
+            [
+                (index, operand.type.fill(slots))
+                for index, operand in enumerate(self._form.operands)
+                if operand.source is Source.LOCAL and operand.type
+            ]
+        )
 
 
 shape_of = memo(SHAPES_KEPT)(Shape)
@@ -79,17 +94,22 @@ def _no_key(_slots: list[str]) -> None:
 
 
 def _telling_slots(form: LlvmForm) -> list[int]:
-    """All but the names of values, blocks and globals, and of nodes that are not looked up."""
-    names = {*form.successors, *form.mentions}
-    names.update(operand.where for operand in form.operands if isinstance(operand.where, int))
-    looked_up = [form.attributes[name] for name in attachments.READ if name in form.attributes]
+    """Those in types, constants and options. Names of values and attributes are left out."""
+    nodes = [node for written in form.types.values() for node in written]
+    nodes += [node for one in form.operands if one.source is Source.CONSTANT for node in one.nodes]
+    nodes += (
+        form.nodes if form.kind is Kind.OTHER or "position" in form.attributes else form.trailer
+    )
+    nodes += form.bundles.children if form.bundles else ()
+    looked_up = [fragment for name, fragment in form.attributes.items() if name in attachments.READ]
+    names = {*form.mentions, *(one.where for one in form.operands)}
 
     def tells(node: Node) -> bool:
         if node.text == ALIAS:
             return any(one.start <= node.start < one.end for one in looked_up)
-        return node.text != SYMBOL and (node.text != VALUE or node.slot not in names)
+        return node.text != SYMBOL and node.slot not in names
 
-    return [node.slot for node in walk(form.nodes) if node.slot >= 0 and tells(node)]
+    return sorted({node.slot for node in walk(nodes) if node.slot >= 0 and tells(node)})
 
 
 def _check(written: Written) -> None:

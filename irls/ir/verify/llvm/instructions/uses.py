@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from irls.ir.graph import Graph, Value, ValueKind
-from irls.ir.llvm.form import LlvmForm, Source
+from irls.ir.llvm.form import LlvmForm, OperandForm
 from irls.ir.llvm.terms import read
 from irls.ir.types import UNKNOWN, Function, Pointer, Type
 from irls.ir.verify.checking import Surroundings
@@ -17,16 +17,6 @@ from irls.syntax.statement import Fragment, Statement
 from irls.syntax.templates import split_list, walk
 from irls.text.memos import memo
 from irls.text.span import Edit
-
-
-@memo(SHAPES_KEPT)
-def typed_locals(form: LlvmForm) -> list[tuple[int, int, Fragment]]:
-    """The index, the slot and the written type of each operand that is a local."""
-    return [
-        (index, operand.where, operand.type)
-        for index, operand in enumerate(form.operands)
-        if operand.source is Source.LOCAL and operand.type and isinstance(operand.where, int)
-    ]
 
 
 @memo(SHAPES_KEPT)
@@ -85,6 +75,12 @@ class Uses:
         )
         message = f"{subject}, but is used here as {quoted(text)}"
         return Problem("type-mismatch", message, span, ((value.span, "defined here"),), repair)
+
+    def operand_problem(
+        self, value: Value, statement: Statement, operand: OperandForm
+    ) -> Problem | None:
+        assert isinstance(operand.where, int) and operand.type is not None
+        return self.problem(value, statement, operand.where, operand.type)
 
     def _has_agreeing_use(self, value: Value, type_: Type) -> bool:
         return any(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
@@ -24,6 +25,7 @@ from irls.text.span import Edit
 NEWEST = 22
 """The last release whose every keyword is known. What is known of later ones counts as 23."""
 _LONGEST_QUOTE = 80
+_NATURAL = re.compile("[0-9]{1,78}|u0x[0-9A-Fa-f]{1,64}")
 
 
 class Between(NamedTuple):
@@ -165,8 +167,9 @@ class Written:
     def natural(self, node: Node) -> int | None:
         """The value of a token that is a whole number with no sign."""
         text = self.slots[node.slot] if node.slot >= 0 else node.text
-        number = read(text.removeprefix("u")).integer if text[:1] in "u0123456789" else None
-        return None if text.startswith("0x") else number
+        if not _NATURAL.fullmatch(text):
+            return None
+        return int(text[3:], 16) if text[0] == "u" else int(text)
 
     def group(self, role: str) -> list[Typed]:
         return [one for one in self.operands if one.operand and one.operand.role == role]
