@@ -26,9 +26,9 @@ ret void
 
 
 def module(case):
-    """A case that starts with `define` is a whole function."""
+    """A case that has a `define` is a whole function."""
     body = case.replace(" | ", "\n")
-    if body.startswith("define"):
+    if "define" in body:
         return f"{body}\ndeclare void @sink(...)\n"
     return MODULE.format(body=body)
 
@@ -77,6 +77,9 @@ call {{ i32, i32 }} asm sideeffect "", "=r,=&r,=*m,0,~{{memory}}"(ptr elementtyp
 callbr void asm "", "!i"() to label %a [label %b] | a: | ret void | b:
 switch i32 %i, label %a [ i32 1, label %a ], !prof !3 | a: | phi i8 [ 1, %0 ], [ 257, %0 ]
 ret void | dead: | phi i32
+indirectbr ptr blockaddress(@f, %a), [label %a] | a:
+%e = alloca swifterror ptr | store ptr null, ptr %e | call void %p(i8 1, ptr swifterror %e)
+target datalayout = "P1" | define void @f(ptr addrspace(1) %q) {{ | call void %q() | ret void | }}
 %r = invoke i32 @number() to label %ok unwind label %pad | pad: | landingpad i8 cleanup
     resume i8 0 | ok: | phi i32 [ %r, %0 ] | add i32 %r, 1
 {_SWITCH} | %t = catchpad within %w [i32 1] | call void @sink() [ "funclet"(token %t) ]
@@ -110,6 +113,7 @@ RELEASES = [
     ("add <4 x i32> %v, splat (i32 1)", 18, 22),
     ('alloca target("spirv.Image")', 16, 22),
     ("alloca x86_mmx", 15, 19),
+    ("load ptr, ptr %p, !nonnull !2", 15, 15),
     ("%5 = add i32 %i, 1", 18, 22),
     ("store i64 zext (i32 ptrtoint (ptr @g to i32) to i64), ptr %p", 15, 17),
     ("store i64 mul (i64 ptrtoint (ptr @g to i64), i64 3), ptr %p", 15, 20),
@@ -203,6 +207,10 @@ br label %a, «!prof !3» | a:
 #dbg_value(i32 %i, «i32 1», !0, !0)
 br label %a | «#dbg_label(!0, !0)» | a:
 entry: | br label «%entry» | a:
+entry: | store ptr blockaddress(@f, «%entry»), ptr %p
+store ptr getelementptr inrange«(4, 4)» (i8, ptr @g, i32 4), ptr %p
+%e = alloca swifterror ptr | store ptr «%e», ptr %p
+define void @f(ptr swifterror %e) {{ | call void @sink(ptr «%e») | ret void | }}
 br label %a | a: | add i32 1, 2 | «phi» i32 [ 1, %0 ]
 br i1 %c, label %a, label %b | a: | br label %b | b: | «%r» = phi i32 [ 1, %a ]
     %t = phi i32 [ 1, %a ]
@@ -290,6 +298,9 @@ store i64 bitcast (ptr @g to «i64»), ptr %p
 call «void (i32)» @sink()
 call void (i32, ...) @sink(«i64» %l)
 call void «%i»()
+call addrspace(1) void «%p»()
+%q = addrspacecast ptr %p to ptr addrspace(1) | call void «%q»()
+target datalayout = "p:32:32" | define void @f() {{ | ptrtoaddr ptr null to «i64» | ret void | }}
 call void «%p»(token none)
 call «i32» asm "", "=r,=r"()
 call void asm "", «"r"»()
@@ -307,6 +318,7 @@ _SYNTAX = _cases("""
 br label %a | a: | phi i32 [ 1, %0 ] «[ 1, %0 ]»
 br label %a | a: | phi i32 [ 1, %0«,» %0 ]
 indirectbr ptr %p, [label %a «label» %a] | a:
+br label %next | «next»
 """)
 
 _DOMINANCE = _cases("""
@@ -319,6 +331,7 @@ WRONG = [
     *(("invalid-operation", case) for case in _INVALID_OPERATIONS),
     *(("type-mismatch", case) for case in _TYPE_MISMATCHES),
     *(("syntax", case) for case in _SYNTAX),
+    ("undefined-name", "store ptr blockaddress(@f, «%nowhere»), ptr %p"),
     *(("dominance", case) for case in _DOMINANCE),
 ]
 

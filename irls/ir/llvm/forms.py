@@ -69,7 +69,9 @@ def _read(form: LlvmForm, template: Template, models: Models) -> None:
         form.kind = Kind.OTHER
     else:
         cursor.index = 0
-        raise cursor.expected("an instruction", _STATEMENT_WORDS)
+        # Any other word on its own is more likely a label without its colon.
+        is_alone = len(nodes) == 1 and not template.results
+        raise cursor.expected("an instruction", ("unreachable",) if is_alone else _STATEMENT_WORDS)
 
 
 def _read_global(form: LlvmForm, cursor: Cursor, models: Models) -> None:

@@ -20,6 +20,7 @@ def explained(malformed: MalformedError, nodes: list[Node]) -> tuple[ShapeError,
     """The error to report, and the word to put in its place if only one fits."""
     error = malformed.error
     read = [node for node in walk(nodes) if node.start <= error.start]
+    suspects: list[tuple[Node, Collection[str]]]
     suspects = [(node, TYPE_WORDS) for node in read if not starts_type(node)]
     suspects += [(node, _fitting(node, malformed, error)) for node in read[-2:]]
     for node, known in suspects:

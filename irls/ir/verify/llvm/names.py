@@ -23,6 +23,8 @@ class Verifier(Reporter):
 
     def malformed(self, statement: Statement, error: ShapeError, respelling: str | None) -> None:
         self.broken(statement, error)
+        # It may be a label that lost its colon.
+        self._doubtful.add(statement.shape)
         if respelling is not None:
             problem = self.graph.problems.pop()
             repair = Repair(f"Change to `{respelling}`", (Edit(problem.span, respelling),))

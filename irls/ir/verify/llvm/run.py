@@ -12,7 +12,11 @@ from irls.syntax.problem import Problem
 
 
 def verify(graph: Graph, around: Surroundings) -> Iterator[Problem]:
-    yield from entities.verify(graph, around)
     function = graph.function
+    blamed: set[int] = set()
     if function is not None and function.regions:
-        yield from BodyCheck(graph, function, around).run(callees.check)
+        body = BodyCheck(graph, function, around)
+        yield from body.run(callees.check)
+        blamed = {line for one in body.blamed for line in range(one.line, one.end_line + 1)}
+        blamed.discard(function.statement.line)
+    yield from (one for one in entities.verify(graph, around) if one.span.line not in blamed)

@@ -46,7 +46,7 @@ def check_assembly(written: Written, type_: kinds.Prototype) -> None:
 def _check_keywords(written: Written, nodes: Sequence[Node]) -> None:
     if [node.text for node in nodes[-3:]] != [STRING, ",", STRING]:
         raise FaultError('expected `asm "instructions", "constraints"`', stretch(nodes))
-    allowed = _KEYWORDS
+    allowed: Sequence[str] = _KEYWORDS
     for node in nodes[1:-3]:
         if node.text in allowed:
             allowed = allowed[allowed.index(node.text) + 1 :]

@@ -15,6 +15,8 @@ from irls.ir.verify.llvm.instructions import kinds
 from irls.ir.verify.llvm.instructions.written import FaultError, Written, counted, named, stretch
 from irls.syntax.pieces import words
 
+_FIRST_TO_WANT_NOTHING = 16
+
 _Judge = Callable[[Written, Type, Sequence[Term]], str | None]
 """Says what an attachment needs, from the instruction's result and the node's operands."""
 
@@ -48,6 +50,10 @@ def _ranges(_written: Written, result: Type, operands: Sequence[Term]) -> str | 
     return None
 
 
+def _nothing(written: Written, _result: Type, operands: Sequence[Term]) -> str | None:
+    return "an empty node" if operands and (written.pin or 0) >= _FIRST_TO_WANT_NOTHING else None
+
+
 def _size(_written: Written, _result: Type, operands: Sequence[Term]) -> str | None:
     return (
         None
@@ -66,7 +72,7 @@ def _alignment(_written: Written, _result: Type, operands: Sequence[Term]) -> st
 def _accuracy(_written: Written, _result: Type, operands: Sequence[Term]) -> str | None:
     match operands:
         case [attributes.Typed(value, type_)] if type_ is read("float"):
-            text = value.text if isinstance(value, Real) else "1"
+            text = value.text if isinstance(value, Real) else "0" if value.integer == 0 else "1"
             if text[0] != "-" and text.lower().partition("e")[0].strip("0."):
                 return None
         # A number with a sign is not one term.
@@ -110,7 +116,7 @@ _DEREFERENCEABLE = _Attachment("load inttoptr", kinds.POINTER, _size)
 _ON_CALLS = _Attachment("call invoke callbr")
 _ATTACHMENTS = {
     "!range": _Attachment("load call invoke", kinds.INTEGERS, _ranges),
-    "!nonnull": _Attachment("load", kinds.POINTER),
+    "!nonnull": _Attachment("load", kinds.POINTER, _nothing),
     "!align": _Attachment("load", kinds.POINTER, _alignment),
     "!dereferenceable": _DEREFERENCEABLE,
     "!dereferenceable_or_null": _DEREFERENCEABLE,

@@ -8,7 +8,7 @@ from irls.ir.graph import Graph, Operation, Value
 from irls.ir.llvm.form import Kind, LlvmForm, Source
 from irls.ir.llvm.forms import form_of
 from irls.ir.verify.checking import Check, Surroundings, fault
-from irls.ir.verify.llvm.instructions import edges, funclets, pads, returns
+from irls.ir.verify.llvm.instructions import edges, funclets, pads, returns, special_values
 from irls.ir.verify.llvm.instructions.statements import shape_of
 from irls.ir.verify.llvm.instructions.uses import Uses, typed_mentions
 from irls.syntax.names import canonical
@@ -29,6 +29,7 @@ class BodyCheck:
         self._returns: list[Operation] = []
         self._handling: list[Operation] = []
         self._phis: list[edges.Phi] = []
+        self._error_slots: list[Value] = []
 
     def run(self, check_callee: Check) -> list[Problem]:
         self._check_instructions(check_callee)
@@ -40,9 +41,17 @@ class BodyCheck:
         if self._handling:
             self._report_all(pads.operand_problems(self._handling))
             self._report_all(pads.function_problems(self._function, self._handling, self._around))
+        if self._error_slots or "swifterror" in self._function.form.shape:
+            for found in special_values.swift_error_problems(self._function, self._error_slots):
+                self._report(*found)
         if is_certain:
             self._check_flow()
         return self._problems
+
+    @property
+    def blamed(self) -> set[Statement]:
+        """The statements that have their error."""
+        return self._uses.blamed
 
     def _report(self, statement: Statement, problem: Problem | None) -> None:
         if problem is not None and statement not in self._uses.blamed:
@@ -73,6 +82,8 @@ class BodyCheck:
                 self._report(statement, problem)
             if form.opcode in _IN_CONTEXT:
                 self._check_in_context(op, form)
+            elif form.flags and form.flags[-1].text == "swifterror":
+                self._error_slots += op.results
 
     def _check_in_context(self, op: Operation, form: LlvmForm) -> None:
         if form.opcode == "ret":
@@ -84,7 +95,7 @@ class BodyCheck:
         callee, statement = form.operands[0], op.statement
         if callee.source is Source.LOCAL and isinstance(callee.where, int):
             value = op.operands[0].value
-            self._report(statement, self._uses.callee_problem(value, statement, callee.where))
+            self._report(statement, self._uses.callee_problem(value, op, callee.where))
         if form.opcode == "callbr" and not op.operands[0].value.name.startswith(("asm", "@llvm.")):
             self._report(
                 statement, fault(op, "`callbr` calls only inline assembly or an intrinsic")
@@ -170,6 +181,9 @@ class BodyCheck:
     def _check_flow(self) -> None:
         body, blamed = self._function.regions[0], self._uses.blamed
         self._report_all(edges.entry_problems(body))
+        if self._graph.block_addresses:
+            for found in special_values.block_address_problems(self._graph, self._function):
+                self._report(*found)
         if self._handling:
             self._report_all(pads.place_problems(self._handling))
             if not (self._problems or self._graph.problems):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from irls.ir.data_layout import llvm_layout
 from irls.ir.types import Array, Float, Pointer, Struct, Type
 from irls.ir.verify.llvm.instructions import kinds
 from irls.ir.verify.llvm.instructions.flags import FAST_MATH
@@ -60,6 +61,17 @@ def _cast(written: Written) -> None:
         raise _bad_cast(written, f"gives a {'wider' if direction > 0 else 'narrower'} type")
     if written.opcode == "addrspacecast" and source.type is target.type:
         raise _bad_cast(written, "changes the address space")
+    if written.opcode == "ptrtoaddr":
+        _check_address_width(written, source, target)
+
+
+def _check_address_width(written: Written, source: Typed, target: Typed) -> None:
+    """Without a data layout, the width is up to the tool that reads the file."""
+    stated, pointer = written.inquiry.alias("target"), source.type.scalar
+    if stated and isinstance(pointer, Pointer):
+        width = llvm_layout(stated.strip('"'), "").pointer(pointer.space).index_bits
+        if bits(target.type.scalar)[0] != width:
+            raise _bad_cast(written, f"gives an address, which has {width} bits here")
 
 
 def _bitcast(written: Written) -> None:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from irls.ir.llvm.cursor import starts_type
 from irls.ir.llvm.misspellings import TYPE_WORDS
+from irls.ir.llvm.terms import read
 from irls.ir.verify.llvm.instructions.written import FaultError, Written, misspelt
 from irls.ir.verify.spelling import near_misses
 from irls.syntax.llvm import keywords
 from irls.syntax.pieces import words
-from irls.syntax.templates import Node, describe
+from irls.syntax.templates import Node, describe, split_list
 
 FAST_MATH = words("fast nnan ninf nsz arcp contract afn reassoc")
 ORDERINGS = words("unordered monotonic acquire release acq_rel seq_cst")
@@ -77,6 +78,7 @@ KNOWN_WORDS = _FLAGS.union(
     keywords.OPCODES,
     keywords.CALL_MARKERS,
     words("align addrspace syncscope to null undef poison zeroinitializer none inrange"),
+    words("x asm splat from within unwind caller cleanup catch filter"),
     *(choices for _, choices in _CHOICES.values()),
 )
 """None of these can be a newer release's flag in a place where it means nothing now."""
@@ -89,6 +91,7 @@ def check_flags(written: Written, is_constant: bool) -> None:
         return
     if is_constant and [node.text for node in flags[-2:]] == ["inrange", "("]:
         written.require("`inrange` before the operands", flags[-2], since=19)
+        _check_range(written, flags[-1])
         del flags[-2:]
     if written.opcode in _CHOICES:
         _check_choice(written, flags.pop() if flags else None)
@@ -107,6 +110,14 @@ def check_flags(written: Written, is_constant: bool) -> None:
             raise FaultError(f"`{node.text}` is written twice", node)
         reached = number
         seen.add(node.text)
+
+
+def _check_range(written: Written, group: Node) -> None:
+    bounds = [read(written.text(*member)).integer for member in split_list(group.children)]
+    match bounds:
+        case [int(start), int(end)] if start < end:
+            return
+    raise FaultError("expected `inrange(START, END)`, with END greater than START", group)
 
 
 def check_strays(written: Written, is_constant: bool) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import pairwise
 
-from irls.ir.graph import Graph, Value, ValueKind
+from irls.ir.graph import Graph, Operation, Value, ValueKind
 from irls.ir.llvm.form import LlvmForm, OperandForm
 from irls.ir.llvm.terms import read
 from irls.ir.types import UNKNOWN, Function, Pointer, Type
@@ -87,13 +88,28 @@ class Uses:
             understood(use.written_type(self._alias), self._alias) is type_ for use in value.uses
         )
 
-    def callee_problem(self, value: Value, statement: Statement, slot: int) -> Problem | None:
+    def callee_problem(self, value: Value, call: Operation, slot: int) -> Problem | None:
         type_ = self.type_of(value)
-        if type_ is UNKNOWN or isinstance(type_, Pointer):
+        if type_ is UNKNOWN:
+            return None
+        if not isinstance(type_, Pointer):
+            expected = "a callee is a pointer"
+        elif (space := self._space_of(call, type_)) not in (None, type_.space):
+            expected = f"this call is in address space {space}"
+        else:
             return None
         self._doubtful.add(value)
-        message = (
-            f"`{value.name}` has type {quoted(value.spelling or '')}, but a callee is a pointer"
-        )
+        message = f"`{value.name}` has type {quoted(value.spelling or '')}, but {expected}"
         related = ((value.span, "defined here"),)
-        return Problem("type-mismatch", message, statement.slot_span(slot), related)
+        return Problem("type-mismatch", message, call.statement.slot_span(slot), related)
+
+    def _space_of(self, call: Operation, callee: Pointer) -> int | None:
+        """None if the target may keep its code in another than 0."""
+        assert isinstance(call.form, LlvmForm)
+        for word, group in pairwise(call.form.flags):
+            if word.text == "addrspace":
+                return read(call.statement.text_of(group)[1:-1]).integer
+        if not callee.space:
+            return None
+        layout = self._alias("target")
+        return None if (self._alias("triple") if layout is None else "P" in layout) else 0
