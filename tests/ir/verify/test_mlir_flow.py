@@ -66,6 +66,12 @@ BODIES = cases("""
       %b = arith.addi %a, %a : i32
     } // error: must end by yielding 1 value
 
+    %r = scf.if %c -> i32 {
+      %b = "acme.make"() : () -> i32
+    } else { // error: must end by yielding 1 value
+      scf.yield %x : i32
+    }
+
     %r = scf.for %n = %i to %i step %i iter_args(%a = %y) -> i32 { // error: `%y` has type `f32`
       %b = arith.addi %a, %a : i32
       scf.yield %b : i32

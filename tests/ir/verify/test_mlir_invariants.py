@@ -106,6 +106,9 @@ BODIES = cases("""
     affine.for %a = 0 to affine_map<() -> (4, 8)>() { // error: expected `min`
     }
 
+    affine.for %a = 0 to %x { // error: takes it as `index`
+    }
+
     affine.for %a = 0 to 4 step -1 { // error: positive
     }
 

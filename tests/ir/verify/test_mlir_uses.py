@@ -169,3 +169,16 @@ def test_deep_nests_and_long_chains_need_no_recursion():
     wrong = f"%b = arith.addi %a{depth}, %a{depth} : i64 // error: has type `i32`\n"
     ends = "scf.yield %a0 : i32\n}\n" * depth
     check_said(in_function("%n: index, %a0: i32", loops + wrong + ends))
+
+
+def test_an_equal_operation_is_checked_again_if_its_body_differs():
+    def nest(ending):
+        return f"""linalg.generic {{indexing_maps = [#id], iterator_types = ["parallel"]}}
+            outs(%m : memref<4xf32>) {{
+          ^bb0(%p: f32):
+            linalg.yield {ending}
+          }}
+        """
+
+    body = nest("%p : f32") + nest("%n : i32 // error: `i32`")
+    check_said("#id = affine_map<(i) -> (i)>\n" + in_function("%m: memref<4xf32>, %n: i32", body))

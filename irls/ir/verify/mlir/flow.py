@@ -156,10 +156,11 @@ def _takes_initial_values(op: Operation) -> bool:
 
 
 def _falls_off(region: Region) -> bool:
-    """Whether it is one block that certainly has no terminator."""
+    """Whether it is one block that certainly has no yield."""
     lasts = region.blocks[0].operations[-1:]
     return len(region.blocks) == 1 and all(
-        last.model.known and not (last.model.terminator or last.successors) for last in lasts
+        (last.model.known or last.results) and not (last.model.terminator or last.successors)
+        for last in lasts
     )
 
 

@@ -6,24 +6,19 @@ objects to. Those are then judged by the types that are certain.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Iterator
 
-from irls.ir.form import Form
 from irls.ir.graph import Block, Graph, Operation
-from irls.ir.mlir.forms import MlirForm, form_of
-from irls.ir.models.operation import Models
+from irls.ir.mlir.forms import form_of
 from irls.ir.verify.checking import Check, Surroundings
 from irls.ir.verify.mlir import constraints, functions, invariants, shaped, terms, uses, written
 from irls.ir.verify.mlir.judging import Judge
-from irls.ir.verify.mlir.site import Blame, Site, SiteCheck
+from irls.ir.verify.mlir.site import Site, SiteCheck
+from irls.ir.verify.mlir.sorting import sort_out
 from irls.ir.verify.mlir.verdicts import Verdicts, slots_that_matter
-from irls.syntax.lines import SHAPES_KEPT
 from irls.syntax.masking import ALIAS
 from irls.syntax.problem import Problem
 from irls.text.cancellation import checkpoint
-from irls.text.memos import memo
 
 _OF_TEXT: tuple[Check, ...] = (
     functions.check_header,
@@ -32,26 +27,13 @@ _OF_TEXT: tuple[Check, ...] = (
     uses.check_counts,
 )
 _OF_TYPES: tuple[Check, ...] = (constraints.check_alone, invariants.check_alone, shaped.check_alone)
-_IN_PLACE: tuple[Check, ...] = (constraints.check_in_place, shaped.check_in_place)
-
-
-class _Plan(NamedTuple):
-    slots: Callable[[list[str]], Hashable]
-    checks: tuple[SiteCheck, ...]
-
-
-@dataclass
-class _Agenda:
-    suspects: list[Operation] = field(default_factory=list)
-    misplaced: list[Blame] = field(default_factory=list)
-    placed: list[tuple[Operation, tuple[SiteCheck, ...]]] = field(default_factory=list)
-    labelled: list[Block] = field(default_factory=list)
 
 
 def verify(graph: Graph, around: Surroundings) -> Iterator[Problem]:
-    agenda, judge = _sort_out(graph, around), Judge(graph, around)
+    agenda = sort_out(graph, around, Verdicts(around, _passes_alone), _in_place)
+    judge = Judge(graph, around)
     site = Site(around, judge.certainty)
-    found = [*_check_aliases(graph, around), *judge.labels(_check_labels(agenda.labelled, around))]
+    found = [*_check_aliases(graph, around), *judge.labels(_check_labels(agenda.blocks, around))]
     # What takes its type from a symbol, as a call's results do, is judged before its uses are.
     suspects = judge.with_dissenters(agenda.suspects)
     later = set(suspects)
@@ -94,40 +76,8 @@ def _passes_alone(op: Operation, around: Surroundings) -> bool:
     )
 
 
-@memo(SHAPES_KEPT)
-def _plan(form: MlirForm, models: Models) -> _Plan:
-    return _Plan(slots_that_matter(form.shape), invariants.checks_in_place(form, models))
-
-
-def _sort_out(graph: Graph, around: Surroundings) -> _Agenda:
-    """This loop is all that most operations cost, so it makes no call that it can do without."""
-    agenda, verdicts = _Agenda(), Verdicts(around, _passes_alone)
-    passed = verdicts.passed
-    plans: dict[Form, _Plan] = {}
-    for op in graph.operations:
-        if not op.index & 255:
-            checkpoint()
-        for region in op.regions:
-            agenda.labelled += region.blocks
-        if (plan := plans.get(form := op.form)) is None:
-            if form.error is not None or not isinstance(form, MlirForm):
-                continue
-            plan = plans[form] = _plan(form, around.models)
-        slots, checks = plan
-        parts = [form, slots(op.statement.slots)]
-        for use in op.operands:
-            parts.append(use.value.type)
-        for value in op.results:
-            parts.append(value.type)
-        if (key := tuple(parts)) not in passed and not verdicts.passes(op, key):
-            agenda.suspects.append(op)
-        if checks:
-            agenda.placed.append((op, checks))
-        for check in _IN_PLACE:
-            if problem := check(op, around):
-                agenda.misplaced.append((op, problem))
-                break
-    return agenda
+def _in_place(op: Operation, around: Surroundings) -> Problem | None:
+    return constraints.check_in_place(op, around) or shaped.check_in_place(op, around)
 
 
 def _check_labels(blocks: list[Block], around: Surroundings) -> Iterator[tuple[Block, Problem]]:

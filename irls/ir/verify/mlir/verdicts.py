@@ -34,7 +34,7 @@ def slots_that_matter(shape: str) -> Callable[[list[str]], Hashable]:
     return itemgetter(*places) if places else len
 
 
-class _Noting:
+class Noting:
     """Surroundings that note what a check asks them."""
 
     def __init__(self, around: Surroundings) -> None:
@@ -64,15 +64,17 @@ class Verdicts:
 
     def __init__(self, around: Surroundings, passes: Callable[[Operation, Surroundings], bool]):
         self.passed: set[Hashable] = set()
-        """The keys that `passes` has confirmed. A caller in a hurry looks here first."""
+        """The keys that `passes` has confirmed for any operation that has them."""
         self._around = around
         self._passes = passes
 
     def passes(self, op: Operation, key: Hashable) -> bool:
+        if key in self.passed:
+            return True
         kept = _passed()
         aliases = kept.get(key)
         if aliases is None or any(self._around.alias(name) != text for name, text in aliases):
-            noting = _Noting(self._around)
+            noting = Noting(self._around)
             if not self._passes(op, noting):
                 return False
             # What a bare word is depends on the operations around it.
