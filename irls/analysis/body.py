@@ -50,6 +50,8 @@ class Summarizer(Generic[T]):
     direction: Literal["callees", "callers", "none"] = "callees"
     nameless: bool = False
     """Its summaries hold no name, so functions that differ only in names may share one."""
+    linkable: bool = False
+    """Its summaries hold for callers in other files too, so they name nothing that is private."""
 
 
 class Context(Declarations, Protocol):
@@ -61,7 +63,7 @@ class Context(Declarations, Protocol):
     def summary(
         self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
     ) -> T | None:
-        """None if the symbol has no body here, or a damaged one."""
+        """None for a damaged body, or none. A `linkable` kind looks in linked files too."""
 
     def users(self, reference: str) -> Users: ...
 

@@ -22,8 +22,10 @@ from irls.workspace.configuration import (
     ConfigurationError,
     locate_configuration,
 )
+from irls.workspace.project.membership import Membership, membership_of
 
 if TYPE_CHECKING:
+    from irls.workspace.project.group import Group
     from irls.workspace.snapshot import Snapshot
 
 STANDARD_INPUT = "-"
@@ -46,9 +48,27 @@ class Source:
         return configuration_of(self.path)
 
     @cached_property
+    def group(self) -> Group | None:
+        """The files that it is linked with, itself among them."""
+        membership, language = membership_for(self.path), self.chosen_language
+        if membership is None or language is None or language is not language_of_name(self.path):
+            return None
+        from irls.cli.linking import group_around
+
+        try:
+            text = decode(self.content)
+        except RefusedInputError:
+            return None
+        return group_around(membership, os.path.abspath(self.path), text, language)
+
+    @cached_property
     def snapshot(self) -> Snapshot:
         from irls.workspace.snapshot import Snapshot
 
+        if self.group is not None:
+            from irls.cli.linking import snapshot_in
+
+            return snapshot_in(self.group, os.path.abspath(self.path), self.configuration)
         try:
             text = decode(self.content)
         except RefusedInputError as refusal:
@@ -93,6 +113,10 @@ def read_source(path: str, language: Language | None = None) -> Source:
 def configuration_of(path: str) -> Configuration:
     """For a file. Standard input takes that of the current folder."""
     return configuration_in(os.path.dirname(os.path.abspath(path)))
+
+
+def membership_for(path: str) -> Membership | None:
+    return membership_of(configuration_of(path), os.path.abspath(path))
 
 
 @cache

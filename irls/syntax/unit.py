@@ -84,6 +84,10 @@ class Unit:
         return len(self.lines) >= _LINES_WORTH_KEEPING
 
     @property
+    def has_body(self) -> bool:
+        return self.body_line is not None or self.lines[-1].rstrip().endswith("}")
+
+    @property
     def stencil(self) -> Stencil | None:
         """Only a short function is likely to have a twin."""
         may_have = self._stencil is None and self.name and not self.is_long

@@ -49,6 +49,9 @@ class ConfigurationFile(DialectFile):
     exclude: tuple[str, ...] = key(
         (), "Files to skip, as .gitignore patterns relative to this file."
     )
+    linked: tuple[tuple[str, ...], ...] = key(
+        (), "Groups of files that are linked together, each a list of .gitignore patterns."
+    )
     dialects: tuple[str, ...] = key((), "Files with more models, relative to this file.")
     whole_program: bool = key(
         False, "For alias queries: nothing outside a file, and those linked with it, calls in."
@@ -71,6 +74,7 @@ class Configuration:
     ignore: frozenset[str] = frozenset()
     severity: Mapping[str, Severity] = field(default_factory=dict, hash=False)
     exclude: tuple[str, ...] = ()
+    linked: tuple[tuple[str, ...], ...] = ()
     whole_program: bool = False
     catalog: Catalog = field(default=BUILTIN, compare=False)
     sources: tuple[Path, ...] = ()
@@ -148,6 +152,7 @@ class _Loader:
             ignore=settings.ignore,
             severity=settings.severity,
             exclude=settings.exclude,
+            linked=settings.linked,
             whole_program=settings.whole_program,
             catalog=self._catalog(tables, Pins(settings.llvm_release, settings.mlir_release)),
             sources=tuple(self._sources),

@@ -13,6 +13,7 @@ from irls.syntax.language import Language
 from irls.syntax.names import without_member
 from irls.text.span import Span
 from irls.workspace.declarations import SKELETON, Declarations
+from irls.workspace.symbols import Definition
 
 T = TypeVar("T")
 Question = TypeVar("Question", bound=Callable[..., object])
@@ -40,7 +41,11 @@ class Recorder:
     """A record holds no part of a graph, so a `place` is the index of a skeleton's operation."""
 
     def __init__(
-        self, module: Declarations, index: int, summary_of: Callable[[Summarizer[Any], int], Any]
+        self,
+        module: Declarations,
+        index: int,
+        summary_of: Callable[[Summarizer[Any], int], Any],
+        linked_summary: Callable[[Summarizer[Any], Definition], Any] | None = None,
     ) -> None:
         self.models = module.models
         self.language = module.language
@@ -48,6 +53,7 @@ class Recorder:
         self._module = module
         self._index = index
         self._summary_of = summary_of
+        self._linked_summary = linked_summary
 
     def confirms(self, reads: Reads) -> bool:
         """Whether it gives the same answers."""
@@ -75,6 +81,10 @@ class Recorder:
     @_recorded
     def summary_at(self, reference: str, place: int | None, summarizer: Summarizer[T]) -> T | None:
         definition = self._module.resolve(reference, self._index, place)
+        if definition is not None and self._linked_summary and summarizer.linkable:
+            linked: T | None = self._linked_summary(summarizer, definition)
+            if linked is not None:
+                return linked
         if definition is None or definition.function is None:
             return None
         summary: T | None = self._summary_of(summarizer, definition.function)
@@ -107,7 +117,7 @@ class Recorder:
 
     @_recorded
     def allows_interposition(self) -> bool:
-        return self._module.symbols.skeleton.allows_interposition
+        return self._module.allows_interposition()
 
     def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
         return self._is_undefined_at(reference, self._place(at))

@@ -61,6 +61,9 @@ class Declarations:
     def alias(self, name: str) -> str | None:
         return self._skeleton.text(name)
 
+    def allows_interposition(self) -> bool:
+        return self._skeleton.allows_interposition
+
     def table_of(self, index: int, at: int | None = None) -> Table:
         symbols = self.symbols
         return symbols.table_around(at) if index == SKELETON else symbols.function_tables[index]
@@ -78,8 +81,7 @@ class Declarations:
         return not is_symbol or self.table_of(index, at).is_strict
 
     def has_body(self, function: int) -> bool:
-        unit = self.layout.functions[function]
-        return unit.body_line is not None or unit.lines[-1].rstrip().endswith("}")
+        return self.layout.functions[function].has_body
 
     def header_lines(self, definition: Definition) -> tuple[str, ...]:
         if definition.function is not None:

@@ -20,7 +20,8 @@ class Patterns(NamedTuple):
     spec: GitIgnoreSpec
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
-        relative = os.path.relpath(path, self.folder) + ("/" if is_folder else "")
+        """`path` is absolute, and inside the folder."""
+        relative = path[len(self.folder) :].lstrip(os.sep) + ("/" if is_folder else "")
         return self.spec.check_file(relative).include
 
 

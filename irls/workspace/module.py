@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, TypeVar
 
 from irls.analysis.body import Body
@@ -21,15 +22,28 @@ T = TypeVar("T")
 class Module(Declarations):
     """It does not know where its section starts, so it survives edits in other sections."""
 
-    def __init__(self, header: Header, layout: Layout, cache: Cache) -> None:
+    def __init__(
+        self,
+        header: Header,
+        layout: Layout,
+        cache: Cache,
+        linked_summary: Callable[..., Any] | None = None,
+    ) -> None:
+        """`linked_summary` is a `Program`'s, and looks for a declared function in other files."""
         super().__init__(header, layout, cache.indexes)
         self.cache = cache
+        self._linked_summary = linked_summary
         self.bodies = Bodies(self, cache, self._context)
         self.summaries = Summaries(self, self.bodies, self.run)
         self._done: dict[tuple[int, Hashable], Any] = {}
 
     def _context(self, index: int) -> Recorder:
-        return Recorder(self, index, self.summaries.of)
+        linked = partial(self._linked_summary, self, index) if self._linked_summary else None
+        return Recorder(self, index, self.summaries.of, linked)
+
+    def free(self) -> None:
+        """Cuts its reference cycles, so that its text does not wait for the collector."""
+        vars(self).clear()
 
     def run(
         self,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -18,6 +18,8 @@ from irls.text.store import Text
 from irls.workspace.cache import Cache
 from irls.workspace.configuration import DEFAULT, Configuration
 from irls.workspace.module import SKELETON, Module
+from irls.workspace.program import Program
+from irls.workspace.project.group import Group
 from irls.workspace.symbols import Definition
 
 T = TypeVar("T")
@@ -31,6 +33,10 @@ class Snapshot:
     configuration: Configuration
     cache: Cache
     modules: WeakKeyDictionary[Section, Module]
+    program: Program | None = None
+    """The files that it is linked with, itself among them."""
+    path: str = ""
+    """Its absolute path, if it has a `program`."""
 
     @classmethod
     def of(
@@ -39,9 +45,31 @@ class Snapshot:
         outline = Outline.of(Text.of(content), language)
         return cls(outline, configuration, Cache(configuration.catalog), WeakKeyDictionary())
 
+    @classmethod
+    def in_program(cls, program: Program, path: str, configuration: Configuration) -> Snapshot:
+        outline = program.outline(path)
+        return cls(outline, configuration, program.cache, WeakKeyDictionary(), program, path)
+
     def edited(self, edit: Edit) -> Snapshot:
         self.cache.forget_bodies()
-        return Snapshot(self.outline.edited(edit), self.configuration, self.cache, self.modules)
+        edited = replace(self, outline=self.outline.edited(edit))
+        return edited.linked(self.program.group, self.path) if self.program else edited
+
+    def linked(self, group: Group, path: str) -> Snapshot:
+        """This text, in place of the group's version of the file."""
+        self.cache.forget_bodies()
+        return replace(self, program=Program(group, self.cache, {path: self.outline}), path=path)
+
+    def linked_snapshots(self) -> list[Snapshot]:
+        """The other files of its group that are one module, which is their `module(0)`."""
+        if (program := self.program) is None or program.module(self.path) is None:
+            return []
+        others = (path for path in program.group.members if path != self.path)
+        return [
+            Snapshot.in_program(program, path, self.configuration)
+            for path in others
+            if program.module(path) is not None
+        ]
 
     def reconfigured(self, configuration: Configuration) -> Snapshot:
         return Snapshot(
@@ -57,6 +85,10 @@ class Snapshot:
         return self.outline.language
 
     def module(self, section: int) -> Module:
+        program = self.program
+        is_linked = program is not None and program.outline(self.path) is self.outline
+        if program and is_linked and (linked := program.module(self.path)):
+            return linked
         key = self.outline.sections[section]
         found = self.modules.get(key)
         if found is None:

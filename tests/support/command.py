@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-from irls.cli import main, sources
+from irls.cli import linking, main, sources
 
 PROCESS = [sys.executable, "-m", "irls"]
 
@@ -61,6 +61,7 @@ def irls(*words, stdin=""):
     """In this process, which is many times faster than a new one."""
     sources.configuration_in.cache_clear()
     sources._loaded.cache_clear()
+    linking.group_on_disk.cache_clear()
     given = io.TextIOWrapper(io.BytesIO(_bytes(stdin)))
     out, err = (
         io.TextIOWrapper(io.BytesIO(), "utf-8", "surrogateescape", "\n", write_through=True)

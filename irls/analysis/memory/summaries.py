@@ -67,6 +67,7 @@ SUMMARIZER = Summarizer(
     _summarize,
     Summary(_ANY_NUMBER, (), False, False, from_body=True, recursive=True),
     nameless=True,
+    linkable=True,
 )
 
 

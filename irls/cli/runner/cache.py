@@ -62,7 +62,8 @@ def prune() -> None:
 
 def _entry(source: Source, settings: Settings, verdict: str) -> Path:
     choices = settings._replace(language=source.chosen_language, fix=None, unsafe_fixes=False)
-    key = (code_digest(), source.configuration.digest, choices, verdict)
+    linked = source.group and source.group.fingerprint(os.path.abspath(source.path))
+    key = (code_digest(), source.configuration.digest, choices, verdict, linked)
     digest = hashlib.sha256(json.dumps(key).encode())
     digest.update(source.content)
     return _folder() / f"{digest.hexdigest()}.json"

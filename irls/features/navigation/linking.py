@@ -8,20 +8,17 @@ from irls.features.navigation.definition import inner_definition
 from irls.features.navigation.items import Item
 from irls.features.navigation.occurrences import Names
 from irls.features.navigation.outline import symbols_of
-from irls.ir.graph import Operation
 from irls.syntax.language import Language
 from irls.syntax.names import canonical
 from irls.text.cancellation import checkpoint
 from irls.text.span import Position, Span
+from irls.workspace.linkage import is_declaration, is_local
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
 from irls.workspace.symbols import Definition
 
 MAX_LINES_SEARCHED = 200_000
 """No section is searched that starts further away than this."""
-
-_LOCAL_LINKAGE = frozenset(("private", "internal"))
-_EXTERNAL = frozenset(("declare", "external", "extern_weak"))
 
 
 def symbol_without_body(snapshot: Snapshot, position: Position) -> str | None:
@@ -33,7 +30,9 @@ def symbol_without_body(snapshot: Snapshot, position: Position) -> str | None:
             target = names.resolve(reference, span.start)
             if target is None and inner_definition(names, relative):
                 return None
-            if target is None or (isinstance(target, Definition) and _is_declaration(view, target)):
+            if target is None or (
+                isinstance(target, Definition) and is_declaration(view.module, target)
+            ):
                 name = canonical(reference)
                 # Nothing defines an intrinsic, and a number means nothing in another file.
                 return None if name.startswith("@llvm.") or name[1:].isdecimal() else name
@@ -47,7 +46,7 @@ def exported_definitions(snapshot: Snapshot, name: str) -> Iterator[Span]:
             view = snapshot.view(section, SKELETON)
             for definition in _definitions(view, name):
                 symbol = view.module.symbol(definition)
-                if symbol is not None and not _is_private(symbol.op):
+                if symbol is not None and not is_local(symbol.op):
                     yield view.place(definition)
 
 
@@ -84,43 +83,5 @@ def _definitions(view: View, name: str) -> Iterator[Definition]:
         tables += [symbols.table_around(op.index) for op in named]
     for table in dict.fromkeys(tables or [symbols.root]):
         found = symbols.resolve(name, table)
-        if found is not None and not _is_declaration(view, found):
+        if found is not None and not is_declaration(view.module, found):
             yield found
-
-
-def _is_private(op: Operation) -> bool:
-    is_hidden = op.spelled("sym_visibility") == '"private"'
-    return is_hidden or not op.form.words.isdisjoint(_LOCAL_LINKAGE)
-
-
-def _is_declaration(view: View, definition: Definition) -> bool:
-    module = view.module
-    if definition.function is not None:
-        if not module.has_body(definition.function):
-            return True
-        lines = module.unit(definition.function).lines
-        # In generic form, a declaration has an empty region.
-        if module.language is Language.LLVM or len(lines) > 2:
-            return False
-        function = view.sibling(definition.function).graph.function
-        return function is not None and not any(region.blocks for region in function.regions)
-    symbol = module.symbol(definition)
-    if symbol is None:
-        return False
-    op = symbol.op
-    if module.language is Language.LLVM:
-        return not op.form.words.isdisjoint(_EXTERNAL)
-    if any(region.blocks for region in op.regions):
-        return False
-    if op.form.signature is not None:
-        return True
-    return "global" in op.name and _has_no_initializer(op)
-
-
-def _has_no_initializer(op: Operation) -> bool:
-    text = op.statement.text
-    if op.form.generic:
-        return not any(key.endswith("value") for key in op.form.attributes)
-    if f"{op.symbol}(" in text:
-        return f"{op.symbol}()" in text
-    return all(node.text != "=" for node in op.form.nodes)

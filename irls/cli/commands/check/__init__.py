@@ -20,7 +20,7 @@ from irls.cli.diagnostic import Diagnostic, Outcome
 from irls.cli.discovery import find_files
 from irls.cli.runner.batch import outcomes
 from irls.cli.runner.settings import Settings
-from irls.cli.sources import STANDARD_INPUT, configuration_of, shown
+from irls.cli.sources import STANDARD_INPUT, configuration_of, membership_for, shown
 from irls.cli.terminal import CLEAN, FAILED, CommandError, complain, counted
 from irls.workspace.external.command import Trouble
 from irls.workspace.report import EXTERNAL_VERIFIER, INTERNAL_ERROR, UNUSED_IGNORE
@@ -32,6 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     _check_destinations(arguments, found.files)
     paths = _in_shard(sorted(found.files), arguments.shard)
     settings = settings_of(arguments)
+    found.notes.extend(_read_groups(paths))
     results = outcomes(paths, settings, arguments.jobs or _cores())
 
     failures = [*found.failures, *(result.failure for result in results if result.failure)]
@@ -56,6 +57,17 @@ def run(arguments: argparse.Namespace) -> int:
     print_report(arguments, diagnostics, failures, sys.stderr if is_taken else sys.stdout)
     print_summary(arguments, diagnostics, len(checked), remarks)
     return exit_status(arguments.fail_on, diagnostics, failures)
+
+
+def _read_groups(paths: list[str]) -> list[str]:
+    """Before any worker starts or any file is fixed. Says what is missing from them."""
+    memberships = dict.fromkeys(filter(None, map(membership_for, paths)))
+    if not memberships:
+        return []
+    from irls.cli.linking import group_on_disk
+
+    groups = map(group_on_disk, memberships)
+    return list(dict.fromkeys(problem for group in groups for problem in group.problems))
 
 
 def _troubles(paths: list[str], results: list[Outcome]) -> list[str]:
