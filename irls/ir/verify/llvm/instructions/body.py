@@ -71,14 +71,16 @@ class BodyCheck:
                 continue
             if not op.index & 255:
                 checkpoint()
-            problem, spellings, _, _ = shape_of(form).judge(statement, around)
+            problem, spellings, _, _, _ = shape_of(form).judge(statement, around)
             # A use with the wrong type is the cause of whatever else that type upsets.
             if problem is None or problem.rule == "type-mismatch":
                 for index, spelling in spellings:
                     if (value := op.operands[index].value).spelling != spelling:
                         operand = form.operands[index]
                         self._report(statement, uses.operand_problem(value, statement, operand))
-            if problem := problem or check_callee(op, around):
+            if problem is None and form.signature is not None:
+                problem = check_callee(op, around)
+            if problem is not None:
                 self._report(statement, problem)
             if form.opcode in _IN_CONTEXT:
                 self._check_in_context(op, form)

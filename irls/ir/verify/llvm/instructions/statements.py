@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -37,8 +38,9 @@ class Verdict(NamedTuple):
     problem: Problem | None
     spellings: tuple[tuple[int, str], ...]
     """The index and the written type of each operand that is a local."""
-    aliases: tuple[tuple[str, str | None], ...] = ()
-    """What it rests on in the rest of the file."""
+    aliases: tuple[str, ...] = ()
+    answers: Sequence[str | None] = ()
+    """What those names stood for."""
     symbols: tuple[tuple[int, Fragment], ...] = ()
     """The uses of globals, which are judged anew in each statement."""
 
@@ -58,7 +60,7 @@ class Shape:
         if verdict is not None and not (verdict.aliases or verdict.symbols):
             return verdict
         try:
-            if verdict is None or any(around.alias(n) != text for n, text in verdict.aliases):
+            if verdict is None or not _still_holds(verdict, around):
                 verdict = self._judge_anew(slots, around)
             for slot, type_ in verdict.symbols:
                 check_symbol(slots[slot], type_, slots, around)
@@ -71,8 +73,8 @@ class Shape:
         _check(Written(self._form, slots, inquiry))
         if len(self._clean) >= _VERDICTS_KEPT:
             self._clean.clear()
-        answers, symbols = tuple(inquiry.answers.items()), tuple(inquiry.symbols)
-        verdict = Verdict(None, self._spellings(slots), answers, symbols)
+        aliases, answers = tuple(inquiry.answers), list(inquiry.answers.values())
+        verdict = Verdict(None, self._spellings(slots), aliases, answers, tuple(inquiry.symbols))
         self._clean[self._key(slots)] = verdict
         return verdict
 
@@ -87,6 +89,10 @@ class Shape:
 
 
 shape_of = memo(SHAPES_KEPT)(Shape)
+
+
+def _still_holds(verdict: Verdict, around: Surroundings) -> bool:
+    return list(map(around.alias, verdict.aliases)) == verdict.answers
 
 
 def _no_key(_slots: list[str]) -> None:
