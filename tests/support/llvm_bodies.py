@@ -302,6 +302,7 @@ call addrspace(1) void «%p»()
 %q = addrspacecast ptr %p to ptr addrspace(1) | call void «%q»()
 target datalayout = "p:32:32" | define void @f() {{ | ptrtoaddr ptr null to «i64» | ret void | }}
 call void «%p»(token none)
+call i32 @number(«metadata !0»)
 call «i32» asm "", "=r,=r"()
 call void asm "", «"r"»()
 br «i32» %i, label %a, label %a | a:

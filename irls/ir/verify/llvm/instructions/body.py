@@ -102,6 +102,8 @@ class BodyCheck:
             self._report(
                 statement, fault(op, "`callbr` calls only inline assembly or an intrinsic")
             )
+        if callee.source is Source.GLOBAL and "metadata" in form.shape:
+            self._report(statement, special_values.metadata_problem(op, self._around))
         if form.nodes[0].text == "musttail" and statement not in self._uses.blamed:
             near = self._graph.operations[op.index + 1 : op.index + 3]
             following = [other for other in near if other.block is op.block]

@@ -1,13 +1,28 @@
-"""Judges the uses of what is no ordinary value: a block's address, a `swifterror` slot."""
+"""Judges the uses of what is no ordinary value: metadata, a block's address, `swifterror`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
 from irls.ir.graph import Graph, Operation, Use, Value
+from irls.ir.verify.checking import Surroundings
 from irls.syntax.names import canonical
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Statement
+
+
+def metadata_problem(call: Operation, around: Surroundings) -> Problem | None:
+    """A callee that declares such a parameter has the error itself."""
+    name = call.operands[0].value.name
+    passed = next((use for use in call.group("args") if use.value.spelling == "metadata"), None)
+    if passed is None or name.startswith(("@llvm.", '@"llvm.')):
+        return None
+    callee = around.symbol(name)
+    declared = callee.op.signature if callee else None
+    if declared is None or declared.variadic or "metadata" in declared.parameters:
+        return None
+    message = f"only an intrinsic takes metadata, and `{name}` is none"
+    return Problem("type-mismatch", message, passed.span, ((name, "declared here"),))
 
 
 def block_address_problems(
