@@ -110,7 +110,7 @@ def test_a_library_of_two_programs_serves_both_and_assumes_neither():
         ([FREES.replace("(ptr %p) {", "(ptr %p, i8 %more) {")], False),
         ([FREES.replace("(ptr %p) {", "(ptr %p, ...) {")], False),
         ([FREES.replace("define void", "define i8").replace("ret void", "ret i8 0")], False),
-        ([FREES.replace("ret void", "store i8 0, (")], False),
+        ([FREES.removesuffix("}\n")], False),
         (["; *** IR Dump After SROAPass on release ***\n" + FREES], False),
     ],
 )
