@@ -25,7 +25,6 @@ TYPES = lines("""
     tensr<4xf32> // error: did you mean `tensor`?
     !llvm.struct<(ptr, array<2 x f32>)>
     !llvm.struct<(ptr, aray<2 x f32>)> // error: did you mean `array`?
-    !llvm.pt // error: did you mean `!llvm.ptr`?
     i99999999 // error: at most 16,777,215 bits
     complex<index> // error: integers or floats
     tuple<i32, vector<*xf32>> // error: this has `*`
@@ -113,6 +112,12 @@ def test_attributes(template, row):
     cases("""
         #rows = affine_map<(i, j) -> (j, i)>
         func.func private @f(memref<4xf32, #rows>) // error: rank 1, but its layout has 2
+
+        #shift = affine_map<(i) -> (i + n)> // error: `n` is no dimension or symbol
+        func.func @f(%i: index) {
+          %j = affine.apply #shift(%i)[%i]
+          return
+        }
 
         !byte = i8
         %x = arith.constant 300 : !byte // error: does not fit in `!byte`

@@ -13,7 +13,7 @@ from irls.ir.mlir.terms import read
 from irls.ir.terms import Aliases, Term
 from irls.ir.types import Opaque, Shaped
 from irls.ir.verify.checking import Surroundings, fault
-from irls.ir.verify.mlir.builtin_terms import expression_flaw, unreadable_flaw
+from irls.ir.verify.mlir.builtin_terms import affine_flaw, expression_flaw, unreadable_flaw
 from irls.ir.verify.mlir.comparing import differ
 from irls.ir.verify.mlir.passing import related
 from irls.ir.verify.mlir.site import Blame, Site, has_certain_roles, invariants_of
@@ -82,7 +82,8 @@ def _check_application(op: Operation, attribute: str, around: Surroundings) -> P
         found = quoted(op.spelled(attribute))
         message = f"expected {expected} with its operands, as in `#map(%i)[%n]`, but found {found}"
         return _at(op, attribute, message)
-    if not isinstance(map_ := written.map, AffineMap | AffineSet):
+    # A malformed map has its own error.
+    if not isinstance(map_ := written.map, AffineMap | AffineSet) or affine_flaw(map_):
         return None
     noun = "map" if isinstance(map_, AffineMap) else "set"
     if isinstance(map_, AffineSet) != bool(op.regions and not op.model.loop):

@@ -34,7 +34,7 @@ _CONTAINERS = ("tensor", "memref", "vector", "complex", "tuple")
 _OF_OTHER_LANGUAGES = {"float": "f32", "double": "f64", "half": "f16", "bfloat": "bf16"}
 _OPERATORS = ("mod", "floordiv", "ceildiv")
 _NO_OPERANDS = (")", "]", ",", "*", "+", ">=", "<=", "==")
-_OF_LLVM = ("!llvm.ptr", "!llvm.struct", "!llvm.array", "!llvm.func", "!llvm.void")
+_OF_LLVM = ("ptr", "struct", "array")
 _NOT_ELEMENTS = {
     "tensor": ("tensor", "memref", "tuple", "function", "none"),
     "memref": ("tensor", "tuple", "function", "none"),
@@ -55,7 +55,7 @@ def _first(flaws: Iterable[Flaw | None]) -> Flaw | None:
 
 @memo(8192)
 def type_flaw(term: Term) -> Flaw | None:
-    """Of what stands where a type must. Of other dialects' types it knows only `llvm`'s."""
+    """Of what stands where a type must. It looks into no dialect's types but `llvm`'s."""
     match term:
         case Integer(bits) if bits > _WIDEST_INTEGER:
             return Flaw(
@@ -74,8 +74,6 @@ def type_flaw(term: Term) -> Flaw | None:
         case Opaque(name, parameters) if parameters and name.isalpha():
             near = near_misses(name, _CONTAINERS)
             return _unknown(name, near) if near and name != "vtensor" else None
-        case Opaque(name) if near := near_misses(name, _OF_LLVM):
-            return _unknown(name, near)
         case Struct(_, members) if members:
             return _first(map(_member_flaw, members))
         case Array(_, element):
@@ -94,7 +92,7 @@ def type_flaw(term: Term) -> Flaw | None:
 def _member_flaw(member: Term) -> Flaw | None:
     """Of an aggregate of the `llvm` dialect, inside which that dialect's prefix may be left out."""
     name = member.name if isinstance(member, Keyword | Opaque) else ""
-    near = [one.removeprefix("!llvm.") for one in near_misses(f"!llvm.{name}", _OF_LLVM)]
+    near = near_misses(name, _OF_LLVM)
     return _unknown(name, near) if near else type_flaw(member)
 
 
@@ -208,7 +206,7 @@ def unreadable_flaw(term: Term) -> Flaw | None:
             return Flaw(
                 f"an affine expression has `floordiv`, `ceildiv` and `mod`, but no `{word}`"
             )
-        if before in ("+", "-", "*", *_OPERATORS) and word in _NO_OPERANDS:
+        if before in ("+", "-", "*", ">=", "<=", "==", *_OPERATORS) and word in _NO_OPERANDS:
             return Flaw(f"expected an operand after `{before}`")
     return None
 

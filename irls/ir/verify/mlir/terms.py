@@ -12,7 +12,7 @@ from irls.ir.mlir.forms import MlirForm
 from irls.ir.mlir.result_types import Guess, Written, read_type
 from irls.ir.mlir.terms import read, shaped_spelling
 from irls.ir.terms import Aliases
-from irls.ir.types import Alias, Float, Keyword, Opaque
+from irls.ir.types import Alias
 from irls.ir.verify.checking import Surroundings
 from irls.ir.verify.mlir.annotations import annotations_of
 from irls.ir.verify.mlir.builtin_terms import Flaw, affine_flaw, type_flaw
@@ -32,6 +32,7 @@ _KINDS: dict[str, _Kind] = {
     "dense": "dense",
     "array": "array",
 }
+_AGGREGATES = ("!llvm.struct", "!llvm.array")
 _INNER_AFFINE = re.compile(r"affine_map<(?:->|[^<>])*+>")
 _DIMENSIONS_FIRST = re.compile(r"\w+\s*<\s*[\d?*\[]")
 
@@ -90,9 +91,6 @@ def _flaw(kind: _Kind, text: str, type_: str, aliases: Aliases) -> Flaw | None:
 
 def _type_flaw(text: str, aliases: Aliases) -> Flaw | None:
     term = read(text)
-    if text[0] == "!" and isinstance(term, Keyword | Float):
-        # The reader drops the prefix, and very old files have `!llvm.float`.
-        term = Opaque(text, ())
     inner = (affine_flaw(read(one)) for one in _INNER_AFFINE.findall(text) if term.depth > 1)
     if flaw := type_flaw(term) or next(filter(None, inner), None):
         return flaw
@@ -122,7 +120,7 @@ def _spots(form: Form) -> list[_Spot]:
 
 
 def _is_named(type_: Fragment, shape: str) -> bool:
-    return shape[type_.start].isalpha() or shape.startswith("!llvm.", type_.start)
+    return shape[type_.start].isalpha() or shape.startswith(_AGGREGATES, type_.start)
 
 
 def _flat(nodes: list[Node]) -> list[Node]:
