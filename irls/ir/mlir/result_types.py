@@ -10,6 +10,7 @@ from irls.ir.graph import Operation, Use
 from irls.ir.mlir.formats import group_name
 from irls.ir.mlir.matching import Range, Tokens
 from irls.ir.mlir.terms import member_spelling, read, shaped_spelling
+from irls.ir.mlir.vector_types import outer_type, shuffled_type
 from irls.ir.models.operation import OpModel
 from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule, fixed
 from irls.ir.terms import MAX_DEPTH, Aliases
@@ -18,7 +19,7 @@ from irls.syntax.masking import ATTRIBUTES, NUMBER
 from irls.syntax.statement import Fragment
 from irls.text.memos import memo
 
-_TRANSFORM = re.compile(r"(element|bool|tensor|member)\((\w+)\)")
+_TRANSFORM = re.compile(r"(element|bool|tensor|member|outer|shuffled)\((\w+)\)")
 _TYPE_WORD = re.compile(
     r"[su]?i\d+|index|b?f\d+\w*|tf32|tensor|memref|vector|complex|tuple|!.*|\x04"
 )
@@ -57,6 +58,10 @@ def derived_type(
     """Applies an entry of `types`. `spelling` gives the type of an operand or a result."""
     if (transform := _TRANSFORM.fullmatch(rule)) is None:
         return rule
+    if transform[1] == "outer":
+        return outer_type(spelling(transform[2]), spelling("rhs"))
+    if transform[1] == "shuffled":
+        return shuffled_type(spelling(transform[2]), op.spelled("mask"))
     if transform[1] == "member":
         return member_type(spelling(transform[2]), op.spelled("position"), aliases)
     return _transform(transform[1], spelling(transform[2]))
@@ -160,6 +165,8 @@ class TypeSolver:
             if transform is None:
                 return [fixed(rule)]
             sources = self._group(transform[2], seen)
+            if transform[1] in ("outer", "shuffled"):
+                return [self._of_vectors(transform[1], source, seen) for source in sources]
             position = self._attributes.get("position")
             return [_transformed(source, transform[1], position) for source in sources]
         peers = [peer for same in self._model.same_types if name in same for peer in same]
@@ -171,6 +178,17 @@ class TypeSolver:
         return (
             [_of_operand(role, place) for place in range(self._roles.count(role))] if role else []
         )
+
+    def _of_vectors(self, transform: str, source: TypeRule, seen: frozenset[str]) -> TypeRule:
+        (rhs, *_), mask = self._group("rhs", seen) or [_UNKNOWN], self._attributes.get("mask")
+
+        def rule(slots: list[str], operands: list[Use], types: SpelledTypes) -> str | None:
+            first = types[source(slots, operands, types)][1]
+            if transform == "outer":
+                return outer_type(first, types[rhs(slots, operands, types)][1])
+            return shuffled_type(first, mask.fill(slots) if mask else None)
+
+        return rule
 
     def _of_attribute(self, attribute: Fragment) -> list[TypeRule]:
         text = self._shape[attribute.start : attribute.end]

@@ -51,11 +51,15 @@ def test_repair_gives_the_result_its_one_type():
     )
 
 
-def test_result_that_the_text_gives_no_type_is_held_to_its_use():
+def test_result_that_the_text_gives_no_type_is_inferred():
     check_said("""
-        func.func @f(%a: vector<2xf32>) -> vector<2xf32> {
+        func.func @f(%a: vector<2xf32>, %t: tensor<2x3xf32>, %i: index) -> vector<2xf32> {
+          %o = vector.outerproduct %a, %a : vector<2xf32>, vector<2xf32>
+          %p = arith.addf %o, %o : vector<3x2xf32> // error: has type `vector<2x2xf32>`
+          %w = vector.transfer_write %a, %t[%i, %i] : vector<2xf32>, tensor<2x3xf32>
+          %d = tensor.dim %w, %i : tensor<2x4xf32> // error: has type `tensor<2x3xf32>`
           %s = vector.shuffle %a, %a [0, 1, 2] : vector<2xf32>, vector<2xf32>
-          return %s : vector<2xf32> // error: to be `[3]`
+          return %s : vector<2xf32> // error: has type `vector<3xf32>`
         }
     """)
 

@@ -141,7 +141,7 @@ class Certainty:
         if spells_result(value, self._aliases):
             return None
         same = (peer for same in op.model.same_types if _name(value) in same for peer in same)
-        sources = op.group(*same, *op.model.selects)
+        sources = op.group(*same, *op.model.selects, *op.model.destinations)
         return next((use for use in sources if use.value.type is value.type), None)
 
     def _find(self, value: Value) -> Known | None:
