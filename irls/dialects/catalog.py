@@ -9,16 +9,18 @@ from typing import Any
 
 from irls.dialects import packaged
 from irls.dialects.packaged import KINDS, Kind
+from irls.dialects.releases import records
 from irls.dialects.toml_keys import Table, TableError, suggestion
 from irls.ir.models.constraints import ConstraintModel
 from irls.ir.models.invariants import InvariantModel
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.memory import MemoryModel
-from irls.ir.models.operation import FlowEdge, OpModel, Pins
+from irls.ir.models.operation import FlowEdge, History, OpModel, Pins
 from irls.ir.models.shapes import ShapeModel
 from irls.ir.models.tensors import TensorModel
 
 _EFFECT_KEYS = frozenset({"pure", "allocates", "reads", "writes", "frees"})
+_SYNTAX_KEYS = frozenset({"formats", "operands", "same_as"})
 _NO_PINS = Pins()
 _RECORDS = {
     "flow": FlowEdge,
@@ -44,6 +46,8 @@ class Catalog:
         self._own: dict[Kind, Sequence[Mapping[str, Table]]] = {"ops": ops, "functions": functions}
         self._ops: dict[str, OpModel] = {}
         self._functions: dict[str, OpModel] = {}
+        self._histories: dict[str, History] = {}
+        self._names: dict[str, frozenset[str]] = {}
 
     def op(self, name: str) -> OpModel:
         return self._ops.get(name) or self._ops.setdefault(name, self._build("ops", name))
@@ -54,6 +58,44 @@ class Catalog:
             return None
         models = self._functions
         return models.get(pattern) or models.setdefault(pattern, self._build("functions", pattern))
+
+    def history(self, name: str) -> History | None:
+        if name.partition(".")[0] not in packaged.upstream_dialects():
+            return None
+        own = self._own_tables("ops", name)
+        if own and not (records.releases(name) and all(map(_SYNTAX_KEYS.isdisjoint, own))):
+            return None
+        if name not in self._histories:
+            # Most runs meet only the forms of the latest release.
+            from irls.dialects.releases.history import history_of
+
+            self._histories[name] = history_of(self.op(name))
+        return self._histories[name]
+
+    def dialects(self) -> Mapping[str, bool]:
+        return self._dialects
+
+    @cached_property
+    def _dialects(self) -> dict[str, bool]:
+        found = dict.fromkeys((*packaged.files(), *records.files()), False)
+        for tables in self._own["ops"]:
+            imported: dict[str, bool] = {}
+            for name, table in tables.items():
+                dialect = name.partition(".")[0]
+                imported[dialect] = imported.get(dialect, True) and _is_imported(table)
+            found |= {name: is_so or found.get(name, False) for name, is_so in imported.items()}
+        return found | dict.fromkeys(packaged.upstream_dialects(), True)
+
+    def names_in(self, dialect: str) -> frozenset[str]:
+        if not self._dialects.get(dialect):
+            return frozenset()
+        if dialect not in self._names:
+            files = packaged.files().get(dialect, ())
+            names = records.names(dialect).union(
+                *(packaged.names_in(file, "ops") for file in files), *self._own["ops"]
+            )
+            self._names[dialect] = frozenset(n for n in names if n.startswith(f"{dialect}."))
+        return self._names[dialect]
 
     def op_names(self) -> tuple[str, ...]:
         """Every modelled operation, sorted. LLVM's instructions are among them, as `ll.load`."""
@@ -78,15 +120,27 @@ class Catalog:
         prefix = self._prefixes.match(name)
         return prefix[0] + "*" if prefix else None
 
+    def _own_tables(self, kind: Kind, name: str) -> list[Table]:
+        return [tables[name] for tables in self._own[kind] if name in tables]
+
     def _tables(self, kind: Kind, name: str) -> list[Table]:
-        own = [tables[name] for tables in self._own[kind] if name in tables]
-        return packaged.tables(kind, name) + own
+        built_in, own = packaged.tables(kind, name), self._own_tables(kind, name)
+        if kind == "ops" and not built_in and not own:
+            return records.last_tables(name)
+        return built_in + own
+
+    def _has_exact_formats(self, name: str) -> bool:
+        for table in reversed(self._own_tables("ops", name)):
+            if not _SYNTAX_KEYS.isdisjoint(table):
+                return _is_imported(table)
+        return name.partition(".")[0] in packaged.upstream_dialects()
 
     def _build(self, kind: Kind, name: str) -> OpModel:
         tables = self._tables(kind, name)
         if not tables:
             return OpModel(name=name)
         path = (kind, name)
+        is_exact = kind == "ops" and self._has_exact_formats(name)
         chain = {path}
         # A table that builds on a library's model is about some other function.
         prototype = tables[-1].get("prototype", ())
@@ -105,7 +159,7 @@ class Catalog:
             merged = _overlay(_without_unknown_effects(merged, table), table)
         merged = {**merged, "prototype": prototype}
         values = {key: _frozen(value, _RECORDS.get(key)) for key, value in merged.items()}
-        return OpModel(name=name, known=True, **values)
+        return OpModel(name=name, known=True, has_exact_formats=is_exact, **values)
 
     def _find_base(self, kind: Kind, name: str) -> tuple[Kind, str, list[Table]]:
         """A model may start from one of the other kind, if none of its own kind has the name."""
@@ -115,6 +169,11 @@ class Catalog:
             if pattern and (tables := self._tables(candidate, pattern)):
                 return candidate, pattern, tables
         return kind, name, []
+
+
+def _is_imported(table: Table) -> bool:
+    """Every import from ODS has `constraints`, which also declares the model's lists complete."""
+    return "constraints" in table
 
 
 def _frozen(value: Any, record: type | None = None) -> Any:

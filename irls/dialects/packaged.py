@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -42,13 +43,27 @@ def _index(file: Path, kind: Kind) -> dict[str, str]:
     return index
 
 
+def table_in(file: Path, kind: Kind, name: str) -> Table | None:
+    text = _index(file, kind).get(name)
+    return tomllib.loads(text)[kind][name] if text else None
+
+
+def names_in(file: Path, kind: Kind) -> Collection[str]:
+    return _index(file, kind).keys()
+
+
+@cache
+def upstream_dialects() -> frozenset[str]:
+    return frozenset(stem for stem, found in files().items() if found[0].parent == GENERATED)
+
+
 def tables(kind: Kind, name: str) -> list[Table]:
     """The tables of one name, the generated one first."""
     stem = name.partition(".")[0] if kind == "ops" else "functions"
-    texts = (_index(file, kind).get(name) for file in files().get(stem, ()))
-    return [tomllib.loads(text)[kind][name] for text in texts if text]
+    found = (table_in(file, kind, name) for file in files().get(stem, ()))
+    return [table for table in found if table is not None]
 
 
 def names(kind: Kind) -> set[str]:
     stems = files() if kind == "ops" else ["functions"]
-    return {name for stem in stems for file in files()[stem] for name in _index(file, kind)}
+    return {name for stem in stems for file in files()[stem] for name in names_in(file, kind)}

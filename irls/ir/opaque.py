@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from irls.ir.models.operation import OpModel
 from irls.text.memos import memo
 
@@ -19,3 +21,9 @@ def opaque(model: OpModel) -> OpModel:
         symbol_table=model.symbol_table,
         function=model.function,
     )
+
+
+@memo(4096)
+def unverified(model: OpModel) -> OpModel:
+    """Keeps what it does, but not its rules for attributes and types, which may have changed."""
+    return replace(model, constraints=None, shapes=None, invariants=None)

@@ -17,7 +17,7 @@ from irls.dialects.packaged import KINDS
 from irls.dialects.toml_keys import FORMAT_VERSION, Table, TableError, spell_path, suggestion
 from irls.dialects.validation import check_formats, check_quoting, check_references
 from irls.ir.models.keys import key, table_key
-from irls.ir.models.operation import OpModel, Pins
+from irls.ir.models.operation import LLVM_RELEASES, MLIR_RELEASES, OpModel, Pins
 from irls.rules.registry import RULE_NAMES
 from irls.rules.rule import Severity
 from irls.workspace.toml_lines import line_of_error, line_of_key
@@ -137,6 +137,10 @@ class _Loader:
         own_table, settings = self._read(self._file, ConfigurationFile)
         with self._blaming(self._file):
             _check_rules(own_table)
+            pins = Pins(
+                _pin("llvm_release", settings.llvm_release, LLVM_RELEASES),
+                _pin("mlir_release", settings.mlir_release, MLIR_RELEASES),
+            )
         tables = {}
         for index, name in enumerate(settings.dialects):
             file = Path(os.path.abspath(self._file.parent / name))
@@ -154,7 +158,7 @@ class _Loader:
             exclude=settings.exclude,
             linked=settings.linked,
             whole_program=settings.whole_program,
-            catalog=self._catalog(tables, Pins(settings.llvm_release, settings.mlir_release)),
+            catalog=self._catalog(tables, pins),
             sources=tuple(self._sources),
             digest=self._digest.hexdigest(),
         )
@@ -227,6 +231,14 @@ def _check_version(table: Table) -> None:
         advice = "; upgrade irls" if version > FORMAT_VERSION else ""
         problem = f"this irls reads version {FORMAT_VERSION}, not {version}{advice}"
         raise TableError(("version",), problem)
+
+
+def _pin(name: str, release: int | None, known: range) -> int | None:
+    """A release that is newer than irls may have anything, so it pins nothing."""
+    if release is not None and release < known.start:
+        problem = f"expected {known.start} or later, found {release}; remove the key for older IR"
+        raise TableError((name,), problem)
+    return release if release in known else None
 
 
 def _check_rules(table: Table) -> None:

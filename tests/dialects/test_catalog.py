@@ -4,6 +4,7 @@ import pytest
 
 from irls.dialects import packaged
 from irls.dialects.catalog import BUILTIN, Catalog
+from irls.dialects.releases import records
 from irls.dialects.structuring import structure
 from irls.dialects.toml_keys import TableError
 from irls.dialects.validation import check_references
@@ -106,6 +107,7 @@ def test_reading_by_table_finds_all_that_the_files_hold():
 
 def test_every_file_of_models_is_read():
     read = {file for files in packaged.files().values() for file in files}
+    read |= {*records.files().values(), records.KEPT}
     assert set(packaged.KEPT.parent.rglob("*.toml")) == read
 
 

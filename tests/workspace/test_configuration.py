@@ -84,6 +84,14 @@ def test_the_digest_follows_every_file(tmp_path):
     assert digests[0] == digests[2] != digests[1]
 
 
+@pytest.mark.parametrize(
+    ("text", "pins"),
+    [("llvm_release = 14\nmlir_release = 22", (14, 22)), ("mlir_release = 23", (None, None))],
+)
+def test_a_release_is_pinned_unless_it_is_newer_than_irls(tmp_path, text, pins):
+    assert load_configuration(write(tmp_path / "irls.toml", text)).catalog.pins == pins
+
+
 MISTAKES = {
     "ignor = []": "`ignor`: unknown key; did you mean `ignore`?",
     'ignore = "syntax"': '`ignore`: expected a list, found "syntax"',
@@ -109,6 +117,9 @@ MISTAKES = {
     'ops."a.b".types.x = 1': '`ops."a.b".types.x`: expected a string, found 1',
     'ops."a.b".flow = [{ source = "paren" }]': '"parent" or an integer, found "paren"; did you',
     'version = "1"': 'expected an integer, found "1"',
+    "mlir_release = 16": "`mlir_release`: expected 17 or later, found 16",
+    "llvm_release = -1": "`llvm_release`: expected 14 or later, found -1",
+    'mlir_release = "22"': 'expected an integer, found "22"',
     "ops = 3": "`ops`: expected a table",
     "[ops.acme.peek]\nreads = [0]": 'needs quotes: `[ops."acme.peek"]`',
     "version = 2\nnovelty = 1": "`version`: this irls reads version 1, not 2; upgrade irls",

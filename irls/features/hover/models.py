@@ -18,6 +18,10 @@ from irls.workspace.configuration import FILE_NAME, PYPROJECT, Configuration
 
 _OPERANDS_SHOWN = 8
 _ASSUMPTION = "It may read, write and keep what it is given, and its results are opaque."
+_UNFAMILIAR = (
+    "is written in no form that irls knows; what its format lacks is read as attributes, and "
+    "they are not verified"
+)
 _OTHER_EFFECTS = {"read": "reads", "write": "writes", "allocate": "allocates", "free": "frees"}
 _TRAITS = {
     "function": "is a function",
@@ -48,6 +52,8 @@ def sections(cursor: Cursor) -> list[HoverSection]:
         entries = [*_facts(op)]
         if op.model.calls is None and not op.model.function and not op.model.states_effects:
             entries.append(Entry(remark="its effects on memory are not known"))
+        if in_mlir and _is_unfamiliar(op):
+            entries.append(Entry(remark=_UNFAMILIAR))
         name = op.name if in_mlir else op.name.removeprefix("ll.")
         return [HoverSection("Operation", (Entry(name), *entries))]
     if _has_model(cursor, op):
@@ -84,6 +90,12 @@ def start_model(cursor: Cursor, file: Path, content: str) -> ModelStart | None:
 
 def _has_model(cursor: Cursor, op: Operation) -> bool:
     return cursor.view.snapshot.configuration.catalog.op(op.name).known
+
+
+def _is_unfamiliar(op: Operation) -> bool:
+    from irls.ir.mlir.forms import MlirForm  # A hover on LLVM IR needs no MLIR reader.
+
+    return isinstance(op.form, MlirForm) and op.form.unfamiliar
 
 
 def _facts(op: Operation) -> Iterator[Entry]:

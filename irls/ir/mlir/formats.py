@@ -14,96 +14,75 @@ from __future__ import annotations
 
 import re
 from enum import Enum, auto
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, reduce
+from typing import NamedTuple
 
+from irls.ir.mlir import steps
+from irls.ir.mlir.directives import PRIMITIVES, USUAL_WORDS, definition
+from irls.ir.mlir.steps import (
+    Code,
+    Step,
+    Typing,
+    captured,
+    counted,
+    either,
+    listed,
+    literal,
+    optional,
+    repeated,
+)
 from irls.ir.models.operation import OpModel
 from irls.syntax.masking import ALIAS
-from irls.syntax.mlir.lexer import WORD
 
 _TOKEN = re.compile(r"`[^`]*`|\$?\w[\w-]*|\"(?:[^\"\\]|\\.)*\"|\S")
-_LITERAL = re.compile(rf"{WORD}|->|::|[<>=]=|\S")
+_KEYWORD = re.compile(r"`([A-Za-z_]\w*)`")
+_DICTIONARIES = ("attr-dict", "attr-dict-with-keyword", "prop-dict")
+_TYPE_STARTS = ("`:`", "`->`", "type", "functional-type")
 
 
-class Step(Enum):
-    LITERAL = auto()
-    TOKEN = auto()
-    """Any one token or group that holds no name and no region."""
-    ANYTHING = auto()
-    BRACKET = auto()
-    WORD = auto()
-    OPERAND = auto()
-    ARGUMENT = auto()
-    TYPE = auto()
-    DICTIONARY = auto()
-    PROPERTIES = auto()
-    REGION = auto()
-    SUCCESSOR = auto()
-    PARAMETERS = auto()
-    """A masked `<...>`, which stands for the steps up to the one given."""
-    FORK = auto()
-    """Tries two steps, the first first."""
-    JUMP = auto()
-    BEGIN = auto()
-    CAPTURE = auto()
-    DONE = auto()
-
-
-Instruction = tuple[Step, Any]
-"""Targets are relative, so that sequences can be joined."""
-Code = list[Instruction]
+class Strictness(Enum):
+    EXACT = auto()
+    """What MLIR's parser takes, as far as the format tells."""
+    OPEN = auto()
+    """Also attributes that the format lacks, if the text names them."""
+    LOOSE = auto()
+    """An attribute and a custom directive are any tokens."""
 
 
 class FormatError(ValueError):
     pass
 
 
+class _Argument(NamedTuple):
+    """Of a directive."""
+
+    variable: str
+    is_wrapped: bool
+
+
 def group_name(marked: str) -> str:
     return marked.rstrip("*?")
 
 
+def format_tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
 @lru_cache(4096)
-def compile_format(text: str, model: OpModel) -> Code:
-    compiler = _Compiler(text, model)
-    return [*compiler.sequence(until=("",)), (Step.DONE, None)]
-
-
-def _optional(code: Code) -> Code:
-    return [(Step.FORK, (1, len(code) + 1)), *code]
-
-
-def _either(first: Code, second: Code) -> Code:
-    return [(Step.FORK, (1, len(first) + 2)), *first, (Step.JUMP, len(second) + 1), *second]
-
-
-def _repeated(code: Code, eager: bool = True) -> Code:
-    order = (1, len(code) + 2) if eager else (len(code) + 2, 1)
-    return [(Step.FORK, order), *code, (Step.JUMP, -len(code) - 1)]
-
-
-def _literal(text: str) -> Code:
-    return [(Step.LITERAL, token) for token in _LITERAL.findall(text)]
-
-
-def _listed(code: Code) -> Code:
-    return [*code, *_repeated([*_literal(","), *code])]
-
-
-def _captured(code: Code, what: tuple[str, Any]) -> Code:
-    return [(Step.BEGIN, None), *code, (Step.CAPTURE, what)]
-
-
-def _type_list(name: str) -> Code:
-    one: Code = [(Step.TYPE, name)]
-    # Calls write attributes after their arguments' types.
-    member: Code = [*one, *_optional([(Step.DICTIONARY, False)])]
-    return _either([*_literal("("), *_optional(_listed(member)), *_literal(")")], _listed(one))
+def compile_format(text: str, model: OpModel, strictness: Strictness = Strictness.LOOSE) -> Code:
+    return [*_Compiler(text, model, strictness).whole(), (Step.DONE, None)]
 
 
 class _Compiler:
-    def __init__(self, text: str, model: OpModel) -> None:
-        self._tokens = [*_TOKEN.findall(text), ""]
+    def __init__(self, text: str, model: OpModel, strictness: Strictness) -> None:
+        self._tokens = [*format_tokens(text), ""]
         self._next = 0
+        self._model = model
+        self._strictness = strictness
+        self._is_strict = strictness is not Strictness.LOOSE
+        self._in_definition = False
+        self._keywords = set(_KEYWORD.findall(text))
+        """The guards share it, so that they also see the keywords of later directives."""
         self._operands = {group_name(name): name[-1] for name in model.operands}
         self._results = {group_name(name): name[-1] for name in model.results}
         self._regions = {group_name(name): name[-1] for name in model.regions}
@@ -121,22 +100,32 @@ class _Compiler:
         self._next += found
         return found
 
-    def sequence(self, until: tuple[str, ...], leads_group: bool = False) -> Code:
+    def whole(self) -> Code:
+        return self._sequence(("",), is_open=self._strictness is Strictness.OPEN)
+
+    def _sequence(self, until: tuple[str, ...], leads: bool = False, is_open: bool = False) -> Code:
+        """`leads` is whether its first element tells that it is there."""
         code: Code = []
         angles: list[int] = []
+        depth, in_types = 0, False
         while self._tokens[self._next] not in until:
             token = self._take()
+            # Among the types, new words may well say which type is whose.
+            if is_open and not depth and (not in_types or token in _DICTIONARIES):
+                code += steps.clauses()
+            in_types |= not depth and token in _TYPE_STARTS
+            depth += (token in ("`(`", "`[`", "`<`")) - (token in ("`)`", "`]`", "`>`"))
             if token == "`<`":
                 angles.append(len(code))
-            code += self._element(token, required=leads_group and not code)
+            code += self._element(token, required=leads and not code)
             if token == "`>`" and angles:
                 start = angles.pop()
-                code[start:] = _either([(Step.PARAMETERS, None)], code[start:])
-        return code
+                code[start:] = either([(Step.PARAMETERS, None)], code[start:])
+        return code + steps.clauses() if is_open and not in_types else code
 
     def _element(self, token: str, required: bool) -> Code:
         if token[0] == "`":
-            return _literal(token[1:-1].replace("\\n", ""))
+            return literal(token[1:-1].replace("\\n", ""))
         if token[0] == "$":
             return self._variable(token[1:], anchor=self._skip("^"), required=required)
         if token == "(":
@@ -146,17 +135,18 @@ class _Compiler:
         return code
 
     def _optional_group(self) -> Code:
-        present = self.sequence(until=(")",), leads_group=True)
+        present = self._sequence((")",), leads=True)
         self._take(")")
         absent: Code = []
         if self._skip(":"):
             self._take("(")
-            absent = self.sequence(until=(")",))
+            absent = self._sequence((")",))
             self._take(")")
         self._take("?")
         # An attribute fits any token, so it is taken only where nothing else explains that.
-        leads_with_attribute = present[1:2] == [(Step.TOKEN, None)]
-        return _either(absent, present) if leads_with_attribute else _either(present, absent)
+        leads_with_attribute = any(step in (Step.TOKEN, Step.ATTRIBUTE) for step, _ in present[1:3])
+        is_last_resort = leads_with_attribute and present[0][0] is Step.BEGIN
+        return either(absent, present) if is_last_resort else either(present, absent)
 
     def _variable(self, name: str, anchor: bool, required: bool) -> Code:
         for step, marks in (
@@ -165,79 +155,153 @@ class _Compiler:
             (Step.SUCCESSOR, self._successors),
         ):
             if name in marks:
-                return _counted([(step, name)], marks[name], anchor or required)
-        token: Code = [(Step.TOKEN, None)]
-        more = _repeated(token, eager=False)
-        # An anchor that a keyword leads may be a unit attribute, which prints nothing.
-        code = more if anchor and not required else [*token, *more]
-        return _captured(code, ("attribute", name))
+                mark = " " if self._in_definition else marks[name]
+                return counted([(step, name)], mark, anchor or required)
+        # An attribute that ends a group or a clause may be a unit one, which prints nothing.
+        may_be_unit = not required and (anchor or self._tokens[self._next] in ("|", ")"))
+        if self._is_strict:
+            code = self._attribute(name, may_be_unit, anchor or required)
+        else:
+            token: Code = [(Step.TOKEN, None)]
+            code = [*(() if may_be_unit else token), *repeated(token, eager=False)]
+        return code if self._in_definition else captured(code, ("attribute", name))
+
+    def _attribute(self, name: str, may_be_unit: bool, is_anchor: bool) -> Code:
+        code = [*self._guard(Step.NO_MISSPELLING), *steps.attribute()]
+        constraints = self._model.constraints
+        condition = constraints.attributes.get(name) if constraints else None
+        if condition == "unit":
+            return [] if may_be_unit else literal("unit")
+        if may_be_unit and (condition is None or "unit" in condition):
+            return either([], code)
+        if constraints is None or condition is None or is_anchor:
+            return code
+        is_required = name in constraints.required + constraints.required_if_generic
+        return code if is_required else optional(code)
+
+    def _guard(self, step: Step) -> Code:
+        return [(step, self._keywords)] if self._is_strict else []
+
+    def _type(self, subject: str) -> Code:
+        return [*self._guard(Step.NO_KEYWORD), (Step.TYPE, subject)]
+
+    def _type_list(self, subject: str) -> Code:
+        one = self._type(subject)
+        # Calls write attributes after their arguments' types.
+        member = [*one, *optional([(Step.DICTIONARY, False)])]
+        enclosed = [*literal("("), *optional(listed(member)), *literal(")")]
+        return [(Step.TYPES, subject), *either(enclosed, listed(one))]
+
+    def _all_operands(self, required: bool) -> Code:
+        one: Code = [(Step.OPERAND, None)]
+        marks = list(self._operands.values())
+        fixed = sum(mark not in "*?" for mark in marks)
+        if not (self._is_strict and fixed):
+            return counted(one, "*", required)
+        another = [*literal(","), *one]
+        rest = repeated(another) if "*" in marks else optional(another) * marks.count("?")
+        return [*one, *another * (fixed - 1), *rest]
+
+    def _words(self) -> Code:
+        usual = USUAL_WORDS.get(self._model.name.partition(".")[0], "").split()
+        self._keywords.update(usual)
+        other = [*self._guard(Step.NO_MISSPELLING), (Step.WORD, None)]
+        return repeated(reduce(either, [*map(literal, usual), other]))
+
+    def _anything(self) -> Code:
+        return [*self._guard(Step.NO_MISSPELLING), (Step.ANYTHING, None)]
 
     def _directive(self, name: str, required: bool) -> Code:
         dictionary: Code = [(Step.DICTIONARY, True)]
-        simple: dict[str, Code] = {
-            "attr-dict": _optional(dictionary),
-            "attr-dict-with-keyword": _optional([*_literal("attributes"), *dictionary]),
-            "prop-dict": _optional([(Step.PROPERTIES, None)]),
-            "operands": _counted([(Step.OPERAND, None)], "*", required),
-            "regions": _counted([(Step.REGION, None)], "*", required),
-            "successors": _counted([(Step.SUCCESSOR, None)], "*", required),
-            "alias-dict": _captured([(Step.LITERAL, ALIAS)], ("attribute", "trait")),
-            "words": _repeated([(Step.WORD, None)]),
-            "arg": [(Step.ARGUMENT, None)],
-            "result-types": _type_list("results"),
-            "any": _captured(_repeated([(Step.ANYTHING, None)], eager=False), ("custom", ())),
-        }
-        if name in simple:
-            return simple[name]
-        if name == "custom":
-            return self._custom()
-        if name == "type":
-            (subject,) = self._subjects()[:1] or ("results",)
-            mark = self._operands.get(subject) or self._results.get(subject, "*")
-            return _counted([(Step.TYPE, subject)], mark, required)
-        if name == "functional-type":
-            inputs, outputs = [*self._subjects(), "operands", "results"][:2]
-            return [*_type_list(inputs), *_literal("->"), *_type_list(outputs)]
+        if self._in_definition and name in PRIMITIVES:
+            return PRIMITIVES[name]
+        match name:
+            case "attr-dict":
+                return optional(dictionary)
+            case "attr-dict-with-keyword":
+                self._keywords.add("attributes")
+                return optional([*literal("attributes"), *dictionary])
+            case "prop-dict":
+                return optional([(Step.PROPERTIES, None)])
+            case "operands":
+                return self._all_operands(required)
+            case "regions":
+                return counted([(Step.REGION, None)], "*", required)
+            case "successors":
+                return counted([(Step.SUCCESSOR, None)], "*", required)
+            case "alias-dict":
+                return captured([(Step.LITERAL, ALIAS)], ("attribute", "trait"))
+            case "words":
+                return self._words()
+            case "arg":
+                return [(Step.ARGUMENT, Typing.INDEX)]
+            case "result-types":
+                return self._type_list("results")
+            case "any":
+                return captured(repeated(self._anything(), eager=False), ("custom", ()))
+            case "custom":
+                return self._custom()
+            case "type":
+                (subject,) = self._subjects()[:1] or ("results",)
+                mark = self._operands.get(subject) or self._results.get(subject, "*")
+                if self._in_definition:
+                    return self._type(subject)
+                return [(Step.TYPES, subject), *counted(self._type(subject), mark, required)]
+            case "functional-type":
+                inputs, outputs = [*self._subjects(), "operands", "results"][:2]
+                return [*self._type_list(inputs), *literal("->"), *self._type_list(outputs)]
+        return self._enclosing(name, required)
+
+    def _enclosing(self, name: str, required: bool) -> Code:
         self._take("(")
-        if name == "oilist":
-            code = self.sequence(until=("|", ")"))
-            while self._skip("|"):
-                code = _either(code, self.sequence(until=("|", ")")))
-            code = _repeated(code)
-        elif name in ("list", "qualified"):
-            code = self.sequence(until=(")",), leads_group=required or name == "list")
-            code = _optional(_listed(code)) if name == "list" else code
-        else:
+        own = ("one-of", "some") if self._in_definition else ()
+        if name not in ("oilist", "list", "qualified", *own):
             raise FormatError(f"unknown directive `{name}`")
+        leads = name == "list" or (required and name == "qualified")
+        choices = [self._sequence(("|", ")"), leads)]
+        while self._skip("|"):
+            choices.append(self._sequence(("|", ")"), leads))
         self._take(")")
-        return code
+        code = reduce(either, choices)
+        if name in ("list", "some"):
+            return counted(code, "*", required=name == "some")
+        return repeated(code) if name == "oilist" else code
 
     def _subjects(self) -> list[str]:
-        return [name for name, _ in self._arguments()]
+        return [argument.variable for argument in self._arguments()]
 
-    def _arguments(self) -> list[tuple[str, bool]]:
-        """A directive's variables, each with whether `type` or `ref` wraps it."""
+    def _arguments(self) -> list[_Argument]:
         self._take("(")
         found, depth = [], 1
         while depth:
             token = self._take()
             depth += (token == "(") - (token == ")")
             if token[0] == "$" or token in ("operands", "results"):
-                found.append((token.lstrip("$"), depth > 1))
+                found.append(_Argument(token.lstrip("$"), depth > 1))
         return found
 
     def _custom(self) -> Code:
         self._take("<")
-        while self._take() != ">":
-            pass
-        names = tuple(name for name, wrapped in self._arguments() if not wrapped)
-        one: Code = [(Step.ANYTHING, None)]
-        # Most directives print one token or one bracketed list, so that is tried first.
-        # A few open a bracket that the next directive closes.
-        some = _repeated(_either(one, [(Step.BRACKET, None)]), eager=False)
-        return _captured(_either(one, some), ("custom", names))
+        name = ""
+        while (token := self._take()) != ">":
+            name += token
+        arguments = self._arguments()
+        variables = [argument.variable for argument in arguments]
+        text = definition(name, self._model.name, variables) if self._is_strict else None
+        if text is not None:
+            code = self._defined(text)
+        else:
+            # Most directives print one token or one bracketed list, so that is tried first.
+            # A few open a bracket that the next directive closes.
+            one = self._anything()
+            code = either(one, repeated(either(one, [(Step.BRACKET, None)]), eager=False))
+        names = tuple(argument.variable for argument in arguments if not argument.is_wrapped)
+        return captured(code, ("custom", names))
 
-
-def _counted(one: Code, mark: str, required: bool) -> Code:
-    code = _listed(one) if mark == "*" else one
-    return _optional(code) if mark in "*?" and not required else code
+    def _defined(self, text: str) -> Code:
+        outer = self._tokens, self._next
+        self._tokens, self._next, self._in_definition = [*format_tokens(text), ""], 0, True
+        self._keywords.update(_KEYWORD.findall(text))
+        code = self._sequence(("",))
+        (self._tokens, self._next), self._in_definition = outer, False
+        return code

@@ -8,15 +8,19 @@ from irls.ir import spelled_types
 from irls.ir.attributes import EMPTY, Dictionary
 from irls.ir.form import Form
 from irls.ir.mlir import result_types, terms
-from irls.ir.mlir.formats import FormatError, compile_format, group_name
-from irls.ir.mlir.matching import Match, Range, Tokens, run
+from irls.ir.mlir.fitting import fit, layout_for
+from irls.ir.mlir.formats import Strictness, group_name
+from irls.ir.mlir.matching import Match, Range, Tokens
 from irls.ir.mlir.names import Binding, Name, read_names
 from irls.ir.mlir.roles import roles_in_order
 from irls.ir.mlir.signatures import read_signature
+from irls.ir.mlir.steps import Typing
 from irls.ir.models.operation import Models, OpModel
 from irls.ir.opaque import opaque
 from irls.ir.spelled_types import TypeRule
 from irls.ir.terms import Aliases, Term
+from irls.ir.verify.mlir import keywords
+from irls.ir.verify.mlir.misnamed import names_meant
 from irls.ir.verify.mlir.shapes import find_mistake
 from irls.syntax import masking
 from irls.syntax.language import Language
@@ -44,7 +48,16 @@ class MlirForm(Form):
     """It has one result or none, no region, no successor, and only names that are uses."""
     explained: bool = False
     """Its model accounts for all of its text."""
+    exact: bool = False
+    """It is written as some release, or its own ODS, says."""
+    unfamiliar: bool = False
+    """It has attributes where no known form has them."""
     unprefixed: bool = False
+    """Its name has no dialect, and is no slip of one that needs none."""
+    dialect: str | None = None
+    """The default one where it stands."""
+    meant: tuple[str, ...] = ()
+    """The operations that its unknown name is a slip of."""
 
     @staticmethod
     def read(text: str, aliases: Aliases) -> Term:
@@ -66,7 +79,7 @@ def form_of(shape: str, dialect: str | None, in_table: bool, models: Models) -> 
     generic = head.startswith('"')
     model = models.op(head.strip('"')) if generic else _model(head, dialect, models)
     form = MlirForm(model, shape, template.nodes, template.error, generic)
-    form.unprefixed = "." not in head
+    form.dialect = dialect
     form.results = _results(template.results)
     tokens = Tokens(template.nodes[1:], shape)
     form.words = frozenset(node.text for node in template.nodes[1:] if node.text[0].isalpha())
@@ -76,10 +89,15 @@ def form_of(shape: str, dialect: str | None, in_table: bool, models: Models) -> 
     form.names, form.successors = read_names(tokens, declares)
     if form.error is None:
         if generic:
-            _read_generic(form, tokens)
+            _read_generic(form, tokens, models)
         else:
-            _read_custom(form, tokens)
-            form.error = find_mistake(template, model, form.explained)
+            _read_custom(form, tokens, models)
+            is_sure = form.exact or form.unfamiliar or not model.has_exact_formats
+            form.error = find_mistake(template, model, form.explained and is_sure)
+    if form.error is None and not model.known:
+        operands = len(form.names) if generic else None
+        form.meant = names_meant(model.name, dialect, tokens, operands, models)
+    form.unprefixed = "." not in head and not form.meant
     if form.error is not None:
         _give_up(form)
     if declares and (model.function or not model.known):
@@ -114,6 +132,8 @@ def _other_form(template: Template, shape: str) -> MlirForm:
         for name in form.names:
             name.binding = Binding.DEFINITION
             name.type = Fragment(shape, *name.annotation) if name.annotation else None
+    elif template.kind == "alias" and (wrong := keywords.in_value(template.nodes[2:])):
+        form.error = form.error or ShapeError(wrong.message, wrong.word.start, wrong.word.end)
     return form
 
 
@@ -129,12 +149,17 @@ def _results(nodes: list[Node]) -> list[tuple[int, int | None]]:
 def _read_dictionaries(nodes: list[Node], form: Form) -> None:
     for node in nodes:
         group = node.children[0] if node.text == "<" and node.children else node
-        if group.text != "{":
-            continue
-        for entry in split_list(group.children):
-            if entry and entry[0].text[0].isalpha():
-                start, end = (entry[2].start, entry[-1].end) if len(entry) > 2 else (0, 0)
-                form.attributes[entry[0].text] = Fragment(form.shape, start, end)
+        if group.text == "{":
+            _read_entries(group.children, form)
+
+
+def _read_entries(nodes: list[Node], form: Form) -> None:
+    for entry in split_list(nodes):
+        if entry and entry[0].text[0].isalpha():
+            value = entry[2:] if len(entry) != 2 or entry[1].text == "=" else entry[1:]
+            value = value[0].children if len(entry) == 2 and entry[1].text == "(" else value
+            start, end = (value[0].start, value[-1].end) if value else (0, 0)
+            form.attributes[entry[0].text] = Fragment(form.shape, start, end)
 
 
 def _symbol_slot(form: MlirForm, in_table: bool) -> int | None:
@@ -153,7 +178,7 @@ def _symbol_slot(form: MlirForm, in_table: bool) -> int | None:
     return lead.slot if in_table or owns_region or form.words & _VISIBILITIES else None
 
 
-def _read_generic(form: MlirForm, tokens: Tokens) -> None:
+def _read_generic(form: MlirForm, tokens: Tokens, models: Models) -> None:
     nodes = form.nodes
     colon = next((index for index, node in enumerate(nodes) if node.text == ":"), None)
     if len(nodes) < 2 or nodes[1].text != "(" or colon is None or nodes[-1].text in (":", "->"):
@@ -177,8 +202,10 @@ def _read_generic(form: MlirForm, tokens: Tokens) -> None:
     form.segments = next(
         (form.attributes[key] for key in _SEGMENTS if key in form.attributes), None
     )
-    if form.segments is None and form.model.operands and not _assign_in_order(form.names, form):
-        form.model = opaque(form.model)
+    if form.segments is None and form.model.operands:
+        form.model = layout_for(form.model, len(form.names), models)
+        if not _assign_in_order(form.names, form):
+            form.model = opaque(form.model)
 
 
 def _outermost(nodes: list[Node]) -> list[Node]:
@@ -196,11 +223,16 @@ def _assign_in_order(names: list[Name], form: MlirForm) -> bool:
     return roles is not None
 
 
-def _read_custom(form: MlirForm, tokens: Tokens) -> None:
-    model = form.model
-    match = _first_match(model, tokens)
-    form.explained = match is not None
-    if match is not None:
+def _read_custom(form: MlirForm, tokens: Tokens, models: Models) -> None:
+    model, match = form.model, None
+    if found := fit(model, tokens, models):
+        form.model = model = found.model
+        match = found.match
+        form.explained, form.exact = True, found.is_exact
+        form.unfamiliar = found.strictness is Strictness.OPEN
+        for first, stop in match.clauses:
+            clause = _outermost(tokens.nodes[first:stop])
+            _read_entries(clause[0].children or clause, form)
         _apply(match, form)
     elif model.formats:
         form.model = opaque(model)
@@ -216,27 +248,15 @@ def _read_custom(form: MlirForm, tokens: Tokens) -> None:
     trust_colon = not form.names or bool(model.allocates)
     guessed = result_types.guess_results(tokens, form.shape, trust_colon)
     form.result_types = guessed if guessed and (solved is None or match is None) else solved or []
+    typing = match.arguments if match else {}
     for name in form.names:
-        if (
-            name.binding is not Binding.USE
-            and name.annotation
-            and name.slot not in (match.arguments if match else ())
-        ):
+        is_annotated = typing.get(name.slot, Typing.ANNOTATION) is Typing.ANNOTATION
+        if name.binding is not Binding.USE and name.annotation and is_annotated:
             name.type = Fragment(form.shape, *name.annotation)
     if model.calls and (colon := [i for i, node in enumerate(form.nodes) if node.text == ":"]):
         form.signature = read_signature(form.nodes[colon[-1] :], form.shape)
-
-
-def _first_match(model: OpModel, tokens: Tokens) -> Match | None:
-    for text in model.formats:
-        try:
-            code = compile_format(text, model)
-        except FormatError:
-            # A format from a later release may have directives that mean nothing here.
-            continue
-        if (match := run(code, tokens)) is not None:
-            return match
-    return None
+    if found and (found.miscount or found.has_strange_word):
+        form.model = opaque(model)
 
 
 def _apply(match: Match, form: MlirForm) -> None:
@@ -255,7 +275,8 @@ def _apply(match: Match, form: MlirForm) -> None:
             name.binding, name.role = Binding.USE, match.operands[name.slot]
         elif name.slot in match.arguments:
             name.binding = Binding.DEFINITION
-            name.default_type = spelled_types.fixed("index")
+            if (typing := match.arguments[name.slot]) is not Typing.ANNOTATION:
+                name.default_type = spelled_types.fixed("index" if typing is Typing.INDEX else None)
         else:
             _apply_custom(name, match, operands, form)
     if None in match.operands.values():
@@ -275,8 +296,12 @@ def _apply_custom(name: Name, match: Match, operands: set[str], form: MlirForm) 
 
 def _note_operand_types(spelled: dict[str, list[Range]], form: MlirForm) -> None:
     uses = [name for name in form.names if name.binding is Binding.USE]
+    order = {group_name(name): place for place, name in enumerate(form.model.operands)}
     for role, spans in spelled.items():
-        group = uses if role == "operands" else [name for name in uses if name.role == role]
+        group = [name for name in uses if name.role == role]
+        if role == "operands" and len(group) != len(spans):
+            # The types are in the order of the generic form, wherever the operands stand.
+            group = sorted(uses, key=lambda name: order.get(name.role or "", len(order)))
         if len(group) == len(spans):
             for name, (start, end) in zip(group, spans, strict=True):
                 if form.shape[start] not in ("<", masking.PARAMETERS):

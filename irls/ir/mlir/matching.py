@@ -6,25 +6,45 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from irls.ir.mlir.formats import Code, Step
+from irls.ir.mlir.steps import Code, Instruction, Step, Typing
+from irls.ir.verify.spelling import near_misses
 from irls.syntax import masking
 from irls.syntax.masking import REGION_START, VALUE
+from irls.syntax.mlir.lexer import SCALAR_TYPE
 from irls.syntax.pieces import OPENER_OF
 from irls.syntax.templates import Node, walk
 
 Range = tuple[int, int]
+Expectations = defaultdict[int, list[Instruction]]
+"""The steps that failed at each token. The last token with any is as far as the format fits."""
+
+CONNECTIVES = ("to", "into", "from")
+"""The words that stand between two types."""
+STAND_INS = AN_OPERAND, A_TYPE, AN_ATTRIBUTE = VALUE, "!type", masking.STRING
+NOWHERE = (-1, -1)
+"""The range of a token that an edit has put in."""
 
 _CLOSER_OF = {opener: closer for closer, opener in OPENER_OF.items()}
+_TYPE_WORDS = frozenset(("tensor", "memref", "vector", "complex", "tuple"))
+_ATTRIBUTE_STARTS = frozenset(
+    (*"([{<", masking.ALIAS, masking.NUMBER, masking.STRING, masking.PARAMETERS, masking.ATTRIBUTES)
+)
+_TAKES_NOTHING = (Step.BEGIN, Step.CAPTURE, Step.TYPES)
+_RECORDED = frozenset((*_TAKES_NOTHING, Step.OPERAND, Step.ARGUMENT, Step.TYPE))
 
 
 @dataclass
 class Match:
     operands: dict[int, str | None] = field(default_factory=dict)
     """Roles by slot. None leaves the role to the order of the model's operands."""
-    arguments: set[int] = field(default_factory=set)
+    arguments: dict[int, Typing] = field(default_factory=dict)
     types: dict[str, list[Range]] = field(default_factory=lambda: defaultdict(list))
+    listed: set[str] = field(default_factory=set)
+    """The groups whose types all have a place in the text."""
     attributes: dict[str, Range] = field(default_factory=dict)
     customs: list[tuple[tuple[str, ...], Range]] = field(default_factory=list)
+    clauses: list[Range] = field(default_factory=list)
+    """Attributes that the format has no place for, as indices of tokens."""
 
 
 class Tokens:
@@ -48,6 +68,18 @@ class Tokens:
                 self.after.append(-1)
                 self.after[index] = len(self.nodes)
 
+    def edited(self, first: int, stop: int, inserted: tuple[str, ...]) -> Tokens:
+        """With other tokens in a place. Only a literal takes one that is not of `STAND_INS`."""
+        growth = len(inserted) - (stop - first)
+        shifted = [end + growth if end > first else end for end in self.after]
+        ends = [end if text in STAND_INS else -1 for end, text in enumerate(inserted, first + 1)]
+        nodes = [Node(text, *NOWHERE) for text in inserted]
+        other = Tokens([], self._shape)
+        other.nodes = [*self.nodes[:first], *nodes, *self.nodes[stop:]]
+        other.after = [*shifted[:first], *ends, *shifted[stop:]]
+        other.texts = [*(node.text for node in other.nodes), "", ""]
+        return other
+
     def range(self, first: int, stop: int) -> Range:
         if first == stop:
             return 0, 0
@@ -70,8 +102,40 @@ class Tokens:
             return self.after[index]
         if not (text[:1].isalpha() or text[:1] == "!"):
             return -1
-        parameters = self.texts[index + 1] in ("<", masking.PARAMETERS)
-        return self.after[index + 1] if parameters else index + 1
+        return self._word_end(index)
+
+    def attribute_end(self, index: int) -> int:
+        """Likewise. An attribute may be a type."""
+        texts = self.texts
+        if texts[index] == masking.SYMBOL:
+            while texts[index + 1 : index + 3] == ["::", masking.SYMBOL]:
+                index += 2
+            return index + 1
+        if texts[index : index + 2] == ["-", masking.NUMBER]:
+            return index + 2
+        if texts[index : index + 2] == ["distinct", "["]:
+            end = self.after[index + 1]
+            return self.after[end] if texts[end] == "<" else end
+        if texts[index][0] in '#_"':
+            return self._word_end(index)
+        end = self.type_end(index)
+        return self.after[index] if end < 0 and texts[index] in _ATTRIBUTE_STARTS else end
+
+    def _word_end(self, index: int) -> int:
+        following = self.texts[index + 1]
+        if following == "<":
+            # After a space, `<alignment = 4>` is the operation's.
+            is_apart = self.nodes[index].end < self.nodes[index + 1].start
+            if is_apart and (self.texts[index + 2] == "{" or self.texts[index + 3] == "="):
+                return index + 1
+        return self.after[index + 1] if following in ("<", masking.PARAMETERS) else index + 1
+
+    def is_bare_word(self, index: int) -> bool:
+        """A word that is not, and does not start, a builtin type."""
+        text = self.texts[index]
+        if text in _TYPE_WORDS:
+            return self.texts[index + 1] not in ("<", masking.PARAMETERS)
+        return text[:1].isalpha() and not SCALAR_TYPE.match(text)
 
 
 def without_locations(nodes: list[Node]) -> list[Node]:
@@ -85,11 +149,25 @@ def without_locations(nodes: list[Node]) -> list[Node]:
     return kept
 
 
-def run(code: Code, tokens: Tokens) -> Match | None:
+def run(code: Code, tokens: Tokens, expected: Expectations | None = None) -> Match | None:
+    """Fills `expected`, if that is given."""
+    return _run(code, tokens, [(0, 0, None)], expected)
+
+
+def resumes(code: Code, tokens: Tokens, index: int) -> bool:
+    """Whether the tokens from `index` on fit some last part of the format."""
+    return _run(code, tokens, [(start, index, None) for start in range(len(code))]) is not None
+
+
+def _run(
+    code: Code,
+    tokens: Tokens,
+    pending: list[tuple[int, int, Any]],
+    expected: Expectations | None = None,
+) -> Match | None:
+    """Each of `pending` is a step, a token, and a linked list of what was matched before them."""
     texts, after, count = tokens.texts, tokens.after, len(tokens.nodes)
     tried: set[tuple[int, int]] = set()
-    # A trail is a linked list of what was matched: (step, argument, first, stop, rest).
-    pending: list[tuple[int, int, Any]] = [(0, 0, None)]
     while pending:
         counter, index, trail = pending.pop()
         while True:
@@ -104,36 +182,59 @@ def run(code: Code, tokens: Tokens) -> Match | None:
             if step is Step.JUMP:
                 counter += argument
                 continue
-            if step is Step.DONE:
-                if index == count:
-                    return _collect(trail, tokens)
-                break
             if step is Step.LITERAL:
                 stop = index + 1 if texts[index] == argument else -1
+            elif step in _TAKES_NOTHING:
+                stop = index
+            elif step is Step.DONE:
+                if index == count:
+                    return _collect(trail, tokens)
+                stop = -1
             elif step is Step.BRACKET:
                 stop = index + 1 if texts[index] in ("(", ")") else -1
-            elif step is Step.BEGIN or step is Step.CAPTURE:
-                stop = index
+            elif step is Step.NO_KEYWORD or step is Step.NO_MISSPELLING:
+                stop = -1 if _is_refused(step, argument, index, tokens) else index
+            elif index < count and after[index] > 0:
+                stop = _advance(step, argument, index, tokens)
             else:
-                stop = _advance(step, index, tokens) if index < count and after[index] > 0 else -1
+                stop = -1
             if stop < 0:
+                if expected is not None:
+                    expected[index].append(code[counter + (step is Step.NO_KEYWORD)])
                 break
-            if step not in (Step.LITERAL, Step.TOKEN, Step.ANYTHING, Step.WORD):
+            if step in _RECORDED:
                 trail = (step, argument, index, stop, trail)
             counter, index = counter + 1, stop
     return None
 
 
-def _advance(step: Step, index: int, tokens: Tokens) -> int:
+def _is_refused(step: Step, keywords: set[str], index: int, tokens: Tokens) -> bool:
+    word = tokens.texts[index]
+    if step is Step.NO_KEYWORD:
+        return word in keywords and tokens.is_bare_word(index)
+    # Short words are too often near one another by chance.
+    if len(word) < 3 or word in keywords or not tokens.is_bare_word(index):
+        return False
+    return any(len(keyword) > 3 for keyword in near_misses(word, keywords))
+
+
+def _advance(step: Step, argument: Any, index: int, tokens: Tokens) -> int:
     text, stop = tokens.texts[index], tokens.after[index]
     if step is Step.TYPE:
         return tokens.type_end(index)
+    if step is Step.ATTRIBUTE:
+        return tokens.attribute_end(index) if tokens.is_plain(index) else -1
     if step is Step.OPERAND or step is Step.ARGUMENT:
         fits = text == VALUE
     elif step is Step.TOKEN:
         fits = tokens.is_plain(index)
     elif step is Step.WORD:
         fits = text[0].isalpha()
+    elif step is Step.NAME_OF_CLAUSE:
+        fits = tokens.is_bare_word(index) and text not in CONNECTIVES and "." not in text
+    elif step is Step.GROUP:
+        opener = "<" if text == masking.PARAMETERS else text
+        fits = opener in argument and tokens.is_plain(index)
     elif step is Step.DICTIONARY:
         fits = text in ("{", masking.ATTRIBUTES)
     elif step is Step.REGION:
@@ -160,13 +261,17 @@ def _collect(trail: Any, tokens: Tokens) -> Match:
         if step is Step.OPERAND:
             match.operands[tokens.nodes[first].slot] = argument
         elif step is Step.ARGUMENT:
-            match.arguments.add(tokens.nodes[first].slot)
+            match.arguments[tokens.nodes[first].slot] = argument
         elif step is Step.TYPE:
             match.types[argument].append(tokens.range(first, stop))
+        elif step is Step.TYPES:
+            match.listed.add(argument)
         elif step is Step.BEGIN:
             begun = first
-        elif step is Step.CAPTURE and argument[0] == "attribute":
+        elif argument[0] == "attribute":
             match.attributes[argument[1]] = tokens.range(begun, first)
-        elif step is Step.CAPTURE:
+        elif argument[0] == "clause":
+            match.clauses.append((begun, first))
+        else:
             match.customs.append((argument[1], tokens.range(begun, first)))
     return match

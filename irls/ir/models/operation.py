@@ -38,6 +38,8 @@ class OpModel:
 
     name: str = ""
     known: bool = False
+    has_exact_formats: bool = False
+    """They are ODS's, or stand for upstream's parser. Other formats may be only a sketch."""
 
     same_as: str | None = key(None, "Another operation, whose model this one starts from.")
 
@@ -129,6 +131,28 @@ class OpModel:
         )
 
 
+LLVM_RELEASES = range(14, 23)
+MLIR_RELEASES = range(17, 23)
+
+
+class Variant(NamedTuple):
+    """An operation as some releases have it. The one after the last known stands for all later."""
+
+    releases: frozenset[int]
+    model: OpModel
+
+
+class History(NamedTuple):
+    """An operation of one of upstream's dialects, across MLIR's releases."""
+
+    releases: range
+    """Those that have it, which may be none."""
+    forms: tuple[Variant, ...] = ()
+    """Its custom forms, as far as they are known. One without formats has only the generic form."""
+    layouts: tuple[Variant, ...] = ()
+    """Its lists of operands and results, for the generic form."""
+
+
 class Pins(NamedTuple):
     """The releases that the configuration says the IR is for. None is any release."""
 
@@ -144,6 +168,15 @@ class Models(Hashable, Protocol):
 
     def op(self, name: str) -> OpModel:
         """An operation that has no model gets an empty one, with `known` false."""
+
+    def history(self, name: str) -> History | None:
+        """None if releases have no say in it, as in a user's operation."""
+
+    def dialects(self) -> Mapping[str, bool]:
+        """Each dialect that has models, and whether all of its operations have."""
+
+    def names_in(self, dialect: str) -> frozenset[str]:
+        """The operations of any release, if the dialect is known in full."""
 
     def function(self, name: str) -> OpModel | None:
         """The model of a declared function, by its name without the `@`."""

@@ -12,7 +12,8 @@ RULE = Rule(
     summary="A name that a known dialect does not have",
     explanation="""\
 The name may be from a release that irls does not know, so it is an error only if it is one slip
-away from a known name, or if the configuration pins a release. Operations of other dialects are
+away from an operation whose form the text has, or if the configuration pins a release. This holds
+for upstream's dialects and for those that you import from ODS. Operations of other dialects are
 never reported.
 """,
     examples=(

@@ -12,6 +12,8 @@ from irls.syntax.pieces import OPENERS, Lexicon, Opening, Piece, Role, Tokens, t
 _UNPREFIXED_OPERATIONS = words(
     "return call call_indirect module func yield unrealized_conversion_cast"
 )
+# A slip in the commonest of them must not make it a part of the operation before.
+_RETURNS = words("return eturn rturn reurn retrn retun retur rteurn reutrn retrun retunr")
 _CONTINUATIONS = words("to into in from with else do case default step attributes as")
 _ENDS_BLOCK = re.compile(r"(?:yield|return|terminator|output|end|unreachable)$")
 _NEVER_HAS_RESULTS = re.compile(r"(?:\byield|\breturn|^cf\.\w+|\.store|\.dealloc|^memref\.copy)$")
@@ -68,8 +70,9 @@ def _classify(tokens: Tokens) -> Opening:
         return Opening(role, in_region=not second)
     if second in ("=", ",") or (second == ":" and not _is_operation_name(first)):
         return Opening(Role.CONTINUES, in_region=False)
-    if _is_operation_name(first) or (first in _UNPREFIXED_OPERATIONS and second != "("):
-        sure = second in (VALUE, BLOCK, masking.SYMBOL) or first[0] == '"' or first == "return"
+    is_unprefixed = first in _UNPREFIXED_OPERATIONS or first in _RETURNS
+    if _is_operation_name(first) or (is_unprefixed and second != "("):
+        sure = second in (VALUE, BLOCK, masking.SYMBOL) or first[0] == '"' or first in _RETURNS
         return Opening(
             Role.STARTS if sure else Role.STARTS_OUTSIDE_BRACKETS,
             takes_results=not _NEVER_HAS_RESULTS.search(first),

@@ -59,6 +59,12 @@ def test_an_op_that_does_not_fit_its_model_is_told_apart():
     assert start_model(cursor_on(statement), Path("irls.toml"), "") is None
 
 
+def test_an_op_in_a_form_that_no_release_has_says_so():
+    statement = "$0memref.store %x, %m[%i] <alignment = 4> : memref<4xf32>"
+    assert "writes `%m`" in "\n".join(hover_lines(statement))
+    assert "in no form that irls knows" in hover_lines(statement)[-1]
+
+
 def test_there_is_no_hover_away_from_the_name():
     assert sections(cursor_on(UNKNOWN, on_op_name=False)) == []
 

@@ -18,6 +18,10 @@ def find_mistake(template: Template, model: OpModel, explained: bool) -> ShapeEr
     core = model.name.partition(".")[0] in _CORE_DIALECTS
     if core and template.results and model.formats and not model.results:
         return _at(name, f"`{model.name}` has no result to name")
+    if explained and model.has_exact_formats:
+        for group in walk(template.nodes):
+            if group.text == "{" and group.children and group.children[-1].text == ",":
+                return _at(group.children[-1], "expected another attribute after `,`")
     if explained and not (template.results and last.text == ":"):
         return None
     if name.text.endswith("."):
