@@ -20,6 +20,7 @@ from irls.workspace.configuration import (
     DEFAULT,
     Configuration,
     ConfigurationError,
+    load_configuration,
     locate_configuration,
 )
 from irls.workspace.project.membership import Membership, membership_of
@@ -127,10 +128,8 @@ def configuration_in(folder: str) -> Configuration:
 
 @cache
 def _loaded(file: Path) -> Configuration:
-    from irls.workspace.external.refusal import load_without_programs
-
     try:
-        return load_without_programs(file)
+        return load_configuration(file)
     except ConfigurationError as error:
         raise CommandError(str(error)) from error
 

@@ -10,9 +10,9 @@ from irls.workspace.configuration import (
     DEFAULT,
     Configuration,
     ConfigurationError,
+    load_configuration,
     locate_configuration,
 )
-from irls.workspace.external.refusal import load_without_programs
 
 _Stamp = tuple[int, ...] | None
 
@@ -66,7 +66,7 @@ class Configurations:
         configuration = known.configuration if known else DEFAULT
         mistake = None
         try:
-            loaded = load_without_programs(file)
+            loaded = load_configuration(file)
         except ConfigurationError as error:
             sources = error.sources
             kept = "defaults are" if configuration is DEFAULT else "last good configuration is"

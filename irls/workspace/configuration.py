@@ -177,6 +177,7 @@ class _Loader:
                 if not isinstance(table, dict):
                     raise TableError((), "expected a table")
             _check_version(table)
+            _refuse_programs(table)
             for kind in KINDS:
                 models = table.get(kind)
                 for name, model in models.items() if isinstance(models, dict) else ():
@@ -239,6 +240,17 @@ def _pin(name: str, release: int | None, known: range) -> int | None:
         problem = f"expected {known.start} or later, found {release}; remove the key for older IR"
         raise TableError((name,), problem)
     return release if release in known else None
+
+
+def _refuse_programs(table: Table) -> None:
+    """Such a key is unknown anyway, but the nearest valid one would be poor advice."""
+    for name in table:
+        if re.search(r"(?:\A|[-_])verifiers?(?:[-_]|\Z)", name):
+            problem = (
+                "a file in a repository cannot name a program to run; use `irls.verifier` in "
+                "your own editor settings, or --mlir-verifier and --llvm-verifier"
+            )
+            raise TableError((name,), problem)
 
 
 def _check_rules(table: Table) -> None:
