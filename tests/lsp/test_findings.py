@@ -77,6 +77,18 @@ def test_the_fix_of_an_error_is_applied_only_by_choice(editor):
     assert buffer.codes() == []
 
 
+def test_quick_fixes_on_save_add_no_comment_and_spare_a_function_with_an_error(editor):
+    dead = "  %dead = arith.addi %x, %x : i32\n"
+    slip = f"func.func @f(%x: i32) -> i32 {{\n{dead}  return %x : i64\n}}\n"
+    buffer = editor.open(f"{slip}func.func @g(%x: i32) {{\n{dead}  return\n}}")
+    whole = {"start": {"line": 0, "character": 0}, "end": {"line": 7, "character": 1}}
+    on_save = {"diagnostics": [], "only": ["quickfix"], "triggerKind": 2}
+    (action,) = buffer.ask("codeAction", range=whole, context=on_save)
+    editor.apply(action.edit)
+    assert action.kind == "quickfix"
+    assert str(buffer.text) == slip + "func.func @g(%x: i32) {\n  return\n}"
+
+
 def test_a_dead_value_is_faded_and_its_fix_removes_it(editor):
     buffer = editor.open(DEAD)
     first, _ = buffer.diagnostics()

@@ -47,15 +47,18 @@ def code_actions(
 ) -> list[lsp.CodeAction] | list[lsp.Command]:
     span, only = request.document.span(params.range), params.context.only
     actions: list[lsp.CodeAction] = []
-    if not only or _is_among(_QUICK_FIX, params):
+    is_saving = _is_for_saving(request, span, params)
+    if not only or (_is_among(_QUICK_FIX, params) and not is_saving):
         actions += _quick_fixes(request, span, params)
         actions += model_actions(request, span)
-    if only and _is_among(_FIX_ALL_KIND, params) and (edit := _fix_all(request)):
+    kinds = (_FIX_ALL_KIND, _QUICK_FIX) if is_saving else (_FIX_ALL_KIND,)
+    kind = next((one for one in kinds if _is_among(one, params)), None)
+    if kind and (edit := _fix_all(request)):
         if note := _lit_note(request):
             # Editors ask on every save.
             request.client.tell_once(request.document.uri, note)
         else:
-            actions.append(lsp.CodeAction(_FIX_ALL_TITLE, _FIX_ALL_KIND, edit=edit))
+            actions.append(lsp.CodeAction(_FIX_ALL_TITLE, kind, edit=edit))
     actions += (
         one for one in slice_actions(request, span) if not only or _is_among(one.kind, params)
     )
@@ -140,8 +143,6 @@ def _quick_fixes(
         for one in request.shown
         if one.rule == EXTERNAL_VERIFIER and span.line <= one.span.line <= span.end_line
     )
-    if _is_for_saving(request, span, params):
-        reports = [one for one in reports if one.rule in HINT_RULES]
     offered: set[tuple[Edit, ...]] = set()
     can_fix_all = False
     for report in reports:
@@ -163,7 +164,7 @@ def _quick_fixes(
 
 
 def _is_for_saving(request: Request, span: Span, params: lsp.CodeActionParams) -> bool:
-    """An editor that is set to run `quickfix` on save applies all that it gets, unseen."""
+    """An editor that runs `quickfix` on save applies all that it gets, so it gets only Fix All."""
     context, text = params.context, request.document.snapshot.text
     is_whole = span == Span(0, 0, *text.clamp(Position(len(text), 0)))
     is_unasked = context.trigger_kind == lsp.CodeActionTriggerKind.Automatic
