@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Sequence
 
+from irls.cli.terminal import printable
 from irls.dialects.toml_keys import suggestion
 from irls.workspace.external.command import words_of
 
@@ -31,8 +33,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def command(text: str) -> tuple[str, ...]:
+def command(flag: str, text: str) -> tuple[str, ...]:
     """An empty one is refused: it is most likely a variable that was not set."""
+    # `irls check *`, or a commit hook, would let a file's name choose the program.
+    for word in (flag, f"{flag}={text}"):
+        if os.path.lexists(word):
+            problem = "is also the name of a file; rename it, or put `--` before the paths"
+            raise ArgumentTypeError(f"`{printable(word)}` {problem}")
     try:
         words = words_of(text)
     except ValueError as error:

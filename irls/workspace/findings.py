@@ -104,12 +104,13 @@ def _placed(view: View, finding: Finding) -> Report:
 def finish(snapshot: Snapshot, reports: Iterable[Report]) -> list[Report]:
     """What a user sees of the reports of all units, or of those checked so far."""
     ordered = sorted(reports, key=lambda report: (report.span, report.rule, report.message))
+    ordered = without_silenced(snapshot, without_rivals(snapshot.text, ordered))
+    # After the silencing, so that an error which is not shown hides none of the verifier's.
     if any(report.rule == EXTERNAL_VERIFIER for report in ordered):
         from irls.workspace.external.repeats import without_repeats
 
         ordered = without_repeats(snapshot, ordered)
-    ordered = without_rivals(snapshot.text, ordered)
-    return first_appearances(snapshot, without_silenced(snapshot, ordered))
+    return first_appearances(snapshot, ordered)
 
 
 def view_reports(view: View, rules: Sequence[str]) -> list[Report]:

@@ -1,6 +1,7 @@
 """`irls check` with the user's own verifier."""
 
 import json
+import os
 import signal
 import subprocess
 from pathlib import Path
@@ -151,3 +152,22 @@ def test_a_configuration_cannot_name_it(files):
     result = irls("check")
     assert result.status == 2
     assert "a file in a repository cannot name a program to run" in result.err
+
+
+@pytest.mark.parametrize(
+    "names", [["--mlir-verifier=mock-opt b.mlir"], ["--mlir-verifier", "mock-opt"]]
+)
+def test_a_files_name_cannot_name_it(names, tmp_path, monkeypatch):
+    mock(tmp_path / "bin", 'touch "$HERE/ran"')
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    write(dict.fromkeys([*names, "a.mlir"], CLEAN))
+    result = irls("check", *names, "a.mlir")
+    assert (result.status, "is also the name of a file" in result.err) == (2, True)
+    assert not (tmp_path / "bin" / "ran").exists()
+
+
+def test_an_error_of_irls_that_is_silenced_hides_none_of_its_errors(flag):
+    write(
+        {"a.mlir": "// irls: ignore-file[undefined-name]\n" + PRODUCT.replace("%x, %x", "%x, %z")}
+    )
+    assert found(flag) == REJECTED

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, islice
 
 from irls.rules.rule import Severity
 from irls.syntax.language import INVISIBLE, Language
@@ -21,8 +21,10 @@ _MOST_DETAILS = 20
 _LONGEST_ROW = 20_000
 _SEVERITIES: dict[str, Severity] = {"error": "error", "warning": "warning"}
 
+# The IR that a tool prints may have `: error: ` in a string.
 _HEAD = re.compile(
-    r"(?:(?P<where>\S.*?): )??(?:fatal )?(?P<kind>error|warning|remark|note): (?P<text>.*)"
+    r'(?:(?P<where>(?!\s)(?:[^"]|"[^"]*+")+?): )??'
+    r"(?:fatal )?(?P<kind>error|warning|remark|note): (?P<text>.*)"
 )
 _PLACE = re.compile(r":(\d{1,9})(?::(\d{1,9}))?\)?\Z")
 _STANDARD_INPUT = re.compile(r'<stdin>|/dev/(?:stdin|fd/0)|(?:^|[ "])-"?\Z')
@@ -37,7 +39,7 @@ _BANNER = re.compile(
 _QUOTE = re.compile(
     rf"[\s;]|(?:{NUMBERED}|[@%$!]{NAME}|<0x[\da-f]+>) = |!(?:DI|[{{\"])|(?:define|declare) .*@"
     r"|(?:ptr|label|i\d+|half|bfloat|float|double|(?:ppc_)?fp128|x86_\w+|void|token|metadata"
-    r"|target|%\S+|[\[{<].*)[ *(]"
+    r"|target|[%\[{<][^ *(]*+)[ *(]"
     rf".*(?:[@%]{NAME}|[\d)\]}}>]|null|undef|poison|true|false|none|zeroinitializer)\Z|\d+\Z"
 )
 
@@ -70,50 +72,74 @@ def read_messages(
     rows: list[str], lines: Sequence[str], language: Language, accepted: bool
 ) -> list[Message]:
     """`accepted` is whether the program said by its status that the text is valid."""
-    headed: list[Message] = []
-    bare: list[Message] = []
-    has_banner = is_excerpt = False
-    for row, below in pairwise([*rows, ""]):
+    # By severity, so that no flood of warnings leaves an error unread.
+    placed: dict[Severity, list[Message]] = {"error": [], "warning": [], "information": []}
+    quoting: list[Message] = []
+    noted = bare = first_bare = None
+    has_banner, end = False, 0
+    for index, row in enumerate(rows):
         checkpoint()
-        if is_excerpt or not row or is_caret(row):
-            is_excerpt = False
+        if index < end or not row or is_caret(row):
             continue
         if banner := _BANNER.search(row):
             has_banner, row = True, row[banner.end() :]
-        if len(headed) + len(bare) > _MOST_MESSAGES:
-            break
         if head := _HEAD.match(row):
-            message, is_excerpt = _headed(head, below, lines)
+            message, length = _headed(head, rows[index + 1 : index + _MOST_DETAILS], lines)
+            end = index + 1 + length
             if head["kind"] != "note":
-                headed.append(message)
-            elif headed and not message.text.startswith("see current operation"):
-                headed[-1].notes += [message][: _MOST_DETAILS - len(headed[-1].notes)]
+                noted = message
+                # A warning with no place is about the options.
+                if message.place or message.elsewhere or message.severity == "error":
+                    _keep(placed[message.severity], message, _MOST_MESSAGES)
+            elif noted and not message.text.startswith("see current operation"):
+                _keep(noted.notes, message, _MOST_DETAILS)
         elif language is not Language.LLVM or not row:
             continue
         elif not _QUOTE.match(row):
-            bare.append(Message("warning" if accepted else "error", row))
+            bare = Message("warning" if accepted else "error", row)
+            first_bare = first_bare or bare
         elif bare:
-            bare[-1].quotes.append(row)
-    # Any other row may be a log line, and a warning with no place is about the options.
-    quoting = [one for one in bare if one.quotes] or (bare[:1] if has_banner else [])
-    placed = [one for one in headed if one.place or one.elsewhere or one.severity == "error"]
-    return [*placed, *quoting][:_MOST_MESSAGES]
+            # Until it quotes something, it may be a log line.
+            if not bare.quotes:
+                _keep(quoting, bare, _MOST_MESSAGES)
+            bare.quotes.append(row)
+    if has_banner and first_bare and not quoting:
+        quoting = [first_bare]
+    errors, *others = placed.values()
+    return list(islice(chain(errors, quoting, *others), _MOST_MESSAGES))
 
 
-def _headed(head: re.Match[str], below: str, lines: Sequence[str]) -> tuple[Message, bool]:
-    """The message, and whether the row below it is the line that it points to."""
+def _keep(messages: list[Message], message: Message, most: int) -> None:
+    if len(messages) < most:
+        messages.append(message)
+
+
+def _headed(head: re.Match[str], below: list[str], lines: Sequence[str]) -> tuple[Message, int]:
+    """The message, and how many of the rows below are the rest of it and the line it points to."""
     severity = _SEVERITIES.get(head["kind"], "information")
     message = Message(severity, _NAMED_LOCATION.sub("", head["text"]))
     where = head["where"] or ""
     if (numbers := _PLACE.search(where)) is None or not int(numbers[1]):
-        return message, False
+        return message, 0
     number = min(int(numbers[1]), len(lines)) - 1
     line = lines[number]
-    is_excerpt = bool(below) and below.split() == line[:_LONGEST_ROW].split()
+    length = _rows_to_excerpt(below, line)
+    message.text = " ".join([message.text, *" ".join(below[:length][:-1]).split()])
     # A script may pass the text on under another name.
-    if is_excerpt or _STANDARD_INPUT.search(where[: numbers.start()]):
+    if length or _STANDARD_INPUT.search(where[: numbers.start()]):
         column = Encoding.UTF8.to_column(line, max(int(numbers[2] or 1) - 1, 0))
         message.place = Position(number, column)
     else:
         message.elsewhere = where
-    return message, is_excerpt
+    return message, length
+
+
+def _rows_to_excerpt(below: list[str], line: str) -> int:
+    """0 if the next message comes first."""
+    words = INVISIBLE.sub("", line[:_LONGEST_ROW]).split()
+    for count, row in enumerate(below, 1):
+        if row and row.split() == words:
+            return count
+        if _HEAD.match(row):
+            break
+    return 0

@@ -75,6 +75,9 @@ def _started(
         try:
             yield process
         finally:
+            if group is not None:
+                # A wrapper such as `timeout` leaves for a group of its own.
+                _end_group(process.pid)
             process.kill()
             process.wait()
 
@@ -93,9 +96,13 @@ def _process_group(folder: str) -> Iterator[int | None]:
         try:
             yield guard.pid
         finally:
-            # macOS refuses if all of the group has exited.
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(guard.pid, signal.SIGKILL)
+            _end_group(guard.pid)
+
+
+def _end_group(leader: int) -> None:
+    # macOS refuses if all of the group has exited.
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
 
 
 def _wait(process: subprocess.Popen[bytes], command: Command, printed: IO[bytes]) -> int | None:

@@ -198,3 +198,11 @@ def test_a_wrong_option_is_not_blamed_on_the_text(words):
     assert reports == ()
     assert trouble.problem.endswith("fails even on an empty file")
     assert "bogus" in trouble.detail or "pipeline" in trouble.detail
+
+
+def test_a_string_in_what_the_tool_quotes_is_no_message():
+    check("""
+        !llvm.ident = !{!0}
+          !0 = !{!"a.c: error: no", !"1"}
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ llvm.ident
+    """)

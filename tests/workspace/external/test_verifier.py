@@ -1,16 +1,19 @@
 """How the program is named, run and read, with mock programs."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 from irls.syntax.language import Language
+from irls.text.cancellation import Cancelled, polling
 from irls.text.span import Edit, Span
 from irls.workspace.external.command import Command, words_of
+from irls.workspace.external.process import run
 from irls.workspace.external.verifier import Verifier
 from irls.workspace.snapshot import Snapshot
-from tests.support.verifiers import PRODUCT, REJECTS_MULI, mock
+from tests.support.verifiers import PRODUCT, REJECTS_MULI, Hanging, mock
 
 TWINS = "".join(
     f"define void @{name}(ptr %p) {{\n  store i8 {value}, ptr %p\n  ret void\n}}\n"
@@ -151,3 +154,36 @@ def test_only_a_split_that_changed_is_verified_again_until_the_program_changes(t
     assert verify(edited) == (4, 3)
     os.utime(tmp_path / "mock-opt", (0, 0))
     assert verify(edited) == (4, 5)
+
+
+def test_a_wrapper_that_leads_a_group_of_its_own_ends_with_its_children(tmp_path):
+    hanging = Hanging(tmp_path)
+    wrapper = "import os, sys; os.setpgid(0, 0); os.execv(sys.argv[1], sys.argv[1:])"
+    command = Command((sys.executable, "-c", wrapper, *words_of(hanging.command)), 600)
+
+    def cancel():
+        if (tmp_path / "place").exists():
+            hanging.await_start()
+            raise Cancelled
+
+    with pytest.raises(Cancelled), polling(cancel):
+        run(command, b"hang")
+    hanging.await_end()
+
+
+@pytest.mark.parametrize("noise", ["loading", "warning: old flag", "<stdin>:1:1: warning: slow"])
+@pytest.mark.parametrize("error", ["<stdin>:2:3: error: no", "no\n  store i8 1, ptr %p"])
+def test_an_error_is_found_after_any_number_of_other_rows(noise, error, tmp_path):
+    reports, _ = verdict(printing(tmp_path, f"{noise}\n" * 300 + error), TWINS, Language.LLVM)
+    errors = [(one.span.line, one.message) for one in reports if one.severity == "error"]
+    assert errors == [(1, "mock-opt: no")]
+    assert len(reports) <= 100
+
+
+def test_a_message_of_several_rows_is_whole(tmp_path):
+    output = "<stdin>:3:3: error: expected:\n\ti64\n\nfound i32\n  return %y : i32\n  ^"
+    (first, second), _ = verdict(printing(tmp_path, f"<stdin>:3:3: error: first\n{output}"))
+    assert (first.message, second.message) == (
+        "mock-opt: first",
+        "mock-opt: expected: i64 found i32",
+    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from functools import partial
 
 from irls.cli import options
 from irls.cli.commands.check.destinations import (
@@ -66,7 +67,9 @@ def _add_verifier_arguments(group: argparse._ArgumentGroup) -> None:
         ("--mlir-verifier", "also run this on MLIR: 'my-opt --allow-unregistered-dialect'"),
         ("--llvm-verifier", "also run this on LLVM IR: llvm-as"),
     ):
-        group.add_argument(flag, type=options.command, metavar="COMMAND", help=meaning)
+        group.add_argument(
+            flag, type=partial(options.command, flag), metavar="COMMAND", help=meaning
+        )
     group.add_argument(
         "--verifier-timeout",
         type=options.positive,
