@@ -9,6 +9,7 @@ from irls.analysis.body import Body, Captures, Summarizer, Users
 from irls.dialects.declarations import Symbol
 from irls.ir.data_layout import DataLayout, llvm_layout, mlir_layout
 from irls.ir.graph import Operation
+from irls.ir.terms import Aliases
 from irls.syntax.language import Language
 from irls.syntax.names import without_member
 from irls.text.span import Span
@@ -102,6 +103,14 @@ class Recorder:
     @_recorded
     def alias(self, name: str) -> str | None:
         return self._module.alias(name)
+
+    @_recorded
+    def derived(self, name: str, derive: Callable[[str, Aliases], T]) -> T:
+        return self._module.symbols.skeleton.derived(name, derive)
+
+    @_recorded
+    def first_use(self, name: str) -> tuple[str, list[str]] | None:
+        return self._module.first_use(name)
 
     @_recorded
     def data_layout(self) -> DataLayout:

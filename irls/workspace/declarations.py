@@ -8,9 +8,11 @@ from irls.analysis.body import Captures, Users
 from irls.dialects.declarations import Symbol
 from irls.ir.build import build_graph
 from irls.ir.graph import Operation
+from irls.syntax.language import Language
 from irls.syntax.layout import Layout
-from irls.syntax.names import global_names_in
+from irls.syntax.names import canonical, global_names_in
 from irls.syntax.sections import Header
+from irls.syntax.statement import walk_statements
 from irls.syntax.tokens import LOCAL
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
@@ -78,6 +80,8 @@ class Declarations:
             return False
         if self.resolve(reference, index, at) is not None:
             return False
+        if reference[0] == "%" and self.language is Language.LLVM:
+            return reference not in self.symbols.skeleton.assigned_names
         return not is_symbol or self.table_of(index, at).is_strict
 
     def has_body(self, function: int) -> bool:
@@ -134,6 +138,18 @@ class Declarations:
         near = tuple(names[caller] for caller in callers if tables[caller] is definition.table)
         outside = definition.name in self.symbols.skeleton.symbols_used
         return Users(near, elsewhere=outside or len(near) < len(callers) or not self.is_whole)
+
+    def first_use(self, name: str) -> tuple[str, list[str]] | None:
+        """A statement that names it without defining it: a function's, or else the skeleton's."""
+        spellings = {name, canonical(name), f'{name[0]}"{name[1:]}"'}
+        for unit in (*self.layout.functions, self.unit(SKELETON)):
+            if spellings.isdisjoint(unit.global_names):
+                continue
+            for one in walk_statements(unit.statements().top):
+                is_definition = one.shape.startswith("declare" if name[0] == "@" else "attributes")
+                if not is_definition and not spellings.isdisjoint(one.slots):
+                    return one.shape, one.slots
+        return None
 
     def captures(self) -> Captures:
         """The operations around an MLIR section's functions, and the outer values they may use."""

@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any, TypeVar
 
 from irls.ir.build import build_graph
 from irls.ir.graph import Graph, Operation
 from irls.ir.models.operation import Models
+from irls.ir.terms import Aliases
 from irls.syntax.language import Language
 from irls.syntax.layout import outliner_of
 from irls.syntax.masking import SYMBOL
@@ -19,7 +22,11 @@ from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 
+T = TypeVar("T")
+
 _INTERPOSITION = re.compile(r'"SemanticInterposition"\s*,\s*(?:i32\s+)?1\b')
+# A comdat or a tuple that fills its line needs no reading. Most are like that.
+_PLAIN_DEFINITION = re.compile(r"\s*+=([ a-z]++|[ a-z]*+!\{[^=;/{}]*+\})")
 
 
 class Skeleton:
@@ -30,6 +37,7 @@ class Skeleton:
         self._unit = Unit(unit.language, unit.lines)
         self._models = models
         self._texts: dict[str, str | None] = {}
+        self._derived: dict[tuple[str, object], Any] = {}
         self._operations: dict[str, Operation | None] = {}
         self.entries: dict[str, tuple[int, int, int]] = {}
         """The line and the columns of each name where it is first defined."""
@@ -77,6 +85,12 @@ class Skeleton:
         return "}" in map(str.strip, self._unit.lines) and bool(self.graph.problems)
 
     @cached_property
+    def assigned_names(self) -> frozenset[str]:
+        """Where a line starts with one of these and is no entry, that line has the error."""
+        heads = (line.partition("=")[0].strip() for line in self._unit.lines if "%" in line)
+        return frozenset(canonical(head) for head in heads if head.startswith("%"))
+
+    @cached_property
     def allows_interposition(self) -> bool:
         """Whether it has the module flag of `-fsemantic-interposition`, in either language."""
         return any(map(_INTERPOSITION.search, self._unit.lines))
@@ -98,12 +112,22 @@ class Skeleton:
         return self._texts[name]
 
     def _read_text(self, name: str) -> str | None:
-        statements = Unit(self._unit.language, self.lines(name)).statements().top
+        first, *rest = lines = self.lines(name)
+        is_alone = self._unit.language is Language.LLVM and name[0] in "!$" and not any(rest)
+        if is_alone and (plain := _PLAIN_DEFINITION.fullmatch(first, self.entries[name][2])):
+            return plain[1].strip() or None
+        statements = Unit(self._unit.language, lines).statements().top
         if not statements:
             return None
         shape = statements[0].shape
         text = Fragment(shape, shape.find("=") + 1, len(shape)).fill(statements[0].slots).strip()
         return (text.removeprefix("type").lstrip() if name[0] == "%" else text) or None
+
+    def derived(self, name: str, derive: Callable[[str, Aliases], T]) -> T:
+        if (name, derive) not in self._derived:
+            self._derived[name, derive] = derive(name, self.text)
+        answer: T = self._derived[name, derive]
+        return answer
 
     def operation(self, name: str) -> Operation | None:
         """An LLVM global or declaration, parsed on its own."""

@@ -14,6 +14,7 @@ from irls.ir.graph import Operation, Region
 from irls.syntax.language import Language
 from irls.syntax.llvm import keywords
 from irls.syntax.llvm.lexer import LLVM
+from irls.syntax.masking import SYMBOL
 from irls.syntax.mlir.outliner import DIALECT
 from irls.syntax.names import canonical
 from irls.syntax.tokens import Lexer
@@ -128,6 +129,24 @@ def _names(view: View, here: Position, word: str, path: str, before: str) -> Ite
         if name[0] == sigil and _matches(name, word):
             item = entry_item(skeleton, name)
             yield Candidate(name, item.kind, item.detail)
+    if sigil == "@" and _is_callee(before):
+        yield from _intrinsics(view, word)
+
+
+def _is_callee(before: str) -> bool:
+    """Whether the name that follows is the one that a call or a declaration is of."""
+    marks = LLVM.texts(before, "call", "invoke", "declare", "(", ")", SYMBOL)
+    is_outside = marks.count("(") == marks.count(")") and all(one[0] != "@" for one in marks)
+    return is_outside and not {"call", "invoke", "declare"}.isdisjoint(marks)
+
+
+def _intrinsics(view: View, word: str) -> Iterator[Candidate]:
+    """LLVM declares one on its first call."""
+    from irls.ir.verify.llvm.intrinsics.catalog import offered
+    from irls.ir.verify.llvm.releases import Release
+
+    for name, signature in offered(word, Release(view.module.models.pins.llvm)):
+        yield Candidate(name, Kind.FUNCTION, brief(signature))
 
 
 def _blocks(region: Region) -> Iterator[Candidate]:

@@ -81,7 +81,8 @@ RULE = Rule(
     explanation="""\
 A name is reported once in each function, at its first use. In MLIR, a symbol is checked only
 where a known operation calls it or takes its address. A pass dump gets no error for the symbols
-and aliases that it leaves out.
+and aliases that it leaves out. An LLVM intrinsic needs no declaration, so an unknown one is an
+error only if its name is one slip away from a known one, or if a release is pinned.
 """,
     examples=(
         Example(

@@ -40,6 +40,6 @@ CONTINUATIONS = words(
 )
 
 TYPE_WORD = re.compile(
-    r"(?:i\d+|ptr|void|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|x86_mmx|x86_amx|label"
+    r"(?:[ib]\d+|ptr|void|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|x86_mmx|x86_amx|label"
     r"|metadata|token|opaque|target)\Z"
 )

@@ -1,0 +1,1 @@
+"""Intrinsics: their signatures in each release, and the rules of particular ones."""

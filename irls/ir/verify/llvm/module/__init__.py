@@ -1,0 +1,1 @@
+"""The top-level entities of a module: functions, globals, types and directives."""
