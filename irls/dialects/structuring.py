@@ -55,6 +55,8 @@ def alternatives(hint: Any) -> tuple[Any, ...]:
 
 def _strictly(value: Any, hint: Any) -> Any:
     """Left alone, cattrs would take `"x"` for a list of characters, and 1 for true."""
+    if type(value) is hint:
+        return value
     words: list[str] = []
     nouns = []
     for member in alternatives(hint):

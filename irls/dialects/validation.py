@@ -15,6 +15,7 @@ _OPERAND_KEYS = {
     "memory": "aliases frees_if condition ignores indices lanes mask shift size stores string",
     "tensors": "aliases computes inserts reads slices writes",
 }
+_CONDITION_KEYS = ("types", "attributes", "regions")
 
 
 def check_quoting(kind: Kind, name: str, table: object) -> None:
@@ -54,6 +55,47 @@ def check_formats(catalog: Catalog, name: str, table: Table) -> None:
             compile_format(text, catalog.op(name))
         except (FormatError, RecursionError) as error:
             raise TableError(("ops", name, "formats", index), str(error)) from error
+    if "constraints" in table:
+        _check_constraints(catalog.op(name), table["constraints"], ("ops", name, "constraints"))
+
+
+def _check_constraints(model: OpModel, table: Table, path: KeyPath) -> None:
+    """The verifier passes over a condition that it cannot read, too."""
+    from irls.ir.models.conditions import WORDS, ConditionError, parse
+
+    if model.same_as is not None:
+        raise TableError(path, "a model that has `same_as` is not held to constraints")
+    values = {name.rstrip("*?") for name in (*model.operands, *model.results)}
+    regions = {name.rstrip("*?") for name in model.regions}
+    for key, known, noun in (
+        ("types", values, "operand or result"),
+        ("regions", regions, "region"),
+    ):
+        for names in table.get(key, ()):
+            _check_names(names.split(), known, noun, (*path, key, names))
+    assert model.constraints is not None
+    attributes = {*" ".join(model.constraints.attributes).split(), *model.constraints.required}
+    texts: list[tuple[KeyPath, str]] = [
+        *(((key, at), text) for key in _CONDITION_KEYS for at, text in table.get(key, {}).items()),
+        *((("holds", at), text) for at, text in enumerate(table.get("holds", ()))),
+    ]
+    for place, text in texts:
+        try:
+            mentioned = parse(text).names
+        except ConditionError as error:
+            advice = suggestion(error.word, WORDS, 0.6) if error.word else ""
+            raise TableError(path + place, f"{error}{advice}") from error
+        if mentioned and place[0] != "holds":
+            raise TableError(
+                path + place, f"only a condition in `holds` can name `${mentioned[0]}`"
+            )
+        _check_names(mentioned, values | attributes, "operand, result or attribute", path + place)
+
+
+def _check_names(names: list[str], known: set[str], noun: str, path: KeyPath) -> None:
+    for name in names:
+        if name not in known:
+            raise TableError(path, f"no {noun} is named `{name}`{suggestion(name, known)}")
 
 
 def _operand_references(table: Table, path: KeyPath) -> Iterator[tuple[KeyPath, Operand]]:

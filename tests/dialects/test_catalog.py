@@ -93,7 +93,9 @@ def test_built_in_tables_pass_the_checks_of_a_users_and_load_alike():
                 checked = structure(OpModel, table, (kind, name))
                 if "same_as" not in table:
                     loaded = Catalog([{"a.x": table}]).op("a.x")
-                    assert vars(loaded) == vars(checked) | {"name": "a.x", "known": True}
+                    is_exact = "constraints" in table and bool({"formats", "operands"} & {*table})
+                    derived = {"known": True, "has_exact_formats": is_exact}
+                    assert vars(loaded) == vars(checked) | {"name": "a.x", **derived}
 
 
 def test_reading_by_table_finds_all_that_the_files_hold():

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from irls.dialects.ods.constraints import Constraints, constraints_of, overriding, spelled
 from irls.dialects.ods.effects import effects
 from irls.dialects.ods.records import Definition, Variable
 from irls.dialects.ods.result_types import result_types, same_types
@@ -25,11 +26,17 @@ _FLAGS = {
 }
 
 
-def to_toml(ops: Iterable[Definition]) -> str:
+def to_toml(ops: Sequence[Definition], constraints: Mapping[str, Constraints] | None = None) -> str:
+    """`constraints` are for the built-in tables. Without them, the result is to lie over those."""
+    if constraints is None:
+        tables = {name: overriding(name, spelled(one)) for name, one in constraints_of(ops).items()}
+    else:
+        tables = {name: spelled(one) for name, one in constraints.items()}
     lines = [f"version = {FORMAT_VERSION}"]
     for name, op in sorted({op.name: op for op in ops}.items()):
-        lines += ["", f"[ops.{spell_string(name)}]"]
-        lines += [f"{key} = {_spell(value)}" for key, value in model_table(op).items()]
+        path = f"ops.{spell_string(name)}"
+        lines += ["", f"[{path}]", *_entries(model_table(op))]
+        lines += [f"[{path}.constraints]", *_entries(tables[name], _spell_literally)]
     return "\n".join(lines) + "\n"
 
 
@@ -85,9 +92,18 @@ def _returned(code: str, method: str, operands: list[Variable]) -> str | None:
     return accessors.get(body[1].lower()) if body else None
 
 
-def _spell(value: object) -> str:
+def _entries(table: Table, string: Callable[[str], str] = spell_string) -> list[str]:
+    return [f"{spell_key(key)} = {_spell(value, string)}" for key, value in table.items()]
+
+
+def _spell_literally(text: str) -> str:
+    """tomllib reads a literal string at once, and any other a character at a time."""
+    return f"'{text}'" if text.isprintable() and "'" not in text else spell_string(text)
+
+
+def _spell(value: object, string: Callable[[str], str]) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(map(_spell, value))}]"
+        return f"[{', '.join(_spell(one, string) for one in value)}]"
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{spell_key(k)} = {_spell(v)}' for k, v in value.items())} }}"
-    return spell_string(value) if isinstance(value, str) else str(value).lower()
+        return f"{{ {', '.join(_entries(value, string))} }}"
+    return string(value) if isinstance(value, str) else str(value).lower()

@@ -72,8 +72,12 @@ class Definition:
         return not self._trait_names.isdisjoint(traits)
 
 
+def instances(dump: Mapping[str, Any], of_class: str) -> list[Record]:
+    return [Record(dump, dump[name]) for name in dump["!instanceof"].get(of_class, ())]
+
+
 def definitions(dump: Mapping[str, Any]) -> list[Definition]:
-    return [Definition(Record(dump, dump[name])) for name in dump["!instanceof"].get("Op", ())]
+    return [Definition(record) for record in instances(dump, "Op")]
 
 
 def trait_name(trait: Record) -> str:

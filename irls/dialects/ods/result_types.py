@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from irls.dialects.ods.classes import spelling_without_ods
 from irls.dialects.ods.records import Definition, Record
 
 _SCALAR_BUILDERS = (
@@ -21,13 +22,6 @@ _VECTOR_BUILDER = re.compile(r"::mlir::VectorType::get\(\{([\d, ]+)\} ?, ?(.*)\)
 _RANGE_BUILDER = re.compile(r"::mlir::pdl::RangeType::get\(.*::pdl::(\w+)Type>\(\)\)")
 # These have no TypeDef, which would give their spelling.
 _CLASS_BUILDER = re.compile(r"(?:::)?mlir::(\w+::\w+)::get\(\$_builder.getContext\(\)\)")
-_CLASSES = {
-    "gpu::AsyncTokenType": "!gpu.async.token",
-    "gpu::SparseDnTensorHandleType": "!gpu.sparse.dntensor_handle",
-    "gpu::SparseSpGEMMOpHandleType": "!gpu.sparse.spgemmop_handle",
-    "gpu::SparseSpMatHandleType": "!gpu.sparse.spmat_handle",
-    "LLVM::LLVMTokenType": "!llvm.token",
-}
 
 # Matched against a TypesMatchWith transformer that has lost its spaces and namespaces.
 _TRANSFORMERS = (
@@ -97,7 +91,7 @@ def _fixed_type(constraint: Record) -> str | None:
     if pdl_range := _RANGE_BUILDER.fullmatch(builder):
         return f"!pdl.range<{pdl_range[1].lower()}>"
     if cpp_class := _CLASS_BUILDER.fullmatch(builder):
-        return _CLASSES.get(cpp_class[1])
+        return spelling_without_ods(cpp_class[1])
     return _scalar_type(builder)
 
 

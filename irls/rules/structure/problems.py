@@ -26,6 +26,10 @@ def _problems(body: Body) -> list[Problem]:
     else:
         from irls.ir.verify.mlir.run import verify
     found = [*graph.problems, *(() if graph.damaged else verify(graph, body.context))]
+    if graph.language is Language.MLIR and not graph.damaged:
+        from irls.ir.verify.mlir.ods.vocabulary import with_slips
+
+        found = with_slips(graph.unit.lines, found, body.context)
     return [] if found and body.context.in_dump() and _may_hold_log(graph.unit) else found
 
 

@@ -4,7 +4,12 @@ from pathlib import Path
 import pytest
 
 from irls.dialects import packaged
+from irls.dialects.catalog import Catalog
 from irls.dialects.ods.importer import to_toml
+from irls.dialects.ods.logic import implies
+from irls.dialects.ods.relations import follows
+from irls.ir.models.conditions import parse
+from irls.ir.verify.mlir.ods.requirements import requirements_of
 from tests.support import regenerate_dialects
 from tests.support.requirements import program
 
@@ -14,6 +19,11 @@ def imported(file):
     program("llvm-config-22")
     include = regenerate_dialects.include_folder()
     return to_toml(regenerate_dialects.read_definitions(include / file, include))
+
+
+def without_constraints(text):
+    ops = tomllib.loads(text)["ops"]
+    return {name: {k: v for k, v in ops[name].items() if k != "constraints"} for name in ops}
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +86,7 @@ EXPECTED = {
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_an_op_is_imported(acme, name):
-    assert tomllib.loads(acme)["ops"][name] == EXPECTED[name]
+    assert without_constraints(acme)[name] == EXPECTED[name]
 
 
 def test_no_prose_is_imported(acme):
@@ -93,4 +103,13 @@ def test_no_prose_is_imported(acme):
 )
 def test_the_generated_files_are_what_the_importer_makes(dialect, file):
     committed = (packaged.GENERATED / f"{dialect}.toml").read_text(encoding="utf-8")
-    assert committed == regenerate_dialects.HEADER + imported(f"mlir/Dialect/{file}")
+    fresh = imported(f"mlir/Dialect/{file}")
+    assert without_constraints(committed) == without_constraints(fresh)
+    # Earlier releases only loosen the constraints.
+    loose, strict = (Catalog([tomllib.loads(text)["ops"]]) for text in (committed, fresh))
+    for name in without_constraints(fresh):
+        merged, own = requirements_of(loose.op(name)), requirements_of(strict.op(name))
+        if merged is not None:
+            for value, text in merged.types.items():
+                assert implies(parse(own.types[value]), parse(text)), (name, value)
+            assert all(follows(one, own.holds) for one in merged.holds), name

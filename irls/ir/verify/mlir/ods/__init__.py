@@ -1,0 +1,1 @@
+"""Holds operations to the `constraints` tables of their models."""
