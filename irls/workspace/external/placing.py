@@ -151,4 +151,6 @@ class Placer:
 
 
 def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:_LONGEST_MESSAGE]}..."
+    """The end stays, as MLIR may give the reason after a long attribute or type."""
+    half = _LONGEST_MESSAGE // 2
+    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:half]}...{text[-half:]}"

@@ -187,3 +187,9 @@ def test_a_message_of_several_rows_is_whole(tmp_path):
         "mock-opt: first",
         "mock-opt: expected: i64 found i32",
     )
+
+
+def test_a_long_message_keeps_both_ends(tmp_path):
+    (report,), _ = verdict(printing(tmp_path, f"<stdin>:1:1: error: #a<{'x' * 5000}> is unknown"))
+    assert report.message.startswith("mock-opt: #a<x") and report.message.endswith("> is unknown")
+    assert len(report.message) < 1000
