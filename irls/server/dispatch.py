@@ -43,10 +43,10 @@ class Dispatcher:
         server, session = self._server, self._session
         notifications: dict[str, Callable[[Any], None]] = {
             lsp.INITIALIZE: self._initialize,
-            lsp.INITIALIZED: session.ask_for_settings,
+            lsp.INITIALIZED: session.start,
             lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: session.change_settings,
-            lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: session.reload_configurations,
-            lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: session.reload_configurations,
+            lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: session.change_files,
+            lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: session.change_folders,
         }
         for method, function in notifications.items():
             server.feature(method)(partial(self._notify, function))
@@ -62,7 +62,7 @@ class Dispatcher:
             server.feature(method, handler.options)(Deferred(partial(self._submit, handler)))
         for name, handler in HANDLERS.commands.items():
             server.command(name)(Deferred(partial(self._submit, handler)))
-        server.feature(WAIT_UNTIL_IDLE)(Deferred(lambda _: session.checker.idle()))
+        server.feature(WAIT_UNTIL_IDLE)(Deferred(lambda _: session.idle()))
         session.checker.start()
 
     def _notify(self, function: Callable[[Any], None], params: Any) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from irls.text.encoding import Encoding
 from irls.text.source import RefusedInputError, check_is_text, check_size
 from irls.text.span import Edit, Position, Span
 from irls.workspace.configuration import Configuration
+from irls.workspace.project.membership import Membership, membership_of
 from irls.workspace.snapshot import Snapshot
 
 _HEAD = 256
@@ -76,6 +78,12 @@ class Document:
     @property
     def path(self) -> Path | None:
         return path_of(self.uri)
+
+    @property
+    def membership(self) -> Membership | None:
+        """The linked groups that it is in."""
+        path = self.path
+        return membership_of(self.snapshot.configuration, os.path.abspath(path)) if path else None
 
     @property
     def identifier(self) -> lsp.TextDocumentIdentifier:

@@ -12,6 +12,8 @@ from pygls.exceptions import JsonRpcException
 
 from irls.server.client import Client
 from irls.server.document import Document
+from irls.server.indexer import Indexer
+from irls.server.linker import Linker
 from irls.server.scheduler import Lane as Lane
 from irls.server.settings import Settings
 from irls.server.viewport import Viewport
@@ -42,6 +44,8 @@ class Request:
     viewport: Viewport
     shown: Sequence[Report] = ()
     """What is published for this version of the document."""
+    indexer: Indexer | None = None
+    linker: Linker | None = None
 
     @property
     def document(self) -> Document:

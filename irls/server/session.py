@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from concurrent.futures import Future
 from dataclasses import replace
@@ -11,19 +12,27 @@ from typing import Any
 from lsprotocol import types as lsp
 
 from irls.dialects.toml_keys import TableError
+from irls.server.chore import in_turn
 from irls.server.client import Client, result_of
 from irls.server.configurations import Configurations
 from irls.server.diagnostics.checker import Checker
 from irls.server.document import Document, path_of
+from irls.server.indexer import Indexer
+from irls.server.linker import Linker
 from irls.server.mistakes import Mistakes
 from irls.server.request import Request
 from irls.server.scheduler import Gate
 from irls.server.settings import SECTION, Settings, read_settings
 from irls.server.viewport import Viewport
+from irls.server.watching import Watching, changed_paths
 from irls.syntax.language import Language
 from irls.text.source import RefusedInputError
 from irls.text.span import Edit, Position, Span
 from irls.workspace.configuration import Configuration
+from irls.workspace.project.group import Group
+
+# A first list without what the linked files show would be replaced at once.
+_SECONDS_FOR_LINKING = 1.0
 
 
 class Session:
@@ -39,6 +48,9 @@ class Session:
         self._initial_settings: object = None
         self._complaint = ""
         self._configurations = Configurations(Mistakes(client).show)
+        self._watching = Watching(client)
+        self._indexer = Indexer(client, gate, self._watching)
+        self._linker = Linker(client, gate, self._watching, self._open_documents, self._link)
 
     def request(self, params: object) -> Request:
         uri = getattr(getattr(params, "text_document", None), "uri", None)
@@ -47,11 +59,31 @@ class Session:
             self._refresh_lenses()
         documents, folders = self.documents.copy(), self._folders()
         shown = self.checker.shown(uri or "")
-        return Request(self.client, self._settings, documents, folders, uri, viewport, shown)
+        state = self._settings, documents, folders, uri, viewport, shown
+        return Request(self.client, *state, self._indexer, self._linker)
 
     def initialize(self, params: lsp.InitializeParams) -> None:
         self._initial_settings = params.initialization_options
         self._apply_settings(None)
+
+    def start(self, _: object = None) -> None:
+        self.ask_for_settings()
+        self._watching.start()
+        self.change_folders()
+
+    def change_folders(self, _: object = None) -> None:
+        self._watching.folders = self._folders()
+        self._indexer.set_folders(self._watching.folders)
+        self.reload_configurations()
+
+    def change_files(self, params: lsp.DidChangeWatchedFilesParams) -> None:
+        self.reload_configurations()
+        changed = changed_paths(params)
+        self._indexer.note(changed)
+        self._linker.note(changed)
+
+    def idle(self) -> Future[None]:
+        return in_turn(self._indexer.idle, self._linker.idle, self.checker.idle)
 
     def open(self, params: lsp.DidOpenTextDocumentParams) -> None:
         item = params.text_document
@@ -64,7 +96,7 @@ class Session:
         if reason := document.refusal:
             self.client.tell(f"{document.name} {reason}", lsp.MessageType.Error)
         self._viewports[item.uri] = Viewport()
-        self._store(document)
+        self._store_unlinked(document)
 
     def change(self, params: lsp.DidChangeTextDocumentParams) -> None:
         if (document := self.documents.get(params.text_document.uri)) is None:
@@ -80,11 +112,13 @@ class Session:
             edits.append(Edit(span, change.text))
             document = document.edited(edits[-1], version)
         self._store(replace(document, version=version), *edits)
+        self._linker.note_document(document, is_edit=True)
 
     def close(self, uri: str) -> None:
-        if uri in self.documents:
-            del self.documents[uri], self._viewports[uri]
+        if document := self.documents.pop(uri, None):
+            del self._viewports[uri]
             self.checker.forget(uri)
+            self._linker.note_document(document)
 
     def reload_configurations(self, _: object = None) -> None:
         self._configurations.review_mistakes()
@@ -93,7 +127,7 @@ class Session:
             configuration = self._configuration(document.uri)
             if configuration is not document.snapshot.configuration:
                 changed = True
-                self._store(
+                self._store_unlinked(
                     replace(document, snapshot=document.snapshot.reconfigured(configuration))
                 )
         if changed:
@@ -145,12 +179,28 @@ class Session:
             )
         return replace(settings, verifier=initial)
 
-    def _store(self, document: Document, *edits: Edit) -> None:
+    def _open_documents(self) -> list[Document]:
+        return list(self.documents.values())
+
+    def _link(self, seen: Document, group: Group) -> None:
+        """The document may have changed since the linker saw it, and is then linked once more."""
+        with self.lock:
+            document = self.documents.get(seen.uri)
+            if document and document.snapshot.configuration is seen.snapshot.configuration:
+                snapshot = document.snapshot.linked(group, os.path.abspath(document.path or ""))
+                self._store(replace(document, snapshot=snapshot))
+                self._refresh_lenses()
+
+    def _store_unlinked(self, document: Document) -> None:
+        self._store(document, delay=_SECONDS_FOR_LINKING if document.membership else None)
+        self._linker.note_document(document)
+
+    def _store(self, document: Document, *edits: Edit, delay: float | None = None) -> None:
         self.documents[document.uri] = document
         language, configuration = document.snapshot.language, document.snapshot.configuration
         rules = self._settings.rules_for(configuration)
         verifier = self._settings.verifier_for(language, configuration)
-        self.checker.check(document, rules, self._viewports[document.uri], edits, verifier)
+        self.checker.check(document, rules, self._viewports[document.uri], edits, verifier, delay)
 
     def _configuration(self, uri: str) -> Configuration:
         path = path_of(uri)

@@ -76,6 +76,11 @@ class Snapshot:
             self.outline, configuration, Cache(configuration.catalog), WeakKeyDictionary()
         )
 
+    def free(self) -> None:
+        """For one that no other thread has, once none of its views is in use."""
+        while self.modules:
+            self.modules.popitem()[1].free()
+
     @property
     def text(self) -> Text:
         return self.outline.text

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from irls.dialects.calls import callee_operand
 from irls.features.navigation.items import Item, Kind, describe, function_item
 from irls.features.navigation.occurrences import Names, has_values, operation_at
-from irls.features.navigation.references import Subject, references_to, subject_at
+from irls.features.navigation.references import Reference, Subject, references_to, subject_at
 from irls.ir.graph import Operation
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
@@ -39,7 +39,7 @@ def function_at(snapshot: Snapshot, position: Position) -> Item | None:
 def incoming_calls(snapshot: Snapshot, name: Position) -> Iterator[Call]:
     """`name` is the start of the function's `name_span`."""
     subject = subject_at(snapshot, name)
-    return _callers(subject) if subject and _callable(subject) else iter(())
+    return calls_among(snapshot, references_to(subject) if subject and _callable(subject) else ())
 
 
 def outgoing_calls(snapshot: Snapshot, name: Position) -> Iterator[Call]:
@@ -55,14 +55,15 @@ def _callable(subject: Subject) -> Item | None:
     return item if item.kind is Kind.FUNCTION else None
 
 
-def _callers(subject: Subject) -> Iterator[Call]:
-    snapshot, names = subject.view.snapshot, subject.names
-    for span, defines in references_to(subject):
+def calls_among(snapshot: Snapshot, references: Iterable[Reference]) -> Iterator[Call]:
+    """Those references to a function that call it, each with its caller."""
+    names: Names | None = None
+    for span, defines in references:
         checkpoint()
         view = snapshot.view_at(span.line)
         if defines or not has_values(view):
             continue
-        names = names.moved_to(view)
+        names = names.moved_to(view) if names else Names(view)
         op = _call_at(names, view.relative(span.start))
         if op is not None and (caller := _around(names, op)):
             yield Call(caller, span)

@@ -126,13 +126,17 @@ def bare_comdats(view: View, owner: Definition) -> Iterator[Span]:
 
 def unexplained_mention(view: View, name: str) -> Span | None:
     """A symbol of this name that resolves to nothing. A dialect's own rules may still find it."""
+    return next((span for _, span in unresolved_mentions(view, name)), None)
+
+
+def unresolved_mentions(view: View, name: str) -> Iterator[tuple[str, Span]]:
+    """Each reference that ends in this name and leads nowhere."""
     for unit in units_of(view):
         names = Names(unit)
         for number in lines_naming(unit, name):
             for reference, span in names.references_on(number):
                 if _last_part(reference) == name and not names.resolve(reference, span.start):
-                    return unit.absolute(span)
-    return None
+                    yield reference, unit.absolute(span)
 
 
 def _last_part(reference: str) -> str:

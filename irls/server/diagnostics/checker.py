@@ -70,13 +70,14 @@ class Checker:
         viewport: Viewport,
         edits: Iterable[Edit] = (),
         verifier: Command | None = None,
+        delay: float | None = None,
     ) -> None:
         with self._changed:
             history = self._histories.get(document.uri, History())
             for edit in edits:
                 history = history.after(edit)
             self._histories[document.uri] = history
-            job = _Job(document, rules, viewport, time.monotonic() + _SETTLE_SECONDS, ())
+            job = _Job(document, rules, viewport, time.monotonic() + (delay or _SETTLE_SECONDS), ())
             self._retire(document.uri)
             self._jobs[document.uri] = self._latest[document.uri] = job
             if verifier and not document.refusal:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lsprotocol import types as lsp
 
 from irls.features.navigation import linking, rename
 from irls.features.navigation.definition import definition
-from irls.features.navigation.references import references
+from irls.features.navigation.references import Reference, references
 from irls.features.navigation.sources import SourcePlace, source_places
+from irls.server.document import Document
+from irls.server.handlers.elsewhere import Elsewhere
 from irls.server.handlers.limits import first, log_cut
-from irls.server.handlers.search import Search
 from irls.server.request import HANDLERS, Lane, RefusedError, Request
 from irls.text.span import Position
 
@@ -48,17 +48,13 @@ def _linked(request: Request, position: Position, name: str) -> list[lsp.Locatio
     document = request.document
     if span := linking.in_nearest_dump(document.snapshot, position.line, name):
         return [document.location(span)]
-    search = Search(request, name[1:].strip('"'), document.path)
-    found = (
-        other.location(span)
-        for other in search
-        if other is not document
-        for span in linking.exported_definitions(other.snapshot, name)
-    )
-    kept = list(islice(found, MAX_DEFINITIONS))
-    if search.cut or len(kept) == MAX_DEFINITIONS:
+    elsewhere = Elsewhere(request)
+    found = elsewhere.definitions(document, name, MAX_DEFINITIONS)
+    if len(found) == MAX_DEFINITIONS:
         log_cut(request, "the definitions in other files")
-    return kept
+    elif not found:
+        elsewhere.admit_gaps("definitions in other files")
+    return [other.location(span) for other, span in found]
 
 
 def _sources(request: Request, places: list[SourcePlace]) -> list[lsp.Location]:
@@ -91,10 +87,24 @@ def _paths(request: Request, place: SourcePlace) -> Iterator[Path]:
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_REFERENCES, Lane.SLOW)
 def find_references(request: Request, params: lsp.ReferenceParams) -> list[lsp.Location]:
-    document = request.document
-    found = references(document.snapshot, document.position(params.position))
-    wanted = (span for span, defines in found if params.context.include_declaration or not defines)
-    return list(map(document.location, first(request, MAX_REFERENCES, "references", wanted)))
+    document, elsewhere = request.document, Elsewhere(request)
+    position = document.position(params.position)
+
+    def by_file() -> Iterator[tuple[Document, Iterable[Reference]]]:
+        yield document, references(document.snapshot, position)
+        if symbol := linking.external_symbol(document.snapshot, position):
+            for other in elsewhere.naming(document, symbol.name):
+                yield other, linking.linked_references(other.snapshot, symbol)
+
+    wanted = (
+        home.location(span)
+        for home, found in by_file()
+        for span, defines in found
+        if params.context.include_declaration or not defines
+    )
+    kept = first(request, MAX_REFERENCES, "references", wanted)
+    elsewhere.admit_gaps("references in other files")
+    return kept
 
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, Lane.HOVER)

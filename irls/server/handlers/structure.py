@@ -1,28 +1,26 @@
-"""The outline, workspace symbols, folding and the call hierarchy."""
+"""The outline, workspace symbols and folding."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from irls.features.navigation import call_hierarchy
 from irls.features.navigation.folding import MAX_FOLDS, folds
 from irls.features.navigation.items import Item, Kind, at_most
-from irls.features.navigation.linking import matching_symbols
 from irls.features.navigation.outline import outline
 from irls.server.document import Document
-from irls.server.handlers.limits import first, log_cut
-from irls.server.handlers.search import Search
+from irls.server.handlers.elsewhere import Elsewhere
+from irls.server.handlers.limits import log_cut
+from irls.server.indexer import listing
 from irls.server.request import HANDLERS, Lane, Request
-from irls.text.span import Position, Span
-from irls.workspace.snapshot import Snapshot
+from irls.workspace.project.index import Listed, is_exact
 
 MAX_WORKSPACE_SYMBOLS = 500
-MAX_CALLS = 2_000
 
-_KINDS = {
+KINDS = {
     Kind.SECTION: lsp.SymbolKind.Namespace,
     Kind.MODULE: lsp.SymbolKind.Module,
     Kind.FUNCTION: lsp.SymbolKind.Function,
@@ -51,7 +49,7 @@ def document_symbols(
 def _nested(document: Document, item: Item) -> lsp.DocumentSymbol:
     return lsp.DocumentSymbol(
         name=item.name,
-        kind=_KINDS[item.kind],
+        kind=KINDS[item.kind],
         range=document.range(item.span),
         selection_range=document.range(item.name_span),
         detail=item.detail or None,
@@ -70,7 +68,7 @@ def _flat(
             else item.name
         )
         location = document.location(item.span)
-        yield lsp.SymbolInformation(location, name, _KINDS[item.kind], container_name=parent)
+        yield lsp.SymbolInformation(location, name, KINDS[item.kind], container_name=parent)
         yield from _flat(document, item.children, item.name)
 
 
@@ -78,17 +76,34 @@ def _flat(
 def workspace_symbols(
     request: Request, params: lsp.WorkspaceSymbolParams
 ) -> list[lsp.SymbolInformation]:
-    query = params.query.strip()
-    search = Search(request, query.lstrip('@%!#"'))
-    matches = (
-        lsp.SymbolInformation(document.location(item.name_span), item.name, _KINDS[item.kind])
-        for document in search
-        for item in matching_symbols(document.snapshot, query)
+    """A name that is the whole query comes first, so that no limit hides it."""
+    query, elsewhere = params.query.strip(), Elsewhere(request)
+
+    def on_disk(found: Iterable[tuple[str, Listed]]) -> Iterator[tuple[str, Listed]]:
+        return ((Path(path).as_uri(), one) for path, one in found if path not in elsewhere.hidden)
+
+    opened = [
+        (document.uri, one)
+        for document in elsewhere.open
+        for one in listing(document.snapshot, document.encoding, query)
+    ]
+    exact = chain(opened, on_disk(elsewhere.index.called(query)))
+    partial = chain(opened, on_disk(elsewhere.index.containing(query)))
+    matches = chain(
+        (match for match in exact if is_exact(match[1].name, query)),
+        (match for match in partial if not is_exact(match[1].name, query)),
     )
     found, cut = at_most(MAX_WORKSPACE_SYMBOLS, matches)
-    if cut or search.cut:
+    if cut:
         log_cut(request, "the workspace symbols")
-    return found
+    elsewhere.admit_gaps("symbols", is_typed=True)
+    return [_information(*match) for match in found]
+
+
+def _information(uri: str, listed: Listed) -> lsp.SymbolInformation:
+    name, kind, line, column, end_column = listed
+    place = lsp.Range(lsp.Position(line, column), lsp.Position(line, end_column))
+    return lsp.SymbolInformation(lsp.Location(uri, place), name, KINDS[Kind(kind)])
 
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_FOLDING_RANGE, Lane.SLOW)
@@ -103,54 +118,3 @@ def folding_ranges(request: Request, _params: lsp.FoldingRangeParams) -> list[ls
         lsp.FoldingRange(line, end_line, kind=kind, collapsed_text=title if has_titles else None)
         for line, end_line, kind, title in found
     ]
-
-
-@HANDLERS.request(lsp.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY, Lane.HOVER)
-def prepare_calls(
-    request: Request, params: lsp.CallHierarchyPrepareParams
-) -> list[lsp.CallHierarchyItem] | None:
-    document = request.document
-    item = call_hierarchy.function_at(document.snapshot, document.position(params.position))
-    return [_call_item(document, item)] if item else None
-
-
-@HANDLERS.request(lsp.CALL_HIERARCHY_INCOMING_CALLS, Lane.SLOW)
-def incoming_calls(
-    request: Request, params: lsp.CallHierarchyIncomingCallsParams
-) -> list[lsp.CallHierarchyIncomingCall]:
-    calls = _calls(request, params.item, call_hierarchy.incoming_calls)
-    return [lsp.CallHierarchyIncomingCall(*call) for call in calls]
-
-
-@HANDLERS.request(lsp.CALL_HIERARCHY_OUTGOING_CALLS, Lane.SLOW)
-def outgoing_calls(
-    request: Request, params: lsp.CallHierarchyOutgoingCallsParams
-) -> list[lsp.CallHierarchyOutgoingCall]:
-    calls = _calls(request, params.item, call_hierarchy.outgoing_calls)
-    return [lsp.CallHierarchyOutgoingCall(*call) for call in calls]
-
-
-def _calls(
-    request: Request,
-    item: lsp.CallHierarchyItem,
-    find: Callable[[Snapshot, Position], Iterator[call_hierarchy.Call]],
-) -> list[tuple[lsp.CallHierarchyItem, list[lsp.Range]]]:
-    document = replace(request, uri=item.uri).document
-    calls = find(document.snapshot, document.position(item.selection_range.start))
-    grouped: dict[Span, tuple[lsp.CallHierarchyItem, list[lsp.Range]]] = {}
-    for function, site in first(request, MAX_CALLS, "calls", calls):
-        if function.name_span not in grouped:
-            grouped[function.name_span] = (_call_item(document, function), [])
-        grouped[function.name_span][1].append(document.range(site))
-    return list(grouped.values())
-
-
-def _call_item(document: Document, item: Item) -> lsp.CallHierarchyItem:
-    return lsp.CallHierarchyItem(
-        name=item.name,
-        kind=_KINDS[item.kind],
-        uri=document.uri,
-        range=document.range(item.span),
-        selection_range=document.range(item.name_span),
-        detail=item.detail or None,
-    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -54,31 +55,34 @@ class Member(NamedTuple):
         return cls.of_outline(outline, digest_of(text), Indexes(BUILTIN))._replace(outline=unpacked)
 
 
+@dataclass(frozen=True, eq=False)
 class Group:
-    """Immutable. Its members go by their absolute paths."""
+    """Its members go by their absolute paths."""
 
-    def __init__(
-        self, members: Mapping[str, Member], problems: Sequence[str] = (), is_shared: bool = False
-    ) -> None:
-        self.members = dict(sorted(members.items()))
-        self.problems = problems
-        """Why files are missing from it."""
-        self.is_shared = is_shared
-        """It is what several groups have in common, so other files call into it."""
+    members: Mapping[str, Member]
+    problems: Sequence[str] = ()
+    """Why files are missing from it."""
+    is_shared: bool = False
+    """It is what several groups have in common, so other files call into it."""
+    is_too_large: bool = False
+    """Then no file of it is linked with another."""
 
     def having(self, members: Mapping[str, Member]) -> Group:
-        return Group({**self.members, **members}, self.problems, self.is_shared)
+        return replace(self, members=dict(sorted({**self.members, **members}.items())))
 
     def defining(self, name: str) -> Sequence[str]:
         """The files that may define a symbol."""
-        return self._definers.get(name, ())
+        return () if self.is_too_large else self._definers.get(name, ())
 
-    def dependencies(self, path: str) -> dict[str, str]:
-        """The version of each other file that this one's results may depend on."""
-        return {one: self.members[one].version for one in closure([path], self._needs)[1:]}
+    def dependencies(self, path: str, whole_program: bool) -> dict[str, str]:
+        """The version of each other file that this one's results may depend on. In a whole
+        program, its callers count too.
+        """
+        needed = self.members if whole_program else closure([path], self._needs)
+        return {one: self.members[one].version for one in needed if one != path}
 
     def fingerprint(self, path: str) -> str:
-        """A digest of the file and its `dependencies`. Those of all files take linear time."""
+        """A digest of the file and all that it may call. Those of all files take linear time."""
         return self._fingerprints[path]
 
     @cached_property

@@ -23,14 +23,14 @@ class GroupReader:
         """The `changed` files are read again whatever their stamps say."""
         membership, before = self._membership, self._read
         is_shared = len(membership.groups) > 1
-        stamps = {path: stamp for path in membership.files() if (stamp := stamp_of(path))}
+        stamps = {path: stamp for path in sorted(membership.files()) if (stamp := stamp_of(path))}
         if sum(stamp.size for stamp in stamps.values()) > MAX_GROUP_BYTES:
             self._read = {}
             problem = (
                 f"{membership.configuration.path}: group {min(membership.groups) + 1} of `linked` "
                 f"has over {MAX_GROUP_BYTES >> 20} MiB of text, so its files are not linked"
             )
-            return Group({}, [problem], is_shared)
+            return Group({}, [problem], is_shared, is_too_large=True)
         self._read = {
             path: known
             if (known := before.get(path)) and known[0] == stamp and path not in changed

@@ -1,0 +1,125 @@
+"""What each file of a workspace defines, declares and uses. One thread writes, and any reads.
+
+A file's names are kept as a few long strings, which a query scans. Such a string is a fraction of
+the size of a set, and the collector never looks inside it.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from irls.text.cancellation import checkpoint
+from irls.workspace.project.files import Stamp
+from irls.workspace.project.names import introduced_symbols, named_symbols
+from irls.workspace.snapshot import Snapshot
+
+_BYTES_AROUND_AN_ENTRY = 400
+
+
+class Listed(NamedTuple):
+    """A symbol, a type or an alias, as a list of them shows it."""
+
+    name: str
+    kind: int
+    line: int
+    column: int
+    end_column: int
+
+
+class Entry(NamedTuple):
+    stamp: Stamp
+    defined: str = ""
+    declared: str = ""
+    used: str = ""
+    """Those that it neither defines nor declares."""
+    listing: str = ""
+
+    @classmethod
+    def of(cls, stamp: Stamp, snapshot: Snapshot, listed: Iterable[Listed]) -> Entry:
+        defined, declared = introduced_symbols(snapshot.outline, snapshot.cache.indexes)
+        used = named_symbols(snapshot.outline) - defined - declared
+        rows = (f"{name}\t{kind} {line} {start} {end}" for name, kind, line, start, end in listed)
+        return cls(stamp, *map(_joined, (defined, declared, used, rows)))
+
+    @property
+    def size(self) -> int:
+        return _BYTES_AROUND_AN_ENTRY + sum(map(sys.getsizeof, filter(None, self[1:])))
+
+    def listed(self, text: str) -> Iterator[Listed]:
+        """Those whose rows hold a text, which is in lower case."""
+        if text in self.listing.lower():
+            for row in self.listing.split("\n"):
+                if row and text in row.lower():
+                    name, _, numbers = row.rpartition("\t")
+                    yield Listed(name, *map(int, numbers.split()))
+
+
+def _joined(lines: Iterable[str]) -> str:
+    text = "\n".join(lines)
+    return text and f"\n{text}\n"
+
+
+def is_exact(name: str, query: str) -> bool:
+    """But for case, and for a sigil and quotes that the query leaves out."""
+    return _bare(name) == _bare(query) and query.lower() in name.lower()
+
+
+def _bare(name: str) -> str:
+    return name.lstrip("@%!#").strip('"').lower()
+
+
+class Index:
+    def __init__(self) -> None:
+        self.entries: dict[str, Entry] = {}
+        """By absolute path."""
+        self.size = 0
+        """In bytes of memory."""
+
+    def put(self, path: str, entry: Entry | None) -> None:
+        if old := self.entries.get(path):
+            self.size -= old.size + len(path)
+        if entry is None:
+            self.entries.pop(path, None)
+        else:
+            self.entries[path] = entry
+            self.size += entry.size + len(path)
+
+    def defining(self, name: str) -> list[str]:
+        """The files that may define a symbol."""
+        line = _joined([name])
+        return [path for path, entry in self.entries.copy().items() if line in entry.defined]
+
+    def naming(self, name: str) -> list[str]:
+        line = _joined([name])
+        return [
+            path
+            for path, entry in self.entries.copy().items()
+            if line in entry.defined or line in entry.declared or line in entry.used
+        ]
+
+    def called(self, query: str) -> list[tuple[str, Listed]]:
+        """What has exactly this name, with definitions before declarations."""
+        bare, entries = _bare(query), self.entries.copy()
+        found = [
+            (_joined([one.name]) not in entries[path].defined, path, one)
+            for ending in (("\t", '"\t') if bare else ())
+            for path, one in _listed(entries, bare + ending)
+            if is_exact(one.name, query)
+        ]
+        return [(path, one) for _, path, one in sorted(found)]
+
+    def containing(self, query: str) -> Iterator[tuple[str, Listed]]:
+        """What has the query in its name, in any case."""
+        wanted = query.lower()
+        found = _listed(self.entries.copy(), wanted)
+        return ((path, one) for path, one in found if wanted in one.name.lower())
+
+
+def _listed(entries: dict[str, Entry], text: str) -> Iterator[tuple[str, Listed]]:
+    for count, (path, entry) in enumerate(entries.items()):
+        if not count & 255:
+            checkpoint()
+        for one in entry.listed(text):
+            yield path, one
