@@ -51,7 +51,7 @@ class Summarizer(Generic[T]):
     nameless: bool = False
     """Its summaries hold no name, so functions that differ only in names may share one."""
     linkable: bool = False
-    """Its summaries hold for callers in other files too, so they name nothing that is private."""
+    """Its summaries hold for callers in other files too, but for the names in `symbols`."""
 
 
 class Context(Declarations, Protocol):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from irls.analysis.body import Summarizer
 from irls.analysis.solver import components
@@ -119,12 +119,21 @@ class Program:
             return one.number not in one.module.summaries.settled.get(summarizer, ())
 
         # Callees first, so that a long chain of files takes no deep recursion.
-        for cycle in components(
-            filter(is_open, [callee]), lambda one: filter(is_open, self._callees_of(one))
-        ):
+        first = [callee] if summarizer.direction == "callees" and is_open(callee) else []
+        for cycle in components(first, lambda one: filter(is_open, self._callees_of(one))):
             for function in cycle:
                 function.module.summaries.of(summarizer, function.number)
-        return callee.module.summaries.of(summarizer, callee.number)
+        summary: Any = callee.module.summaries.of(summarizer, callee.number)
+        names, modules = getattr(summary, "symbols", ()), (module, callee.module)
+        is_clear = all(self._is_common(one, name) for name in names for one in modules)
+        return cast("T | None", summary if is_clear else summary.without_symbols())
+
+    def _is_common(self, module: Module, name: str) -> bool:
+        """Whether a name means in this module what it means to the linker."""
+        table = self._table(module)
+        found = module.symbols.resolve(name, table)
+        symbol = module.symbol(found) if found and found.table is table else None
+        return symbol is not None and not is_local(symbol.op) and not name[1:].isdecimal()
 
     def _cycle(self, function: Function) -> list[Function]:
         """Its strongly connected component, as one list for all its members."""

@@ -120,6 +120,16 @@ def test_linkage_is_respected(others, is_linked):
     assert faults("a.ll") == (FAULT if is_linked else [])
 
 
+def test_an_internal_global_is_not_its_namesake_in_the_caller():
+    kept = "@kept = internal global ptr null\n"
+    caller = CALLER.replace("  call void", "  store ptr %p, ptr @kept\n  call void")
+    callee = FREES.replace(
+        "  call void @free(ptr %p)", "  %q = load ptr, ptr @kept\n  call void @free(ptr %q)"
+    )
+    write({"irls.toml": LINK_ALL, "a.ll": kept + caller, "b.ll": kept + callee})
+    assert faults("a.ll") == []
+
+
 def test_a_function_of_its_own_hides_a_linked_one():
     own = CALLER.replace("declare void @release(ptr)\n", defined("internal", KEEPS))
     write({"irls.toml": LINK_ALL, "a.ll": own, "b.ll": FREES})
