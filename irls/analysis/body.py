@@ -47,9 +47,11 @@ class Summarizer(Generic[T]):
     compute: Callable[[Body], T]
     seed: T
     """The first guess for each function of a call cycle. If it never settles, each gets None."""
-    direction: Literal["callees", "callers", "none"] = "callees"
+    direction: Literal["callees", "callers", "none", "one call"] = "callees"
+    """One that is for `one call` may ask for all that the function with the call may ask for."""
     nameless: bool = False
-    """Its summaries hold no name, so functions that differ only in names may share one."""
+    """Its summaries hold no name, but for a field `symbols`. So functions that differ only in
+    names may share one."""
     linkable: bool = False
     """Its summaries hold for callers in other files too, but for the names in `symbols`."""
 
@@ -66,6 +68,9 @@ class Context(Declarations, Protocol):
         """None for a damaged body, or none. A `linkable` kind looks in linked files too."""
 
     def users(self, reference: str) -> Users: ...
+
+    def is_only_read(self, reference: str) -> bool:
+        """Whether the section names a global only to load from it."""
 
     def is_named_otherwise(self, symbol: str) -> bool:
         """Whether a comdat, assembly, a string or an unresolved reference may name it."""

@@ -1,14 +1,19 @@
-"""The call graph of a section. Any mention of a function counts as a call."""
+"""The call graph of a section. Any mention of a function counts as a call.
+
+A function may also call what it finds in a global, such as a vtable. So in `needs`, the globals
+that name other symbols are nodes too. Their numbers are negative.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from irls.analysis.solver import components
+from irls.analysis.walk import closure
 from irls.syntax.names import global_names_in
 from irls.syntax.unit import Unit
-from irls.workspace.symbols import Symbols
+from irls.workspace.symbols import Definition, Symbols
 
 
 class CallGraph:
@@ -16,17 +21,47 @@ class CallGraph:
         self._functions = functions
         self._symbols = symbols
         self._callees: dict[int, list[int]] = {}
+        self._needs: dict[int, list[int]] = {}
+        self._globals: dict[int, Definition] = {}
 
     def callees(self, function: int) -> Sequence[int]:
         if function not in self._callees:
-            unit, table = self._functions[function], self._symbols.function_tables[function]
-            resolve = self._symbols.resolve
-            named = [resolve(name, table) for name in unit.global_names if name[0] == "@"]
-            found = {one.function for one in named if one is not None and one.function is not None}
-            if function in found and not _names_itself(unit):
-                found.remove(function)
-            self._callees[function] = sorted(found)
+            self._callees[function] = [one for one in self.needs(function) if one >= 0]
         return self._callees[function]
+
+    def needs(self, node: int) -> Sequence[int]:
+        if node not in self._needs:
+            skeleton, found = self._symbols.skeleton, set()
+            for one in self.named(node):
+                if one.function is not None:
+                    found.add(one.function)
+                elif skeleton.symbols_in(one.name, one.op):
+                    number = -2 - (one.op.index if one.op else skeleton.entries[one.name][0])
+                    self._globals[number] = one
+                    found.add(number)
+            if node >= 0 and node in found and not _names_itself(self._functions[node]):
+                found.remove(node)
+            self._needs[node] = sorted(found)
+        return self._needs[node]
+
+    def named(self, node: int) -> list[Definition]:
+        symbols = self._symbols
+        names: Iterable[str]
+        if node < 0:
+            holder = self._globals[node]
+            names, table = symbols.skeleton.symbols_in(holder.name, holder.op), holder.table
+        else:
+            names, table = self._functions[node].global_names, symbols.function_tables[node]
+        return list(filter(None, [symbols.resolve(one, table) for one in names if one[0] == "@"]))
+
+    def is_needed(self, function: int) -> bool:
+        """Whether another may ask for its summary."""
+        return function in self._needed
+
+    @cached_property
+    def _needed(self) -> set[int]:
+        nodes = closure(range(len(self._functions)), self.needs)
+        return {one for node in nodes for one in self.needs(node)}
 
     def callers(self, function: int) -> Sequence[int]:
         return self._callers[function]
@@ -44,7 +79,9 @@ class CallGraph:
         """The strongly connected components, each under its first member. Callees come first: in
         that order a function is summarized and checked from one build of its graph.
         """
-        return {group[0]: group for group in components(range(len(self._functions)), self.callees)}
+        found = components(range(len(self._functions)), self.needs)
+        groups = ([one for one in group if one >= 0] for group in found)
+        return {group[0]: group for group in groups if group}
 
 
 def _names_itself(unit: Unit) -> bool:

@@ -97,6 +97,11 @@ class Recorder:
         return self._module.users(definition) if definition else Users((), elsewhere=True)
 
     @_recorded
+    def is_only_read(self, reference: str) -> bool:
+        definition = self._module.resolve(reference, self._index)
+        return definition is not None and self._module.is_only_read(definition)
+
+    @_recorded
     def is_named_otherwise(self, symbol: str) -> bool:
         return symbol in self._module.unexplained
 

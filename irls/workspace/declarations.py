@@ -18,6 +18,7 @@ from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 from irls.workspace.call_graph import CallGraph
+from irls.workspace.global_uses import GlobalUses
 from irls.workspace.mentions import unexplained_symbols
 from irls.workspace.skeleton import Skeleton
 from irls.workspace.symbols import Definition, Indexes, Symbols, Table
@@ -150,6 +151,13 @@ class Declarations:
                 if not is_definition and not spellings.isdisjoint(one.slots):
                     return one.shape, one.slots
         return None
+
+    def is_only_read(self, definition: Definition) -> bool:
+        return self.is_whole and self._global_uses.is_only_read(definition.name)
+
+    @cached_property
+    def _global_uses(self) -> GlobalUses:
+        return GlobalUses(self.layout, self._indexes, self.alias)
 
     def captures(self) -> Captures:
         """The operations around an MLIR section's functions, and the outer values they may use."""

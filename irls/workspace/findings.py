@@ -131,7 +131,7 @@ def sweep_reports(view: View, rules: Sequence[str]) -> list[Report]:
             return view_reports(view, rules)
     group = module.calls.groups.get(index, [index])
     with module.bodies.visiting(group):
-        for summarizer in list(module.summaries.settled) if module.calls.callers(index) else ():
+        for summarizer in list(module.summaries.settled) if module.calls.is_needed(index) else ():
             if summarizer.direction == "callees":
                 module.summaries.of(summarizer, index)
         # A cycle's summaries are made together, and its other members' turns come too late.

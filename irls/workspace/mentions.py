@@ -40,7 +40,7 @@ def unexplained_symbols(
     skeleton: Unit, functions: Sequence[Unit], names_function: Callable[[int, str], bool]
 ) -> set[str]:
     """`names_function` says whether a reference in the function of that index leads to one."""
-    found: set[str] = set().union(*{_hidden_in(unit) for unit in (skeleton, *functions)})
+    found: set[str] = set().union(*{hidden_in(unit) for unit in (skeleton, *functions)})
     references = {name for name in skeleton.global_names if name[0] == "@"}
     for index, unit in enumerate(functions):
         symbols = (name for name in unit.global_names if name[0] == "@")
@@ -59,7 +59,7 @@ def _joins_comdat(function: Unit) -> bool:
     return "comdat" in header and any(function.language.lexer.find(header, "comdat ("))
 
 
-def _hidden_in(unit: Unit) -> frozenset[str]:
+def hidden_in(unit: Unit) -> frozenset[str]:
     """The words of assembly and of string attributes, and the keys of comdats."""
     if (names := _hidden.get(unit)) is None:
         checkpoint()

@@ -23,6 +23,7 @@ T = TypeVar("T")
 class Function(NamedTuple):
     module: Module
     number: int
+    """As in the call graph, so a global that names functions has one too."""
 
 
 class Program:
@@ -133,7 +134,10 @@ class Program:
         table = self._table(module)
         found = module.symbols.resolve(name, table)
         symbol = module.symbol(found) if found and found.table is table else None
-        return symbol is not None and not is_local(symbol.op) and not name[1:].isdecimal()
+        if found is None or symbol is None or is_local(symbol.op) or name[1:].isdecimal():
+            return False
+        # One that leads to a function would let a caller make a call that is in no call graph.
+        return not (symbol.op.model.function or module.symbols.skeleton.symbols_in(name, found.op))
 
     def _cycle(self, function: Function) -> list[Function]:
         """Its strongly connected component, as one list for all its members."""
@@ -152,10 +156,9 @@ class Program:
         if function not in self._callees:
             checkpoint()
             module, number = function
-            names = sorted(name for name in module.unit(number).global_names if name[0] == "@")
-            named = filter(None, (module.resolve(name, number) for name in names))
+            named = sorted(module.calls.named(number), key=lambda one: one.name)
             self._callees[function] = [
-                *(Function(module, callee) for callee in module.calls.callees(number)),
+                *(Function(module, callee) for callee in module.calls.needs(number)),
                 *filter(None, (self.imported(module, one) for one in named)),
             ]
         return self._callees[function]

@@ -16,7 +16,7 @@ from irls.ir.terms import Aliases
 from irls.syntax.language import Language
 from irls.syntax.layout import outliner_of
 from irls.syntax.masking import SYMBOL
-from irls.syntax.names import canonical, global_names_in, split_reference
+from irls.syntax.names import canonical, global_names, global_names_in, split_reference
 from irls.syntax.statement import Fragment
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
@@ -39,6 +39,7 @@ class Skeleton:
         self._texts: dict[str, str | None] = {}
         self._derived: dict[tuple[str, object], Any] = {}
         self._operations: dict[str, Operation | None] = {}
+        self._symbols_in: dict[Operation | str, frozenset[str]] = {}
         self.entries: dict[str, tuple[int, int, int]] = {}
         """The line and the columns of each name where it is first defined."""
         self._repeats: list[tuple[Span, str]] = []
@@ -104,6 +105,17 @@ class Skeleton:
         index = bisect_right(self._starts, self.entries[name][0])
         stop = self._starts[index] if index < len(self._starts) else None
         return self._unit.lines[self._starts[index - 1] : stop]
+
+    def symbols_in(self, name: str, op: Operation | None) -> frozenset[str]:
+        """The other symbols that a global's definition names. In MLIR it has an operation."""
+        key = op or name
+        if key not in self._symbols_in:
+            place = op.statement if op else None
+            lines = self._unit.lines[place.line : place.end_line + 1] if place else self.lines(name)
+            is_alone = sum(line.count("@") for line in lines) < 2
+            named = () if is_alone else global_names(lines, self._unit.language)
+            self._symbols_in[key] = frozenset(one for one in named if one[0] == "@") - {name}
+        return self._symbols_in[key]
 
     def text(self, name: str) -> str | None:
         """What an alias, a type, a metadata node or an attribute group stands for."""

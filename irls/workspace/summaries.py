@@ -26,6 +26,8 @@ _log = logging.getLogger(__name__)
 class _Assumptions(threading.local):
     def __init__(self) -> None:
         self.values: dict[tuple[Summarizer[Any], int], Any] = {}
+        self.used: set[tuple[Summarizer[Any], int]] = set()
+        """Those that the member of a cycle that is being summarized has asked for."""
 
 
 class Summaries:
@@ -38,11 +40,16 @@ class Summaries:
         self._assumed = _Assumptions()
 
     def of(self, summarizer: Summarizer[T], function: int) -> T | None:
+        if summarizer.direction == "one call":
+            # It may rest on what is only assumed, so it is never settled.
+            with self._bodies.visiting([function]):
+                return self._compute(summarizer, function)
         settled: dict[int, T | None] = self.settled.setdefault(summarizer, {})
         if function in settled:
             return settled[function]
         if (summarizer, function) in self._assumed.values:
             assumed: T | None = self._assumed.values[summarizer, function]
+            self._assumed.used.add((summarizer, function))
             return assumed
         needs = self._needs(summarizer)
 
@@ -53,18 +60,20 @@ class Summaries:
             checkpoint()
             if group[0] in settled:
                 continue
-            if len(group) == 1 and group[0] not in needs(group[0]):
+            functions = [one for one in group if one >= 0]
+            if len(group) == 1 and functions and group[0] not in needs(group[0]):
                 settled[group[0]] = self._solve_alone(summarizer, group[0])
-            else:
-                with self._bodies.visiting(group):
+            elif functions:
+                with self._bodies.visiting(functions):
                     settled.update(self._solve(summarizer, group))
+            settled.update((one, None) for one in group if one < 0)
         return settled[function]
 
     def _needs(self, summarizer: Summarizer[T]) -> Callable[[int], Sequence[int]]:
         if summarizer.direction == "none":
             return lambda _: ()
         calls = self._module.calls
-        return calls.callees if summarizer.direction == "callees" else calls.callers
+        return calls.needs if summarizer.direction == "callees" else calls.callers
 
     def _solve_alone(self, summarizer: Summarizer[T], function: int) -> T | None:
         # In broken text, it may ask for itself by a name that the call graph does not show.
@@ -76,18 +85,21 @@ class Summaries:
 
     def _solve(self, summarizer: Summarizer[T], cycle: list[int]) -> dict[int, T | None]:
         assumed, needs = self._assumed.values, self._needs(summarizer)
-        needed_by: dict[int, list[int]] = {member: [] for member in cycle}
+        needed_by: dict[int, dict[int, None]] = {member: {} for member in cycle}
         # It starts from the first in the text, so that the result is the same whoever asks.
-        members = postorder([min(cycle)], lambda one: filter(needed_by.__contains__, needs(one)))
-        for member in members:
-            assumed[summarizer, member] = summarizer.seed
-            for needed in needs(member):
-                needed_by.get(needed, []).append(member)
+        order = postorder([min(cycle)], lambda one: filter(needed_by.__contains__, needs(one)))
+        members = [one for one in order if one >= 0]
+        assumed.update(((summarizer, member), summarizer.seed) for member in members)
 
         def update(member: int) -> Sequence[int]:
+            # An indirect call is no edge of the graph, so it is noted who asks for whom.
+            outer, self._assumed.used = self._assumed.used, set()
             before, after = assumed[summarizer, member], self._compute(summarizer, member)
-            assumed[summarizer, member] = after
-            return () if after == before else needed_by[member]
+            for kind, needed in self._assumed.used:
+                if kind is summarizer and needed in needed_by:
+                    needed_by[needed][member] = None
+            assumed[summarizer, member], self._assumed.used = after, outer
+            return () if after == before else list(needed_by[member])
 
         current: set[int] = set()
         try:

@@ -139,6 +139,8 @@ class Indexes:
         self.models = models
         self._skeletons: WeakKeyDictionary[Unit, Skeleton] = WeakKeyDictionary()
         self._symbols: WeakKeyDictionary[Frame, Symbols] = WeakKeyDictionary()
+        self.only_read: WeakKeyDictionary[Unit, frozenset[str]] = WeakKeyDictionary()
+        """The globals that each function names only to load from them."""
 
     def skeleton(self, unit: Unit) -> Skeleton:
         found = self._skeletons.get(unit)

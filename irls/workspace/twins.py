@@ -2,7 +2,7 @@
 
 An analysis learns what such a name means only by asking its context. So if a twin gets the same
 answers under its own names, its analysis would give the same result, and it borrows that result
-instead. Only results without names and positions are lent.
+instead. Only results without positions are lent, and with no names but a summary's `symbols`.
 
 That saves 11% of the time on cxx-O0.ll, which is mostly instances of C++ templates.
 """
@@ -55,8 +55,8 @@ class Twins:
             renaming = _Renaming(self._models, unit.language)
             if renaming.extend(names, stencil.names):
                 reads = renaming.ask_again(result.reads, context)
-                if reads is not None:
-                    return Result(result.value, reads)
+                if reads is not None and (found := renaming.renamed(result.value)):
+                    return Result(found[0], reads)
         return None
 
     def offer(self, graph: Graph, task: Hashable, result: Result) -> None:
@@ -118,6 +118,13 @@ class _Renaming:
                 return None
         return ours
 
+    def renamed(self, value: Any) -> tuple[Any] | None:
+        """A result under the borrower's names. None if one of them is not known."""
+        if not (theirs := getattr(value, "symbols", ())):
+            return (value,)
+        ours = tuple(map(self._rename, theirs))
+        return None if None in ours else (value._replace(symbols=ours),)
+
     def _rename(self, name: str) -> str | None:
         if name not in self._forth:
             name = stencil_name(name)
@@ -133,6 +140,9 @@ class _Renaming:
             return self._is_same_text(theirs, ours)
         if theirs and ours and question is Recorder.alias:
             return self._is_same_text((theirs,), (ours,))
+        if question is Recorder.summary_at and ours and bool(getattr(theirs, "symbols", None)):
+            is_same = theirs._replace(symbols=ours.symbols) == ours
+            return bool(is_same) and self.extend(theirs.symbols, ours.symbols)
         return bool(theirs == ours)
 
     def _is_same_text(self, theirs: tuple[str, ...], ours: tuple[str, ...]) -> bool:

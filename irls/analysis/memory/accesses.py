@@ -2,82 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from irls.analysis.body import Summarizer
-from irls.analysis.budget import Answer
-from irls.analysis.memory.effects import UNKNOWN, Effect, Kind, Pairs, Summary, stated_summary
-from irls.analysis.memory.lanes import has_active_lane, mask_of
-from irls.analysis.pointers.objects import Address
+from irls.analysis.memory.access import Access as Access
+from irls.analysis.memory.call_sites import CallSites, Summarizers, SymbolOf
+from irls.analysis.memory.effects import Kind
+from irls.analysis.memory.formats import formatting, takes_format
+from irls.analysis.memory.transfers import indices, transfer
+from irls.analysis.pointers.aggregates import is_aggregate
+from irls.analysis.pointers.inner import Inner, name_behind
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.affine import subscripts_of
-from irls.analysis.scalar.extents import Extent, extent_of
-from irls.analysis.scalar.linear import ZERO, Linear, unknown
-from irls.analysis.scalar.offsets import Spread
-from irls.analysis.scalar.parts import dimension_size
+from irls.analysis.scalar.linear import ZERO, Linear
 from irls.dialects import calls, flow
 from irls.dialects.callees import pick, pick_one
-from irls.dialects.promises import string_size
 from irls.dialects.tensors.structured import indexing_maps
 from irls.dialects.tensors.tables import is_among
-from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Use, Value, ValueKind
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
 from irls.ir.models.operation import OpModel
-from irls.ir.types import Shaped
+from irls.ir.types import Integer
 from irls.text.cancellation import checkpoint
 from irls.text.memos import memo
 
 _CONSTANT = ValueKind.CONSTANT
+_BYTE = Integer(8, "")
 
 
-class Access:
-    """One thing that an operation does with a pointer. The fields mean what an `Effect`'s do."""
-
-    __slots__ = ("address", "certain", "computes", "exact", "extent", "kind", "op", "shift", "use")
-
-    address: Address
-    """Where it starts. It is filled in once the origins of pointers are known."""
-
-    def __init__(
-        self,
-        kind: Kind,
-        use: Use,
-        shift: Linear = ZERO,
-        extent: Extent | None = None,
-        exact: bool = False,
-        certain: bool = True,
-    ) -> None:
-        self.kind = kind
-        self.op = use.op
-        self.use = use
-        self.shift = shift
-        self.extent = extent
-        self.exact = exact
-        self.certain = certain
-        self.computes: bool | None = None
-        """Set for a read in a callee."""
-
-
-class Accesses:
-    def __init__(self, values: Values, summarizer: Summarizer[Summary]) -> None:
-        self._values = values
-        self._summarizer = summarizer
-        self._by_name: dict[str, Summary] = {}
+class Accesses(CallSites):
+    def __init__(self, values: Values, summarizers: Summarizers) -> None:
+        super().__init__(values, summarizers)
         self._plain_handles = False
         """Some model has allocated or freed what its type says is a mere number."""
-        self.all: list[Access] = []
-        """In reverse postorder, without those that `Mem2Reg.explained` has."""
-        self.calls: dict[Operation, Summary] = {}
-        self.copies: list[tuple[Access, Access]] = []
-        """The read and the write of each copy whose ranges must not overlap."""
         self.structured: list[Operation] = []
-        self.structured_in_callees: list[tuple[Access, Access, Pairs]] = []
-        self.reads_to_free: list[Access] = []
-        """Where a callee finds a pointer that it frees."""
-        self.writes_elsewhere: set[Operation] = set()
-        """Operations that may write any memory that has escaped."""
-        self.reads_elsewhere: set[Operation] = set()
         explained = values.mem2reg.explained
         for node in values.cfg.nodes:
             for op in node.operations:
@@ -91,6 +48,8 @@ class Accesses:
         for result in op.results:
             if not result.type.is_plain:
                 self._keep(op.operands, "capture")
+                if result.type.is_pointer and _extracts_from_elsewhere(op):
+                    self.transfers[op] = None
                 return
 
     def _terminator(self, op: Operation) -> None:
@@ -117,23 +76,24 @@ class Accesses:
             if is_pointer and (value.kind is not _CONSTANT or value.op):
                 self.all.append(Access(kind, use, certain=kind != "unknown"))
 
-    def _call(self, op: Operation) -> None:
+    def _call(
+        self, op: Operation, names: Sequence[str] = (), symbol_of: SymbolOf | None = None
+    ) -> None:
         model = self._values.callees.model_of(op)
         if model is not op.model and _is_stated(model):
-            self._modelled(op, model)
-            return
-        summary = self.calls[op] = self._summary(op)
+            if not takes_format(self._values, op, model):
+                self._modelled(op, model)
+                return
+            if (accesses := formatting(self._values, op, model)) is not None:
+                self.all += accesses
+                return
         passed = calls.arguments(op)
-        for effect in summary.effects:
-            if effect.parameter < len(passed) and (access := self._instance(effect, passed)):
-                self.all.append(access)
-        for read, write, kind in summary.pairings:
-            if max(read.parameter, write.parameter) < len(passed):
-                source, target = self._instance(read, passed), self._instance(write, passed)
-                if source and target and kind == "copy":
-                    self.copies.append((source, target))
-                elif source and target:
-                    self.structured_in_callees.append((source, target, kind))
+        if len(names) > 1:
+            summaries = [self._summary(op, name, passed, symbol_of) for name in names]
+            summary = self._replay_any(op, passed, summaries)
+        else:
+            summary = self._summary(op, names[0] if names else calls.callee(op), passed, symbol_of)
+            self._replay(op, passed, summary)
         if len(passed) > summary.parameters:
             self._keep(passed[summary.parameters :], "unknown")
         if len(op.operands) > len(passed) + 1:
@@ -143,54 +103,17 @@ class Accesses:
         if summary.reads_elsewhere:
             self.reads_elsewhere.add(op)
 
-    def _summary(self, op: Operation) -> Summary:
-        name, context = calls.callee(op), self._values.context
-        summary = self._by_name.get(name) if name else None
-        if name and summary is None:
-            summary = context.summary(self._summarizer, name, op) or UNKNOWN
-            if self._values.graph.function is not None:
-                self._by_name[name] = summary
-        if summary is not None and summary.from_body:
-            return summary
-        header = self._values.callees.header(op)
-        stated = stated_summary(header, context, op) if header else stated_summary(op, context)
-        return stated._replace(checks=summary.checks) if summary and summary.checks else stated
-
-    def _instance(self, effect: Effect, passed: list[Use]) -> Access | None:
-        """A callee's effect in the caller's terms."""
-        number, kind, offset, extent, exact, certain, computes, frees = effect
-        use = passed[number]
-        value = use.value
-        if (value.kind is _CONSTANT and not value.op) or (not certain and value.type.is_plain):
-            return None
-        if offset.terms or (extent is not None and extent.size.terms):
-            shift = self.in_caller(offset, use.op, passed)
-            size = self.in_caller(extent.size, use.op, passed) if extent else None
-            extent = Extent(size, extent.repeats) if extent and size and shift else None
-            offset = shift or ZERO
-        access = Access(kind, use, offset, extent, exact and extent is not None, certain)
-        access.computes = computes
-        if frees:
-            self.reads_to_free.append(access)
-        return access
-
-    def add_frees(self, freed: dict[Access, Value]) -> None:
-        """What each of `reads_to_free` finds is freed, as if the call were passed it."""
-        accesses, self.all = self.all, []
-        for access in accesses:
-            self.all.append(access)
-            if (pointer := freed.get(access)) is not None:
-                passed = access.use
-                use = Use(passed.op, passed.index, pointer, None, passed.statement, passed.where)
-                self.all.append(Access("free", use))
-
-    def in_caller(self, number: Linear, call: Operation, passed: list[Use]) -> Linear | None:
-        def replace(term: int | Spread) -> Linear | None:
-            if isinstance(term, Spread):
-                return unknown(Spread(term.offsets, (call, term.identity)))
-            return self._values.evaluator.of(passed[term].value) if term < len(passed) else None
-
-        return number.substituted(replace)
+    def redirected(self, call: Operation, names: list[str], symbol_of: SymbolOf) -> list[Access]:
+        """The accesses of an open call to one of these functions. They are not yet among `all`."""
+        for ops in (self.open_calls, self.writes_elsewhere, self.reads_elsewhere):
+            ops.discard(call)
+        del self.calls[call]
+        if len(names) == 1:
+            self._values.callees.redirect(call, names[0])
+        others, self.all = self.all, []
+        self._call(call, names, symbol_of)
+        found, self.all = self.all, others
+        return found
 
     def _modelled(self, op: Operation, model: OpModel | None = None) -> None:
         model = model or op.model
@@ -213,8 +136,8 @@ class Accesses:
                 self._transfer("read", use, details)
             for use in writes:
                 self._transfer("write", use, details)
-            if details.copy == "disjoint" and len(self.all) == first + 2:
-                self.copies.append((self.all[first], self.all[first + 1]))
+            if details.copy and len(self.all) == first + 2:
+                self._copy(self.all[first], self.all[first + 1], details)
         if len(given) == len(reads) + len(writes) and not (model.frees or model.captures):
             return
         frees = pick(op, *model.frees) if model.frees else []
@@ -225,6 +148,13 @@ class Accesses:
         listed = {*reads, *writes, *frees, pick_one(op, model.views), pick_one(op, details.aliases)}
         listed.update(pick(op, *details.ignores))
         self._keep([use for use in given if use not in listed], "capture")
+
+    def _copy(self, read: Access, write: Access, details: MemoryModel) -> None:
+        if details.copy == "disjoint":
+            self.copies.append((read, write))
+        if details.length is not None and not details.partial and details.lanes is None:
+            read.value = write.value = Inner(name_behind(read.use.value, ZERO), read.op, _BYTE)
+            self.transfers[read.op] = None
 
     def _frees(self, op: Operation, details: MemoryModel, number: int) -> bool:
         if details.frees_if is None:
@@ -263,82 +193,14 @@ class Accesses:
                 self.all.append(Access("write", use, ZERO, extent, exact))
 
     def _transfer(self, kind: Kind, use: Use, details: MemoryModel) -> None:
-        op, value, views = use.op, use.value, self._values.views
-        if details is not NO_DETAILS and value.type.is_tensor and value.type.is_plain:
-            return
-        active = Answer.YES
-        if details.partial or details.mask or details.lanes is not None:
-            limited = kind == "read" or not details.copy
-            if (active := has_active_lane(self._values, op, details, limited)) is Answer.NO:
-                return
-        shift, extent = ZERO, None
-        if details.loads or details.stores is not None:
-            stored = pick_one(op, details.stores)
-            moved = stored.value if stored else op.results[0] if op.results else None
-            if moved is not None and details.indices is None:
-                type_ = moved.type
-                if moved.spelling is None and stored is not None:
-                    type_ = stored.written_type(self._values.context.alias)
-                layout = self._values.layout.of(type_)
-                extent = _bytes(layout.stored) if layout else None
-            elif moved is not None and not (details.partial and _is_masked(op, moved, details)):
-                shift, extent = self._element(use, moved, details)
-            elif details.indices is not None and self._starts_past_the_end(use):
-                return
-        elif details.length is not None or details.string is not None:
-            extent = Extent(self._length(op, details))
-        elif details.whole:
-            extent = views.whole(value)
-        exact = extent is not None
-        extent = extent if exact else views.whole(value)
-        self.all.append(Access(kind, use, shift, extent, exact, active is Answer.YES))
-
-    def _starts_past_the_end(self, use: Use) -> bool:
-        """Whether every lane of a vector transfer is out of bounds, and so is left out."""
-        for dimension, index in enumerate(self.indices(use.op)):
-            size = self._values.evaluator.size(dimension_size(use.value, dimension))
-            excess = index.minus(size).known if index is not None else None
-            if excess is not None and excess >= 0:
-                return True
-        return False
+        if (access := transfer(self._values, kind, use, details)) is not None:
+            self.all.append(access)
+            moved = access.value
+            if moved is not None and (not moved.type.is_plain or is_aggregate(moved.type)):
+                self.transfers[use.op] = None
 
     def indices(self, op: Operation) -> list[Linear | None]:
-        evaluator, role = self._values.evaluator, (op.model.memory or NO_DETAILS).indices
-        return evaluator.subscripts(
-            op, [evaluator.of(use.value) for use in op.operands if use.role == role]
-        )
-
-    def _element(
-        self, use: Use, moved: Value, details: MemoryModel
-    ) -> tuple[Linear, Extent | None]:
-        views, layout = self._values.views, self._values.layout
-        buffer, shift = views.buffer(use.value), views.subscript(use.value, self.indices(use.op))
-        element = layout.of(buffer.element) if buffer else None
-        if buffer is None or element is None or shift is None:
-            return ZERO, None
-        vector = moved.type
-        if not isinstance(vector, Shaped) or vector.kind != "vector" or vector is buffer.element:
-            fits = not isinstance(vector, Shaped) or vector is buffer.element
-            return (shift, _bytes(element.size)) if fits else (ZERO, None)
-        if isinstance(buffer.element, Shaped):
-            return ZERO, None
-        counts = vector.dimensions or ()
-        pairs = list(zip(reversed(counts), reversed(buffer.strides), strict=False))
-        dimensions = [(count, stride * element.size) for count, stride in pairs if count and stride]
-        if len(dimensions) < len(counts):
-            return ZERO, None
-        return shift, extent_of(element.size, dimensions)
-
-    def _length(self, op: Operation, details: MemoryModel) -> Linear:
-        size = None
-        if use := pick_one(op, details.length):
-            return self._values.evaluator.of(use.value)
-        if isinstance(details.length, str):
-            size = (op.attribute(details.length) or UNIT).integer
-        elif (use := pick_one(op, details.string)) and (name := calls.addressed(use.value)):
-            symbol = self._values.context.symbol(name, op)
-            size = string_size(symbol.op, self._values.context) if symbol else None
-        return unknown((op, "length")) if size is None else Linear(size)
+        return indices(self._values, op)
 
 
 def payload_argument(use: Use) -> Value | None:
@@ -348,6 +210,16 @@ def payload_argument(use: Use) -> Value | None:
     # A `linalg.map` of older releases has none for its output.
     fits = len(arguments) in (len(op.operands), len(op.operands) - len(op.group(*op.model.writes)))
     return arguments[use.index] if fits and use.index < len(arguments) else None
+
+
+def _extracts_from_elsewhere(op: Operation) -> bool:
+    """From an aggregate that is loaded or returned, and not put together here."""
+    if op.model.memory is None or op.model.memory.member != "extract" or not op.operands:
+        return False
+    source = op.operands[0].value.op
+    return source is not None and not (
+        source.model.memory and source.model.memory.member == "insert"
+    )
 
 
 def _is_only_a_shape(use: Use) -> bool:
@@ -361,20 +233,6 @@ def _is_onto(subscripts: tuple[Linear | None, ...]) -> bool:
     """Whether an indexing map reaches every element: each subscript is a loop of its own."""
     loops = {term for one in subscripts if one and len(one.terms) == 1 for term in one.terms}
     return len(loops) == len(subscripts) and all(factor == 1 for _, factor in loops)
-
-
-def _is_masked(op: Operation, vector: Value, details: MemoryModel) -> bool:
-    """Whether a vector transfer may leave out or rearrange some elements."""
-    dimensions = vector.type.dimensions
-    if dimensions is None or op.operand("mask") or mask_of(op, details):
-        return True
-    in_bounds = sum(one.integer or 0 for one in (op.attribute("in_bounds") or UNIT).listed)
-    return in_bounds != len(dimensions) or "permutation_map" in op.form.attributes
-
-
-@memo(256)
-def _bytes(size: int) -> Extent:
-    return Extent(Linear(size))
 
 
 def _is_stated(model: OpModel) -> bool:

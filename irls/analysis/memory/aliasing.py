@@ -7,7 +7,8 @@ from functools import cached_property
 from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Access, Accesses
 from irls.analysis.memory.allocations import Allocations
-from irls.analysis.memory.origins import Origins, Stored
+from irls.analysis.memory.call_sites import SymbolOf
+from irls.analysis.memory.origins import Origins
 from irls.analysis.pointers.objects import Address, Targets
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.extents import Extent, meet
@@ -24,16 +25,56 @@ READS = frozenset({"read", "unknown"})
 
 
 class Aliasing:
-    def __init__(self, values: Values, accesses: Accesses, stored: dict[Value, Stored]) -> None:
+    def __init__(self, values: Values, accesses: Accesses) -> None:
         self.values = values
         self.accesses = accesses
-        self.origins = Origins(values, accesses, stored)
+        self.origins = Origins(values, accesses)
         self.allocations = Allocations(values, accesses)
-        self._locate(accesses.all)
-        for read, write in accesses.copies + [one[:2] for one in accesses.structured_in_callees]:
-            self._locate([read, write])
+        self._is_redirected = False
+        self.locate(accesses.all)
+        self._locate_pairs()
 
-    def _locate(self, accesses: list[Access]) -> None:
+    def _locate_pairs(self) -> None:
+        accesses = self.accesses
+        for read, write in accesses.copies + [one[:2] for one in accesses.structured_in_callees]:
+            self.locate([read, write])
+
+    def update(self, access: Access) -> None:
+        """While loads are being resolved, an address may be out of date, though never wrong."""
+        if access.address.base in self.origins.moved:
+            self.locate([access])
+
+    def redirect(self, call: Operation, names: list[str], symbol_of: SymbolOf) -> None:
+        """Gives an open call the accesses of these functions. `refresh` must follow."""
+        # Until then, what it is passed must count as escaped: its result is not yet traced to that.
+        by_op, _ = self.by_op, self._private
+        by_op[call] = self.accesses.redirected(call, names, symbol_of)
+        self._is_redirected = True
+        for result in call.results[:1]:
+            self.allocations.reconsider(result)
+            self.origins.reconsider(result)
+        self.locate(by_op[call])
+
+    def refresh(self) -> None:
+        """Brings all up to date with the loads and calls that have been resolved."""
+        accesses, node_of, moved = self.accesses, self.values.cfg.node_of, self.origins.moved
+        is_redirected, self._is_redirected = self._is_redirected, False
+        if is_redirected:
+            places = {
+                op: (node.number, op.index) for op in self.by_op if (node := node_of[op.index])
+            }
+            accesses.all = [
+                one for op in sorted(places, key=places.__getitem__) for one in self.by_op[op]
+            ]
+        self.locate([one for one in accesses.all if one.address.base in moved])
+        self._locate_pairs()
+        self.origins.forget_objects()
+        vars(self).pop("by_object", None)
+        # A pointer that is loaded has escaped, so only a call can make an object private.
+        if is_redirected:
+            vars(self).pop("_private", None)
+
+    def locate(self, accesses: list[Access]) -> None:
         address_of = self.origins.address
         for number, access in enumerate(accesses, 1):
             address = address_of(access.use.value)
@@ -86,18 +127,18 @@ class Aliasing:
     @cached_property
     def _private(self) -> set[Value]:
         storage = self.allocations.storage
-        private = {
+        return {
             one
             for one, accesses in self.by_object.items()
             if storage(one) in ("stack", "heap")
             and not one.type.is_plain
             and not any(access.kind in ESCAPES for access in accesses)
         }
-        return set() if self.origins.exhausted else private
 
     def is_private(self, target: Value) -> bool:
         """It is allocated here, and every pointer to it is known."""
-        return target in self._private
+        is_own = target.op is not None and self.allocations.storage(target) in ("stack", "heap")
+        return is_own and target in self._private and not self.origins.exhausted
 
     def distance(self, first: Access, second: Access) -> Linear | None:
         """From the start of one to that of the other, if they are certainly in one allocation."""
@@ -132,7 +173,7 @@ class Aliasing:
         access = Access(
             "read", use, ZERO, self.values.views.whole(use.value) or Extent(Linear(1)), True
         )
-        self._locate([access])
+        self.locate([access])
         return access
 
     def buffers_overlap(self, first: Use, second: Use) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Accesses
+from irls.analysis.pointers.inner import Inner
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.linear import Linear
 from irls.analysis.walk import Stop, walk
@@ -32,10 +33,16 @@ class Allocations:
             self._storage[value] = self._find_storage(value)
         return self._storage[value]
 
+    def reconsider(self, result: Value) -> None:
+        self._storage.pop(result, None)
+        self._sizes.pop(result, None)
+
     def _find_storage(self, value: Value) -> Storage:
         op = value.op
         if calls.addressed(value):
             return "global"
+        if isinstance(value, Inner):
+            return "heap" if value.is_fresh else "unknown"
         if op is None:
             if value.kind is ValueKind.CONSTANT:
                 return "null"
@@ -67,7 +74,7 @@ class Allocations:
 
     def starts_undefined(self, value: Value) -> bool:
         op = value.op
-        if op is None or self.storage(value) not in ("stack", "heap"):
+        if op is None or isinstance(value, Inner) or self.storage(value) not in ("stack", "heap"):
             return False
         if (summary := self._accesses.calls.get(op)) is not None:
             return summary.fresh is not None and summary.fresh.undefined
@@ -79,6 +86,8 @@ class Allocations:
         return self._sizes[value]
 
     def _find_size(self, value: Value) -> Linear | None:
+        if isinstance(value, Inner):
+            return value.size
         op, storage, values = value.op, self.storage(value), self._values
         buffer = values.views.buffer(value)
         if buffer is not None and storage != "unknown" and self._is_bound_by_type(value):

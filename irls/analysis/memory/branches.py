@@ -298,7 +298,7 @@ def _selects_or_asserts(op: Operation) -> bool:
     model = op.model
     if model.selects:
         return bool(op.results and op.operands) and not isinstance(op.results[0].type, Float)
-    return asserts(op)
+    return model.memory is not None and model.memory.asserts is not None
 
 
 def asserts(op: Operation) -> bool:

@@ -9,22 +9,23 @@ from irls.analysis.cfg.pruning import Pruning
 from irls.analysis.cfg.trips import is_unsigned, loop_bounds
 from irls.analysis.memory.aliasing import Aliasing
 from irls.analysis.memory.branches import Branches
-from irls.analysis.memory.reaching import Reach, stored_value
+from irls.analysis.memory.forwarding import Forwarding
+from irls.analysis.memory.reaching import stored_value
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.conditions import Facts
 from irls.analysis.scalar.induction import passed_to
 from irls.analysis.scalar.intervals import Intervals
-from irls.analysis.scalar.linear import ZERO, Linear, unknown
+from irls.analysis.scalar.linear import ZERO, Linear, integer_bits, signed, unknown
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.dialects.callees import pick_one
-from irls.dialects.promises import is_replaceable, is_volatile
+from irls.dialects.promises import is_replaceable
 from irls.ir.graph import Operation, Use, Value
 
 
 class Deciding:
-    def __init__(self, aliasing: Aliasing, reach: Reach, branches: Branches) -> None:
+    def __init__(self, aliasing: Aliasing, forwarding: Forwarding, branches: Branches) -> None:
         self._aliasing = aliasing
-        self._reach = reach
+        self._forwarding = forwarding
         self._branches = branches
         self._values = values = aliasing.values
         self._intervals = Intervals(values.cfg, values.evaluator, values.inductions)
@@ -182,25 +183,20 @@ class Deciding:
         return "stack" in kinds or (kinds.count("global") == 1)
 
     def _number(self, value: Value) -> int | None:
-        """What a call always returns, or what was last stored where a load reads."""
+        """What a call always returns, or what a load certainly reads."""
         aliasing, op = self._aliasing, value.op
         assert op is not None
         if (summary := aliasing.accesses.calls.get(op)) is not None:
             return summary.number if len(op.results) == 1 else None
         reads = aliasing.by_op.get(op, [])
-        if len(reads) != 1 or reads[0].address[:2] not in self._places or is_volatile(op):
+        if len(reads) != 1 or reads[0].value is not value:
             return None
-        reaching = self._reach.writes(reads[0], pointer=True)
-        if reaching is None or reaching.initial or not (op.model.memory and op.model.memory.loads):
+        base = reads[0].address.base
+        is_fixed = isinstance(base, Value) and self._forwarding.initializers.fixed(base)
+        if not is_fixed and reads[0].address[:2] not in self._places:
             return None
-        numbers = {
-            self._values.evaluator.of(stored).known
-            if stored and stored.type == value.type and write.address[:2] == reads[0].address[:2]
-            else None
-            for write in reaching.covering
-            for stored in [stored_value(write)]
-        }
-        return numbers.pop() if len(numbers) == 1 else None
+        number = self._forwarding.number(reads[0])
+        return None if number is None else signed(number, integer_bits(value.type))
 
     @cached_property
     def _places(self) -> set[tuple[Term, Linear]]:

@@ -20,10 +20,28 @@ Pairs = Literal["copy", "alike", "differently"]
 where they coincide."""
 
 
+BEFORE, AMID, AFTER = range(3)
+"""When an access happens, compared with all writes `elsewhere` by the same function or call."""
+
+Pointer = tuple[int, Linear | None]
+"""A root and an offset. A root is a parameter's number, or `~n` for the nth of `Summary.inner`."""
+
+Constants = tuple[tuple[int, int | str], ...]
+"""Parameters, each with the integer or the symbol that is passed to it."""
+
+
+class Root(NamedTuple):
+    """A pointer that is not a parameter. A read defines one that is `loaded`."""
+
+    kind: Literal["global", "null", "loaded", "fresh", "result"]
+    size: Linear | None = None
+
+
 class Effect(NamedTuple):
     """In its offset and its size, an integer unknown is the parameter of that number."""
 
     parameter: int
+    """Or any other root."""
     kind: Kind
     offset: Linear = ZERO
     extent: Extent | None = None
@@ -34,8 +52,12 @@ class Effect(NamedTuple):
     """It happens in every call that returns."""
     computes: bool = False
     """It is a read of what the caller left there, which the callee then computes with."""
-    frees: bool = False
-    """It is a read of a pointer that the caller left there, which the callee then frees."""
+    value: Pointer | None = None
+    """What a write stores, or the root that a read defines."""
+    phase: int = AMID
+    """Only of one that has a value."""
+    is_checked: bool = False
+    """A caller knows no better than the callee whether it is within bounds."""
 
 
 class Pairing(NamedTuple):
@@ -63,11 +85,11 @@ class Summary(NamedTuple):
     parameters: int = 0
     """Anything may be done to the arguments after these."""
     effects: tuple[Effect, ...] = ()
+    """The writes, and the reads that have a value, are in the order in which they run."""
     writes_elsewhere: bool = True
-    """It may write memory that its arguments do not point into."""
+    """It may write memory that no root points into."""
     reads_elsewhere: bool = True
-    returns: tuple[int, Linear | None] | None = None
-    """The parameter that its result points into, and the offset."""
+    returns: Pointer | None = None
     fresh: Fresh | None = None
     """Its result is a new heap object."""
     noalias: frozenset[int] = frozenset()
@@ -85,6 +107,24 @@ class Summary(NamedTuple):
     """Not its arguments alone decide a free that is not certain, as with a reference count."""
     number: int | None = None
     """The integer that it always returns."""
+    inner: tuple[Root, ...] = ()
+    symbols: tuple[str, ...] = ()
+    """The names of the roots that are globals, in their order."""
+    choices: tuple[Pointer, ...] = ()
+    """Its result is one of these."""
+    members: tuple[tuple[int, Pointer], ...] = ()
+    """The pointers in the aggregate that it returns, by their offsets."""
+    moves_pointers: bool = False
+    """Some effect has a value."""
+    returns_unclobbered: bool = False
+    """It writes elsewhere only on its way to unwind or to end the program."""
+    deciding: tuple[int, ...] = ()
+    """The parameters for which, if they are constants, a summary of its own is worth making."""
+
+    def without_symbols(self) -> Summary:
+        """Its globals become pointers of which nothing is known."""
+        inner = tuple(Root("loaded") if one.kind == "global" else one for one in self.inner)
+        return self._replace(inner=inner, symbols=())
 
 
 UNKNOWN = Summary()

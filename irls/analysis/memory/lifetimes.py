@@ -12,6 +12,7 @@ from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import Aliasing
+from irls.analysis.pointers.inner import Inner
 from irls.analysis.scalar.induction import passed_to
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.solver import settle
@@ -20,6 +21,7 @@ from irls.dialects import calls
 from irls.ir.graph import Value
 
 _USES = frozenset({"read", "write", "free", "unknown", "return"})
+_RELEASES = frozenset({"free", "end"})
 
 
 class State(NamedTuple):
@@ -38,7 +40,9 @@ class Lifetimes:
         self._aliasing = aliasing
         self._origins = aliasing.origins
         self._values = aliasing.values
-        self.releases = [one for one in aliasing.accesses.all if self._releases(one)]
+        self.releases = [
+            one for one in aliasing.accesses.all if one.kind in _RELEASES and self._releases(one)
+        ]
         self.dangling: dict[Access, bool] = {}
         """In reverse postorder, each with whether it dangles on every path."""
         self.freed_on_return: dict[Term, bool] = {}
@@ -106,7 +110,8 @@ class Lifetimes:
                 self._events.setdefault(node, []).append((access.op.index, access))
         walk(map(self.root, accesses), self._track_root)
         for events in self._events.values():
-            events.sort(key=lambda event: event[0])
+            # What a callee loads is defined before its accesses through that.
+            events.sort(key=lambda event: (event[0], not isinstance(event[1], Inner)))
 
     def _track_root(self, root: Term) -> list[Term]:
         """Returns the roots that it may equal, which are tracked too."""
@@ -215,10 +220,11 @@ class Lifetimes:
                 before, place = state, index
             if not isinstance(event, Access):
                 state = self._defined(event, state)
+                before = state if isinstance(event, Inner) else before
                 continue
             root = self.root(event)
             bit = self._bits[root]
-            if found is not None and event.kind in _USES:
+            if found is not None and event.kind in _USES and (event.certain or not event.indirect):
                 # One call may free its arguments twice, but the order of its other effects is lost.
                 seen = state if event.kind == "free" and event.certain else before
                 if bit & (seen.may | seen.among):

@@ -2,51 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 
-from irls.analysis.body import Body, Summarizer
+from irls.analysis.body import Body
 from irls.analysis.budget import Budget
+from irls.analysis.memory.access import Stored
 from irls.analysis.memory.accesses import Accesses
 from irls.analysis.memory.aliasing import Aliasing
 from irls.analysis.memory.branches import Branches, asserts
+from irls.analysis.memory.call_sites import Summarizers
 from irls.analysis.memory.deciding import Deciding
 from irls.analysis.memory.definedness import Definedness
 from irls.analysis.memory.effects import Summary
 from irls.analysis.memory.foregone import Foregone
+from irls.analysis.memory.forwarding import Forwarding
 from irls.analysis.memory.lifetimes import Lifetimes
-from irls.analysis.memory.origins import Stored
 from irls.analysis.memory.reaching import Reach
+from irls.analysis.memory.targets import close_call
 from irls.analysis.pointers.values import Values
 from irls.dialects import calls
 from irls.ir.graph import Operation, Value
+from irls.text.cancellation import checkpoint
 
 _STEPS_OF_A_ROUND = 10
 """For each operation. Pruning one path can decide another branch, in the next round."""
 
 
 class Memory:
-    def __init__(self, values: Values, summarizer: Summarizer[Summary]) -> None:
+    def __init__(
+        self, values: Values, summarizers: Summarizers, given: Mapping[Value, str] = {}
+    ) -> None:
+        """`given` has the parameters that are known to be the address of a symbol."""
         self.is_settled = True
         """False if paths that cannot run may be left, so that nothing may be reported."""
         self.values = values
-        self.accesses = Accesses(values, summarizer)
-        stored: dict[Value, Stored] = {}
-        self.aliasing = Aliasing(self.values, self.accesses, stored)
+        self.given = given
+        self.accesses = Accesses(values, summarizers)
+        for parameter, name in given.items():
+            symbol = values.global_named(name, values.graph.operations[0])
+            self.accesses.stored[parameter] = Stored([symbol], True)
+        self.aliasing = Aliasing(values, self.accesses)
         self.reach = Reach(self.aliasing)
-        # Each round sees through one more level of pointers to pointers.
-        while (found := self.reach.stored_pointers(stored)) and values.budget.affords(
-            len(self.accesses.all), 5
-        ):
-            stored = stored | found
-            self.aliasing = Aliasing(self.values, self.accesses, stored)
-            self.reach = Reach(self.aliasing)
-        found_there = ((read, self.reach.latest(read)) for read in self.accesses.reads_to_free)
-        if freed := {
-            read: one.values[0] for read, one in found_there if one and len(one.values) == 1
-        }:
-            self.accesses.add_frees(freed)
-            self.aliasing = Aliasing(self.values, self.accesses, stored)
-            self.reach = Reach(self.aliasing)
+        self.forwarding = Forwarding(self.aliasing, self.reach)
+        while self._follow_pointers() and values.budget.affords(len(self.accesses.all), 5):
+            pass
         self.origins = self.aliasing.origins
         self.allocations = self.aliasing.allocations
         self.branches = Branches(self.aliasing)
@@ -54,6 +54,21 @@ class Memory:
             *(op for op, summary in self.accesses.calls.items() if _may_exit(values, op, summary)),
             *(op for ops in self.branches.deciders.values() for op in ops if asserts(op)),
         ]
+
+    def _follow_pointers(self) -> bool:
+        """One pass over loads and open calls. Returns whether another may find more."""
+        forwarding, accesses = self.forwarding, self.accesses
+        forwarding.may_find_more = closed = False
+        found = forwarding.retry_parts()
+        for op in list(accesses.transfers):
+            if op in accesses.open_calls:
+                closed |= close_call(self.aliasing, op)
+            found |= forwarding.visit(op)
+            checkpoint()
+        if found or closed:
+            self.aliasing.refresh()
+            self.reach.forget()
+        return closed or (found and (forwarding.may_find_more or bool(accesses.open_calls)))
 
     @cached_property
     def lifetimes(self) -> Lifetimes:
@@ -68,20 +83,22 @@ class Memory:
         return Definedness(self.aliasing)
 
 
-def pruned(body: Body, memory: Memory, summarizer: Summarizer[Summary]) -> Memory:
+def pruned(body: Body, memory: Memory, summarizers: Summarizers) -> Memory:
     """The same, on only the paths that can run."""
     count = len(body.graph.operations)
     rounds = Budget.for_operations(count)
     while True:
         before = memory.values.cfg.pruning
-        pruning = before.joined(Deciding(memory.aliasing, memory.reach, memory.branches).pruning())
+        pruning = before.joined(
+            Deciding(memory.aliasing, memory.forwarding, memory.branches).pruning()
+        )
         if pruning == before:
             return memory
         if not rounds.spend(_STEPS_OF_A_ROUND * count):
             memory.is_settled, body.budget.ran_out = False, True
             return memory
         body.budget.renew()
-        memory = Memory(Values(body, pruning), summarizer)
+        memory = Memory(Values(body, pruning), summarizers, memory.given)
 
 
 def _may_exit(values: Values, call: Operation, summary: Summary) -> bool:

@@ -2,36 +2,62 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from irls.analysis.budget import Answer
+from irls.analysis.cfg.pruning import UNPRUNED
 from irls.analysis.memory.accesses import Accesses
-from irls.analysis.pointers.objects import Objects, Step
+from irls.analysis.pointers.inner import Inner
+from irls.analysis.pointers.objects import Address, Objects, Step, shifted
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.linear import ZERO
 from irls.analysis.scalar.mem2reg import Term
 from irls.analysis.scalar.parts import inserted_member
 from irls.analysis.walk import walk
-from irls.dialects import calls
 from irls.dialects.callees import pick_one
 from irls.ir.graph import Operation, Value
 
 
-class Stored(NamedTuple):
-    """The pointers that a load may read."""
-
-    values: list[Value]
-    latest: bool
-    """It reads the last that was stored, and not, say, any element of an array."""
-
-
 class Origins(Objects):
-    def __init__(self, values: Values, accesses: Accesses, stored: dict[Value, Stored]) -> None:
+    def __init__(self, values: Values, accesses: Accesses) -> None:
         super().__init__(values)
         self._accesses = accesses
-        self._stored = stored
+        self._stored = accesses.stored
+        self._derived = accesses.derived
+        self.moved: dict[Term, Address] = {}
+        """What was taken for a base, until it was found to equal another pointer."""
         self._roots: dict[Term, Term] = {}
         self._sources: dict[Term, tuple[list[Term], bool]] = {}
+
+    def address(self, value: Term) -> Address:
+        found = self._addresses.get(value) or super().address(value)
+        while found.base in self.moved:
+            source = self.moved[found.base]
+            found = self._addresses[value] = shifted(
+                source, value, found.offset, found.through_memory
+            )
+        return found
+
+    def reconsider(self, value: Value) -> None:
+        """After more has become known of a load or a call. Earlier answers stay true."""
+        if self._addresses.get(value, (value,))[0] is not value:
+            return
+        for answers in (self._targets, self._roots, self._sources):
+            answers.pop(value, None)
+        if (step := self.step(value)) and (source := self.address(step[0])).base is not value:
+            self._addresses[value] = self.moved[value] = shifted(source, value, *step[1:])
+
+    def forget_objects(self) -> None:
+        """Those that were found before `reconsider` may be less exact than they can be."""
+        self._targets, self._roots, self._sources = {}, {}, {}
+
+    def step(self, value: Value) -> Step | None:
+        if (stored := self._stored.get(value)) is not None:
+            is_one = stored.latest and len(stored.values) == 1
+            return (stored.values[0], ZERO, value.op is not None) if is_one else None
+        step = self._derived.get(value) or super().step(value)
+        if step is None and self.values.cfg.pruning is not UNPRUNED:
+            left = self.values.mem2reg.choices(value)
+            return (left[0], ZERO, False) if left and len(left) == 1 else None
+        return step
 
     def choices(self, term: Term) -> list[Term] | None:
         if term in self._stored:
@@ -103,30 +129,19 @@ class Origins(Objects):
         return self.values.cfg.dominates(above[0], below[0])
 
     def _is_loaded(self, value: Value) -> bool:
-        return value in self._stored
+        is_result = value.op and value.op.model.calls and not isinstance(value, Inner)
+        return value in self._stored and not is_result
+
+    def _is_vague(self, term: Term) -> bool:
+        return term in self._stored and self._stored[term].vague
 
     def _other_step(self, value: Value, op: Operation) -> Step | None:
         values = self.values
         if op in values.mem2reg.contents:
             loaded = values.mem2reg.loaded(value)
             return None if loaded is None else (loaded, ZERO, True)
-        if (stored := self._stored.get(value)) is not None:
-            return (
-                (stored.values[0], ZERO, True)
-                if stored.latest and len(stored.values) == 1
-                else None
-            )
         if (summary := self._accesses.calls.get(op)) is not None:
-            if summary.returns is None:
-                return None if summary.from_body else super()._other_step(value, op)
-            (number, offset), passed = summary.returns, calls.arguments(op)
-            if number >= len(passed):
-                return None
-            return (
-                passed[number].value,
-                offset and self._accesses.in_caller(offset, op, passed),
-                False,
-            )
+            return None if summary.from_body else super()._other_step(value, op)
         model = values.callees.model_of(op)
         if model.memory is not None and model.memory.member == "extract":
             member = inserted_member(op, values.budget)

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import partial
 
 from irls.analysis.body import Body, Summarizer
-from irls.analysis.budget import Answer
-from irls.analysis.cfg.graph import Node
+from irls.analysis.cfg.pruning import Pruning
 from irls.analysis.memory.accesses import Access
-from irls.analysis.memory.aliasing import ESCAPES, READS, WRITES
+from irls.analysis.memory.describing import EFFECTS_KEPT, Describing
 from irls.analysis.memory.effects import (
     Check,
+    Constants,
     Effect,
-    Fresh,
-    Kind,
     Pairing,
     Pairs,
     Summary,
@@ -23,17 +21,18 @@ from irls.analysis.memory.effects import (
 from irls.analysis.memory.exits import ways_to_exit
 from irls.analysis.memory.indexing import is_indexed_differently, operand_pairs
 from irls.analysis.memory.memory import Memory, pruned
-from irls.analysis.memory.reaching import loaded_pointer
+from irls.analysis.memory.results import Result
+from irls.analysis.memory.roots import Roots
+from irls.analysis.memory.specializing import deciding_parameters
+from irls.analysis.memory.tracing import Tracing
 from irls.analysis.pointers.values import Values
-from irls.analysis.scalar.extents import Extent
-from irls.analysis.scalar.linear import ZERO, Linear, unknown
-from irls.analysis.scalar.offsets import START, Spread
-from irls.dialects.promises import is_replaceable, promises
+from irls.dialects.promises import is_replaceable
 from irls.ir.graph import Operation, Value
+from irls.text.memos import memo
 
-_EFFECTS_KEPT = 8
-"""For each parameter and kind. More become one that may be anywhere."""
 _ANY_NUMBER = 1 << 16
+_CALLS_FOLLOWED = 3
+"""How far down a chain of calls constant arguments are passed."""
 
 
 def memory_of(body: Body) -> Memory:
@@ -47,11 +46,11 @@ def memory_as_written(body: Body) -> Memory:
 
 
 def _as_written(body: Body) -> Memory:
-    return Memory(body.analysis(Values), SUMMARIZER)
+    return Memory(body.analysis(Values), _SUMMARIZERS)
 
 
 def _pruned(body: Body) -> Memory:
-    return pruned(body, memory_as_written(body), SUMMARIZER)
+    return pruned(body, memory_as_written(body), _SUMMARIZERS)
 
 
 def _summarize(body: Body) -> Summary:
@@ -63,7 +62,7 @@ def _summarize(body: Body) -> Summary:
     return _Summarizing(memory_of(body), function).summary()
 
 
-SUMMARIZER = Summarizer(
+SUMMARIZER: Summarizer[Summary] = Summarizer(
     _summarize,
     Summary(_ANY_NUMBER, (), False, False, from_body=True, recursive=True),
     nameless=True,
@@ -71,66 +70,74 @@ SUMMARIZER = Summarizer(
 )
 
 
+def _summarize_for(calls_left: int, constants: Constants, body: Body) -> Summary:
+    function = body.graph.function
+    assert function is not None
+    parameters = function.regions[0].blocks[0].arguments
+    numbers = {parameters[n]: known for n, known in constants if isinstance(known, int)}
+    symbols = {parameters[n]: known for n, known in constants if isinstance(known, str)}
+    summarizers = partial(_summarizer, calls_left)
+    memory = Memory(Values(body, Pruning(numbers=numbers)), summarizers, symbols)
+    return _Summarizing(pruned(body, memory, summarizers), function).summary()
+
+
+@memo(4096)
+def _summarizer(calls_left: int, constants: Constants) -> Summarizer[Summary]:
+    if not constants or not calls_left:
+        return SUMMARIZER
+    compute = partial(_summarize_for, calls_left - 1, constants)
+    nameless = all(isinstance(known, int) for _, known in constants)
+    return Summarizer(compute, SUMMARIZER.seed, "one call", nameless)
+
+
+_SUMMARIZERS = partial(_summarizer, _CALLS_FOLLOWED)
+
+
 class _Summarizing:
     def __init__(self, memory: Memory, function: Operation) -> None:
         self._memory = memory
         self._cfg = memory.values.cfg
-        self._promises = promises(function)
-        self._parameters = {one: one.index for one in function.regions[0].blocks[0].arguments}
-        self._spreads: dict[object, int] = {}
         self._recursive = any(summary.recursive for summary in memory.accesses.calls.values())
-        self._returning = self._cfg.common_dominator(self._cfg.returns)
-
-    @cached_property
-    def _aborting(self) -> Node:
-        return self._cfg.common_dominator(self._cfg.dead_ends)
-
-    def _precedes_exits(self, access: Access, node: Node) -> bool:
-        """A path that aborts may be there to check the index."""
-        cfg, values = self._cfg, self._memory.values
-        if cfg.dead_ends and not cfg.dominates(node, self._aborting):
-            return False
-        earlier = (
-            op is not access.op and cfg.reaches(op, access.op) is not Answer.NO
-            for op in values.inductions.exits
-        )
-        return values.budget.any(earlier) is Answer.NO
+        self._roots = roots = Roots(memory, function, self._recursive)
+        self._parameters, self._promises = roots.parameters, roots.promises
+        self._result = Result(memory, roots, self._recursive, "noalias" in self._promises.result)
+        self._describing = Describing(memory, roots, self._result, self._recursive)
 
     def summary(self) -> Summary:
-        memory, storage = self._memory, self._memory.allocations.storage
-        writes, reads = (
-            bool(memory.accesses.writes_elsewhere),
-            bool(memory.accesses.reads_elsewhere),
+        memory, roots, result, noalias = (
+            self._memory,
+            self._roots,
+            self._result,
+            self._promises.noalias,
         )
-        returns, fresh = self._result()
-        effects: list[Effect] = []
-        for target, accesses in memory.aliasing.by_object.items():
-            if target in self._parameters:
-                effects += self._effects_on(target, accesses, returns is not None)
-            elif not (writes and reads) and storage(target) in ("global", "unknown"):
-                writes = writes or any(access.kind in WRITES for access in accesses)
-                reads = reads or any(access.kind in READS for access in accesses)
-        noalias = self._promises.noalias
+        tracing = Tracing(memory, roots, result, self._describing, self._recursive)
+        effects = tracing.effects()
         if memory.origins.exhausted or not memory.is_settled:
             return Summary(noalias=noalias, checks=self._checks())
-        count, pairings = len(self._parameters), self._pairings()
         return Summary(
-            count,
-            tuple(sorted(effects, key=_parameter)),
-            writes,
-            reads,
-            returns,
-            fresh,
+            len(self._parameters),
+            tuple(effects),
+            tracing.writes_elsewhere,
+            tracing.reads_elsewhere,
+            result.returns,
+            result.fresh,
             noalias,
-            pairings,
+            self._pairings(),
             True,
             self._recursive,
-            may_exit=bool(self._cfg.dead_ends or memory.values.inductions.exits),
+            may_exit=self._describing.may_exit,
             checks=self._checks(),
             never_returns=not self._cfg.returns,
             reallocates=frozenset(self._reallocated(effects)),
             frees_by_state=self._frees_by_state(effects),
             number=self._number(),
+            inner=tuple(roots.inner),
+            symbols=tuple(roots.symbols),
+            choices=result.choices,
+            members=result.members,
+            moves_pointers=bool(roots.moved),
+            returns_unclobbered=not tracing.clobbers,
+            deciding=() if self._recursive else deciding_parameters(memory, roots, result),
         )
 
     def _checks(self) -> tuple[Check, ...]:
@@ -138,10 +145,10 @@ class _Summarizing:
         for inputs, facts in ways_to_exit(self._memory):
             given = [one for one in inputs if one in self._parameters and isinstance(one, Value)]
             if given and len(given) == len(inputs) and all(one.type.is_plain for one in given):
-                known = [holds.substituted(self._of_parameters) for holds in facts]
+                known = [holds.substituted(self._roots.in_parameters) for holds in facts]
                 fails_if = frozenset(filter(None, () if None in known else known))
                 found[Check(frozenset(one.index for one in given), fails_if)] = None
-        if len(found) > _EFFECTS_KEPT or (found and self._recursive):
+        if len(found) > EFFECTS_KEPT or (found and self._recursive):
             return (Check(frozenset(n for one in found for n in one.parameters)),)
         return tuple(found)
 
@@ -180,101 +187,6 @@ class _Summarizing:
         numbers = {self._memory.values.evaluator.of(value).known for value in values}
         return numbers.pop() if len(numbers) == 1 else None
 
-    def _effects_on(self, parameter: Value, accesses: list[Access], followed: bool) -> list[Effect]:
-        number = parameter.index
-        if "byval" in self._promises.of(number):
-            return [Effect(number, "read", certain=True)]
-        by_kind: dict[Kind, dict[Effect, None]] = {}
-        untouched = True
-        for access in accesses:
-            kind = access.kind
-            if kind == "read" or kind == "write":
-                effects = by_kind.setdefault(kind, {})
-                if len(effects) <= _EFFECTS_KEPT:
-                    effects[self._effect(access, parameter, untouched)] = None
-                untouched = untouched and kind == "read"
-            elif kind == "free" and parameter in self._memory.lifetimes.freed_on_return:
-                certain = self._memory.lifetimes.freed_on_return[parameter]
-                start = self._memory.aliasing.offsets(access, parameter).single
-                offset = Linear(start) if start and not self._recursive else ZERO
-                by_kind[kind] = {
-                    Effect(number, kind, offset, certain=certain and start is not None): None
-                }
-            elif kind in ESCAPES or (kind == "return" and not followed):
-                kind = "capture" if kind == "return" else kind
-                by_kind[kind] = {Effect(number, kind): None}
-                untouched = False
-        found = []
-        for kind, effects in by_kind.items():
-            if len(effects) > _EFFECTS_KEPT:
-                found += [
-                    *list(effects)[:2],
-                    Effect(number, kind, certain=any(one.certain for one in effects)),
-                ]
-            elif kind != "capture" or "unknown" not in by_kind:
-                found += effects
-        return found
-
-    def _effect(self, access: Access, parameter: Value, untouched: bool = False) -> Effect:
-        memory, (base, offset, _), extent = self._memory, access.address, access.extent
-        node = self._cfg.node_of[access.op.index]
-        assert node is not None
-        alone, start = True, START
-        if base is not parameter:
-            objects = memory.aliasing.targets(access).objects
-            alone, start = len(objects) == 1, objects[parameter]
-            moving = Linear(start.low) if start.single is not None else unknown(Spread(start, base))
-            offset = offset.plus(moving)
-        exact = access.exact and alone
-        if (
-            self._recursive
-            and access.op in memory.accesses.calls
-            and (offset != access.shift or offset.terms)
-        ):
-            extent = None  # The offset would grow with every round.
-        if extent is not None and (offset.terms or extent.size.terms):
-            if exact:
-                offset, extent, node = memory.values.inductions.swept(offset, extent, node)
-            size = self._of_parameters(extent.size)
-            if size is None or (self._recursive and size.terms):
-                size = unknown(self._spread(extent.size))
-            offset, extent = self._outside(offset), Extent(size, extent.repeats)
-        certain = access.certain and alone and self._cfg.dominates(node, self._returning)
-        if extent is None:
-            offset, exact = ZERO, False
-        elif certain and (offset.terms or extent.size.terms):
-            certain = self._precedes_exits(access, node)
-        computes = frees = False
-        if certain and untouched and access.kind == "read":
-            frees = self._frees_what_it_reads(access)
-            need = memory.definedness.need_of_read(access)
-            computes = (
-                need is not None
-                and need[0] == "computes"
-                and self._cfg.node_of[need[1].index] is self._cfg.node_of[access.op.index]
-            )
-        return Effect(parameter.index, access.kind, offset, extent, exact, certain, computes, frees)
-
-    def _of_parameters(self, number: Linear) -> Linear | None:
-        parameters = self._parameters
-        return number.substituted(
-            lambda term: unknown(parameters[term]) if term in parameters else None
-        )
-
-    def _outside(self, number: Linear) -> Linear:
-        """In terms of the parameters, and of one spread for all else."""
-        rest = Linear(
-            0, frozenset(term for term in number.terms if term[0] not in self._parameters)
-        )
-        known = self._of_parameters(number.minus(rest)) or ZERO
-        return known.plus(unknown(self._spread(rest))) if rest.terms else known
-
-    def _spread(self, number: Linear) -> Spread:
-        identity = self._spreads.setdefault(number, len(self._spreads))
-        return Spread(
-            self._memory.values.inductions.values(number), 0 if self._recursive else identity
-        )
-
     def _pairings(self) -> tuple[Pairing, ...]:
         memory, accesses = self._memory, self._memory.accesses
         pairs: list[tuple[Access, Access, Pairs]] = [(*pair, "copy") for pair in accesses.copies]
@@ -291,58 +203,9 @@ class _Summarizing:
             if (
                 source in self._parameters
                 and target in self._parameters
-                and len(found) < _EFFECTS_KEPT
+                and len(found) < EFFECTS_KEPT
             ):
-                found[Pairing(self._effect(read, source), self._effect(write, target), kind)] = None
+                assert isinstance(source, Value) and isinstance(target, Value)
+                effect = self._describing.effect
+                found[Pairing(effect(read, source), effect(write, target), kind)] = None
         return tuple(found)
-
-    def _frees_what_it_reads(self, read: Access) -> bool:
-        memory, pointer = self._memory, loaded_pointer(read)
-        if pointer is None or not memory.lifetimes.freed_on_return.get(pointer):
-            return False
-        starts = (one.address[:2] == (pointer, ZERO) for one in memory.lifetimes.releases)
-        return any(starts) and all(
-            op.index > read.op.index for op in memory.accesses.writes_elsewhere
-        )
-
-    def _result(self) -> tuple[tuple[int, Linear | None] | None, Fresh | None]:
-        memory = self._memory
-        returned = [one for one in memory.accesses.all if one.kind == "return"]
-        if not returned or any(one.use.index for one in returned):
-            return None, None
-        targets = {
-            one: None for access in returned for one in memory.aliasing.targets(access).objects
-        }
-        if len(targets) == 1 and (only := next(iter(targets))) in self._parameters:
-            if len(returned) < len(self._cfg.returns):
-                return None, None
-            addresses = {access.address[:2] for access in returned}
-            base, offset = addresses.pop()
-            known = base is only and not addresses and not self._recursive
-            return (only.index, self._of_parameters(offset) if known else None), None
-        objects = [one for one in targets if memory.allocations.storage(one) != "null"]
-        fresh = bool(objects) and all(
-            memory.allocations.storage(one) == "heap" and memory.aliasing.is_private(one)
-            for one in objects
-        )
-        if not fresh or any(
-            memory.aliasing.offsets(a, one) != START
-            for a in returned
-            for one in memory.aliasing.objects(a)
-        ):
-            return None, Fresh(None, False) if "noalias" in self._promises.result else None
-        size = (
-            memory.allocations.size(objects[0])
-            if len(objects) == 1 and not self._recursive
-            else None
-        )
-        undefined = all(
-            memory.allocations.starts_undefined(one)
-            and not any(access.kind == "write" for access in memory.aliasing.by_object[one])
-            for one in objects
-        )
-        return None, Fresh(size and self._of_parameters(size), undefined)
-
-
-def _parameter(effect: Effect) -> int:
-    return effect.parameter

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from heapq import nsmallest
 
+from irls.analysis.pointers.inner import Inner
 from irls.analysis.scalar.offsets import ANY, UNBOUNDED, Offsets
 from irls.dialects import calls, flow
 from irls.ir.graph import Value, ValueKind
@@ -28,6 +29,8 @@ def kind_of(target: Value) -> str:
         return "global"
     if target.kind is ValueKind.CONSTANT:
         return "constant"
+    if isinstance(target, Inner):
+        return "heap" if target.is_fresh else "load"
     if op is None:
         return "argument" if flow.is_function_argument(target) else "not followed"
     if name := calls.callee(op):

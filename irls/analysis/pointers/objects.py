@@ -41,6 +41,8 @@ class Targets(NamedTuple):
     complete: bool = True
     """False if some were left out, or if one of them is a value that could not be followed."""
     through_memory: bool = False
+    vague: bool = False
+    """Some may well be impossible: a store or a callee only may have put them in its place."""
 
 
 Step = tuple[Term, Linear | None, bool]
@@ -66,7 +68,7 @@ class Objects:
             if sources := self._step_back(value, steps):
                 walk(sources, lambda one: self._step_back(one, steps))
             for derived, (source, shift, loaded) in reversed(steps.items()):
-                known[derived] = _shifted(known[source], derived, shift, loaded)
+                known[derived] = shifted(known[source], derived, shift, loaded)
         return known[value]
 
     def _step_back(self, value: Term, steps: dict[Term, Step]) -> tuple[Term, ...]:
@@ -84,7 +86,7 @@ class Objects:
             return targets
         shift = self.values.inductions.values(offset)
         objects = {one: offsets.plus(shift) for one, offsets in targets.objects.items()}
-        return Targets(objects, targets.complete, loaded or targets.through_memory)
+        return Targets(objects, targets.complete, loaded or targets.through_memory, targets.vague)
 
     def of_base(self, base: Term) -> Targets:
         known = self._targets
@@ -119,7 +121,7 @@ class Objects:
         users: dict[Term, list[tuple[Term, Offsets]]] = {term: [] for term in component}
         arriving: dict[Term, list[tuple[dict[Value, Offsets], Offsets]]] = defaultdict(list)
         growths: Counter[tuple[Term, Value]] = Counter()
-        complete, loaded = True, False
+        complete, loaded, vague = True, False, any(map(self._is_vague, component))
         for term in component:
             loaded |= isinstance(term, Merge) or self._is_loaded(term)
             for base, offset, through_memory in inputs[term]:
@@ -130,6 +132,7 @@ class Objects:
                 else:
                     outer = self._targets[base]
                     complete, loaded = complete and outer.complete, loaded or outer.through_memory
+                    vague |= outer.vague
                     arriving[term].append((outer.objects, shift))
 
         def update(term: Term) -> list[Term]:
@@ -159,9 +162,12 @@ class Objects:
 
         settle(component[::-1], update)
         for term in component:
-            self._targets[term] = Targets(found[term], complete, loaded)
+            self._targets[term] = Targets(found[term], complete, loaded, vague)
 
     def _is_loaded(self, value: Value) -> bool:
+        return False
+
+    def _is_vague(self, term: Term) -> bool:
         return False
 
     def step(self, value: Value) -> Step | None:
@@ -196,7 +202,7 @@ class Objects:
         )
 
 
-def _shifted(source: Address, derived: Term, shift: Linear | None, loaded: bool) -> Address:
+def shifted(source: Address, derived: Term, shift: Linear | None, loaded: bool) -> Address:
     if shift is ZERO and not loaded:
         return source
     offset = source.offset.plus(unknown((derived, "offset")) if shift is None else shift)
@@ -204,6 +210,15 @@ def _shifted(source: Address, derived: Term, shift: Linear | None, loaded: bool)
         stride = gcd(*(factor for _, factor in offset.terms))
         offset = Linear(offset.constant, unknown((derived, "offset"), stride).terms)
     return Address(source.base, offset, loaded or source.through_memory)
+
+
+def aliased(symbol: Operation) -> Value | None:
+    """What an alias stands for. In the `llvm` dialect its region returns that."""
+    if "alias_type" in symbol.form.attributes and symbol.regions and symbol.regions[0].blocks:
+        ends = symbol.regions[0].blocks[0].operations[-1:]
+        return next((use.value for op in ends for use in op.operands), None)
+    use = symbol.operand("aliasee") if "alias" in symbol.form.words else None
+    return use.value if use else None
 
 
 def is_understood(value: Value) -> bool:

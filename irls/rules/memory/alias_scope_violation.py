@@ -22,7 +22,7 @@ def _check(body: Body) -> Iterator[Finding]:
     scoped = [
         one
         for one in memory.accesses.all
-        if one.exact and not KEYS.isdisjoint(one.op.form.attributes)
+        if one.exact and not one.indirect and not KEYS.isdisjoint(one.op.form.attributes)
     ]
     if len(scoped) < 2:
         return

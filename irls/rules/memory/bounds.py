@@ -42,7 +42,7 @@ def overruns(body: Body) -> dict[Access, Overrun]:
                 if access.exact or not details.partial
                 else None
             )
-        if overrun is None and access.exact:
+        if overrun is None and access.exact and not access.is_checked:
             overrun = _outside_objects(memory, access)
         if overrun is not None and not _is_excused(memory, access):
             found[access] = overrun
@@ -99,7 +99,7 @@ def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
 
 def _outside_objects(memory: Memory, access: Access) -> Overrun | None:
     targets = memory.aliasing.targets(access)
-    if not memory.values.budget.affords(len(targets.objects), steps_each=5):
+    if targets.vague or not memory.values.budget.affords(len(targets.objects), steps_each=5):
         return None
     found = {}
     for target in targets.objects:

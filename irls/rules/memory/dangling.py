@@ -146,7 +146,20 @@ def _is_excused(memory: Memory, release: Access, access: Access) -> bool:
         return True
     if _may_be_moved_from(memory, access) and not _comes_first(memory, release, access):
         return True
+    if _may_be_replaced(memory, release, access):
+        return True
     return memory.branches.is_under_own_state(access.op, release.op)
+
+
+def _may_be_replaced(memory: Memory, release: Access, access: Access) -> bool:
+    """Whether its pointer is loaded from a place that may get another on the way from the free."""
+    base, cfg = access.address.base, memory.values.cfg
+    if not isinstance(base, Value) or base not in memory.accesses.stored:
+        return False
+    if release.op is access.op or cfg.precedes(release.op, access.op):
+        return False
+    freed, choices = set(memory.aliasing.objects(release)), memory.accesses.stored[base].values
+    return any(freed.isdisjoint(memory.origins.of(one).objects) for one in choices)
 
 
 def _may_be_moved_from(memory: Memory, access: Access) -> bool:
@@ -154,7 +167,7 @@ def _may_be_moved_from(memory: Memory, access: Access) -> bool:
     is when it hands the memory on. Which stores go with which frees is not known.
     """
     base = access.address.base
-    if not isinstance(base, Value) or base.op is None or not base.op.model.reads:
+    if not isinstance(base, Value) or base not in memory.accesses.stored:
         return False
     return any(
         memory.values.evaluator.of(one) == ZERO for one in memory.origins.choices(base) or ()

@@ -26,12 +26,16 @@ def _check(body: Body) -> Iterator[Finding]:
     yield from restrict_violations(body)
     memory = memory_of(body)
     for op, summary in memory.accesses.calls.items():
-        if noalias := summary.noalias | promises(op).noalias:
+        if _has_two_pointers(op) and (noalias := summary.noalias | promises(op).noalias):
             checkpoint()
             found = sorted(
                 _call(memory, op, summary, noalias), key=lambda one: one.severity != "warning"
             )
             yield from found[:1]
+
+
+def _has_two_pointers(call: Operation) -> bool:
+    return sum([not use.value.type.is_plain for use in calls.arguments(call)]) > 1
 
 
 def _call(
@@ -41,7 +45,9 @@ def _call(
     sharing: dict[Value, list[int]] = {}
     for number, use in enumerate(passed):
         if not use.value.type.is_plain:
-            for target in origins.of_base(origins.address(use.value).base).objects:
+            base = origins.address(use.value).base
+            targets = origins.of_base(base)
+            for target in [base] if targets.vague and isinstance(base, Value) else targets.objects:
                 sharing.setdefault(target, []).append(number)
     for target, numbers in sharing.items():
         if len(numbers) < 2 or memory.allocations.storage(target) == "null":

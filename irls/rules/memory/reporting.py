@@ -81,8 +81,15 @@ def is_sure(memory: Memory, access: Access) -> bool:
     return access.certain and memory.aliasing.targets(access).complete
 
 
+def is_hearsay(memory: Memory, access: Access) -> bool:
+    """Whether nothing shows that it ever gets to a given one of its objects."""
+    return (access.indirect and not access.certain) or memory.aliasing.targets(access).vague
+
+
 def may_be_ruled_out(memory: Memory, access: Access, certain: bool) -> bool:
     """Whether a condition may keep an access from the object that it is wrong for."""
+    if is_hearsay(memory, access):
+        return True
     base, _, through_memory = access.address
     is_plain = certain and not through_memory and base in memory.aliasing.targets(access).objects
     if not is_plain and is_told_apart(memory, access):

@@ -12,7 +12,14 @@ from irls.analysis.scalar.parts import members
 from irls.dialects import calls
 from irls.dialects.promises import is_tail_call
 from irls.ir.graph import Operation, Use
-from irls.rules.memory.reporting import is_sure, is_told_apart, provenance, quoted, report
+from irls.rules.memory.reporting import (
+    is_hearsay,
+    is_sure,
+    is_told_apart,
+    provenance,
+    quoted,
+    report,
+)
 from irls.rules.rule import Example, Finding, Rule
 from irls.syntax.language import Language
 
@@ -49,7 +56,7 @@ def _escapes(memory: Memory, op: Operation, use: Use, how: str) -> list[Finding]
     objects = memory.aliasing.targets(access).objects
     stack = [one for one in objects if memory.allocations.storage(one) == "stack"]
     certain = is_sure(memory, access) and len(stack) == len(objects)
-    if not stack or (not certain and is_told_apart(memory, access)):
+    if not stack or is_hearsay(memory, access) or (not certain and is_told_apart(memory, access)):
         return []
     points = "points" if certain else "may point"
     message = f"{quoted(access.use.value)} is {how}, but it {points} to this function's stack"

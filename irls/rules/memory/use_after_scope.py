@@ -10,7 +10,7 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.ir.graph import Operation, Value
 from irls.rules.memory.dangling import VERBS, uses_after
-from irls.rules.memory.reporting import by_callee, provenance, quoted, report
+from irls.rules.memory.reporting import by_callee, is_hearsay, provenance, quoted, report
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.syntax.language import Language
 
@@ -31,7 +31,7 @@ def _outside_scope(
 ) -> list[Finding]:
     around = memory.values.budget.some(op.ancestors())
     scope = next((one for one in around if one.model.memory and one.model.memory.scope), None)
-    for access in accesses:
+    for access in (one for one in accesses if not is_hearsay(memory, one)):
         if scope is not None and access.kind in ("read", "write") and not scope.contains(access.op):
             certain = access.certain and len(memory.aliasing.objects(access)) == 1
             action = f"{'is' if certain else 'may be'} {VERBS[access.kind]}{by_callee(access.op)}"

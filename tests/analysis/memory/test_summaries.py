@@ -68,3 +68,37 @@ def test_mutual_recursion_over_a_moving_pointer_converges():
 def test_a_body_that_the_linker_may_replace_says_nothing():
     found = summary("define weak void @f(ptr %p) {\n  ret void\n}")
     assert [effect.kind for effect in found.effects] == ["unknown"]
+
+
+def test_twins_name_their_own_globals():
+    setters = "".join(
+        f"@{name} = global ptr null\n"
+        f"define void @set_{name}(ptr %p) {{\n  store ptr %p, ptr @{name}\n  ret void\n}}\n"
+        f"define void @pass_{name}(ptr %p) {{\n  call void @set_{name}(ptr %p)\n  ret void\n}}\n"
+        for name in "ab"
+    )
+    context = marked(setters).view.body.context
+    found = [context.summary(SUMMARIZER, name) for name in ("@pass_a", "@pass_b")]
+    assert [one.symbols for one in found] == [("@a",), ("@b",)]
+    assert not any(one.writes_elsewhere for one in found)
+
+
+def test_a_cycle_through_a_table_settles_whoever_asks_first():
+    source = """
+        @table = constant [1 x ptr] [ptr @g]
+        define void @f(ptr %p, ptr %q) {
+          %g = load ptr, ptr @table
+          call void %g(ptr %p, ptr %q)
+          ret void
+        }
+        define void @g(ptr %p, ptr %q) {
+          store i8 0, ptr %p
+          call void @f(ptr %q, ptr %p)
+          ret void
+        }
+    """
+    context = marked(source).view.body.context
+    context.summary(SUMMARIZER, "@g")
+    found = context.summary(SUMMARIZER, "@f")
+    assert found == summary(source)
+    assert {(one.parameter, one.kind) for one in found.effects} == {(0, "write"), (1, "write")}
