@@ -52,6 +52,15 @@ def read_definitions(file, include):
     return definitions(json.loads(done.stdout)) if done.returncode == 0 else []
 
 
+def read_release(include):
+    """Many files repeat an operation. The largest dump is likeliest to have its terminator too."""
+    found = {}
+    for op in (op for file in op_files(include) for op in read_definitions(file, include)):
+        if op.name not in found or len(op.record.dump) > len(found[op.name].record.dump):
+            found[op.name] = op
+    return list(found.values())
+
+
 def write_vocabulary(releases):
     dumps = {id(op.record.dump): op.record.dump for ops in releases for op in ops}
     versions = defaultdict(list, {name: [] for name in WITHOUT_ODS.values() if name[-1] != "*"})
@@ -92,12 +101,7 @@ def write(releases):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("earlier", nargs="+", type=Path, metavar="INCLUDE")
-    write(
-        [
-            [op for file in op_files(include) for op in read_definitions(file, include)]
-            for include in (include_folder(), *parser.parse_args().earlier)
-        ]
-    )
+    write([read_release(one) for one in (include_folder(), *parser.parse_args().earlier)])
 
 
 if __name__ == "__main__":

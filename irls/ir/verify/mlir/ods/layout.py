@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from irls.ir.form import Form
 from irls.ir.graph import Operation, Region
-from irls.ir.mlir.formats import FormatError, Step, compile_format, group_name
+from irls.ir.mlir.formats import FormatError, compile_format, group_name
+from irls.ir.mlir.steps import Step
 from irls.ir.models.operation import OpModel
 from irls.syntax.lines import SHAPES_KEPT
 from irls.syntax.masking import REGION_START, STRING
