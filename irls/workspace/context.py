@@ -131,7 +131,7 @@ class Recorder:
 
     @_recorded
     def allows_interposition(self) -> bool:
-        return self._module.allows_interposition()
+        return self._module.symbols.skeleton.allows_interposition
 
     def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
         return self._is_undefined_at(reference, self._place(at))

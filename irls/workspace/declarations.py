@@ -64,9 +64,6 @@ class Declarations:
     def alias(self, name: str) -> str | None:
         return self._skeleton.text(name)
 
-    def allows_interposition(self) -> bool:
-        return self._skeleton.allows_interposition
-
     def table_of(self, index: int, at: int | None = None) -> Table:
         symbols = self.symbols
         return symbols.table_around(at) if index == SKELETON else symbols.function_tables[index]

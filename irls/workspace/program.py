@@ -12,8 +12,9 @@ from irls.dialects.promises import is_replaceable, keywords
 from irls.syntax.outline import Outline
 from irls.text.cancellation import checkpoint
 from irls.workspace.cache import Cache
+from irls.workspace.context import Recorder
 from irls.workspace.linkage import interface, is_declaration, is_local, outermost_table
-from irls.workspace.module import Module
+from irls.workspace.module import SKELETON, Module
 from irls.workspace.project.group import Group, takes_part
 from irls.workspace.symbols import Definition, Table
 
@@ -97,10 +98,10 @@ class Program:
                 continue
             if (symbol := module.symbol(found)) is None:
                 continue
-            op = symbol.op
+            op, context = symbol.op, Recorder(module, SKELETON, module.summaries.of)
             is_copy = "available_externally" in keywords(op, "linkage")
             is_hidden = is_local(op) or has_private_visibility(op)
-            if not (is_copy or is_hidden or is_replaceable(op, module)):
+            if not (is_copy or is_hidden or is_replaceable(op, context)):
                 yield module, found
                 repeated = (one for some in module.symbols.repeated.values() for one in some)
                 yield from ((module, one) for one in repeated if one.name == name)

@@ -130,6 +130,36 @@ def test_an_internal_global_is_not_its_namesake_in_the_caller():
     assert faults("a.ll") == []
 
 
+def test_a_global_that_both_files_see_is_one():
+    caller = CALLER.replace("  call void", "  store ptr %p, ptr @kept\n  call void")
+    callee = FREES.replace(
+        "  call void @free(ptr %p)", "  %q = load ptr, ptr @kept\n  call void @free(ptr %q)"
+    )
+    write({"irls.toml": LINK_ALL, "a.ll": "@kept = external global ptr\n" + caller})
+    write({"b.ll": "@kept = global ptr null\n" + callee})
+    assert faults("a.ll") == FAULT
+
+
+@pytest.mark.parametrize(("flag", "severities"), [("true", ["warning"]), ("false", [])])
+def test_a_constant_argument_decides_in_a_linked_callee(flag, severities):
+    caller = CALLER.replace("@release(ptr)", "@release(ptr, i1)")
+    callee = """\
+declare void @free(ptr)
+define void @release(ptr %p, i1 %owns) {
+  br i1 %owns, label %drop, label %done
+drop:
+  call void @free(ptr %p)
+  br label %done
+done:
+  ret void
+}
+"""
+    write({"irls.toml": LINK_ALL, "a.ll": caller.replace("(ptr %p)", f"(ptr %p, i1 {flag})")})
+    write({"b.ll": callee})
+    findings = irls("check", "--format", "json", "--select", "use-after-free").findings
+    assert [one["severity"] for one in findings] == severities
+
+
 def test_a_function_of_its_own_hides_a_linked_one():
     own = CALLER.replace("declare void @release(ptr)\n", defined("internal", KEEPS))
     write({"irls.toml": LINK_ALL, "a.ll": own, "b.ll": FREES})

@@ -210,6 +210,7 @@ def test_the_index_has_the_files_that_the_command_line_checks(blind):
 def test_a_whole_name_is_found_among_more_matches_than_are_listed(blind):
     blind.write({"a.ll": "".join(f"declare void @f{number}()\n" for number in range(600))})
     blind.write({"b.ll": "declare void @f()", "c.ll": 'define void @"f"() {\n  ret void\n}'})
+    blind.open("b.ll")
     found = blind.symbols("f")
     assert (found[:3], len(found)) == ([("@f", "c.ll"), ("@f", "b.ll"), ("@f0", "a.ll")], 500)
 

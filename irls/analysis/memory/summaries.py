@@ -87,7 +87,7 @@ def _summarizer(calls_left: int, constants: Constants) -> Summarizer[Summary]:
         return SUMMARIZER
     compute = partial(_summarize_for, calls_left - 1, constants)
     nameless = all(isinstance(known, int) for _, known in constants)
-    return Summarizer(compute, SUMMARIZER.seed, "one call", nameless)
+    return Summarizer(compute, SUMMARIZER.seed, "one call", nameless, linkable=nameless)
 
 
 _SUMMARIZERS = partial(_summarizer, _CALLS_FOLLOWED)

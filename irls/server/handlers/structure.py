@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from irls.server.handlers.limits import log_cut
 from irls.server.indexer import listing
 from irls.server.request import HANDLERS, Lane, Request
 from irls.workspace.project.index import Listed, is_exact
+from irls.workspace.project.names import introduced_symbols
 
 MAX_WORKSPACE_SYMBOLS = 500
 
@@ -76,21 +78,32 @@ def _flat(
 def workspace_symbols(
     request: Request, params: lsp.WorkspaceSymbolParams
 ) -> list[lsp.SymbolInformation]:
-    """A name that is the whole query comes first, so that no limit hides it."""
+    """A name that is the whole query comes first, so that no limit hides its definition."""
     query, elsewhere = params.query.strip(), Elsewhere(request)
 
-    def on_disk(found: Iterable[tuple[str, Listed]]) -> Iterator[tuple[str, Listed]]:
-        return ((Path(path).as_uri(), one) for path, one in found if path not in elsewhere.hidden)
-
     opened = [
-        (document.uri, one)
+        (document, one)
         for document in elsewhere.open
         for one in listing(document.snapshot, document.encoding, query)
     ]
-    exact = chain(opened, on_disk(elsewhere.index.called(query)))
-    partial = chain(opened, on_disk(elsewhere.index.containing(query)))
+    defined = cache(lambda one: introduced_symbols(one.outline, one.cache.indexes).defined)
+    exact = [
+        (document.uri, one, one.name in defined(document.snapshot))
+        for document, one in opened
+        if is_exact(one.name, query)
+    ]
+    index, hidden = elsewhere.index, elsewhere.hidden
+    exact += sorted(
+        (_uri(path), one, is_defined)
+        for path, one, is_defined in index.called(query)
+        if path not in hidden
+    )
+    partial = chain(
+        ((document.uri, one) for document, one in opened),
+        ((_uri(path), one) for path, one in index.containing(query) if path not in hidden),
+    )
     matches = chain(
-        (match for match in exact if is_exact(match[1].name, query)),
+        ((uri, one) for uri, one, _ in sorted(exact, key=lambda match: not match[2])),
         (match for match in partial if not is_exact(match[1].name, query)),
     )
     found, cut = at_most(MAX_WORKSPACE_SYMBOLS, matches)
@@ -98,6 +111,10 @@ def workspace_symbols(
         log_cut(request, "the workspace symbols")
     elsewhere.admit_gaps("symbols", is_typed=True)
     return [_information(*match) for match in found]
+
+
+def _uri(path: str) -> str:
+    return Path(path).as_uri()
 
 
 def _information(uri: str, listed: Listed) -> lsp.SymbolInformation:

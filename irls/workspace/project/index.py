@@ -7,7 +7,7 @@ the size of a set, and the collector never looks inside it.
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from irls.text.cancellation import checkpoint
@@ -47,11 +47,11 @@ class Entry(NamedTuple):
     def size(self) -> int:
         return _BYTES_AROUND_AN_ENTRY + sum(map(sys.getsizeof, filter(None, self[1:])))
 
-    def listed(self, text: str) -> Iterator[Listed]:
-        """Those whose rows hold a text, which is in lower case."""
-        if text in self.listing.lower():
+    def listed(self, texts: Sequence[str]) -> Iterator[Listed]:
+        """Those whose rows hold one of the texts, which are in lower case."""
+        if any(map(self.listing.lower().__contains__, texts)):
             for row in self.listing.split("\n"):
-                if row and text in row.lower():
+                if row and any(map(row.lower().__contains__, texts)):
                     name, _, numbers = row.rpartition("\t")
                     yield Listed(name, *map(int, numbers.split()))
 
@@ -99,16 +99,15 @@ class Index:
             if line in entry.defined or line in entry.declared or line in entry.used
         ]
 
-    def called(self, query: str) -> list[tuple[str, Listed]]:
-        """What has exactly this name, with definitions before declarations."""
+    def called(self, query: str) -> Iterator[tuple[str, Listed, bool]]:
+        """What has exactly this name, and whether the file defines it."""
         bare, entries = _bare(query), self.entries.copy()
-        found = [
-            (_joined([one.name]) not in entries[path].defined, path, one)
-            for ending in (("\t", '"\t') if bare else ())
-            for path, one in _listed(entries, bare + ending)
+        endings = (f"{bare}\t", f'{bare}"\t') if bare else ()
+        return (
+            (path, one, _joined([one.name]) in entries[path].defined)
+            for path, one in _listed(entries, *endings)
             if is_exact(one.name, query)
-        ]
-        return [(path, one) for _, path, one in sorted(found)]
+        )
 
     def containing(self, query: str) -> Iterator[tuple[str, Listed]]:
         """What has the query in its name, in any case."""
@@ -117,9 +116,9 @@ class Index:
         return ((path, one) for path, one in found if wanted in one.name.lower())
 
 
-def _listed(entries: dict[str, Entry], text: str) -> Iterator[tuple[str, Listed]]:
+def _listed(entries: dict[str, Entry], *texts: str) -> Iterator[tuple[str, Listed]]:
     for count, (path, entry) in enumerate(entries.items()):
         if not count & 255:
             checkpoint()
-        for one in entry.listed(text):
+        for one in entry.listed(texts):
             yield path, one
