@@ -53,4 +53,4 @@ def test_all_that_is_offered_has_an_effect(editor):
             if buffer.version:
                 buffer.close()
                 buffer = editor.open_text(text, uri)
-    assert run >= {"irls.showPlaces", "irls.openSlice"}
+    assert run >= {"irls.showPlaces", "irls.openSlice", "irls.openAliases"}

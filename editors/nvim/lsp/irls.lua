@@ -8,6 +8,9 @@ local handlers = {
   ["irls.showSlice"] = function(client, params, buffer)
     require("irls.slice").show(client, buffer, "irls/slice", params)
   end,
+  ["irls.showAliases"] = function(client, params, buffer)
+    require("irls.aliases").show(client, buffer, params)
+  end,
   ["irls.showReproducer"] = function(client, params, buffer)
     require("irls.windows").show_reproducer(client, buffer, params)
   end,

@@ -12,13 +12,17 @@ end
 
 vim.api.nvim_set_hl(0, "IrlsDimmed", { link = "Comment", default = true })
 vim.api.nvim_set_hl(0, "IrlsSliceRoot", { link = "LspReferenceText", default = true })
+vim.api.nvim_set_hl(0, "IrlsAliasMust", { link = "DiagnosticOk", default = true })
+vim.api.nvim_set_hl(0, "IrlsAliasPartial", { link = "DiagnosticWarn", default = true })
+vim.api.nvim_set_hl(0, "IrlsAliasMay", { link = "DiagnosticInfo", default = true })
+vim.api.nvim_set_hl(0, "IrlsAliasConflict", { link = "DiagnosticError", default = true })
 
 vim.api.nvim_create_user_command("Irls", function(call)
   require("irls.commands").run(call.fargs)
 end, {
   nargs = "+",
   bar = true,
-  desc = "Slices, reproducers and lenses of MLIR and LLVM IR",
+  desc = "Slices, aliases, reproducers and lenses of MLIR and LLVM IR",
   complete = function(lead, line, column)
     return require("irls.commands").complete(lead, line:sub(1, column))
   end,

@@ -1,6 +1,7 @@
 // The commands of lenses, code actions, menus and the Command Palette.
 
 import * as vscode from "vscode";
+import { AliasMarks } from "./aliasMarks";
 import { Differences } from "./differences";
 import { Dimming } from "./dimming";
 import { GraphPanel } from "./graphPanel";
@@ -14,6 +15,7 @@ const NO_VALUE = "there is no value or operation here";
 
 export function registerCommands(context: vscode.ExtensionContext, server: Server): void {
   const dimming = new Dimming();
+  const marks = new AliasMarks();
   const panel = new GraphPanel(vscode.Uri.joinPath(context.extensionUri, "dist"));
   const differences = new Differences();
   const { token: untilDone } = new vscode.CancellationTokenSource();
@@ -53,6 +55,15 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
     "irls.clearSlice": () => {
       dimming.end();
     },
+    "irls.showAliases": async (argument?: At | vscode.Uri) => {
+      const found = await marks.show(await placeOf(argument), (place, token) =>
+        server.request("irls/aliases", at(place), token),
+      );
+      if (!found) tell("there is no access, pointer or buffer here");
+    },
+    "irls.clearAliases": () => {
+      marks.end();
+    },
     "irls.showSliceGraph": async () => {
       const cursor = await placeOf();
       const shown = dimming.trace?.document === cursor.document ? dimming.trace : undefined;
@@ -78,7 +89,7 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
     },
   };
 
-  context.subscriptions.push(dimming, panel, differences);
+  context.subscriptions.push(dimming, marks, panel, differences);
   for (const [name, run] of Object.entries(commands)) {
     const reporting = (argument: never) => Promise.resolve(run(argument)).catch(tell);
     context.subscriptions.push(vscode.commands.registerCommand(name, reporting));

@@ -37,7 +37,34 @@ export interface Graph {
   direction?: Direction;
 }
 
+export interface AliasReason {
+  kind: string;
+  message: string;
+  claim: boolean;
+  ranges: lsp.Range[];
+}
+
+export interface Aliased {
+  range: lsp.Range;
+  label: string;
+  writes: boolean;
+  result: "must" | "partial" | "may";
+  conflict: boolean;
+  explanation: string;
+  reasons: AliasReason[];
+}
+
+export interface Aliases {
+  title: string;
+  summary: string;
+  version: number;
+  complete: boolean;
+  range: lsp.Range;
+  accesses: Aliased[];
+}
+
 export interface Requests {
+  "irls/aliases": [At, Aliases | null];
   "workspace/executeCommand": [lsp.ExecuteCommandParams, unknown];
   "irls/slice": [At & { direction: Direction; calls: boolean }, Graph | null];
   "irls/provenance": [At, Graph | null];
@@ -51,6 +78,7 @@ export const CLIENT_COMMANDS = [
   "irls.showSlice",
   "irls.showReproducer",
   "irls.showProvenance",
+  "irls.showAliases",
   "irls.showDumpDiff",
   "irls.showConfigurationMistake",
 ];

@@ -1,20 +1,23 @@
-// A slice or a provenance graph that stays on its value while the document is edited.
+// A slice, a provenance graph or a list of aliases that stays on its value while the document is edited.
 
 import * as vscode from "vscode";
 import type { Place } from "./place";
 import type { Graph } from "./protocol";
 
-export type Query = (place: Place, token: vscode.CancellationToken) => Promise<Graph | null>;
+export type Query<Answer = Graph> = (
+  place: Place,
+  token: vscode.CancellationToken,
+) => Promise<Answer | null>;
 
-export interface TraceView {
-  draw(graph: Graph): void;
+export interface TraceView<Answer = Graph> {
+  draw(answer: Answer): void;
   /** The value's line or its document is gone. */
   end(): void;
 }
 
 const PAUSE_MS = 150;
 
-export class Trace implements vscode.Disposable {
+export class Trace<Answer = Graph> implements vscode.Disposable {
   private readonly listeners: vscode.Disposable;
   private offset: number;
   private timer: NodeJS.Timeout | undefined;
@@ -23,8 +26,8 @@ export class Trace implements vscode.Disposable {
 
   constructor(
     { document, position }: Place,
-    readonly query: Query,
-    private readonly view: TraceView,
+    readonly query: Query<Answer>,
+    private readonly view: TraceView<Answer>,
   ) {
     this.document = document;
     this.offset = document.offsetAt(position);
@@ -46,9 +49,9 @@ export class Trace implements vscode.Disposable {
   async refresh(): Promise<boolean> {
     const { token } = (this.pending = new vscode.CancellationTokenSource());
     try {
-      const graph = await this.query(this.place, token);
-      if (graph && !token.isCancellationRequested) this.view.draw(graph);
-      return graph !== null || token.isCancellationRequested;
+      const answer = await this.query(this.place, token);
+      if (answer && !token.isCancellationRequested) this.view.draw(answer);
+      return answer !== null || token.isCancellationRequested;
     } catch (failure) {
       if (token.isCancellationRequested) return true;
       throw failure;

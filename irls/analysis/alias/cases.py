@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import count
 
 from irls.analysis.alias.locations import Location
 from irls.analysis.alias.verdict import Verdict, of_alternatives
@@ -18,6 +19,8 @@ from irls.ir.graph import Value
 
 Pair = tuple[Location, Location]
 
+_FREE_CASES = 4
+_STEPS_OF_A_CASE = 5
 _ITERATIONS = strided(0, UNBOUNDED, 1, 0)
 
 
@@ -25,9 +28,12 @@ def by_cases(
     memory: Memory, pair: Pair, compare: Callable[[Location, Location], Verdict]
 ) -> Verdict | None:
     """Takes phis and selects apart until `compare` is certain. None if it never is."""
-    verdicts: list[Verdict] = []
+    verdicts, visited = list[Verdict](), count()
 
     def visit(case: Pair) -> list[Pair] | Stop:
+        # Many queries may share the body's budget, and each would take all of the walk's.
+        if next(visited) >= _FREE_CASES and not memory.values.budget.spend(_STEPS_OF_A_CASE):
+            return Stop.INTERRUPT
         verdict = compare(*case)
         if verdict.result != "may":
             verdicts.append(verdict)

@@ -39,6 +39,9 @@ def compare_offsets(memory: Memory, first: Location, second: Location) -> Verdic
         return because("may", "unknown-size", message, *places)
     if not distance.constant and first.extent == second.extent:
         return because("must", "same-address", f"both are the same offset from {name}", *places)
+    if not distance.constant and any(_is_bare(memory, one) for one in (first, second)):
+        message = f"the access starts where the pointer points, at one offset from {name}"
+        return because("must", "same-address", message, *places)
     # A run of unknown size is taken to have its first byte, and no more.
     least = [
         extent._replace(size=Linear(1)) if extent.size.terms else extent
@@ -51,6 +54,11 @@ def compare_offsets(memory: Memory, first: Location, second: Location) -> Verdic
     return because(
         "partial", "overlap", f"both are offsets from {name}, {where}, and overlap", *places
     )
+
+
+def _is_bare(memory: Memory, location: Location) -> bool:
+    """A pointer has no size of its own, unlike a buffer."""
+    return not location.is_access and memory.values.views.buffer(location.pointer) is None
 
 
 def are_apart(memory: Memory, first: Location, second: Location, distance: Offsets) -> bool:

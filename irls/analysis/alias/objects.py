@@ -6,7 +6,7 @@ from irls.analysis.alias.distances import are_apart
 from irls.analysis.alias.locations import Location
 from irls.analysis.alias.ranges import floor_of, possible_values
 from irls.analysis.alias.verdict import GAVE_UP, Verdict, because, claimed, of_alternatives
-from irls.analysis.budget import Answer
+from irls.analysis.budget import FREE_STEPS, Answer
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import ESCAPES, STEPS_TO_COMPARE
 from irls.analysis.memory.memory import Memory
@@ -18,6 +18,7 @@ from irls.dialects.promises import dereferenceable
 from irls.ir.graph import Operation, Value
 from irls.ir.types import Pointer
 
+_STEPS_OF_AN_ITEM = 5
 _OWN = ("stack", "heap")
 _ALLOCATED = (*_OWN, "global")
 _FRESH = (("stack", "argument"), ("heap", "argument"))
@@ -70,6 +71,8 @@ class ObjectReasons:
     def _targets(self, location: Location) -> dict[Value, Offsets] | None:
         targets = self._memory.origins.of_base(location.address.base)
         if self._memory.origins.exhausted and not targets.complete:
+            return None
+        if not self._values.budget.affords(len(targets.objects), _STEPS_OF_AN_ITEM):
             return None
         shift = possible_values(self._values, location.address.offset)
         return {one: offsets.plus(shift) for one, offsets in targets.objects.items()}
@@ -174,7 +177,9 @@ class ObjectReasons:
             return GAVE_UP
         # A constant expression is in no order with the escapes.
         is_ordered = op.block is not None and cfg.node_of[op.index] is not None
-        for escape in self._escapes[target]:
+        for steps, escape in enumerate(self._escapes[target]):
+            if steps >= FREE_STEPS and not self._values.budget.spend(_STEPS_OF_AN_ITEM):
+                return GAVE_UP
             if (
                 op.contains(escape.op)
                 or not is_ordered

@@ -69,6 +69,12 @@ class AliasQuery:
     def accesses_memory(self, op: Operation) -> bool:
         return bool(locations(self.memory, op)) or reaches_elsewhere(self.memory, op)
 
+    def is_access(self, op: Operation) -> bool:
+        """Not counting the operations in its regions."""
+        accesses = self.memory.accesses
+        roams = op in accesses.writes_elsewhere or op in accesses.reads_elsewhere
+        return roams or bool(own_locations(self.memory, op))
+
     def writes(self, op: Operation) -> bool:
         """Not counting the operations in its regions."""
         own = own_locations(self.memory, op)

@@ -60,6 +60,7 @@ def ask_pairs(
             first, second = pairs[number]
             other = snapshot.view_at(second.line)
             other_body = body if other == view else other.body
+            body.budget.renew()
             answers[number] = asker.ask(
                 Side(view, body, subject_at(view, body, first)),
                 Side(other, other_body, subject_at(other, other_body, second)),
@@ -75,7 +76,6 @@ class Asker:
     def ask(self, first: Side, second: Side) -> AliasAnswer:
         """The places of its reasons are spans of the document."""
         view = first.view
-        first.body.budget.renew()
         if view == second.view:
             answer = placed(
                 view, first.body.analysis(AliasQuery).ask(first.subject, second.subject)

@@ -12,6 +12,8 @@ from irls.features.content import clipped
 from irls.rules.registry import HINT_RULES, RULE_NAMES
 from irls.server.diagnostics.conversion import diagnostic
 from irls.server.diagnostics.rounds import rule_groups
+from irls.server.handlers.aliases import ACTION_KIND as ALIASES_KIND
+from irls.server.handlers.aliases import alias_actions
 from irls.server.handlers.models import model_actions
 from irls.server.handlers.slices import ACTION_KIND as SLICE_KIND
 from irls.server.handlers.slices import slice_actions
@@ -26,7 +28,9 @@ _FIX_ALL_KIND = "source.fixAll.irls"
 _FIX_ALL_TITLE = "Fix all that irls can fix in this file"
 _QUICK_FIX = lsp.CodeActionKind.QuickFix
 _TITLE_LENGTH = 120
-_OPTIONS = lsp.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _FIX_ALL_KIND, SLICE_KIND])
+_OPTIONS = lsp.CodeActionOptions(
+    code_action_kinds=[_QUICK_FIX, _FIX_ALL_KIND, SLICE_KIND, ALIASES_KIND]
+)
 
 
 @attrs.define
@@ -62,6 +66,8 @@ def code_actions(
     actions += (
         one for one in slice_actions(request, span) if not only or _is_among(one.kind, params)
     )
+    if not only or _is_among(ALIASES_KIND, params):
+        actions += alias_actions(request, span)
     if request.client.takes_action_literals:
         return actions
     return list(filter(None, (_as_command(request, one) for one in actions)))

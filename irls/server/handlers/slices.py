@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 import attrs
@@ -143,15 +144,17 @@ def _action(title: str, name: str, params: object) -> lsp.CodeAction:
     return lsp.CodeAction(title, ACTION_KIND, command=command(title, name, params))
 
 
-def _graph(document: Document, diagram: Diagram) -> dict[str, object]:
-    def range_of(span: Span) -> dict[str, object]:
-        # lsprotocol takes several times longer to convert its own classes.
-        start, end = document.lsp_position(span.start), document.lsp_position(span.end)
-        return {
-            "start": {"line": start.line, "character": start.character},
-            "end": {"line": end.line, "character": end.character},
-        }
+def plain_range(document: Document, span: Span) -> dict[str, object]:
+    """lsprotocol takes several times longer to convert its own classes."""
+    start, end = document.lsp_position(span.start), document.lsp_position(span.end)
+    return {
+        "start": {"line": start.line, "character": start.character},
+        "end": {"line": end.line, "character": end.character},
+    }
 
+
+def _graph(document: Document, diagram: Diagram) -> dict[str, object]:
+    range_of = partial(plain_range, document)
     nodes = [
         {"id": number, "kind": node.kind, "label": node.label, "range": range_of(node.span)}
         | {"function": node.function, "object": node.is_object}

@@ -1,8 +1,10 @@
 -- The subcommands of :Irls, and their completion.
 
+local aliases = require("irls.aliases")
 local lenses = require("irls.lenses")
 local server = require("irls.server")
 local slice = require("irls.slice")
+local trace = require("irls.trace")
 local windows = require("irls.windows")
 
 local M = {}
@@ -38,10 +40,11 @@ local subcommands = {
       slice.show(client, buffer, "irls/provenance", params)
     end),
   },
+  aliases = { run = at_cursor(aliases.show) },
   clear = {
     run = function()
       local owner = vim.fn.getloclist(0, { filewinid = 0 }).filewinid or 0
-      slice.close(vim.api.nvim_win_get_buf(owner))
+      trace.close(vim.api.nvim_win_get_buf(owner))
     end,
   },
   reproducer = {

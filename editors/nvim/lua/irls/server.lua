@@ -2,6 +2,11 @@
 
 local M = {}
 
+local SUBJECTS = {
+  ["irls/provenance"] = "pointer or buffer",
+  ["irls/aliases"] = "access, pointer or buffer",
+}
+
 function M.warn(message)
   vim.notify("irls: " .. message, vim.log.levels.WARN)
 end
@@ -30,7 +35,7 @@ function M.request(client, buffer, method, params, on_result)
     if result then
       on_result(result)
     else
-      local subject = method == "irls/provenance" and "pointer or buffer" or "value or operation"
+      local subject = SUBJECTS[method] or "value or operation"
       M.warn(failure and failure.message or ("there is no %s here"):format(subject))
     end
   end, buffer)
