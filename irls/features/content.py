@@ -10,6 +10,9 @@ from irls.ir.graph import Operation, Use, Value
 from irls.text.span import Position, Span
 from irls.workspace.snapshot import Snapshot, View
 
+TITLE_LENGTH = 100
+"""Of a lens."""
+
 
 @dataclass(frozen=True, slots=True)
 class Cursor:

@@ -7,6 +7,7 @@ from irls.analysis.alias.ranges import floor_of, possible_values, wrapped_values
 from irls.analysis.alias.verdict import Verdict, because
 from irls.analysis.budget import Answer
 from irls.analysis.memory.memory import Memory
+from irls.analysis.paths.paths import Paths
 from irls.analysis.pointers.naming import name_of, place_of, spell_bytes
 from irls.analysis.scalar.extents import meet
 from irls.analysis.scalar.linear import Linear
@@ -15,11 +16,13 @@ from irls.analysis.scalar.offsets import Offsets
 from irls.ir.graph import Value
 
 
-def compare_offsets(memory: Memory, first: Location, second: Location) -> Verdict:
+def compare_offsets(memory: Memory, paths: Paths, first: Location, second: Location) -> Verdict:
     """The two have one base."""
     base = first.address.base
     anchor = base.slot if isinstance(base, Merge) else base
     name = f"what `{anchor.name}` holds" if isinstance(base, Merge) else f"`{name_of(anchor)}`"
+    if path := paths.spelled(anchor):
+        name += f" ({path})"
     distance = second.address.offset.minus(first.address.offset)
     places = (place_of(anchor),)
     if first.extent is None or second.extent is None:

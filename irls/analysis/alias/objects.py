@@ -10,6 +10,7 @@ from irls.analysis.budget import FREE_STEPS, Answer
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import ESCAPES, STEPS_TO_COMPARE
 from irls.analysis.memory.memory import Memory
+from irls.analysis.paths.paths import Paths
 from irls.analysis.pointers.naming import kind_of, name_of, place_of, spell_bytes
 from irls.analysis.pointers.objects import is_understood
 from irls.analysis.scalar.offsets import Offsets
@@ -24,12 +25,9 @@ _ALLOCATED = (*_OWN, "global")
 _FRESH = (("stack", "argument"), ("heap", "argument"))
 
 
-def _named(target: Value) -> str:
-    return f"`{name_of(target)}` ({kind_of(target)})"
-
-
 class ObjectReasons:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, paths: Paths) -> None:
+        self._paths = paths
         self._memory = memory
         self._values = memory.values
         self._escapes: dict[Value, list[Access]] = {}
@@ -59,6 +57,9 @@ class ObjectReasons:
             verdict = self._hidden_from(target, op, "this operation")
             verdicts += [verdict] if verdict and verdict.result == "no" else [obstacle, verdict]
         return of_alternatives(filter(None, verdicts))
+
+    def _named(self, target: Value) -> str:
+        return f"`{name_of(target)}` ({self._paths.spelled(target) or kind_of(target)})"
 
     def _why_roaming(self, op: Operation) -> str:
         name, summary = calls.callee(op), self._memory.accesses.calls.get(op)
@@ -93,9 +94,11 @@ class ObjectReasons:
         repeats = target.block is not None and self._values.cfg.repeats(target.block)
         is_fixed = self._storage(target) in _ALLOCATED or not repeats
         if is_fixed and is_understood(target) and are_apart(self._memory, first, second, distance):
-            message = f"both may be in {_named(target)}, but at disjoint offsets"
+            message = f"both may be in {self._named(target)}, but at disjoint offsets"
             return because("no", "offsets", message, place_of(target))
-        return because("may", "same-object", f"both may be in {_named(target)}", place_of(target))
+        return because(
+            "may", "same-object", f"both may be in {self._named(target)}", place_of(target)
+        )
 
     def _between(self, *sides: tuple[Value, Location]) -> Verdict:
         obstacles = []
@@ -121,7 +124,7 @@ class ObjectReasons:
                 return because("no", "null", f"`{name_of(one)}` points to no object", places[0])
             return None
         if (kind in _ALLOCATED and other_kind in _ALLOCATED) or (kind, other_kind) in _FRESH:
-            message = f"{_named(one)} and {_named(other)} are distinct objects"
+            message = f"{self._named(one)} and {self._named(other)} are distinct objects"
             return because("no", "distinct-objects", message, *places)
         if kind in _ALLOCATED and (small := self._too_small(one, other, theirs)):
             return small
@@ -131,7 +134,7 @@ class ObjectReasons:
             )
             return claimed("noalias", message, *places)
         if other_kind == "unknown" and other.op is not None and is_understood(other):
-            return self._hidden_from(one, other.op, _named(other))
+            return self._hidden_from(one, other.op, self._named(other))
         return None
 
     def _is_noalias(self, target: Value) -> bool:
@@ -145,7 +148,7 @@ class ObjectReasons:
         if size is None or size.terms or not theirs.is_access or size.constant >= needed:
             return None
         message = (
-            f"{_named(target)} has {spell_bytes(size.constant)}, "
+            f"{self._named(target)} has {spell_bytes(size.constant)}, "
             f"and the other object has at least {needed}"
         )
         return because("no", "object-size", message, place_of(target))
@@ -160,7 +163,7 @@ class ObjectReasons:
             return None
         message = (
             f"`{theirs.pointer.name}` is at least {spell_bytes(floor.least)} into its object, "
-            f"and the other ends before that in {_named(target)}"
+            f"and the other ends before that in {self._named(target)}"
         )
         return because("no", "offsets", message, place_of(theirs.pointer), place_of(target))
 
@@ -186,11 +189,11 @@ class ObjectReasons:
                 or cfg.reaches(escape.op, op) is not Answer.NO
                 or detours.may_overtake(escape.op, op)
             ):
-                message = f"{_named(target)} escapes here, so {name} may reach it"
+                message = f"{self._named(target)} escapes here, so {name} may reach it"
                 return because("may", "escapes", message, escape.op.span)
         when = "has not escaped before" if self._escapes[target] else "never escapes to"
         if is_own:
-            message = f"{_named(target)} {when} {name}"
+            message = f"{self._named(target)} {when} {name}"
             return because("no", "not-escaped", message, place_of(target), op.span)
         message = f"`{target.name}` is a `noalias` argument, and {when} {name}"
         return claimed("noalias", message, place_of(target), op.span)
@@ -205,6 +208,9 @@ class ObjectReasons:
         if kinds == {"argument", "global"}:
             message = f"of {names}, the argument is not `noalias`, and may point to the global"
             return because("may", "arguments", message, *places)
+        if (path := self._paths.spelled(one)) and path == self._paths.spelled(other):
+            message = f"{names} are both loaded as {path}, but need not be equal"
+            return because("may", "unknown-origin", message, *places)
         vague = [target for target in (one, other) if self._storage(target) == "unknown"] or [one]
-        message = f"it is not known where {' or '.join(map(_named, vague))} points"
+        message = f"it is not known where {' or '.join(map(self._named, vague))} points"
         return because("may", "unknown-origin", message, *map(place_of, vague))

@@ -29,6 +29,7 @@ from irls.analysis.body import Body
 from irls.analysis.cfg.graph import Cfg, Node
 from irls.analysis.memory.aliasing import STEPS_TO_COMPARE
 from irls.analysis.memory.summaries import memory_as_written
+from irls.analysis.paths.paths import Paths
 from irls.ir.graph import Operation
 from irls.ir.models.memory import NO_DETAILS
 
@@ -64,7 +65,8 @@ class AliasQuery:
     def __init__(self, body: Body) -> None:
         self.memory = memory_as_written(body)
         self.claims = Claims(body.context.alias)
-        self._objects = ObjectReasons(self.memory)
+        self._paths = body.analysis(Paths)
+        self._objects = ObjectReasons(self.memory, self._paths)
 
     def accesses_memory(self, op: Operation) -> bool:
         return bool(locations(self.memory, op)) or reaches_elsewhere(self.memory, op)
@@ -144,7 +146,7 @@ class AliasQuery:
 
     def _compare_as_they_are(self, first: Location, second: Location) -> Verdict:
         if first.address.base is second.address.base:
-            return compare_offsets(self.memory, first, second)
+            return compare_offsets(self.memory, self._paths, first, second)
         return self._objects.compare(first, second)
 
     def _compare_across_iterations(self, first: Location, second: Location) -> Verdict:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from irls.analysis.body import Body
 from irls.analysis.memory.summaries import memory_as_written
+from irls.analysis.paths.paths import Paths
 from irls.analysis.pointers.naming import name_of
 from irls.analysis.pointers.objects import Targets, underlying_objects
 from irls.analysis.pointers.recognition import Pointers
@@ -29,7 +30,8 @@ def objects_facts(places: Places, body: Body) -> Iterator[Record]:
         # Origins have one object for a global, where upstream has one for each address of it.
         own = {name: one for one in targets.objects if (name := name_of(one))[0] == "@"}
         origins = memory_as_written(body).origins.of(value).objects
-        yield {
+        paths = (route.text for one in origins for route in body.analysis(Paths).of(one))
+        record: Record = {
             "kind": "objects",
             "value": place(value),
             "objects": list(map(place, targets.objects)),
@@ -37,6 +39,9 @@ def objects_facts(places: Places, body: Body) -> Iterator[Record]:
             "offsets": _known_offsets(targets),
             "origins": [place(own.get(name_of(one), one)) for one in origins],
         }
+        if listed := list(dict.fromkeys(paths)):
+            record["paths"] = listed
+        yield record
 
 
 def _known_offsets(targets: Targets) -> list[int] | None:

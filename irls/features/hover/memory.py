@@ -11,8 +11,9 @@ from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.reaching import stored_value
 from irls.analysis.memory.summaries import memory_as_written
+from irls.analysis.paths.grouping import Shown, grouped
+from irls.analysis.paths.paths import Paths
 from irls.analysis.pointers.naming import (
-    in_order,
     kind_of,
     name_of,
     place_of,
@@ -50,10 +51,10 @@ def sections(cursor: Cursor) -> Iterator[HoverSection]:
     if value is not None and _is_pointer(cursor, value):
         memory = memory_as_written(body)
         objects, origins = underlying_objects(body).of(value), memory.origins.of(value)
-        yield HoverSection("Underlying objects", _objects(view, memory, objects))
+        yield HoverSection("Underlying objects", _objects(cursor, objects))
         if list(map(name_of, origins.objects)) != list(map(name_of, objects.objects)):
             title = "Origins, through memory" if origins.through_memory else "Origins"
-            yield HoverSection(title, _objects(view, memory, origins))
+            yield HoverSection(title, _objects(cursor, origins))
         target = memory.origins.address(value).base
         if (
             isinstance(target, Value)
@@ -97,11 +98,14 @@ def _span(view: View, target: Value) -> Span | None:
     return view.place(definition) if definition else None
 
 
-def _objects(view: View, memory: Memory, targets: Targets) -> tuple[Entry, ...]:
-    entries = []
-    for target, offsets in in_order(targets.objects, _ENTRIES_MADE):
+def _objects(cursor: Cursor, targets: Targets) -> tuple[Entry, ...]:
+    view, memory, entries = cursor.view, memory_as_written(cursor.body), []
+    for shown in grouped(cursor.body.analysis(Paths), targets.objects, _ENTRIES_MADE):
+        (target, *others), offsets = shown.objects, shown.offsets
         size = memory.allocations.size(target)
         remarks = [kind_of(target)]
+        if shown.path:
+            remarks = [f"loaded as `{target.name}`" + f" and {len(others):,} more" * bool(others)]
         if not is_understood(target):
             remarks = ["incomplete: irls does not know what flows into this value"]
         if size is not None and not size.terms:
@@ -109,7 +113,7 @@ def _objects(view: View, memory: Memory, targets: Targets) -> tuple[Entry, ...]:
         if spelled := spell_offsets(offsets):
             remarks.append("offset unknown" if spelled == "+?" else f"offset {spelled}")
         is_result = target.kind is ValueKind.RESULT
-        code = target.statement.text if is_result else name_of(target)
+        code = shown.path or (target.statement.text if is_result else name_of(target))
         entries.append(Entry(code, ", ".join(remarks), _span(view, target)))
     if not targets.complete and all(map(is_understood, targets.objects)):
         entries.append(Entry(remark="incomplete: there are too many objects to follow them all"))
@@ -195,6 +199,12 @@ def _as_written(view: View, value: Value) -> str:
     return f"{value.name} = {constant}" if constant else value.name
 
 
+def _in_prose(shown: Shown) -> str:
+    target = shown.objects[0]
+    name = f"`{shown.path}`" if shown.path else f"`{name_of(target)}` ({kind_of(target)})"
+    return f"{name} {spell_offsets(shown.offsets)}".rstrip()
+
+
 def _passed(view: View, parameter: int) -> Iterator[Entry]:
     callers = view.module.calls.callers(view.index)
     for caller in map(view.sibling, callers[:_CALLERS_SEARCHED]):
@@ -205,13 +215,9 @@ def _passed(view: View, parameter: int) -> Iterator[Entry]:
             if definition is None or definition.function != view.index:
                 continue
             for use in calls.arguments(op)[parameter : parameter + 1]:
-                objects = in_order(
-                    memory_as_written(body).origins.of(use.value).objects, _OBJECTS_PASSED
-                )
-                spelled = " or ".join(
-                    f"`{name_of(one)}` ({kind_of(one)}) {spell_offsets(offsets)}".rstrip()
-                    for one, offsets in objects
-                )
+                objects = memory_as_written(body).origins.of(use.value).objects
+                shown = grouped(body.analysis(Paths), objects, _OBJECTS_PASSED)
+                spelled = " or ".join(map(_in_prose, shown))
                 yield Entry(caller.unit.name or "", spelled, caller.absolute(use.span))
     if len(callers) > _CALLERS_SEARCHED:
         yield Entry(remark=f"{len(callers) - _CALLERS_SEARCHED:,} more functions name it")

@@ -8,13 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from irls.analysis.body import Body
-from irls.features.content import Lens, clipped
+from irls.features.content import TITLE_LENGTH, Lens, clipped
 from irls.features.navigation.occurrences import has_values
 from irls.text.span import Span
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
-
-_TITLE_LENGTH = 200
 
 _log = logging.getLogger(__name__)
 
@@ -43,7 +41,7 @@ def unit_lenses(view: View, show_all: bool) -> tuple[Lens, ...]:
 
 
 def title(lens: Lens) -> str:
-    return clipped(lens.title, _TITLE_LENGTH)
+    return clipped(lens.title, TITLE_LENGTH)
 
 
 def places(view: View, lens: Lens) -> list[Span]:

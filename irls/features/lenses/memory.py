@@ -2,56 +2,93 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from irls.analysis.body import Body
 from irls.analysis.memory.summaries import memory_as_written
+from irls.analysis.paths.grouping import Shown, grouped
+from irls.analysis.paths.paths import Paths
+from irls.analysis.paths.route import shortened
 from irls.analysis.pointers.naming import in_order, kind_of, name_of, place_of, spell_offsets
-from irls.analysis.pointers.objects import Targets
 from irls.analysis.pointers.recognition import Pointers
+from irls.analysis.scalar.mem2reg import Term
 from irls.analysis.scalar.offsets import Offsets
-from irls.features.content import Lens, clipped
+from irls.features.content import TITLE_LENGTH, Lens, clipped
 from irls.ir.graph import Value, ValueKind
 from irls.text.cancellation import checkpoint
+from irls.text.span import Span
 
 _OBJECTS_NAMED = 4
+_OBJECTS_GROUPED = 500
 _PLACES_KEPT = 100
 _NAME_LENGTH = 40
+_OWN_NAME_LENGTH = 30
+
+
+class _Origins(NamedTuple):
+    """Those of a base, which all the pointers that are computed from it share."""
+
+    first: list[Shown]
+    count: int
+    places: tuple[Span | str, ...]
 
 
 def lenses(body: Body, show_all: bool) -> tuple[Lens, ...]:
-    pointers, found = body.analysis(Pointers), []
+    pointers, found, by_base = body.analysis(Pointers), [], dict[Term, _Origins]()
     for number, value in enumerate(body.graph.values):
         if not number & 63:
             checkpoint()
         if value.slot < 0 or value not in pointers:
             continue
-        targets = memory_as_written(body).origins.of(value)
-        if show_all or not _is_obvious(value, targets):
-            places = tuple(place_of(one) for one, _ in in_order(targets.objects, _PLACES_KEPT))
-            found.append(Lens(value.span, _title(value, targets), places))
+        memory = memory_as_written(body)
+        base, offset, through_memory = memory.origins.address(value)
+        targets = memory.origins.of_base(base)
+        if not show_all and _is_obvious(body.analysis(Paths), value, targets.objects):
+            continue
+        if base not in by_base:
+            by_base[base] = _origins(body.analysis(Paths), targets.objects)
+        notes = ", via memory" * (through_memory or targets.through_memory)
+        notes += ", incomplete" * (not targets.complete)
+        title = _title(value, by_base[base], memory.values.inductions.values(offset), notes)
+        found.append(Lens(value.span, title, by_base[base].places))
     return tuple(sorted(found, key=lambda lens: lens.span))
 
 
-def _is_obvious(value: Value, targets: Targets) -> bool:
-    """It is its own object, or a getelementptr whose own text names the object."""
+def _origins(paths: Paths, objects: dict[Value, Offsets]) -> _Origins:
+    shown = grouped(paths, objects, _OBJECTS_GROUPED)
+    count = len(shown) + max(len(objects) - _OBJECTS_GROUPED, 0)
+    places = tuple(place_of(one) for one, _ in in_order(objects, _PLACES_KEPT))
+    return _Origins(shown[:_OBJECTS_NAMED], count, places)
+
+
+def _is_obvious(paths: Paths, value: Value, objects: dict[Value, Offsets]) -> bool:
+    """Its own text says as much: it is its own object, or one step from the one that it names."""
     op = value.op
-    if value in targets.objects or not targets.objects or (op and op.model.addresses):
+    if not objects or (op and op.model.addresses):
         return True
+    source = name_of(op.operands[0].value) if op and op.operands else None
+    if value in objects:
+        return all(route.text == f"{source}→[+0]" for route in paths.of(value))
     if op is None or op.model.memory is None or op.model.memory.offset != "element":
         return False
-    return bool(op.operands) and [name_of(op.operands[0].value)] == list(
-        map(name_of, targets.objects)
-    )
+    return len(objects) == 1 and [source] == list(map(name_of, objects))
 
 
-def _title(value: Value, targets: Targets) -> str:
-    named = [_spell(*item) for item in in_order(targets.objects, _OBJECTS_NAMED)]
-    if len(targets.objects) > len(named):
-        named.append(f"{len(targets.objects) - len(named)} more")
-    notes = ["via memory"] * targets.through_memory + ["incomplete"] * (not targets.complete)
-    return ", ".join([f"{value.name} → {' | '.join(named) or 'nothing'}", *notes])
+def _title(value: Value, origins: _Origins, shift: Offsets, notes: str) -> str:
+    """It names as many as fit. If not even one does, that one is shortened."""
+    start = f"{clipped(value.name, _OWN_NAME_LENGTH)} → "
+    named = [_spell(one, shift) for one in origins.first] or ["nothing"]
+    while True:
+        more = origins.count - len(named)
+        end = (f" | {more} more" if more > 0 else "") + notes
+        room, text = TITLE_LENGTH - len(start) - len(end), " | ".join(named)
+        if len(text) <= room or len(named) == 1:
+            return start + shortened(text, room) + end
+        named.pop()
 
 
-def _spell(target: Value, offsets: Offsets) -> str:
-    name = clipped(name_of(target), _NAME_LENGTH)
-    kind = "" if target.kind is ValueKind.CONSTANT else f"({kind_of(target)})"
-    return " ".join(filter(None, (name, kind, spell_offsets(offsets))))
+def _spell(shown: Shown, shift: Offsets) -> str:
+    target, offsets = shown.objects[0], spell_offsets(shown.offsets.plus(shift))
+    kind = "" if shown.path or target.kind is ValueKind.CONSTANT else f"({kind_of(target)})"
+    name = shown.path or clipped(name_of(target), _NAME_LENGTH)
+    return " ".join(filter(None, (name, kind, offsets)))

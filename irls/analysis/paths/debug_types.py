@@ -1,0 +1,174 @@
+"""Finds the member of a source type that holds a pointer at some offset."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irls.ir.attributes import UNIT
+from irls.ir.llvm.debug_records import fields, is_method
+from irls.ir.llvm.terms import definition
+from irls.ir.terms import Aliases, Term
+
+_TRANSPARENT = ("typedef", "const_type", "volatile_type", "restrict_type", "atomic_type")
+_POINTERS = {"pointer_type": "->", "reference_type": ".", "rvalue_reference_type": "."}
+_OVERLAID = ("union_type", "variant_part")
+_TYPES_VISITED = 200
+"""Malformed metadata may form a cycle, and unions of unions multiply."""
+
+
+class Pointee(NamedTuple):
+    type: Term | None
+    accessor: str
+    """`->` behind a pointer, and `.` for a reference or a variable's own memory."""
+
+
+class Distance(NamedTuple):
+    """A constant number of bytes, plus any multiple of each stride."""
+
+    constant: int
+    strides: tuple[int, ...] = ()
+
+
+class Held(NamedTuple):
+    selectors: tuple[str, ...]
+    """Such as `.next` and `[2]`."""
+    pointee: Pointee
+
+
+class _Member(NamedTuple):
+    offset: int
+    selectors: tuple[str, ...]
+    type: Term | None
+
+
+class _Type(NamedTuple):
+    node: Term | None
+    tag: str
+    size: int
+    base: Term | None
+    elements: Term | None
+
+
+_Search = tuple[Term | None, Distance, tuple[str, ...]]
+
+
+class DebugTypes:
+    """A node is read only when a path goes through it."""
+
+    def __init__(self, aliases: Aliases) -> None:
+        self._aliases = aliases
+        self._types: dict[Term | None, _Type] = {}
+        self._members: dict[Term | None, list[_Member]] = {}
+
+    def are_same(self, first: Term | None, second: Term | None) -> bool:
+        return self._type(first).node is self._type(second).node
+
+    def pointers_at(self, type_: Term | None, distance: Distance) -> list[Held]:
+        """There are several in a union."""
+        found, pending = list[Held](), list[_Search]([(type_, distance, ())])
+        for _ in range(_TYPES_VISITED):
+            if not pending:
+                return found
+            term, at, selectors = pending.pop()
+            kind = self._type(term)
+            if kind.tag in _POINTERS:
+                if at == Distance(0):
+                    found.append(Held(selectors, Pointee(kind.base, _POINTERS[kind.tag])))
+            elif kind.tag == "array_type":
+                pending += self._in_array(kind, at, selectors)
+            else:
+                pending += reversed(list(self._in_members(kind, at, selectors)))
+        return []
+
+    def pointers_beside(self, type_: Term | None, distance: Distance) -> list[Held]:
+        """The same, in an array of that type, as in `p[1].next`."""
+        if not (size := self._type(type_).size):
+            return []
+        index, rest = _indexed(distance, size)
+        found = self.pointers_at(type_, rest)
+        return [one._replace(selectors=(index, *one.selectors)) for one in found]
+
+    def _in_array(self, array: _Type, at: Distance, selectors: tuple[str, ...]) -> list[_Search]:
+        ranges = self._listed(array.elements)
+        counts = [fields(one, self._aliases).get("count", UNIT).integer for one in ranges]
+        sizes = [self._type(array.base).size]
+        for count in reversed(counts[1:]):
+            sizes.append(sizes[-1] * (count or 0))
+        # An array of one element or none is how C ends a struct of varying size.
+        is_bounded = bool(counts) and (counts[0] or 0) > 1
+        if min(sizes) <= 0 or at.constant < 0 or (is_bounded and at.constant >= array.size):
+            return []
+        for size in reversed(sizes):
+            index, at = _indexed(at, size)
+            selectors += (index,)
+        return [(array.base, at, selectors)]
+
+    def _in_members(
+        self, whole: _Type, at: Distance, selectors: tuple[str, ...]
+    ) -> Iterator[_Search]:
+        members = self._members_of(whole)
+        stop = bisect_right(members, at.constant, key=lambda member: member.offset)
+        start = 0
+        if stop and whole.tag not in _OVERLAID:
+            # Empty base classes share their offset with a member.
+            last = members[stop - 1].offset
+            start = bisect_right(members, last - 1, key=lambda member: member.offset)
+        for offset, own, type_ in members[start:stop][:_TYPES_VISITED]:
+            yield type_, Distance(at.constant - offset, at.strides), selectors + own
+
+    def _members_of(self, whole: _Type) -> list[_Member]:
+        if whole.node not in self._members:
+            listed = (
+                one for one in self._listed(whole.elements) if not is_method(one, self._aliases)
+            )
+            members = filter(None, map(self._member, listed))
+            self._members[whole.node] = sorted(members, key=lambda member: member.offset)
+        return self._members[whole.node]
+
+    def _member(self, element: Term) -> _Member | None:
+        stated = fields(element, self._aliases)
+        tag, name = _tag(stated), stated.get("name", UNIT).word
+        if tag == "variant_part":
+            return _Member(0, (), element)
+        # Neither a static member nor a virtual base is at its stated offset.
+        is_elsewhere = not {"DIFlagStaticMember", "DIFlagVirtual"}.isdisjoint(
+            _flags(stated.get("flags", UNIT))
+        )
+        if tag not in ("member", "inheritance") or is_elsewhere:
+            return None
+        offset = (stated.get("offset", UNIT).integer or 0) // 8
+        return _Member(offset, (f".{name}",) if name else (), stated.get("baseType"))
+
+    def _listed(self, elements: Term | None) -> tuple[Term, ...]:
+        return definition(elements, self._aliases).listed if elements else ()
+
+    def _type(self, term: Term | None) -> _Type:
+        """Without its typedefs and qualifiers."""
+        if term not in self._types:
+            node, stated = term, fields(term, self._aliases)
+            for _ in range(_TYPES_VISITED):
+                if _tag(stated) not in _TRANSPARENT:
+                    break
+                node = stated.get("baseType")
+                stated = fields(node, self._aliases)
+            size = (stated.get("size", UNIT).integer or 0) // 8
+            base, elements = stated.get("baseType"), stated.get("elements")
+            self._types[term] = _Type(node, _tag(stated), size, base, elements)
+        return self._types[term]
+
+
+def _tag(stated: dict[str, Term]) -> str:
+    return (stated.get("tag", UNIT).word or "").removeprefix("DW_TAG_")
+
+
+def _flags(term: Term) -> list[str]:
+    return [term.word] if term.word else [flag for part in term.parts() for flag in _flags(part)]
+
+
+def _indexed(at: Distance, size: int) -> tuple[str, Distance]:
+    """The subscript of an element of this size, and the distance within it."""
+    index, rest = divmod(at.constant, size)
+    strides = tuple(stride for stride in at.strides if stride % size)
+    return f"[{index}]" if strides == at.strides else "[*]", Distance(rest, strides)
