@@ -43,7 +43,9 @@ def write_files(root, count):
     (root / ".gitignore").write_text("build/\n*.o\n")
     paths = []
     for n in range(count):
-        paths.append(root / f"part{n // FILES_IN_A_FOLDER}" / f"file{n}.{'mlir' if n % 2 else 'll'}")
+        paths.append(
+            root / f"part{n // FILES_IN_A_FOLDER}" / f"file{n}.{'mlir' if n % 2 else 'll'}"
+        )
         paths[-1].parent.mkdir(exist_ok=True)
         paths[-1].write_text((MLIR if n % 2 else LLVM).format(n=n, next=(n + 1) % count))
     return paths

@@ -109,6 +109,24 @@ def test_paths_start_at_globals_allocations_and_calls_and_take_variable_indices(
     }
 
 
+def test_a_path_goes_through_what_a_callee_loads():
+    assert (
+        shown("""
+        define ptr @second(ptr %s) {
+          %at = getelementptr i8, ptr %s, i64 8
+          %held = load ptr, ptr %at
+          ret ptr %held
+        }
+        define ptr @f(ptr %p) {$0
+          %got = call ptr @second(ptr %p)
+          %inner = load ptr, ptr %got
+          ret ptr %inner
+        }
+    """)["%inner"]
+        == "%p→[+8]→[+0]"
+    )
+
+
 def test_a_loop_is_said_briefly():
     source = """
         define void @f(ptr %head, i1 %c) {

@@ -11,6 +11,7 @@ from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import ESCAPES, STEPS_TO_COMPARE
 from irls.analysis.memory.memory import Memory
 from irls.analysis.paths.paths import Paths
+from irls.analysis.pointers.inner import Inner
 from irls.analysis.pointers.naming import kind_of, name_of, place_of, spell_bytes
 from irls.analysis.pointers.objects import is_understood
 from irls.analysis.scalar.offsets import Offsets
@@ -59,7 +60,10 @@ class ObjectReasons:
         return of_alternatives(filter(None, verdicts))
 
     def _named(self, target: Value) -> str:
-        return f"`{name_of(target)}` ({self._paths.spelled(target) or kind_of(target)})"
+        path = self._paths.spelled(target)
+        if path and isinstance(target, Inner):
+            return path
+        return f"`{name_of(target)}` ({path or kind_of(target)})"
 
     def _why_roaming(self, op: Operation) -> str:
         name, summary = calls.callee(op), self._memory.accesses.calls.get(op)

@@ -77,9 +77,14 @@ class Paths:
 
     def _address_read(self, target: Value) -> Address | None:
         op, origins = target.op, self._memory.origins
-        if op is None or op.model.memory is None or not op.model.memory.loads or target.index:
+        if op is None or origins.address(target).base is not target:
             return None
-        if origins.address(target).base is not target or origins.choices(target) is not None:
+        if origins.choices(target) is not None:
+            return None
+        # A callee or a copy may load it, and then no value of the text holds it.
+        if (read := self._memory.forwarding.read_of(target)) is not None:
+            return read.address
+        if op.model.memory is None or not op.model.memory.loads or target.index:
             return None
         reads = (one for one in self._memory.aliasing.by_op.get(op, ()) if one.kind == "read")
         return next((read.address for read in reads), None)

@@ -105,7 +105,8 @@ def _objects(cursor: Cursor, targets: Targets) -> tuple[Entry, ...]:
         size = memory.allocations.size(target)
         remarks = [kind_of(target)]
         if shown.path:
-            remarks = [f"loaded as `{target.name}`" + f" and {len(others):,} more" * bool(others)]
+            where = f"as `{target.name}`" if target.slot >= 0 else "by this operation"
+            remarks = [f"loaded {where}" + f" and {len(others):,} more" * bool(others)]
         if not is_understood(target):
             remarks = ["incomplete: irls does not know what flows into this value"]
         if size is not None and not size.terms:
