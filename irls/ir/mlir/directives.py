@@ -52,6 +52,8 @@ _SIGNATURE = (
     f"`(` list(one-of(typed-arg attr-dict | {_RESULT} | `...`)) `)` "
     f"(`->` one-of(`(` list({_RESULT}) `)` | a-type))?"
 )
+_SWITCH = f"`default` `:` {_destination('2')} oilist(`,` integer `:` {_destination('6')})"
+_MODIFIED = f"(word `,`)? {_typed('1')}"
 _CASES = "oilist(`case` integer $1)"
 _INITIAL_VALUE = "a-type (`=` attribute)?"
 _DEVICE = "(`[` attribute `]`)?"
@@ -95,8 +97,7 @@ _DEFINITIONS = {
     "acc.VarPtrType": "type($0) `)` (`varType` `(` a-type `)`)?",
     "acc.WaitClause": f"(`(` (attribute (`,`)?)? list({_SEGMENT}) `)`)?",
     "async.AwaitResultType": "type($0)",
-    "cf.SwitchOpCases": f"`default` `:` {_destination('2')} "
-    f"oilist(`,` integer `:` {_destination('6')})",
+    "cf.SwitchOpCases": _SWITCH,
     "emitc.EmitCFieldOpTypeAndInitialValue": _INITIAL_VALUE,
     "emitc.EmitCGlobalOpTypeAndInitialValue": _INITIAL_VALUE,
     "emitc.Induction": "untyped-arg",
@@ -107,24 +108,33 @@ _DEFINITIONS = {
     "gpu.LaunchDimType": "(`:` type($0))?",
     "gpu.LaunchFuncOperands": f"(`args` `(` list({_typed('0')}) `)`)?",
     "llvm.GEPIndices": "list(one-of($0 | integer))",
+    "llvm.IndirectBrOpSucessors": f"`[` list({_destination('2')}) `]`",
     "llvm.InsertExtractValueElementType": "",
     "llvm.LLVMLinkage": "words",
     "llvm.LLVMOpAttrs": "attr-dict",
     "llvm.LoadType": "type($0) (`->` type($1))?",
+    "llvm.OpBundles": f"(`[` list(attribute `(` ({_all_typed('0')})? `)`) `]`)?",
     "llvm.OverflowFlags": "(`overflow` attribute)?",
     "llvm.ShuffleType": "",
     "llvm.StoreType": "(type($0) `,`)? type($1)",
     "llvm.SwitchOpCases": f"`[` list(integer `:` {_destination('3')}) `]`",
     "memref.GlobalMemrefOpTypeAndInitialValue": _INITIAL_VALUE,
     "ml_program.SymbolVisibility": "(one-of(`public` | `private` | `nested`))?",
+    "ml_program.TokenOrdering": "(`ordering` `(` one-of(`(` `)` | some($0)) `->` type($1) `)`)?",
+    "omp.AlignedClause": f"some({_typed('0')} `->` attribute)",
     "omp.AllocateAndAllocator": f"some({_typed('2')} `->` {_typed('0')})",
+    "omp.Copyprivate": "some($0 `->` symbol `:` type($0))",
     "omp.DependVarList": f"some(word `->` {_typed('0')})",
+    "omp.GrainsizeClause": _MODIFIED,
     "omp.Inductions": "`(` some(untyped-arg) `)`",
     "omp.InReductionPrivateReductionRegion": _OPENMP_REGION,
     "omp.InReductionPrivateRegion": _OPENMP_REGION,
+    "omp.LinearClause": "some($0 `=` $2 `:` type($0))",
     "omp.LoopVariable": "typed-arg",
+    "omp.NumTasksClause": _MODIFIED,
     "omp.PrivateReductionRegion": _OPENMP_REGION,
     "omp.PrivateRegion": _OPENMP_REGION,
+    "omp.ScheduleClause": f"word (`=` {_typed('3')})? oilist(`,` word)",
     "omp.TargetOpRegion": _OPENMP_REGION,
     "omp.TaskReductionRegion": _OPENMP_REGION,
     "omp.UseDeviceAddrUseDevicePtrRegion": _OPENMP_REGION,
@@ -139,6 +149,7 @@ _DEFINITIONS = {
     "rocdl.OperandsAndImmediates": "some(one-of($0 | attribute))",
     "scf.SwitchCases": _CASES,
     "spirv.MemoryAccess": "(`[` string (`,` integer)? `]`)?",
+    "spirv.SwitchOpCases": _SWITCH,
     "tosa.BoundArguments": "`(` list(untyped-arg `=` $0) `)`",
     "transform.ContinuousTileSizeTypes": "`(` type($0) `)` `->` a-type",
     "transform.MultitileSizesTypes": "`(` type($0) `)` `->` a-type",

@@ -68,6 +68,21 @@ HANDWRITTEN = """
           omp.yield
         }
       }
+      omp.simd aligned(%p : !llvm.ptr -> 32 : i64) {
+        omp.loop_nest (%j) : i32 = (%n) to (%n) step (%n) {
+          omp.yield
+        }
+      }
+      omp.taskloop allocate(%n : i32 -> %p : !llvm.ptr) grainsize(strict, %n : i32) {
+        omp.loop_nest (%j) : i32 = (%n) to (%n) step (%n) {
+          omp.yield
+        }
+      }
+      omp.task depend(taskdependin -> %p : !llvm.ptr) {
+        omp.terminator
+      }
+      %true = arith.constant true
+      llvm.intr.assume %true ["align"(%p, %n : !llvm.ptr, i32)] : i1
       omp.canonical_loop %j : i32 in range(%n) {
         omp.terminator
       }

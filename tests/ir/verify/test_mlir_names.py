@@ -120,6 +120,7 @@ def test_a_pin_rejects_the_names_that_its_release_lacks(release, line, message):
         (17, "%r = arith.maxf %f, %f : f32"),
         (18, "%r = arith.maximumf %f, %f : f32"),
         (18, "%r = arith.only_here %f : f32"),
+        (22, '"some_use"(%i) : (i32) -> ()'),
         (22, "transform.acme.tile %i : i32"),
         (22, "%r = stablehlo.novelty %f : f32"),
         (22, '%r = "llvm.novelty"(%f) : (f32) -> f32'),

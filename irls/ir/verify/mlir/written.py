@@ -6,7 +6,9 @@ the configuration pins a release.
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection
+from operator import attrgetter
 
 from irls.ir.graph import Operation
 from irls.ir.mlir.fitting import exact_fit, forms_of, loose_fit, takes
@@ -52,8 +54,9 @@ def _is_surely_an_operation(op: Operation, form: MlirForm) -> bool:
         return False
     if op.model.known:
         return True
-    before = op.block.operations[: op.block.operations.index(op)][-1:] if op.block else []
-    neighbours = (*before, *filter(None, [op.parent]))
+    siblings = op.block.operations if op.block else []
+    place = bisect_left(siblings, op.index, key=attrgetter("index"))
+    neighbours = (*siblings[max(place - 1, 0) : place], *filter(None, [op.parent]))
     return all(one.model.known or one.form.generic for one in neighbours)
 
 
@@ -72,9 +75,11 @@ def _verdict(form: MlirForm, models: Models) -> _Verdict | None:
 
 def _full_name(form: MlirForm) -> str:
     # With nothing but words after it, a bare name is already an error of syntax.
-    is_bare = form.unprefixed and not form.generic and form.model.name.startswith("std.")
-    is_bare |= "." not in form.model.name and (":" in form.shape or REGION_START in form.shape)
-    return f"{form.dialect or 'builtin'}.{form.nodes[0].text}" if is_bare else form.model.name
+    name = form.model.name
+    is_stray = "." not in name and (":" in form.shape or REGION_START in form.shape)
+    if form.unprefixed and not form.generic and (is_stray or name.startswith("std.")):
+        return f"{form.dialect or 'builtin'}.{form.nodes[0].text}"
+    return name
 
 
 def _misnamed(op: Operation, form: MlirForm) -> Problem:
