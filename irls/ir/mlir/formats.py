@@ -32,7 +32,7 @@ from irls.ir.mlir.steps import (
     repeated,
 )
 from irls.ir.models.operation import OpModel
-from irls.syntax.masking import ALIAS
+from irls.syntax.masking import ALIAS, STRING, SYMBOL
 
 _TOKEN = re.compile(r"`[^`]*`|\$?\w[\w-]*|\"(?:[^\"\\]|\\.)*\"|\S")
 _KEYWORD = re.compile(r"`([A-Za-z_]\w*)`")
@@ -167,6 +167,8 @@ class _Compiler:
         return code if self._in_definition else captured(code, ("attribute", name))
 
     def _attribute(self, name: str, may_be_unit: bool, is_anchor: bool) -> Code:
+        if name == "sym_name":
+            return either([(Step.LITERAL, SYMBOL)], [(Step.LITERAL, STRING)])
         code = [*self._guard(Step.NO_MISSPELLING), *steps.attribute()]
         constraints = self._model.constraints
         condition = constraints.attributes.get(name) if constraints else None

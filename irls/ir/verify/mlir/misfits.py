@@ -46,12 +46,14 @@ def of_misspelling(op: Operation, wrong: Misspelling) -> Problem:
 
 
 def of_failure(op: Operation, tokens: Tokens, failed: Failure, prefix: str = "") -> Problem:
-    choices = _choices(failed.expected) or "something else"
+    choices = _choices(failed.expected) or "a dictionary of attributes"
     message = f"{prefix}`{op.name}` expects {choices} {_place(op, tokens, failed.index)}"
     return Problem("invalid-operation", message, _span(op, tokens, failed.index))
 
 
 def of_slips(op: Operation, tokens: Tokens, found: list[Slip]) -> Problem:
+    fewest = min(len(one.wanted) for one in found)
+    found = [one for one in found if len(one.wanted) == fewest]
     slip = found[0]
     span = _span(op, tokens, slip.first)
     if slip.wanted:
