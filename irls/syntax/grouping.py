@@ -174,7 +174,9 @@ def _starts(piece: Piece, current: Statement, brackets: list[str]) -> bool:
         return True
     if role is Role.STARTS_OUTSIDE_BRACKETS:
         return True
-    if last.dangles or role is Role.CONTINUES:
+    if piece.shape == "do" and last.typed and '"' in current.shape and not current.regions:
+        return True  # The generic form has no such clause, and EmitC has such an operation.
+    if last.dangles or role is Role.CONTINUES or (current.shape, piece.shape) == ("do", "while"):
         return False
     unprefixed = current.parts[0][2].opening.unprefixed
     if role is Role.STARTS_AFTER_UNPREFIXED:

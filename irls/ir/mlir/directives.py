@@ -145,7 +145,7 @@ _DEFINITIONS = {
     "pdl_interp.CreateOperationOpResults": "(`->` one-of(`<` `inferred` `>` | "
     f"`(` {_all_typed('0')} `)`))?",
     "pdl_interp.LoopVariable": "typed-arg",
-    "pdl_interp.RangeType": "(type($1))?",
+    "pdl_interp.RangeType": "(`:` type($1))?",
     "rocdl.OperandsAndImmediates": "some(one-of($0 | attribute))",
     "scf.SwitchCases": _CASES,
     "spirv.MemoryAccess": "(`[` string (`,` integer)? `]`)?",

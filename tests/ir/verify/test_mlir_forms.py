@@ -58,6 +58,15 @@ HANDWRITTEN = """
         } else {
         }
       }
+      %flag = "emitc.variable"() <{value = true}> : () -> !emitc.lvalue<i1>
+      do {
+      } while {
+        %go = expression %flag : (!emitc.lvalue<i1>) -> i1 {
+          %read = load %flag : <i1>
+          yield %read : i1
+        }
+        yield %go : i1
+      }
       emitc.return
     }
     ml_program.global private mutable @seed(dense<0> : tensor<i64>) : tensor<i64>
@@ -198,7 +207,8 @@ def test_a_slip_in_a_header_or_an_alias():
 def test_forms_that_upstream_parses_in_cpp_fit_exactly():
     assert errors_in(HANDWRITTEN, pinned(22)) == []
     views = marked(HANDWRITTEN).snapshot.views()
-    assert [op.name for view in views for op in view.graph.operations if not op.form.exact] == []
+    operations = [op for view in views for op in view.graph.operations if not op.form.generic]
+    assert [op.name for op in operations if not op.form.exact] == []
 
 
 @pytest.mark.parametrize(
@@ -304,6 +314,16 @@ def test_a_users_format_is_held_to_only_if_it_is_imported():
     body = "acme.hand %i : i32\n%r = acme.like %i : i32\nacme.ods %i : i32 // error: an operand"
     configuration = Configuration(catalog=Catalog([tables]), digest="formats")
     check_said(in_function(PARAMETERS, body), configuration)
+
+
+def test_an_imported_operation_may_go_on_where_irls_takes_it_to_end():
+    formats = ["$a `:` type($a) `widened` type($b) attr-dict"]
+    table = {"operands": ["a"], "results": ["b"], "formats": formats, "constraints": {}}
+    configuration = Configuration(catalog=Catalog([{"acme.spread": table}]), digest="spread")
+    assert (
+        errors("%r = acme.spread %i : i32\n  widened tuple<i64> {tag = 1 : i8}", configuration)
+        == []
+    )
 
 
 @pytest.mark.parametrize("dialect", sorted(records.files()))

@@ -47,8 +47,8 @@ def of_misspelling(op: Operation, wrong: Misspelling) -> Problem:
 
 def of_failure(op: Operation, tokens: Tokens, failed: Failure, prefix: str = "") -> Problem:
     choices = _choices(failed.expected) or "a dictionary of attributes"
-    message = f"{prefix}`{op.name}` expects {choices} {_place(op, tokens, failed.index)}"
-    return Problem("invalid-operation", message, _span(op, tokens, failed.index))
+    message = f"{prefix}`{op.name}` expects {choices} {_place(op, tokens, failed.token)}"
+    return Problem("invalid-operation", message, _span(op, tokens, failed.token))
 
 
 def of_slips(op: Operation, tokens: Tokens, found: list[Slip]) -> Problem:

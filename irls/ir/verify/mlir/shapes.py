@@ -18,10 +18,9 @@ def find_mistake(template: Template, model: OpModel, explained: bool) -> ShapeEr
     core = model.name.partition(".")[0] in _CORE_DIALECTS
     if core and template.results and model.formats and not model.results:
         return _at(name, f"`{model.name}` has no result to name")
-    if explained and model.has_exact_formats:
-        for group in walk(template.nodes):
-            if group.text == "{" and group.children and group.children[-1].text == ",":
-                return _at(group.children[-1], "expected another attribute after `,`")
+    for group in template.nodes if explained and model.has_exact_formats else ():
+        if _is_dictionary(group) and group.children[-1].text == ",":
+            return _at(group.children[-1], "expected another attribute after `,`")
     if explained and not (template.results and last.text == ":"):
         return None
     if name.text.endswith("."):
@@ -47,6 +46,11 @@ def find_mistake(template: Template, model: OpModel, explained: bool) -> ShapeEr
     if core and needs_type and not typed:
         return _at(last, "expected `:` and a type")
     return None
+
+
+def _is_dictionary(node: Node) -> bool:
+    inside = [one.text for one in walk(node.children)] if node.text == "{" else []
+    return bool(inside) and inside[0][0].isalpha() and VALUE not in inside
 
 
 def _neighbours(nodes: list[Node]) -> list[tuple[Node, Node]]:

@@ -61,7 +61,7 @@ class Slip(NamedTuple):
 class Failure(NamedTuple):
     """The token that no format gets past, and what they have there."""
 
-    index: int
+    token: int
     expected: list[Instruction]
 
 

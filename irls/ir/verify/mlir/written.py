@@ -35,6 +35,8 @@ _ALL_KINDS = frozenset(Kind)
 # Releases 17 to 22 have made each of these changes on purpose, in dialects that are not settled.
 _UNSETTLED_KINDS = _ALL_KINDS - {Kind.EXTRA_OPERAND, Kind.LOST_TYPE, Kind.LOST_LINE}
 _UNSETTLED_KINDS -= {Kind.LOST_ATTRIBUTE}
+# An import is of the user's own release, but its custom directives may hide where a line ends.
+_IMPORTED_KINDS = _ALL_KINDS - {Kind.LOST_LINE}
 _UNFAMILIAR_KINDS = frozenset((Kind.MISSPELT, Kind.REPEATED))
 
 
@@ -45,7 +47,22 @@ def check(op: Operation, around: Surroundings) -> Problem | None:
     is_bare = not form.generic and "." not in form.nodes[0].text
     if verdict is None or (is_bare and not _is_surely_an_operation(op, form)):
         return None
-    return verdict(op)
+    # What the operation seems to lack may be a line that irls has taken for another operation.
+    following = _sibling(op, 1)
+    is_cut = following is not None and _is_stray(following) and not (form.explained or form.meant)
+    return None if is_cut and models.op(op.name).known else verdict(op)
+
+
+def _sibling(op: Operation, distance: int) -> Operation | None:
+    siblings = op.block.operations if op.block else []
+    place = bisect_left(siblings, op.index, key=attrgetter("index")) + distance
+    return siblings[place] if 0 <= place < len(siblings) else None
+
+
+def _is_stray(op: Operation) -> bool:
+    form = op.form
+    is_bare = isinstance(form, MlirForm) and form.unprefixed and not form.generic
+    return is_bare and "." not in op.name and not op.results
 
 
 def _is_surely_an_operation(op: Operation, form: MlirForm) -> bool:
@@ -54,9 +71,7 @@ def _is_surely_an_operation(op: Operation, form: MlirForm) -> bool:
         return False
     if op.model.known:
         return True
-    siblings = op.block.operations if op.block else []
-    place = bisect_left(siblings, op.index, key=attrgetter("index"))
-    neighbours = (*siblings[max(place - 1, 0) : place], *filter(None, [op.parent]))
+    neighbours = filter(None, (_sibling(op, -1), op.parent))
     return all(one.model.known or one.form.generic for one in neighbours)
 
 
@@ -99,8 +114,9 @@ def _unpinned(form: MlirForm, model: OpModel, models: Models) -> _Verdict | None
     history = models.history(model.name)
     if history is not None and not history.releases:
         return None  # It is older than any form that irls knows in full.
-    is_settled = history is None or is_of_settled_dialect(model.name)
-    kinds = _ALL_KINDS if is_settled else _UNSETTLED_KINDS
+    kinds = _ALL_KINDS if is_of_settled_dialect(model.name) else _UNSETTLED_KINDS
+    if history is None:
+        kinds = _IMPORTED_KINDS
     forms = list(forms_of(model, models))
     return _slipped(form, forms, _UNFAMILIAR_KINDS if form.unfamiliar else kinds)
 
