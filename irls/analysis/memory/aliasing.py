@@ -13,6 +13,7 @@ from irls.analysis.pointers.objects import Address, Targets
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.extents import Extent, meet
 from irls.analysis.scalar.linear import ZERO, Linear
+from irls.analysis.scalar.mem2reg import Term
 from irls.analysis.scalar.offsets import Offsets
 from irls.ir.graph import Operation, Use, Value
 from irls.text.cancellation import checkpoint
@@ -102,9 +103,12 @@ class Aliasing:
     def by_object(self) -> dict[Value, list[Access]]:
         """What a forward walk over each object's uses comes to, in reverse postorder."""
         found: dict[Value, list[Access]] = {}
+        by_base: dict[Term, dict[Value, Offsets]] = {}
         of_base, budget = self.origins.of_base, self.values.budget
         for number, access in enumerate(self.accesses.all):
-            objects = of_base(access.address.base).objects
+            base = access.address.base
+            if (objects := by_base.get(base)) is None:
+                objects = by_base[base] = of_base(base).objects
             if len(objects) > 1 and not budget.affords(len(objects)):
                 self.origins.exhausted = True
                 continue

@@ -36,6 +36,13 @@ class Deciding:
         edges: set[tuple[Operation, int]] = set()
         ends = {op for op, one in summaries.items() if one.never_returns and not op.successors}
         ends.update(op for op in values.inductions.exits if self._fails_check(op))
+        # Nothing is gained by cutting off an `unreachable`, and it would take another round.
+        ends.difference_update(
+            op
+            for end in values.cfg.dead_ends
+            for op in end.operations[-2:-1]
+            if not end.operations[-1].operands
+        )
         selected: dict[Operation, Use] = {}
         if self._branches.deciders:
             self._take_assumptions()

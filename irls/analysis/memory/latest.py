@@ -28,7 +28,7 @@ class Latest(NamedTuple):
 
 def latest(aliasing: Aliasing, reach: Reach, read: Access, loads: bool = True) -> Latest | None:
     """None if something else may have written there. With `loads`, an earlier read will do."""
-    search = _Search(aliasing, reach.is_private(read), read, loads)
+    search = _Search(aliasing, reach, read, loads)
     whole = read.whole if isinstance(read, Part) else read
     own = aliasing.by_op[read.op]
     ended = Answer.NO
@@ -43,9 +43,9 @@ def latest(aliasing: Aliasing, reach: Reach, read: Access, loads: bool = True) -
 
 
 class _Search:
-    def __init__(self, aliasing: Aliasing, private: bool, read: Access, loads: bool) -> None:
+    def __init__(self, aliasing: Aliasing, reach: Reach, read: Access, loads: bool) -> None:
         self._aliasing = aliasing
-        self._private = private
+        self._reach = reach
         self._read = read
         self._loads = loads
         self._place = self._place_of(read.op)
@@ -66,8 +66,10 @@ class _Search:
     ) -> Answer:
         """Backwards from a `phase` of an operation. YES if one of them covers the read."""
         aliasing, read = self._aliasing, self._read
-        clobbers = not self._private and op in aliasing.accesses.writes_elsewhere
+        clobbers = op in aliasing.accesses.writes_elsewhere and not self._reach.is_private(read)
         clobbers = clobbers and (not returned or aliasing.accesses.clobbers(op))
+        if clobbers and phase == AMID:
+            return Answer.UNKNOWN
         for access in reversed(accesses):
             writes = access.kind in WRITES
             if not (writes or (access.value and self._may_stand_in(access.value))):
@@ -75,7 +77,7 @@ class _Search:
             aliasing.update(access)
             distance = distance_within(access, read) if in_step else None
             if distance is not None and access.certain and returned:
-                if access.value and not (clobbers and (phase != access.phase or phase == AMID)):
+                if access.value and not (clobbers and phase != access.phase):
                     self._note(access, distance)
                     return Answer.YES
                 if writes:

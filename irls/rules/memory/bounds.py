@@ -31,6 +31,9 @@ class Overrun(NamedTuple):
 
 def overruns(body: Body) -> dict[Access, Overrun]:
     memory, found = memory_of(body), {}
+    # Most accesses are to an argument or a loaded pointer, which has no size.
+    by_object, size = memory.aliasing.by_object, memory.allocations.size
+    unsized = {one for one in by_object if not size(one)}
     for number, access in enumerate(memory.accesses.all):
         if not number & 127:
             checkpoint()
@@ -42,7 +45,8 @@ def overruns(body: Body) -> dict[Access, Overrun]:
                 if access.exact or not details.partial
                 else None
             )
-        if overrun is None and access.exact and not access.is_checked:
+        is_open = access.exact and not access.is_checked and access.address.base not in unsized
+        if overrun is None and is_open:
             overrun = _outside_objects(memory, access)
         if overrun is not None and not _is_excused(memory, access):
             found[access] = overrun

@@ -26,31 +26,39 @@ def _check(body: Body) -> Iterator[Finding]:
     yield from restrict_violations(body)
     memory = memory_of(body)
     for op, summary in memory.accesses.calls.items():
-        if _has_two_pointers(op) and (noalias := summary.noalias | promises(op).noalias):
+        sharing = _sharing(memory, op)
+        if sharing and (noalias := summary.noalias | promises(op).noalias):
             checkpoint()
             found = sorted(
-                _call(memory, op, summary, noalias), key=lambda one: one.severity != "warning"
+                _call(memory, op, summary, noalias, sharing),
+                key=lambda one: one.severity != "warning",
             )
             yield from found[:1]
 
 
-def _has_two_pointers(call: Operation) -> bool:
-    return sum([not use.value.type.is_plain for use in calls.arguments(call)]) > 1
+def _sharing(memory: Memory, call: Operation) -> dict[Value, list[int]]:
+    """The objects that several arguments point into."""
+    origins, passed = memory.origins, calls.arguments(call)
+    pointers = [number for number, use in enumerate(passed) if not use.value.type.is_plain]
+    sharing: dict[Value, list[int]] = {}
+    for number in pointers if len(pointers) > 1 else ():
+        base = origins.address(passed[number].value).base
+        targets = origins.of_base(base)
+        for target in [base] if targets.vague and isinstance(base, Value) else targets.objects:
+            sharing.setdefault(target, []).append(number)
+    return {target: numbers for target, numbers in sharing.items() if len(numbers) > 1}
 
 
 def _call(
-    memory: Memory, op: Operation, summary: Summary, noalias: frozenset[int]
+    memory: Memory,
+    op: Operation,
+    summary: Summary,
+    noalias: frozenset[int],
+    sharing: dict[Value, list[int]],
 ) -> Iterator[Finding]:
-    origins, passed = memory.origins, calls.arguments(op)
-    sharing: dict[Value, list[int]] = {}
-    for number, use in enumerate(passed):
-        if not use.value.type.is_plain:
-            base = origins.address(use.value).base
-            targets = origins.of_base(base)
-            for target in [base] if targets.vague and isinstance(base, Value) else targets.objects:
-                sharing.setdefault(target, []).append(number)
+    passed = calls.arguments(op)
     for target, numbers in sharing.items():
-        if len(numbers) < 2 or memory.allocations.storage(target) == "null":
+        if memory.allocations.storage(target) == "null":
             continue
         for first, second in memory.values.budget.some(combinations(numbers, 2)):
             if first not in noalias and second not in noalias:
