@@ -5,6 +5,7 @@ from __future__ import annotations
 from irls.analysis.alias.locations import Location
 from irls.analysis.alias.ranges import floor_of, possible_values, wrapped_values
 from irls.analysis.alias.verdict import Verdict, because
+from irls.analysis.alias.wrapping import wraps_in
 from irls.analysis.budget import Answer
 from irls.analysis.memory.memory import Memory
 from irls.analysis.paths.paths import Paths
@@ -18,6 +19,20 @@ from irls.ir.graph import Value
 
 def compare_offsets(memory: Memory, paths: Paths, first: Location, second: Location) -> Verdict:
     """The two have one base."""
+    verdict = _compare_unwrapped(memory, paths, first, second)
+    if verdict.result == "may" or not (first.address.offset.terms or second.address.offset.terms):
+        return verdict
+    ours, theirs = (wraps_in(memory, one.pointer) for one in (first, second))
+    distance = second.address.offset.minus(first.address.offset)
+    if ours == theirs and not (ours and distance.terms):
+        return verdict
+    if are_apart(memory, first, second, wrapped_values(memory.values, distance)):
+        return verdict
+    message = "their distance depends on whether an index wraps around"
+    return because("may", "variable-offset", message, *verdict.reasons[0].places)
+
+
+def _compare_unwrapped(memory: Memory, paths: Paths, first: Location, second: Location) -> Verdict:
     base = first.address.base
     anchor = base.slot if isinstance(base, Merge) else base
     name = f"what `{anchor.name}` holds" if isinstance(base, Merge) else f"`{name_of(anchor)}`"

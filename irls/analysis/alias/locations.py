@@ -10,8 +10,9 @@ from irls.analysis.pointers.objects import Address
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import ZERO, Linear
 from irls.dialects.callees import pick, pick_one
-from irls.ir.graph import Operation, Value
+from irls.ir.graph import Graph, Operation, Value
 from irls.ir.models.memory import NO_DETAILS
+from irls.ir.types import Pointer
 
 Subject = Value | Operation
 
@@ -87,6 +88,13 @@ def _unlisted(memory: Memory, op: Operation) -> list[Location]:
         )
         for use in dict.fromkeys(pick(op, *model.reads) + written)
     ]
+
+
+def null_is_an_address(graph: Graph, null: Value) -> bool:
+    """As it is elsewhere than in address space 0, and in a function that says so."""
+    if isinstance(null.type, Pointer) and null.type.space:
+        return True
+    return graph.function is not None and graph.function.has("null_pointer_is_valid")
 
 
 def reaches_elsewhere(memory: Memory, subject: Subject) -> bool:

@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 from irls.analysis.alias.distances import are_apart
-from irls.analysis.alias.locations import Location
+from irls.analysis.alias.locations import Location, null_is_an_address
 from irls.analysis.alias.ranges import floor_of, possible_values
-from irls.analysis.alias.verdict import GAVE_UP, Verdict, because, claimed, of_alternatives
+from irls.analysis.alias.verdict import (
+    GAVE_UP,
+    Verdict,
+    because,
+    claimed,
+    of_alternatives,
+    until_in_doubt,
+)
 from irls.analysis.budget import FREE_STEPS, Answer
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import ESCAPES, STEPS_TO_COMPARE
@@ -17,8 +24,7 @@ from irls.analysis.pointers.objects import is_understood
 from irls.analysis.scalar.offsets import Offsets
 from irls.dialects import calls
 from irls.dialects.promises import dereferenceable
-from irls.ir.graph import Operation, Value
-from irls.ir.types import Pointer
+from irls.ir.graph import Operation, Value, ValueKind
 
 _STEPS_OF_AN_ITEM = 5
 _OWN = ("stack", "heap")
@@ -40,7 +46,7 @@ class ObjectReasons:
             return GAVE_UP
         if not self._values.budget.affords(len(ours) * len(theirs), STEPS_TO_COMPARE):
             return GAVE_UP
-        return of_alternatives(
+        return until_in_doubt(
             self._within(one, first, second, theirs[one].plus(ours[one].times(-1)))
             if one is other
             else self._between((one, first), (other, second))
@@ -86,6 +92,8 @@ class ObjectReasons:
         allocations = self._memory.allocations
         if "byval" in allocations.promises(target):
             return "stack"
+        if target.kind is ValueKind.CONSTANT and "@" in target.name and target.op is None:
+            return "unknown"
         symbol = allocations.symbol(target)
         if symbol is not None and (symbol.has("alias") or symbol.has("ifunc")):
             return "unknown"
@@ -123,8 +131,7 @@ class ObjectReasons:
         kind, other_kind = self._storage(one), self._storage(other)
         places = place_of(one), place_of(other)
         if kind == "null":
-            # Elsewhere than in address space 0, null is an address like any other.
-            if not (isinstance(one.type, Pointer) and one.type.space):
+            if not null_is_an_address(self._values.graph, one):
                 return because("no", "null", f"`{name_of(one)}` points to no object", places[0])
             return None
         if (kind in _ALLOCATED and other_kind in _ALLOCATED) or (kind, other_kind) in _FRESH:

@@ -28,7 +28,7 @@ from irls.analysis.alias.verdict import (
 from irls.analysis.body import Body
 from irls.analysis.cfg.graph import Cfg, Node
 from irls.analysis.memory.aliasing import STEPS_TO_COMPARE
-from irls.analysis.memory.summaries import memory_as_written
+from irls.analysis.memory.summaries import memory_as_written, memory_of
 from irls.analysis.paths.paths import Paths
 from irls.ir.graph import Operation
 from irls.ir.models.memory import NO_DETAILS
@@ -63,7 +63,10 @@ class AliasQuery:
     """As in LLVM, a name has one value throughout a query: it is about one iteration of a loop."""
 
     def __init__(self, body: Body) -> None:
-        self.memory = memory_as_written(body)
+        self.as_written = self.memory = memory_as_written(body)
+        if any(summary.returns_twice for summary in self.memory.accesses.calls.values()):
+            # Only that one knows what may run again after `setjmp`.
+            self.memory = memory_of(body)
         self.claims = Claims(body.context.alias)
         self._paths = body.analysis(Paths)
         self._objects = ObjectReasons(self.memory, self._paths)
@@ -93,7 +96,7 @@ class AliasQuery:
         """Whether what one writes, also in an earlier iteration, may be what the other reads."""
         memory, cfg = self.memory, self.memory.values.cfg
         written = [one for one in own_locations(memory, write) if one.writes]
-        node = cfg.node_of[write.index]
+        node = None if memory.values.detours.is_resumed(write) else cfg.node_of[write.index]
         return self._answer(
             _Side(write, written, write in memory.accesses.writes_elsewhere),
             _Side(read, own_locations(memory, read), read in memory.accesses.reads_elsewhere),

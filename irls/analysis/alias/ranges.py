@@ -10,6 +10,8 @@ from irls.analysis.scalar.linear import Linear, integer_bits, unknown
 from irls.analysis.scalar.offsets import ANY, UNBOUNDED, Offsets, exactly, strided
 from irls.ir.graph import Value
 
+WRAPS = strided(-UNBOUNDED, UNBOUNDED, 1 << 32, 0)
+
 
 def possible_values(values: Values, number: Linear) -> Offsets:
     total = exactly(number.constant)
@@ -29,8 +31,7 @@ def wrapped_values(values: Values, number: Linear) -> Offsets:
         is_wide = kind == "zero-extend" and operands and integer_bits(operands[0].type) >= 32
         return values.evaluator.of(operands[0]) if is_wide else unknown(term)
 
-    wraps = strided(-UNBOUNDED, UNBOUNDED, 1 << 32, 0)
-    return possible_values(values, number.substituted(narrow) or number).plus(wraps)
+    return possible_values(values, number.substituted(narrow) or number).plus(WRAPS)
 
 
 class Floor(NamedTuple):

@@ -54,6 +54,17 @@ def of_alternatives(verdicts: Iterable[Verdict]) -> Verdict:
     return _joined("may", [_in_one_case(verdict) for verdict in listed if verdict.result != "no"])
 
 
+def until_in_doubt(verdicts: Iterable[Verdict]) -> Verdict:
+    """Like `of_alternatives`, but it stops once it has enough reasons for `may`."""
+    listed, doubts = [], 0
+    for verdict in verdicts:
+        listed.append(verdict)
+        doubts += verdict.result == "may"
+        if doubts == _REASONS_KEPT:
+            break
+    return of_alternatives(listed)
+
+
 def _in_one_case(verdict: Verdict) -> Verdict:
     if verdict.result == "may":
         return verdict

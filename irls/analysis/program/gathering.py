@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from irls.analysis.alias.locations import null_is_an_address
 from irls.analysis.body import Body
 from irls.analysis.memory.effects import stated_summary
 from irls.analysis.pointers.objects import Objects, Step
@@ -75,7 +76,8 @@ class Nodes:
             return ((self.numbers[root], START),)
         if root.kind is not ValueKind.CONSTANT:
             return ANYWHERE
-        return ANYWHERE if root.op or "@" in root.name else NOWHERE
+        is_address = root.op or "@" in root.name or null_is_an_address(self.values.graph, root)
+        return ANYWHERE if is_address else NOWHERE
 
 
 def constraints_of(body: Body) -> Constraints:
@@ -89,10 +91,15 @@ class _Gathering:
         self._values = self._nodes.values
         self._found: list[Constraint] = []
         self._explained: set[Value] = set()
+        self._returns_twice = False
 
     def run(self) -> Constraints:
         graph, cfg = self._body.graph, self._values.cfg
         parameters = self._parameters(graph.function) if graph.function else ()
+        if (function := graph.function) is not None and function.is_llvm:
+            # After its own name come those such as its personality, which the unwinder calls.
+            named = [(slot, ANY) for slot in function.statement.slots if slot[0] == "@"]
+            self._found.append(Assign(ESCAPED, tuple(named[1:])))
         for op in (op for node in cfg.nodes for op in node.operations):
             checkpoint()
             followed = self._read(op)
@@ -202,10 +209,10 @@ class _Gathering:
         self, op: Operation, reads: list[Use], writes: list[Use], length: int | None
     ) -> None:
         """Bytes move in ways that are not followed. A library only looks at what it reads."""
-        anywhere = op.model.calls is None
+        details = self._values.callees.model_of(op).memory
+        anywhere = op.model.calls is None or (details is not None and details.partial)
         for use in reads if writes or anywhere else ():
             self._found.append(Load(ESCAPED, self._address(use, anywhere), length))
-        details = self._values.callees.model_of(op).memory
         is_fill = not reads and details is not None and details.length is not None
         is_fill = is_fill and all(
             use in writes or use.value.type.is_plain for use in calls.arguments(op)
@@ -218,8 +225,12 @@ class _Gathering:
         name, called, passed = calls.callee(op), calls.callee_operand(op), calls.arguments(op)
         pointers = self._nodes.pointers
         callee = ((name, START),) if name else pointers(called.value) if called else ANYWHERE
+        if callee == NOWHERE:
+            # Inline assembly, which is a constant without an address.
+            callee = ANYWHERE
         header = self._values.callees.header(op)
         stated = stated_summary(header or op, self._values.context, op)
+        self._returns_twice |= stated.returns_twice
         changed = {effect.parameter for effect in stated.effects if effect.kind != "read"}
         self._found.append(
             Call(
@@ -235,7 +246,9 @@ class _Gathering:
     def _repeats(self, op: Operation) -> bool:
         cfg = self._values.cfg
         node = cfg.node_of[op.index]
-        return node is None or node.within is not None or cfg.in_one_cycle(node, node)
+        if node is None or self._returns_twice:
+            return True
+        return node.within is not None or cfg.in_one_cycle(node, node)
 
     def _address(self, use: Use, anywhere: bool) -> Pointers:
         return shifted(self._nodes.pointers(use.value), ANY if anywhere else START)

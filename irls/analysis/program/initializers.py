@@ -50,6 +50,8 @@ def _stores(name: str, constant: Term, layout: TypeLayout, offset: int) -> Itera
         is_offset = any(one.word == "getelementptr" for one in _terms_in(value))
         yield Store(address, pointers if is_offset and len(names) == 1 else ANYWHERE, layout.size)
         yield Assign(ESCAPED, () if is_offset and len(names) == 1 else pointers)
+    elif any(one.word == "inttoptr" for one in _terms_in(value)):
+        yield Store(address, ANYWHERE, layout.size)
     elif value.word is None and value.integer is None:
         yield Store(address, NOWHERE, layout.size)
 

@@ -76,7 +76,7 @@ class Program:
     def _is_single(self, target: Object) -> bool:
         solution = self.solution
         if not isinstance(target, tuple):
-            return target not in (NULL, UNKNOWN)
+            return target not in (NULL, UNKNOWN) and target not in solution.repeated
 
         def caller(function: Part) -> list[Part] | Stop:
             sites = list(solution.callers[function].values())

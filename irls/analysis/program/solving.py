@@ -66,7 +66,7 @@ class Solution:
         self.callees: dict[int, set[Object]] = {}
         """For each call, by the number that `callers` has for it."""
         self.repeated: set[Object] = set()
-        """The objects that are allocated in a loop."""
+        """The objects that are allocated in a loop, or once for each thread."""
         self._listed = [(part, one) for part in parts for one in part.constraints.listed]
         self._numbers: dict[Part, list[int]] = defaultdict(list)
         self._sets: dict[Hashable, Targets] = defaultdict(dict)
@@ -207,8 +207,11 @@ class Solution:
             # A heap object or a variable is no callee, though a coarse set may hold one.
             if callees or symbol == NULL or isinstance(symbol, tuple) or symbol in self.definitions:
                 continue
+            # It may hand even what it only reads to a function that it is passed.
+            definitions = (self.definitions.get(one, ()) for each in passed for one in each)
+            calls_back = any(one.is_function for each in definitions for one in each)
             for index, targets in enumerate(passed):
-                if index not in call.only_read:
+                if calls_back or index not in call.only_read:
                     self._leaked += targets
                 for _, _, held in self._held(targets, None) if index in call.only_read else ():
                     self._leaked += held

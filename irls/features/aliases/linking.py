@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 
-from irls.analysis.program.constraints import Constraints
+from irls.analysis.program.constraints import UNKNOWN, Constraints
 from irls.analysis.program.gathering import constraints_of
 from irls.analysis.program.initializers import initial_constraints
 from irls.analysis.program.program import Program
@@ -39,6 +39,7 @@ def link(modules: list[Module]) -> Linked | str:
     parts: list[Part] = []
     functions: dict[tuple[Module, int], Part] = {}
     outside: dict[Hashable, None] = {}
+    per_thread: set[Hashable] = set()
     for module in modules:
         for index, unit in enumerate(module.layout.functions):
             if module.has_body(index):
@@ -53,7 +54,7 @@ def link(modules: list[Module]) -> Linked | str:
             elif _takes_and_gives_nothing(module, index):
                 resolve = partial(_symbol, module, index)
                 parts.append(Part(resolve(unit.name or "@"), Constraints(()), resolve, True))
-        parts += _globals(module, outside)
+        parts += _globals(module, outside, per_thread)
     parts += functions.values()
     defined = {part.symbol for part in parts}
     if _ENTRY not in defined:
@@ -71,6 +72,7 @@ def link(modules: list[Module]) -> Linked | str:
     )
     outside.update((symbol, None) for symbol in named if symbol not in defined)
     solution = Solution(parts, _ENTRY, list(outside))
+    solution.repeated.update(per_thread)
     if not solution.is_complete:
         return "following all of its pointers would take too long"
     homes = {part: home for home, part in functions.items()}
@@ -99,6 +101,9 @@ def _symbol(module: Module, index: int, name: str) -> Hashable:
         symbol = module.symbol(definition) if definition else None
     if definition is None or symbol is None:
         return name
+    if symbol.op.has("alias") and symbol.op.operand("aliasee") and not _aliasee(symbol.op):
+        # Some part of another global, which `_globals` lets escape.
+        return UNKNOWN
     is_declared = definition.function is not None and not symbol.has_body
     is_local = not _LOCAL.isdisjoint(
         keywords(symbol.op, "linkage") | keywords(symbol.op, "sym_visibility")
@@ -116,7 +121,9 @@ def name_of_symbol(symbol: Hashable) -> str:
     return symbol.name if isinstance(symbol, Definition) else str(symbol)
 
 
-def _globals(module: Module, outside: dict[Hashable, None]) -> list[Part]:
+def _globals(
+    module: Module, outside: dict[Hashable, None], per_thread: set[Hashable]
+) -> list[Part]:
     """What is named by a global whose contents are not followed is known `outside`."""
     resolve, parts = partial(_symbol, module, SKELETON), []
     if module.language is not Language.LLVM:
@@ -128,6 +135,8 @@ def _globals(module: Module, outside: dict[Hashable, None]) -> list[Part]:
         symbol = module.symbol(definition) if definition and definition.function is None else None
         if symbol is None or symbol.op.model.function or _aliasee(symbol.op):
             continue
+        if symbol.op.has("thread_local"):
+            per_thread.add(resolve(name))
         constraints: Constraints | None = initial_constraints(name, symbol.op, layout)
         if constraints is not None:
             parts.append(Part(resolve(name), constraints, resolve, False))

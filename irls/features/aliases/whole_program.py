@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from irls.analysis.alias.locations import Location, Subject, locations, reaches_elsewhere
 from irls.analysis.alias.query import AliasQuery
-from irls.analysis.alias.ranges import possible_values
+from irls.analysis.alias.ranges import WRAPS, possible_values
 from irls.analysis.alias.verdict import Result, Verdict, because, of_parts
+from irls.analysis.alias.wrapping import wraps_in
 from irls.analysis.body import Body
 from irls.analysis.pointers.naming import kind_of, spell_offsets
 from irls.analysis.program.constraints import NULL, UNKNOWN, shifted
@@ -60,6 +61,8 @@ def _reaches(linked: Linked, side: Side) -> list[Reach]:
             own = memory.origins.address(location.pointer).offset
             pointers = nodes.pointers(location.pointer)
             shift = possible_values(memory.values, location.address.offset.minus(own))
+        if wraps_in(memory, location.pointer):
+            shift = shift.plus(WRAPS)
         found = linked.program.reach(
             part, shifted(pointers, shift), location.extent, location.exact
         )

@@ -275,3 +275,37 @@ define void @scopes(ptr %p, ptr %q) {
 !20 = distinct !{!20, !"call"}
 !21 = distinct !{!21, !20, !"out"}
 !22 = !{!21}
+
+define void @a_product_that_may_wrap(ptr %p, i32 %x) {
+  %m = mul i32 %x, 3
+  %q = getelementptr i8, ptr %p, i32 %m
+  %n = mul nsw i32 %x, 3
+  %r = getelementptr i8, ptr %p, i32 %n
+  %one = getelementptr i8, ptr %p, i32 1
+  store i8 0, ptr %q ; A
+  store i8 0, ptr %one ; B may variable-offset
+  store i8 0, ptr %r ; A
+  store i8 0, ptr %one ; B no offsets
+  ret void
+}
+
+define void @signed_and_unsigned(ptr %p, i32 %x) {
+  %u = zext i32 %x to i64
+  %q = getelementptr i8, ptr %p, i64 %u
+  %r = getelementptr i8, ptr %p, i32 %x
+  store i8 0, ptr %q ; A
+  store i8 0, ptr %r ; B may variable-offset
+  ret void
+}
+
+define void @a_constant_of_addresses() {
+  store i32 0, ptr ptrauth (ptr @g, i32 2) ; A
+  store i32 0, ptr @g ; B may unknown-origin
+  ret void
+}
+
+define void @null_is_valid(ptr %p) null_pointer_is_valid {
+  store i32 0, ptr null ; A
+  store i32 0, ptr %p ; B may unknown-origin
+  ret void
+}
