@@ -61,3 +61,27 @@ def test_a_wrong_place_is_named(places, complaint):
     done = irls("alias", "a.ll", *places)
     assert (done.status, done.out) == (2, "")
     assert complaint in done.err
+
+
+def test_a_whole_program_spans_the_linked_files():
+    callee = "define void @copy(ptr %to, ptr %from) {\n  ret void\n}\n"
+    main = """\
+@a = global i32 0
+@b = global i32 0
+declare void @copy(ptr, ptr)
+define i32 @main() {
+  call void @copy(ptr @a, ptr @b)
+  ret i32 0
+}
+"""
+    write({"copy.ll": callee, "main.ll": main})
+
+    def result(*flags):
+        done = irls("alias", "copy.ll", "1:23", "1:32", "--format", "json", *flags)
+        return json.loads(done.out)[0]["result"]
+
+    assert result("--whole-program") == "may"
+    write({"irls.toml": 'linked = [["*.ll"]]\n'})
+    assert (result(), result("--whole-program")) == ("may", "no")
+    write({"irls.toml": 'linked = [["*.ll"]]\nwhole_program = true\n'})
+    assert result() == "no"

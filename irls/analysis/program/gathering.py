@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from irls.analysis.alias.locations import null_is_an_address
+from collections.abc import Callable
+from functools import partial
+
+from irls.analysis.alias.query import AliasQuery
 from irls.analysis.body import Body
 from irls.analysis.memory.effects import stated_summary
-from irls.analysis.pointers.objects import Objects, Step
-from irls.analysis.pointers.values import Values
 from irls.analysis.program.constraints import (
     ANYWHERE,
     ESCAPED,
@@ -24,7 +25,7 @@ from irls.analysis.program.constraints import (
     shifted,
 )
 from irls.analysis.program.initializers import symbols_in
-from irls.analysis.scalar.linear import ZERO
+from irls.analysis.program.nodes import Nodes
 from irls.analysis.scalar.offsets import ANY, START
 from irls.dialects import calls, flow
 from irls.dialects.callees import pick, pick_one
@@ -34,50 +35,6 @@ from irls.ir.llvm import terms as llvm
 from irls.ir.models.memory import NO_DETAILS
 from irls.ir.models.operation import OpModel
 from irls.text.cancellation import checkpoint
-
-_UNNUMBERED = (ValueKind.GLOBAL, ValueKind.CONSTANT)
-
-
-class _Roots(Objects):
-    """It sees through promoted slots, but asks for no summary: the solver follows the calls."""
-
-    def _other_step(self, value: Value, op: Operation) -> Step | None:
-        if (loaded := self.values.mem2reg.loaded(value)) is not None:
-            return loaded, ZERO, True
-        details = self.values.callees.model_of(op).memory
-        if details is not None and (use := pick_one(op, details.aliases)):
-            return use.value, self.values.views.shift(op, details, use.value), False
-        return None
-
-
-class Nodes:
-    def __init__(self, body: Body) -> None:
-        self.values = body.analysis(Values)
-        self.roots = _Roots(self.values)
-        self.numbers = {value: number for number, value in enumerate(body.graph.values)}
-
-    def pointers(self, value: Value) -> Pointers:
-        """A number may be an address too, but only one that has escaped."""
-        if value.type.is_plain:
-            return NOWHERE if self.values.evaluator.of(value) == ZERO else ANYWHERE
-        targets = self.roots.of(value)
-        found = (shifted(self.of_root(one), offsets) for one, offsets in targets.objects.items())
-        return tuple(one for each in found for one in each) + ANYWHERE * (not targets.complete)
-
-    def knows(self, value: Value) -> bool:
-        """Whether `of_root` tells where it points."""
-        is_root = self.roots.address(value).base is value and self.roots.choices(value) is None
-        return is_root and (value in self.numbers or value.kind in _UNNUMBERED)
-
-    def of_root(self, root: Value) -> Pointers:
-        if name := calls.addressed(root):
-            return ((name, START),)
-        if root in self.numbers and not root.type.is_plain:
-            return ((self.numbers[root], START),)
-        if root.kind is not ValueKind.CONSTANT:
-            return ANYWHERE
-        is_address = root.op or "@" in root.name or null_is_an_address(self.values.graph, root)
-        return ANYWHERE if is_address else NOWHERE
 
 
 def constraints_of(body: Body) -> Constraints:
@@ -223,7 +180,10 @@ class _Gathering:
 
     def _call(self, op: Operation) -> list[Use]:
         name, called, passed = calls.callee(op), calls.callee_operand(op), calls.arguments(op)
-        pointers = self._nodes.pointers
+        pointers: Callable[[Value], Pointers] = self._nodes.pointers
+        if name is None:
+            # Each constructor stores its own vtable, and only their order tells which is left.
+            pointers = partial(self._nodes.traced, self._body.analysis(AliasQuery).memory)
         callee = ((name, START),) if name else pointers(called.value) if called else ANYWHERE
         if callee == NOWHERE:
             # Inline assembly, which is a constant without an address.

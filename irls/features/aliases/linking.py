@@ -12,16 +12,15 @@ from irls.analysis.program.initializers import initial_constraints
 from irls.analysis.program.program import Program
 from irls.analysis.program.solving import Part, Solution
 from irls.dialects import calls
-from irls.dialects.promises import keywords
 from irls.ir.data_layout import Layout
 from irls.ir.graph import Operation, Signature
 from irls.syntax.language import Language
+from irls.workspace.linkage import is_local
 from irls.workspace.module import SKELETON, Module
 from irls.workspace.symbols import Definition
 
 _ENTRY = "@main"
 _EMPTY_SIGNATURES = (Signature([], [], False), Signature([], ["void"], False))
-_LOCAL = frozenset({"private", "internal"})
 
 
 @dataclass
@@ -71,6 +70,9 @@ def link(modules: list[Module]) -> Linked | str:
         if name[0] == "@"
     )
     outside.update((symbol, None) for symbol in named if symbol not in defined)
+    # What one file only declares may be an alias in another.
+    declared = [symbol for symbol in outside if isinstance(symbol, str) and symbol[0] == "@"]
+    outside.update((_symbol(one, SKELETON, name), None) for one in modules for name in declared)
     solution = Solution(parts, _ENTRY, list(outside))
     solution.repeated.update(per_thread)
     if not solution.is_complete:
@@ -105,11 +107,8 @@ def _symbol(module: Module, index: int, name: str) -> Hashable:
         # Some part of another global, which `_globals` lets escape.
         return UNKNOWN
     is_declared = definition.function is not None and not symbol.has_body
-    is_local = not _LOCAL.isdisjoint(
-        keywords(symbol.op, "linkage") | keywords(symbol.op, "sym_visibility")
-    )
     is_nested = definition.table.outer is not None and definition.table.outer.outer is not None
-    return definition if (is_local or is_nested) and not is_declared else definition.name
+    return definition if (is_local(symbol.op) or is_nested) and not is_declared else definition.name
 
 
 def _aliasee(symbol: Operation) -> str | None:

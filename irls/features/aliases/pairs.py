@@ -87,7 +87,8 @@ class Asker:
         if answer.addresses != "may" or not is_whole or view.module is not second.view.module:
             return answer
         if view.module not in self._linked:
-            self._linked[view.module] = link([view.module])
+            others = (one.module(0) for one in view.snapshot.linked_snapshots())
+            self._linked[view.module] = link([view.module, *others])
         if isinstance(linked := self._linked[view.module], str):
             reason = Reason("limit", f"the whole program is not followed: {linked}")
             return answer._replace(reasons=(*answer.reasons, reason))

@@ -12,7 +12,7 @@ from irls.analysis.alias.wrapping import wraps_in
 from irls.analysis.body import Body
 from irls.analysis.pointers.naming import kind_of, spell_offsets
 from irls.analysis.program.constraints import NULL, UNKNOWN, shifted
-from irls.analysis.program.gathering import Nodes
+from irls.analysis.program.nodes import Nodes
 from irls.analysis.program.program import Reach
 from irls.analysis.program.solving import Object
 from irls.features.aliases.linking import Linked, is_named, name_of_symbol
@@ -51,16 +51,9 @@ def _reaches(linked: Linked, side: Side) -> list[Reach]:
         return []
 
     def reach(location: Location) -> Reach:
-        # Origins know the order of the stores, and so are the better start.
-        targets = memory.origins.of_base(location.address.base)
-        shift = possible_values(memory.values, location.address.offset)
-        if targets.complete and all(map(nodes.knows, targets.objects)):
-            starts = targets.objects.items()
-            pointers = tuple(p for one, at in starts for p in shifted(nodes.of_root(one), at))
-        else:
-            own = memory.origins.address(location.pointer).offset
-            pointers = nodes.pointers(location.pointer)
-            shift = possible_values(memory.values, location.address.offset.minus(own))
+        pointers = nodes.traced(memory, location.pointer)
+        own = memory.origins.address(location.pointer)
+        shift = possible_values(memory.values, location.address.offset.minus(own.offset))
         if wraps_in(memory, location.pointer):
             shift = shift.plus(WRAPS)
         found = linked.program.reach(
