@@ -147,6 +147,26 @@ def test_a_loop_is_said_briefly():
     assert tree["%child"] == "%head→…→[+0] | %head→…→[+8]"
 
 
+def test_the_first_of_a_list_and_the_rest_are_one_path_and_null_is_shown_once():
+    assert (
+        shown("""
+        define void @f(ptr %list, i1 %c) {
+        entry:
+          %first = load ptr, ptr %list
+          br label %loop
+        loop:
+          %p = phi ptr [ %first, %entry ], [ %next, %loop ]
+          %at = getelementptr i8, ptr %p, i64 8
+          %next = load ptr, ptr %at
+          %maybe = select i1 %c, ptr %p, ptr null
+          %last = select i1 %c, ptr null, ptr %maybe
+          br label %loop
+        }
+    """)["%last"]
+        == "%list→[+0](→[+8])* | null"
+    )
+
+
 def test_the_llvm_dialect_and_memrefs_have_paths():
     assert shown("""
         func.func @f(%p: !llvm.ptr, %all: memref<4xmemref<?xf32>>) {

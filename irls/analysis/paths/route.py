@@ -29,6 +29,14 @@ class Route(NamedTuple):
         head = heads[0] if len(heads) == 1 else "{" + ", ".join(heads) + "}"
         return head + "".join(self.steps)
 
+    @property
+    def covered(self) -> tuple[str, ...]:
+        """If it ends in a loop: its text with no round, with some, and with any number."""
+        if not self.steps or not self.steps[-1].endswith((")+", ")*")):
+            return ()
+        stem, loop = Route(self.heads, self.steps[:-1]).text, self.steps[-1][:-1]
+        return stem, f"{stem}{loop}+", f"{stem}{loop}*"
+
     def then(self, step: str, pointee: Pointee | None = None) -> Route:
         steps = (*self.steps, shortened(step, _PART_LENGTH))
         if len(steps) > _STEPS_KEPT:
@@ -82,7 +90,8 @@ def _starred(routes: Iterable[Route]) -> list[Route]:
     found = {route[:2]: route for route in routes}
     for (heads, steps), route in list(found.items()):
         repeats = len(steps) > 1 and steps[-2].endswith(")+") and (heads, steps) in found
-        if repeats and found.pop((heads, (*steps[:-2], steps[-1])), None):
+        if repeats and (direct := (heads, (*steps[:-2], steps[-1]))) in found:
+            del found[direct]
             starred = (*steps[:-2], steps[-2][:-1] + "*", steps[-1])
             found[heads, steps] = route._replace(steps=starred)
     return list(found.values())

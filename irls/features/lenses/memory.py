@@ -19,7 +19,7 @@ from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 
 _OBJECTS_NAMED = 4
-_OBJECTS_GROUPED = 500
+_OBJECTS_GROUPED = 128
 _PLACES_KEPT = 100
 _NAME_LENGTH = 40
 _OWN_NAME_LENGTH = 30
@@ -29,7 +29,7 @@ class _Origins(NamedTuple):
     """Those of a base, which all the pointers that are computed from it share."""
 
     first: list[Shown]
-    count: int
+    total: int
     places: tuple[Span | str, ...]
 
 
@@ -79,7 +79,7 @@ def _title(value: Value, origins: _Origins, shift: Offsets, notes: str) -> str:
     start = f"{clipped(value.name, _OWN_NAME_LENGTH)} → "
     named = [_spell(one, shift) for one in origins.first] or ["nothing"]
     while True:
-        more = origins.count - len(named)
+        more = origins.total - len(named)
         end = (f" | {more} more" if more > 0 else "") + notes
         room, text = TITLE_LENGTH - len(start) - len(end), " | ".join(named)
         if len(text) <= room or len(named) == 1:
