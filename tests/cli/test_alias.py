@@ -85,3 +85,5 @@ define i32 @main() {
     assert (result(), result("--whole-program")) == ("may", "no")
     write({"irls.toml": 'linked = [["*.ll"]]\nwhole_program = true\n'})
     assert result() == "no"
+    write({"irls.toml": 'linked = [["*.ll"], ["copy.ll", "other/"]]\nwhole_program = true\n'})
+    assert result() == "may"

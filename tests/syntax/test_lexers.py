@@ -51,6 +51,9 @@ _MAY_SPELL = {
     "cli/runner/describing.py": "saved baselines hold digests made by its pattern",
     "dialects/packaged.py": "reads TOML",
     "workspace/toml_lines.py": "reads TOML",
+    "dialects/ods/attributes.py": "reads the C++ in ODS",
+    "ir/models/conditions.py": "reads the conditions of a model",
+    "workspace/external/messages.py": "reads a compiler's diagnostics",
     "workspace/mentions.py": "reads the words of assembly code",
 }
 

@@ -17,6 +17,7 @@ from irls.ir.graph import Operation, Signature
 from irls.syntax.language import Language
 from irls.workspace.linkage import is_local
 from irls.workspace.module import SKELETON, Module
+from irls.workspace.snapshot import Snapshot
 from irls.workspace.symbols import Definition
 
 _ENTRY = "@main"
@@ -31,8 +32,12 @@ class Linked:
     """The unit of each function."""
 
 
-def link(modules: list[Module]) -> Linked | str:
+def link(snapshot: Snapshot, asked: Module) -> Linked | str:
     """Or else why they are not a whole program that irls can follow."""
+    group = snapshot.program.group if snapshot.program else None
+    if group is not None and (group.problems or group.is_shared):
+        return next(iter(group.problems), "the file is in several linked groups")
+    modules = [asked, *(other.module(0) for other in snapshot.linked_snapshots())]
     if not all(module.is_whole for module in modules):
         return "the text is a pass dump, or is broken"
     parts: list[Part] = []

@@ -87,8 +87,7 @@ class Asker:
         if answer.addresses != "may" or not is_whole or view.module is not second.view.module:
             return answer
         if view.module not in self._linked:
-            others = (one.module(0) for one in view.snapshot.linked_snapshots())
-            self._linked[view.module] = link([view.module, *others])
+            self._linked[view.module] = link(view.snapshot, view.module)
         if isinstance(linked := self._linked[view.module], str):
             reason = Reason("limit", f"the whole program is not followed: {linked}")
             return answer._replace(reasons=(*answer.reasons, reason))

@@ -18,6 +18,8 @@ BLOCK = rf"\^{SUFFIX}"
 SYMBOL = rf"@(?:[\w$.]++|{QUOTED})"
 ALIAS_NAME = r"[A-Za-z_][\w$-]*+(?![.<])"
 """What follows the `#` or `!` of an alias. With a dot or parameters, it is a dialect's name."""
+DIALECT_TERM = rf"[!#]\w++[.<]{WORD}"
+"""The start of a dialect's type or attribute, up to its mnemonic."""
 COMMENT = "//.*"
 OPERATION_NAME = re.compile(rf'"[\w$-]+\.{NAME_CHARACTER}+"')
 """As the generic form writes it."""

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from irls.ir.verify.checking import Surroundings
 from irls.ir.verify.mlir.ods.words import Slip, Words, find_slip, meant_by, mnemonics_in
-from irls.syntax.mlir.lexer import MLIR, WORD
+from irls.syntax.mlir.lexer import DIALECT_TERM, MLIR, WORD
 from irls.syntax.problem import Problem
 from irls.syntax.tokens import WORD as WORD_KIND
 from irls.text.memos import memo
@@ -23,7 +23,7 @@ FILE = Path(__file__).with_name("vocabulary.json")
 
 _LONGEST = 400
 """In tokens. It keeps the time linear where attributes nest."""
-_NAME = re.compile(rf"[!#](?:\w++\.{WORD}|\w++<{WORD})")
+_NAME = re.compile(DIALECT_TERM)
 _SIMPLE = re.compile(rf"#{WORD}<[\w, |\"]*+>")
 _KEY = re.compile(rf"[<,] ?({WORD}) =")
 
