@@ -10,6 +10,7 @@ from irls.analysis.budget import Budget
 from irls.dialects.declarations import Declarations
 from irls.ir.data_layout import DataLayout
 from irls.ir.graph import Graph, Operation
+from irls.ir.verify.checking import Surroundings
 from irls.text.span import Span
 
 T = TypeVar("T")
@@ -56,11 +57,8 @@ class Summarizer(Generic[T]):
     """Its summaries hold for callers in other files too, but for the names in `symbols`."""
 
 
-class Context(Declarations, Protocol):
+class Context(Declarations, Surroundings, Protocol):
     """Every answer is recorded, and a cached result is reused for as long as they all hold."""
-
-    def in_dump(self) -> bool:
-        """Whether the unit is part of a pass dump."""
 
     def summary(
         self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
@@ -76,9 +74,6 @@ class Context(Declarations, Protocol):
         """Whether a comdat, assembly, a string or an unresolved reference may name it."""
 
     def data_layout(self) -> DataLayout: ...
-
-    def is_undefined(self, reference: str, at: Operation | None = None) -> bool:
-        """Whether a symbol, alias or type is certainly defined nowhere."""
 
     def undefined_names(self) -> frozenset[str]:
         """Those of the unit's `global_names` that are certainly defined nowhere."""

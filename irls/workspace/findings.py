@@ -10,9 +10,11 @@ from irls.analysis.body import Body
 from irls.rules import registry
 from irls.rules.registry import ERROR_RULES, HINT_RULES, RULE_NAMES
 from irls.rules.rule import Finding, Fix, Severity
+from irls.syntax.language import Language
 from irls.text.span import Edit, Span
 from irls.workspace.configuration import Configuration
 from irls.workspace.dumps import first_appearances
+from irls.workspace.misnamed import without_echoes
 from irls.workspace.module import SKELETON
 from irls.workspace.report import EXTERNAL_VERIFIER, UNFINISHED, Report
 from irls.workspace.report import INTERNAL_ERROR as INTERNAL_ERROR
@@ -105,6 +107,8 @@ def finish(snapshot: Snapshot, reports: Iterable[Report]) -> list[Report]:
     """What a user sees of the reports of all units, or of those checked so far."""
     ordered = sorted(reports, key=lambda report: (report.span, report.rule, report.message))
     ordered = without_silenced(snapshot, without_rivals(snapshot.text, ordered))
+    if snapshot.language is Language.LLVM:
+        ordered = without_echoes(snapshot.text, ordered)
     # After the silencing, so that an error which is not shown hides none of the verifier's.
     if any(report.rule == EXTERNAL_VERIFIER for report in ordered):
         from irls.workspace.external.repeats import without_repeats

@@ -41,7 +41,7 @@ class Skeleton:
         self._operations: dict[str, Operation | None] = {}
         self._symbols_in: dict[Operation | str, frozenset[str]] = {}
         self.entries: dict[str, tuple[int, int, int]] = {}
-        """The line and the columns of each name where it is first defined."""
+        """The line and the columns of each name where it is defined."""
         self._repeats: list[tuple[Span, str]] = []
         pattern, lines = outliner_of(unit.language).entry, unit.lines
         self._starts: list[int] = []
@@ -60,9 +60,13 @@ class Skeleton:
                 name, place = canonical(late[0].text), (line + 1, late[0].start, late[0].end)
             else:
                 continue
-            # Named metadata and attribute groups add up, and the last data layout wins.
-            if self.entries.setdefault(name, place) is not place and self._must_be_unique(name):
+            if self.entries.setdefault(name, place) is place:
+                continue
+            if self._must_be_unique(name):
                 self._repeats.append((Span(*place[:2], *place[::2]), name))
+            # Named metadata adds up. Of attribute groups and data layouts, the last wins.
+            elif name[0] != "!":
+                self.entries[name] = place
 
     def _must_be_unique(self, name: str) -> bool:
         is_mlir = self._unit.language is Language.MLIR

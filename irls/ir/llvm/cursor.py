@@ -28,8 +28,6 @@ class MalformedError(Exception):
 
 def starts_type(node: Node) -> bool:
     text = node.text
-    if text[0] == "b" and text[1:].isdecimal():
-        return True
     return text == VALUE or text in _AGGREGATES or keywords.TYPE_WORD.match(text) is not None
 
 

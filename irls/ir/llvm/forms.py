@@ -181,4 +181,5 @@ def _is_prefix(nodes: list[Node], index: int) -> bool:
     """Whether a type follows an attribute's parentheses, as in `dereferenceable(8) %T* @f`."""
     following = nodes[index + 1].text if index + 1 < len(nodes) else ""
     before = nodes[index - 2].text if index > 1 else ""
-    return following not in ("", ",") or (nodes[index - 1].text == "(" and before != "addrspace")
+    is_attribute = nodes[index - 1].text == "(" and before not in ("addrspace", "target")
+    return following not in ("", ",") or is_attribute

@@ -24,6 +24,7 @@ _FLOATS = {
 }
 _WORDS: dict[str, Term] = {**_FLOATS, "ptr": Pointer(0), "true": Number(1), "false": Number(0)}
 _ADDRESS_SPACE = Keyword("addrspace")
+_KEYWORD_RESULTS = (types.VOID, Keyword("token"), Keyword("x86_amx"), Keyword("x86_mmx"))
 
 
 @memo(16384)
@@ -120,6 +121,8 @@ class _Reader(TermReader):
     def word(self, text: str) -> Term:
         if text[0] == "i" and text[1:].isdecimal() and len(text) < 10:
             return types.Integer(int(text[1:]), "")
+        if text.startswith("u0x"):
+            return self.number(text[1:])
         return _WORDS.get(text) or Keyword(text)
 
     def name(self, text: str) -> Term:
@@ -136,7 +139,7 @@ class _Reader(TermReader):
             return metadata.Node(head.name, arguments)
         if head.word == "target":
             return Opaque("target", arguments)
-        if head is types.VOID or (isinstance(head, Type) and not isinstance(head, Keyword)):
+        if head in _KEYWORD_RESULTS or (isinstance(head, Type) and not isinstance(head, Keyword)):
             return types.Function(arguments, (head,))
         return Applied(head, List(arguments, "("))
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeVar
 
 from irls.ir.graph import Operation
 from irls.ir.models.operation import Models
+from irls.ir.terms import Aliases
 from irls.syntax.problem import Problem
+
+T = TypeVar("T")
 
 
 class Declared(Protocol):
@@ -32,7 +35,14 @@ class Surroundings(Protocol):
 
     def alias(self, name: str) -> str | None: ...
 
-    def in_dump(self) -> bool: ...
+    def in_dump(self) -> bool:
+        """Whether the unit is part of a pass dump."""
+
+    def derived(self, name: str, derive: Callable[[str, Aliases], T]) -> T:
+        """Plain data that follows from what the skeleton's names stand for, and is kept with it."""
+
+    def first_use(self, name: str) -> tuple[str, list[str]] | None:
+        """The shape and the slots of a statement that uses a global name, if any does."""
 
 
 Check = Callable[[Operation, Surroundings], Problem | None]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from irls.analysis.body import Body
 from irls.dialects.calls import addressed, callee
+from irls.ir.graph import Operation
 from irls.rules.rule import Example, Finding, Rule
 from irls.rules.structure.problems import problems_of
 from irls.syntax.language import Language
@@ -55,12 +56,17 @@ def _in_mlir(body: Body) -> Iterator[tuple[str, Span]]:
             yield name, span
     # In a skeleton, what a symbol means depends on where it is used.
     for op in graph.operations if undefined or graph.unit.name is None else ():
-        if op.model.calls or op.model.addresses:
+        if (op.model.calls and not _may_call_anything(op)) or op.model.addresses:
             name = callee(op) or next(filter(None, map(addressed, op.results)), "")
             first = name.partition("::")[0]
             missing = first in op.statement.slots and body.context.is_undefined(name, op)
             if missing and first not in body.analysis(_symbols_inside):
                 yield name, op.statement.slot_span(op.statement.slots.index(first))
+
+
+def _may_call_anything(op: Operation) -> bool:
+    """MLIR does not look up the callee of such a call."""
+    return op.model.invariants is not None and op.model.invariants.passing == "any"
 
 
 def _symbols_inside(body: Body) -> set[str | None]:

@@ -23,11 +23,11 @@ COMMENT = r";.*|/\*.*?(?:\*/|$)"
 LABEL_COMMENT = r"; <label>:(\d+):?"
 """All that old releases print for a numbered block."""
 _NUMBER_TAIL = r"[\w.]*+(?:(?<=[eEpP])[+-]\d+)?"
-_AFTER_DIGIT = rf"(?<![\w.$]\d){_NUMBER_TAIL}"
+_AFTER_DIGIT = rf"(?<![\w.$\\]\d){_NUMBER_TAIL}"
 # Further right, `name:` is a field of metadata unless it ends the line.
 _LABEL = rf"^{NAME}(?=:)|(?<=[\s\ufeff]){NAME}(?=:\s*+(?:;|$))"
 
-SHAPE_TOKEN = rf'[!#]?[A-Za-z_.]{NAME_CHARACTER}*|".*[^{{\s]|[^\s\x0f]|\r'
+SHAPE_TOKEN = rf'(?:[!#]?[A-Za-z_.]|![-\\]){NAME_CHARACTER}*|".*[^{{\s]|[^\s\x0f]|\r'
 
 _SLOTS = (
     f"%{NAME}",

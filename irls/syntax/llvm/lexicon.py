@@ -30,6 +30,11 @@ def _is_instruction(tokens: Tokens, index: int) -> bool:
     return token_at(tokens, index) != "("
 
 
+def _starts_instruction(tokens: Tokens, index: int) -> bool:
+    assigns = token_at(tokens, index) == VALUE and token_at(tokens, index + 1) == "="
+    return assigns or _is_instruction(tokens, index)
+
+
 def _is_label(tokens: Tokens, index: int) -> bool:
     return token_at(tokens, index + 1) == ":" and (
         tokens[index] in (BLOCK, NUMBER, STRING) or tokens[index][0].isalpha()
@@ -62,8 +67,7 @@ def _classify(tokens: Tokens) -> Opening:
 def _brace_role(tokens: Tokens, index: int) -> Role | None:
     if index + 1 == len(tokens):
         return Role.MAY_OPEN
-    assigns = tokens[index + 1] == VALUE and token_at(tokens, index + 2) == "="
-    starts = assigns or _is_instruction(tokens, index + 1) or _is_label(tokens, index + 1)
+    starts = _starts_instruction(tokens, index + 1) or _is_label(tokens, index + 1)
     return Role.OPENS if starts else None
 
 
@@ -84,9 +88,10 @@ def _splits(tokens: Tokens, first: int, index: int, _inline: bool) -> bool:
         return False
     if token in ("define", "declare") or (token in _STATEMENT_WORDS and before != "("):
         return token in keywords.TOP_LEVEL or _is_instruction(tokens, index)
-    return (
-        tokens[first] != BLOCK and _is_label(tokens, index) and _is_instruction(tokens, index + 2)
-    )
+    if token.startswith("#dbg_"):
+        return True
+    is_label = tokens[first] != BLOCK and _is_label(tokens, index)
+    return is_label and _starts_instruction(tokens, index + 2)
 
 
 def _confirms_region(head: str, in_brackets: bool, following: Piece | None) -> bool:

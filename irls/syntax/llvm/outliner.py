@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import compress, count
 
 from irls.syntax.extents import LOOP, Extent, Known, Outliner, Scan
+from irls.syntax.llvm.keywords import TOP_LEVEL
 from irls.syntax.llvm.lexer import LABEL_COMMENT, LLVM, NAME, NUMBERED, QUOTED
 from irls.syntax.names import canonical
 
@@ -22,6 +23,10 @@ _ENTRY = re.compile(
     rf"{_MARGIN}(?:([@$!]{NAME})\s*+=|(%{NAME})\s*+=\s*+type\b|attributes\s++({NUMBERED})"
     rf"|declare\b(?:{_SYMBOL.pattern})?|(target)\s++datalayout|target\s++(triple))",
     re.ASCII,
+)
+_ENTITY = re.compile(
+    rf"{_MARGIN}(?:(\w++)\s++(?:[^:@]++@{NAME}\s*+\(|\w*+\s*+=\s*+{QUOTED}|asm\s++{QUOTED}|(?:{NUMBERED})\s*+=)"
+    rf"|%{NAME}\s*+=\s*+(\w++)\s++(?:<?\{{|opaque))"
 )
 _LABEL = re.compile(rf"\s*+(?:{NAME}:\s*+(?:;|$)|{LABEL_COMMENT})")
 _LOOP_MARKS = ("; Preheader:", "; Loop:")
@@ -76,7 +81,16 @@ def _is_structural(line: str) -> bool:
 
 
 def _is_code(line: str) -> bool:
-    return _TOP_LEVEL.match(line) is not None or _code(line).endswith("{")
+    return _TOP_LEVEL.match(line) is not None or _code(line).endswith("{") or _is_misspelt(line)
+
+
+def _is_misspelt(line: str) -> bool:
+    """Whether it would be a top-level entity but for a slip in its keyword."""
+    if (entity := _ENTITY.match(line)) is None:
+        return False
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(entity[1] or entity[2], [*TOP_LEVEL, "type"], cutoff=0.75))
 
 
 def _is_printed(line: str) -> bool:

@@ -17,7 +17,7 @@ from tests.support.marked import check_errors
 
 PINNED = {
     release: Configuration(catalog=Catalog(pins=Pins(llvm=release)))
-    for release in (None, *range(14, 24))
+    for release in (None, *range(12, 24))
 }
 
 
@@ -139,3 +139,67 @@ def test_an_edit_in_a_function_leaves_the_skeleton_alone(monkeypatch):
 )
 def test_an_unreadable_line_has_no_second_error(case):
     assert [error.rule for error in errors(case)] == ["syntax"]
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "!0 = !DIExpression(DIOpArg(0, ptr addrspace(5)), DIOpDeref(i32))",
+        "> call float @llvm.nvvm.add.rx.f(float %x, float %x)",
+    ],
+)
+def test_a_vendor_may_have_more(case):
+    assert errors(case) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["declar void @f()", 'source_filenam = "a.c"', 'taget triple = "x"', "%t = typ { i8 }"],
+)
+def test_a_misspelt_first_line_is_no_log(line):
+    found = errors(f"{line} ¶ declare void @g()")
+    assert [(error.rule, error.span.line) for error in found] == [("syntax", 0)]
+
+
+@pytest.mark.parametrize("line", ["call void @f()", "declared here: @f()", "inlining @f(i32)"])
+def test_a_log_may_name_a_function(line):
+    assert errors(f"{line} ¶ declare void @g()") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "case"),
+    [
+        ("@b", "> call void @b(i8 1) § declare void @a() ¶ declare void «@a»(i8)"),
+        ("%b", "define i8 @f(i8 %a, i8 «%a») { ¶ ret i8 %b ¶ }"),
+        ("%b", "define i8 @f(i8 %0) { ¶ «%0» = add i8 %b, 1 ¶ ret i8 %0 ¶ }"),
+    ],
+)
+def test_a_definition_with_the_wrong_name_has_one_error(name, case):
+    (error,) = errors(case)
+    assert (error.rule, error.span) == ("redefinition", blamed(case))
+    assert error.message.endswith(f"and `{name}` is used but never defined")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "> call void @b() § declare void @a() ¶ declare void @a()",
+        "define i8 @f(i8 %a) { ¶ %a = add i8 1, 1 ¶ ret i8 %b ¶ }",
+    ],
+)
+def test_another_redefinition_hides_no_undefined_name(case):
+    assert sorted(error.rule for error in errors(case)) == ["redefinition", "undefined-name"]
+
+
+def test_mlir_does_not_look_up_what_is_invoked():
+    text = """llvm.func @f() {
+      llvm.invoke @absent() to ^ok unwind ^pad : () -> ()
+    ^ok:
+      llvm.call @missing() : () -> ()
+      llvm.return
+    ^pad:
+      %0 = llvm.landingpad cleanup : i32
+      llvm.return
+    }"""
+    found = document_findings(Snapshot.of(text, Language.MLIR, PINNED[None]), ["undefined-name"])
+    assert [error.span.line for error in found] == [3]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from operator import itemgetter
 from string import digits, hexdigits
@@ -28,6 +29,7 @@ from irls.text.memos import memo
 U32, U64 = 2**32 - 1, 2**64 - 1
 MOST_DIGITS = 80
 _LARGEST_ALIGNMENT = 2**32
+_SIZE = re.compile(rf"dereferenceable(?:_or_null)?\({NUMBER}")
 _WITHOUT_DIGITS = str.maketrans("", "", digits)
 
 
@@ -88,9 +90,8 @@ class Subject(Written):
     def shown(self, first: Stretch, last: Stretch | None = None) -> str:
         return quoted(self.spelling(first, last))
 
-    def type_at(self, first: Stretch, last: Stretch | None = None) -> Placed:
-        start, end = first.start, (last or first).end
-        return Placed(self.typed(Fragment(self.form.shape, start, end)).type, start, end)
+    def type_at(self, fragment: Fragment) -> Placed:
+        return Placed(self.typed(fragment).type, fragment.start, fragment.end)
 
     def is_among(self, node: Node, known: Words, what: str, prefix: str = "") -> bool:
         """False for a word that a later release may have. Any other unknown one is a fault."""
@@ -222,8 +223,17 @@ def first_fault(
 
 def picker(shape: str, ignored: Iterable[int]) -> Callable[[list[str]], Hashable]:
     """Gives the slots of a statement, but for those that cannot change a verdict."""
-    kept = set(range(count_slots(shape, 0, len(shape)))).difference(ignored)
-    return itemgetter(*sorted(kept)) if kept else len
+    sizes = [count_slots(shape, 0, found.end()) - 1 for found in _SIZE.finditer(shape)]
+    kept = set(range(count_slots(shape, 0, len(shape)))).difference(ignored, sizes)
+    pick: Callable[[list[str]], Hashable] = itemgetter(*sorted(kept)) if kept else len
+    if not sizes:
+        return pick
+    # C++ gives each reference the size of its class, and any above zero is right.
+    return lambda slots: (pick(slots), *[_is_positive(slots[at]) or slots[at] for at in sizes])
+
+
+def _is_positive(number: str) -> bool:
+    return number.isdecimal() and number[0] != "0"
 
 
 def slots_within(shape: str, stretch: Stretch) -> range:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 OLDEST, NEWEST = 14, 22
+"""The releases whose every keyword is known. What is known of later ones counts as 23."""
 GENERATED = Path(__file__).parent / "generated"
 
 _LAST = 1000

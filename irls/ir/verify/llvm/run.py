@@ -12,11 +12,13 @@ from irls.syntax.problem import Problem
 
 
 def verify(graph: Graph, around: Surroundings) -> Iterator[Problem]:
-    function = graph.function
+    function, found = graph.function, list(entities.verify(graph, around))
     blamed: set[int] = set()
     if function is not None and function.regions:
         body = BodyCheck(graph, function, around)
+        for problem in found:
+            body.doubt_parameter_at(problem.span)
         yield from body.run(callees.check)
         blamed = {line for one in body.blamed for line in range(one.line, one.end_line + 1)}
         blamed.discard(function.statement.line)
-    yield from (one for one in entities.verify(graph, around) if one.span.line not in blamed)
+    yield from (one for one in found if one.span.line not in blamed)

@@ -118,7 +118,7 @@ def _wrong_allocation_kind(kinds: set[str]) -> str | None:
 
 def _wrong_scales(bounds: tuple[int, ...], release: Release) -> str | None:
     least, most = bounds[0], bounds[-1]
-    if not least:
+    if most and not least:
         return "the least `vscale` must be above 0"
     if most and least > most:
         return f"the least `vscale`, {least}, is above the greatest, {most}"

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from irls.ir.types import UNKNOWN, Integer, Type
 from irls.ir.verify.llvm.instructions.written import FaultError, mismatch, quoted
 from irls.ir.verify.llvm.reading import U64, Reader, either, is_power_of_two, is_word, slips
-from irls.ir.verify.llvm.releases import NEWEST, Words, keywords, since, word_set
+from irls.ir.verify.llvm.releases import NEWEST, Release, Words, keywords, since, word_set
 from irls.syntax.masking import NUMBER, STRING
 
 Place = Literal["function", "parameter", "result"]
@@ -45,11 +45,22 @@ def _allowed(place: Place) -> Words:
     return {**word_set(place), **keywords("align" if place == "function" else "")}
 
 
+@cache
+def _bare(place: Place, release: Release) -> frozenset[str]:
+    """Those that are right as one word, which most are."""
+    words = {word for word, releases in word_set(place).items() if release.may_be(releases)}
+    return frozenset(words.intersection(word_set("plain")) - {*_ARGUMENTS, "dead_on_return"})
+
+
 def read_attribute(
     reader: Reader, place: Place, also: Words | None = None, in_group: bool = False
 ) -> Attribute | None:
     """None for one that irls does not know. `also` are other words that a slip may be meant as."""
-    subject, what = reader.subject, f"an attribute of {_PLACES[place]}"
+    subject = reader.subject
+    if reader.peek() in _bare(place, subject.release):
+        node = reader.take()
+        return Attribute(node.text, node.start, node.end)
+    what = f"an attribute of {_PLACES[place]}"
     if reader.peek() == STRING:
         name, first = f'"{reader.string()}"', reader.last
         value = reader.string("a string as its value") if reader.skip("=") else ""
@@ -75,6 +86,8 @@ def read_attribute(
         attribute = attribute._replace(numbers=(reader.alignment(),))
     elif name in word_set("typed"):
         if reader.peek() != "(":
+            if subject.may_rely_on_pointees:
+                return attribute
             raise reader.expected("a type in parentheses")
         inside = reader.group()
         attribute = attribute._replace(type=inside.checked_type().type)
@@ -83,14 +96,9 @@ def read_attribute(
         inside = reader.group()
         attribute = _ARGUMENTS[name](inside, attribute)
         inside.finish("`)`")
-    elif _may_have_later_arguments(reader, name):
+    elif subject.release.may_be(since(NEWEST + 1)):
         reader.skip("(")
     return attribute._replace(end=reader.last.end)
-
-
-def _may_have_later_arguments(reader: Reader, name: str) -> bool:
-    takes_some = name == "dead_on_return" or name not in word_set("plain")
-    return takes_some and reader.subject.release.may_be(since(NEWEST + 1))
 
 
 def skip_arguments(reader: Reader) -> None:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from irls.ir.llvm.forms import form_of
 from irls.ir.llvm.terms import read_attributes
 from irls.ir.verify.llvm.attributes.function_wide import Objection, objections
-from irls.ir.verify.llvm.attributes.grammar import Attributes, read_attribute
+from irls.ir.verify.llvm.attributes.grammar import Attribute, Attributes, read_attribute
 from irls.ir.verify.llvm.instructions.written import FaultError
-from irls.ir.verify.llvm.lookups import first_use
 from irls.ir.verify.llvm.module.ends import finish
 from irls.ir.verify.llvm.reading import Reader, Subject, first_fault
 from irls.ir.verify.llvm.releases import Release, Words
@@ -30,8 +29,10 @@ def read_function_attribute(reader: Reader, found: Attributes, also: Words | Non
         return
     subject, node = reader.subject, reader.take()
     name = subject.slots[node.slot]
-    for member in _members(subject, subject.inquiry.alias(name) or "{}").values():
-        found[member.name] = member._replace(start=node.start, end=node.end, group=name)
+    for one in _members(subject, subject.inquiry.alias(name) or "{}").values():
+        found[one.name] = Attribute(
+            one.name, node.start, node.end, one.numbers, one.words, one.type, name
+        )
 
 
 @memo(1024)
@@ -82,7 +83,7 @@ def check_definition(reader: Reader) -> None:
 def _shows_in_use(objection: Objection, name: str, subject: Subject) -> bool:
     """LLVM judges a group only with a function or a call, which may add what is missing."""
     around = subject.around
-    if (use := first_use(around, name)) is None:
+    if (use := around.first_use(name)) is None:
         return False
     shape, slots = use
     form = form_of(shape, around.models)

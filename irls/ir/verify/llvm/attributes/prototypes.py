@@ -63,6 +63,7 @@ _RIVALS = (
     "writable readnone",
     "writable readonly",
 )
+_WITH_RIVALS = frozenset(" ".join(_RIVALS).split())
 _ON_ONE_PARAMETER = ("nest", "returned", "sret", "swiftself", "swiftasync", "swifterror")
 
 
@@ -103,13 +104,12 @@ def _are_one_group(attributes: Iterable[Attribute]) -> bool:
 
 def _check_member(subject: Subject, member: Member) -> None:
     attributes, type_ = member.attributes, member.written.type
-    if len(attributes) > 1:
-        for listed in _RIVALS:
-            for objection in rivalry(attributes, listed):
-                raise FaultError(objection.message, objection.about[-1])
-        if "immarg" in attributes and (others := set(attributes) - {"immarg", "range"}):
-            message = f"`immarg` and `{min(others)}` exclude each other"
-            raise FaultError(message, attributes["immarg"])
+    for listed in _RIVALS if len(_WITH_RIVALS.intersection(attributes)) > 1 else ():
+        for objection in rivalry(attributes, listed):
+            raise FaultError(objection.message, objection.about[-1])
+    if "immarg" in attributes and (others := set(attributes) - {"immarg", "range"}):
+        message = f"`immarg` and `{min(others)}` exclude each other"
+        raise FaultError(message, attributes["immarg"])
     for name, attribute in attributes.items():
         if type_ is not UNKNOWN and (wanted := _unmet(attribute, type_)):
             message = f"{subject.shown(attribute)} is for {wanted}, not for "

@@ -107,7 +107,7 @@ def _check_inputs(written: Written, inputs: list[str]) -> None:
         is_indirect = constraint.removeprefix("=")[0] == "*"
         if is_indirect:
             written.demand(argument, kinds.POINTER, f"the constraint {quoted(constraint)}")
-        if is_indirect != has_element:
+        if is_indirect != has_element and (has_element or not written.may_rely_on_pointees):
             verb = "needs an" if is_indirect else "takes no"
             message = f"the argument for {quoted(constraint)} {verb} `elementtype`"
             raise FaultError(message, stretch(argument.nodes))

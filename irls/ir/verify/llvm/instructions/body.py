@@ -15,6 +15,7 @@ from irls.syntax.names import canonical
 from irls.syntax.problem import Problem
 from irls.syntax.statement import Statement
 from irls.text.cancellation import checkpoint
+from irls.text.span import Span
 
 _IN_CONTEXT = pads.OPCODES | {"ret", "call", "callbr"}
 
@@ -47,6 +48,12 @@ class BodyCheck:
         if is_certain:
             self._check_flow()
         return self._problems
+
+    def doubt_parameter_at(self, span: Span) -> None:
+        """Its type may be what is wrong there, and then its uses are not."""
+        if self._function.symbol_span.end < span.start < self._function.statement.head_span.end:
+            parameters = self._function.regions[0].blocks[0].arguments
+            self._uses.doubtful.update([one for one in parameters if one.span > span][:1])
 
     @property
     def blamed(self) -> set[Statement]:

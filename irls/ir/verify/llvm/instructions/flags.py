@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from irls.ir.llvm.cursor import starts_type
 from irls.ir.llvm.misspellings import TYPE_WORDS
 from irls.ir.llvm.terms import read
 from irls.ir.verify.llvm.instructions.written import FaultError, Written, misspelt
+from irls.ir.verify.llvm.releases import word_set
 from irls.ir.verify.spelling import near_misses
 from irls.syntax.llvm import keywords
 from irls.syntax.pieces import words
@@ -139,7 +140,7 @@ def _check_choice(written: Written, node: Node | None) -> None:
         raise misspelt(f"expected {what}, not {describe(node)}", node, choices)
 
 
-def may_be_newer(written: Written, node: Node, fitting: Sequence[str]) -> bool:
+def may_be_newer(written: Written, node: Node, fitting: Collection[str]) -> bool:
     """Whether a word that is not among those that fit may be of a release that is not known."""
     word = node.text
     if written.knows_every_word or not word[0].isalpha() or word in KNOWN_WORDS:
@@ -152,9 +153,15 @@ def _check_unknown(
 ) -> None:
     node, fitting = flags[index], [word for place in places for word in place.since]
     is_argument = node.text == "(" and index and flags[index - 1].text not in KNOWN_WORDS
-    if not is_argument and not may_be_newer(written, node, fitting):
+    if not is_argument and not (may_be_newer(written, node, _FLAGS) and _is_like_a_flag(node.text)):
         message = f"`{written.opcode}` does not take {describe(node)}"
         raise misspelt(message, node, () if node.text in KNOWN_WORDS else fitting)
+
+
+def _is_like_a_flag(word: str) -> bool:
+    """Each new flag has been a new word of small letters."""
+    is_word = len(word) > 2 and word.islower() and word.replace("_", "").isalpha()
+    return is_word and word not in word_set("keyword") and not near_misses(word, TYPE_WORDS)
 
 
 def _check_call(written: Written, flags: Sequence[Node]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from irls.ir import types
@@ -20,6 +20,8 @@ _UNSIZED = frozenset((OPAQUE, VOID, LABEL, METADATA, TOKEN))
 _COMMON = frozenset((POINTER_TYPE, INT32, INT64, VOID, LABEL, METADATA, TOKEN, ELLIPSIS, MATRIX))
 _MATRIX_BITS = 8192
 _ALIAS_DEPTH = 3
+# Or else each struct of a chain would cost the whole chain.
+_NAMES_FOLLOWED = 32
 
 
 def understood(term: Term, aliases: Aliases, depth: int = 0) -> Type:
@@ -52,18 +54,27 @@ def _parts(term: Term) -> tuple[Term, ...]:
     return ()
 
 
+def parts_within(type_: Term, aliases: Aliases) -> Iterator[Term]:
+    """The type and what it holds by value, the outermost first. The innermost may be left out."""
+    found, seen, names = [type_], {type_}, 0
+    for part in found:
+        yield part
+        names += isinstance(part, Named)
+        if names > _NAMES_FOLLOWED:
+            return
+        meaning = definition(part, aliases)
+        for member in _parts(part) if meaning is part else (meaning,):
+            if member not in seen:
+                seen.add(member)
+                found.append(member)
+
+
 def unsized_part(type_: Type, aliases: Aliases) -> Term | None:
     """The part that keeps it from being allocated, loaded or stored."""
-    pending: list[Term] = [type_]
-    seen = set(pending)
-    while pending:
-        part = pending.pop()
+    for part in parts_within(type_, aliases):
         meaning = definition(part, aliases)
         if meaning in _UNSIZED or isinstance(meaning, types.Function):
             return part
-        new = [one for one in dict.fromkeys(_parts(meaning)) if one not in seen]
-        seen.update(new)
-        pending += new
     return None
 
 

@@ -8,7 +8,6 @@ from irls.ir.attributes import Dictionary
 from irls.ir.graph import Operation, Use
 from irls.ir.llvm.form import LlvmForm
 from irls.ir.llvm.terms import read
-from irls.ir.terms import Term
 from irls.ir.types import UNKNOWN, VOID, Type
 from irls.ir.verify.checking import Surroundings, fault
 from irls.ir.verify.llvm.instructions.calls import prototype
@@ -108,7 +107,7 @@ def _need_of_prototype(function: Operation, call: Operation, written: Written) -
     if caller.inputs != callee.inputs:
         return "take the same parameters as the caller"
     for number, (one, other) in enumerate(zip(own, passed, strict=False), 1):
-        if _abi(one) != _abi(other):
+        if _abi(one, written) != _abi(other, written):
             return f"pass argument {number} with the attributes that the caller's parameter has"
     return None
 
@@ -134,11 +133,11 @@ def _convention(nodes: Sequence[Node]) -> str:
     return "ccc"
 
 
-def _abi(attributes: Dictionary) -> dict[str, Term]:
+def _abi(attributes: Dictionary, written: Written) -> dict[str, list[int | Type]]:
     """Those that decide how an argument is passed."""
     is_copied = "byval" in attributes.by_name or "byref" in attributes.by_name
     return {
-        name: value
+        name: [one.integer or understood(one, written.inquiry.alias) for one in value.listed]
         for name, value in attributes.entries
         if name in _OF_THE_ABI or (name == "align" and is_copied)
     }

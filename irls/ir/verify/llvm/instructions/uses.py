@@ -38,12 +38,12 @@ class Uses:
     def __init__(self, graph: Graph, around: Surroundings) -> None:
         self._alias = around.alias
         self.blamed: set[Statement] = set()
-        self._doubtful: set[Value] = set()
+        self.doubtful: set[Value] = set()
         if graph.problems:
             # A name may then stand for another value than was meant.
             counts = Counter(value.name for value in graph.values)
             misplaced = {one.related[0][0] for one in graph.problems if one.rule == "dominance"}
-            self._doubtful = {
+            self.doubtful = {
                 value
                 for value in graph.values
                 if value.slot < 0
@@ -52,7 +52,7 @@ class Uses:
             }
 
     def type_of(self, value: Value) -> Type:
-        if value in self._doubtful or value.kind not in (ValueKind.RESULT, ValueKind.ARGUMENT):
+        if value in self.doubtful or value.kind not in (ValueKind.RESULT, ValueKind.ARGUMENT):
             return UNKNOWN
         if value.statement in self.blamed and not value.statement.regions:
             return UNKNOWN
@@ -65,7 +65,7 @@ class Uses:
         text, type_ = written.fill(statement.slots), self.type_of(value)
         if type_ is UNKNOWN or understood(read(text), self._alias) in (type_, UNKNOWN):
             return None
-        self._doubtful.add(value)
+        self.doubtful.add(value)
         spelling, span = value.spelling or "", statement.slot_span(slot)
         subject = f"`{value.name}` has type {quoted(spelling)}"
         if value.span > span and not self._has_agreeing_use(value, type_):
@@ -98,7 +98,7 @@ class Uses:
             expected = f"this call is in address space {space}"
         else:
             return None
-        self._doubtful.add(value)
+        self.doubtful.add(value)
         message = f"`{value.name}` has type {quoted(value.spelling or '')}, but {expected}"
         related = ((value.span, "defined here"),)
         return Problem("type-mismatch", message, call.statement.slot_span(slot), related)

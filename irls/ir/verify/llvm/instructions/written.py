@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from irls.ir.llvm.cursor import Cursor, MalformedError
@@ -16,14 +17,13 @@ from irls.ir.spelled_types import SpelledTypes
 from irls.ir.types import UNKNOWN, VOID, Type
 from irls.ir.verify.checking import Surroundings
 from irls.ir.verify.llvm.instructions.kinds import Kind, understood
+from irls.ir.verify.llvm.releases import NEWEST, OLDEST
 from irls.ir.verify.spelling import near_misses
 from irls.syntax.problem import Problem, Repair
 from irls.syntax.statement import Fragment, Statement, Stretch
 from irls.syntax.templates import Node
 from irls.text.span import Edit
 
-NEWEST = 22
-"""The last release whose every keyword is known. What is known of later ones counts as 23."""
 _LONGEST_QUOTE = 80
 _NATURAL = re.compile("[0-9]{1,78}|u0x[0-9A-Fa-f]{1,64}")
 
@@ -130,18 +130,21 @@ class Written:
         self.opcode = form.opcode
         self.pin = inquiry.around.models.pins.llvm
         self.flags = {node.text: node for node in form.flags}
-        by_place = {fragment: self.typed(fragment) for fragment in form.types}
-        self.types = list(by_place.values())
-        self.operands = [
-            Typed(*(by_place.get(one.type) or self.typed(one.type))[:3], one)
-            if one.type
-            else Typed(UNKNOWN, "", stretch(one.nodes), one)
-            for one in form.operands
+
+    @cached_property
+    def types(self) -> list[Typed]:
+        return [self.typed(fragment) for fragment in self.form.types]
+
+    @cached_property
+    def operands(self) -> list[Typed]:
+        return [
+            self.typed(one.type, one) if one.type else Typed(UNKNOWN, "", stretch(one.nodes), one)
+            for one in self.form.operands
         ]
 
-    def typed(self, fragment: Fragment) -> Typed:
+    def typed(self, fragment: Fragment, operand: OperandForm | None = None) -> Typed:
         text = fragment.fill(self.slots)
-        return Typed(understood(read(text), self.inquiry.alias), text, fragment)
+        return Typed(understood(read(text), self.inquiry.alias), text, fragment, operand)
 
     def result(self) -> Type:
         if self.form.result_type is None:
@@ -158,6 +161,11 @@ class Written:
     @property
     def knows_every_word(self) -> bool:
         return self.pin is not None and self.pin <= NEWEST
+
+    @property
+    def may_rely_on_pointees(self) -> bool:
+        """Before release 14, a typed pointer made the type in `byval(T)` and the like needless."""
+        return "*" in self.form.shape and (self.pin or 0) < OLDEST
 
     def text(self, *nodes: Node) -> str:
         if len(nodes) == 1 and nodes[0].slot >= 0:

@@ -9,7 +9,13 @@ from irls.ir.verify.llvm.call_parts import CallParts
 from irls.ir.verify.llvm.instructions.written import FaultError
 from irls.ir.verify.llvm.intrinsics import collection, context, operands, vectors
 from irls.ir.verify.llvm.intrinsics.call import Call, Rule
-from irls.ir.verify.llvm.intrinsics.catalog import Version, is_for_target, judged, versions
+from irls.ir.verify.llvm.intrinsics.catalog import (
+    Version,
+    is_for_target,
+    is_retired,
+    judged,
+    versions,
+)
 from irls.ir.verify.llvm.intrinsics.signatures import check_call, function_type
 from irls.ir.verify.llvm.releases import Release, since
 from irls.syntax.masking import NUMBER
@@ -31,7 +37,7 @@ def check_intrinsic(
     if problem := check_call(op, parts.callee, name, called, around):
         return problem
     release = Release(around.models.pins.llvm)
-    if len(parts.values) < len(called.parameters):
+    if len(parts.values) < len(called.parameters) or is_retired(name, release):
         return None
     fitting = judged(name, called, release).fitting
     if fitting:

@@ -145,21 +145,23 @@ def judged(name: str, type_: FunctionType, release: Release) -> Verdict:
     known = versions(name, release)
     mismatches = [version.signature.mismatch(type_) for version in known]
     fitting = tuple(one for one, wrong in zip(known, mismatches, strict=True) if wrong is None)
-    if fitting or not known or _may_be_upgraded(name, known, release):
+    if fitting or not known or _may_be_upgraded(name, release):
         return Verdict(fitting, None)
     current = [wrong for wrong in mismatches if wrong is not None]
     return Verdict((), min(current, key=lambda wrong: wrong.parameter is None))
 
 
-def _may_be_upgraded(name: str, known: tuple[Version, ...], release: Release) -> bool:
-    """What replaces a target's intrinsic that is gone takes it by its name, in several forms."""
-    is_gone = not any((release.pinned or NEWEST) in version.releases for version in known)
+def _may_be_upgraded(name: str, release: Release) -> bool:
     had_other_mask = name.startswith(("arm.mve.", "arm.cde.")) and name.endswith(".v4i1")
-    return (
-        name.startswith(_UPGRADED_FOR_TARGETS)
-        or had_other_mask
-        or (is_gone and is_for_target(name))
-    )
+    return name.startswith(_UPGRADED_FOR_TARGETS) or had_other_mask or is_retired(name, release)
+
+
+@memo(4096)
+def is_retired(name: str, release: Release) -> bool:
+    """What replaces a target's intrinsic that is gone takes it by its name, in several forms."""
+    known = versions(name, release)
+    is_current = any((release.pinned or NEWEST) in version.releases for version in known)
+    return bool(known) and not is_current and is_for_target(name)
 
 
 @memo(256)
@@ -169,7 +171,14 @@ def corrections(name: str, release: Release) -> list[str]:
     near = [target + dot + rest for target in slips(first, _targets())]
     for stem in _stems(name):
         near += [one + name[len(stem) :] for one in slips(stem, _table_for(name))]
-    return sorted({one for one in near if versions(one, release)})
+    return sorted({one for one in near if versions(one, release) and not _is_variant(name, one)})
+
+
+def _is_variant(name: str, known: str) -> bool:
+    """Targets keep adding intrinsics that differ in one short part, as `.rn` and `.rz` do."""
+    pairs = zip(name.split("."), known.split("."), strict=False)
+    changed = [max(len(ours), len(theirs)) for ours, theirs in pairs if ours != theirs]
+    return is_for_target(name) and len(changed) == 1 and changed[0] <= 3
 
 
 def offered(typed: str, release: Release) -> Iterator[tuple[str, str]]:

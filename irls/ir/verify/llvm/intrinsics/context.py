@@ -9,7 +9,6 @@ from irls.ir.types import UNKNOWN, VOID, Integer, Pointer
 from irls.ir.verify.llvm.instructions.kinds import understood
 from irls.ir.verify.llvm.instructions.written import FaultError, counted, named, quoted
 from irls.ir.verify.llvm.intrinsics.call import Call, Rule, bundles_of
-from irls.ir.verify.llvm.lookups import derived
 from irls.ir.verify.llvm.metadata.scopes import single_scope_fault
 from irls.ir.verify.llvm.reading import differ, slips
 from irls.ir.verify.llvm.releases import since, word_set
@@ -151,7 +150,7 @@ def _assume(call: Call) -> None:
 def _scope_declaration(call: Call) -> None:
     stated = read(call.arguments[0].value.name.removeprefix("metadata").strip())
     name = stated.name if isinstance(stated, Reference) else None
-    if name and (message := derived(call.around, name, single_scope_fault)):
+    if name and (message := call.around.derived(name, single_scope_fault)):
         raise FaultError(message, call.parts.values[0][0], defined=name)
 
 

@@ -25,7 +25,6 @@ from irls.ir.verify.llvm.intrinsics.catalog import (
     without_dropped,
 )
 from irls.ir.verify.llvm.intrinsics.patterns import FunctionType, Mismatch
-from irls.ir.verify.llvm.lookups import first_use
 from irls.ir.verify.llvm.reading import differ
 from irls.ir.verify.llvm.releases import Release, since
 from irls.syntax.lines import SHAPES_KEPT
@@ -72,7 +71,7 @@ def check_declaration(op: Operation, name: str, around: Surroundings) -> Problem
     mismatch = judged(name, declared, release).mismatch
     if mismatch is None and _suits_name(name, declared, release) is not False:
         return None
-    use = first_use(around, symbol)
+    use = around.first_use(symbol)
     called = use and function_type(name, form_of(use[0], around.models), use[1], around)
     if called is None:
         return None

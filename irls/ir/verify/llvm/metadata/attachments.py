@@ -14,7 +14,6 @@ from irls.ir.graph import Graph, Operation
 from irls.ir.terms import Aliases, Term
 from irls.ir.types import Integer, Pointer
 from irls.ir.verify.checking import Surroundings
-from irls.ir.verify.llvm.lookups import derived
 from irls.ir.verify.llvm.metadata import scopes, tbaa
 from irls.ir.verify.llvm.metadata.scopes import Judge, judge
 from irls.ir.verify.llvm.metadata.tuples import integer_in, name_of, operands_of
@@ -100,7 +99,7 @@ def attachment_problems(graph: Graph, around: Surroundings) -> Iterator[Problem]
             name = op.statement.slots[node.slot]
             if (name, check) not in seen:
                 seen.add((name, check))
-                if message := derived(around, name, check):
+                if message := around.derived(name, check):
                     span = op.statement.span_of(kind, node)
                     yield Problem("invalid-operation", message, span, ((name, "defined here"),))
         if attached and op.form.symbol is not None:

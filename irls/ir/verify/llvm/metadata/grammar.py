@@ -135,6 +135,9 @@ class NodeReader:
         for _ in reader.members():
             if reader.at_integer():
                 self._integer(reader, 0, U64)
+            # ROCm's compilers have operations of their own.
+            elif reader.peek().startswith("DIOp"):
+                reader.skip_member()
             else:
                 prefix = "DW_ATE_" if reader.peek().startswith("DW_ATE_") else "DW_OP_"
                 reader.word(word_set(prefix), "an operation such as `DW_OP_deref`", prefix)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from irls.ir.types import Named
+from irls.ir.verify.llvm.instructions.kinds import parts_within
 from irls.ir.verify.llvm.instructions.written import FaultError, mismatch, quoted
-from irls.ir.verify.llvm.module.containment import parts_within
 from irls.ir.verify.llvm.module.data_layout import layout_fault
 from irls.ir.verify.llvm.module.ends import finish
 from irls.ir.verify.llvm.reading import Placed, Reader, Subject, is_word
-from irls.ir.verify.llvm.releases import NEWEST, keywords, since, word_set
+from irls.ir.verify.llvm.releases import NEWEST, keywords, since, until, word_set
 from irls.syntax.masking import STRING, SYMBOL, VALUE
 from irls.syntax.names import canonical
 from irls.syntax.templates import Node, walk
@@ -43,7 +43,8 @@ def check_assembly(reader: Reader) -> None:
 def check_comdat(reader: Reader) -> None:
     reader.index = 2
     reader.expect("comdat")
-    reader.word(keywords("any exactmatch largest nodeduplicate samesize"))
+    if not (reader.subject.release.may_be(until(12)) and reader.skip("noduplicates")):
+        reader.word(keywords("any exactmatch largest nodeduplicate samesize"))
     finish(reader)
 
 
@@ -64,7 +65,7 @@ def _check_recursion(subject: Subject, written: Placed, nodes: list[Node]) -> No
         return
     subject.is_particular = True
     own = Named(canonical(subject.slots[0]))
-    if is_struct and own in parts_within(own, subject.around.alias):
+    if is_struct and own in parts_within(written.type, subject.around.alias):
         raise mismatch(f"{quoted(own.name)} contains itself, so it would have no end", written)
     for node in () if is_struct else used:
         if canonical(subject.text(node)) == own.name:

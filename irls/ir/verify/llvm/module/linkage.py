@@ -6,7 +6,6 @@ from irls.ir.graph import Operation
 from irls.ir.terms import Aliases
 from irls.ir.verify.checking import Surroundings
 from irls.ir.verify.llvm.instructions.written import FaultError, quoted
-from irls.ir.verify.llvm.lookups import derived
 from irls.ir.verify.llvm.module.clauses import LINKAGE, PREEMPTION, STORAGE, VISIBILITY, Clauses
 from irls.ir.verify.llvm.reading import Subject
 from irls.ir.verify.llvm.releases import ALWAYS, since
@@ -63,7 +62,7 @@ def missing_comdat(op: Operation, around: Surroundings) -> Problem | None:
     """A `comdat` without a name means the one that is named like the symbol."""
     symbol = canonical(op.symbol or "@")
     is_unnamed = symbol[1:].isdecimal()
-    if "comdat" not in op.form.words or (derived(around, symbol, _has_comdat) and not is_unnamed):
+    if "comdat" not in op.form.words or (around.derived(symbol, _has_comdat) and not is_unnamed):
         return None
     nodes = op.form.nodes
     at = max(at for at, node in enumerate(nodes) if node.text == "comdat")

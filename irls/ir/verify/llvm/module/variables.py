@@ -6,7 +6,7 @@ from irls.ir.llvm.terms import definition
 from irls.ir.types import UNKNOWN, Array, Function, Integer, Pointer, Shaped, Struct, Type
 from irls.ir.verify.llvm.attributes.grammar import Attributes
 from irls.ir.verify.llvm.attributes.groups import read_function_attribute
-from irls.ir.verify.llvm.instructions.kinds import understood, unsized_part
+from irls.ir.verify.llvm.instructions.kinds import parts_within, understood, unsized_part
 from irls.ir.verify.llvm.instructions.written import FaultError, mismatch, stretch
 from irls.ir.verify.llvm.metadata.grammar import NodeReader
 from irls.ir.verify.llvm.module.clauses import (
@@ -17,7 +17,6 @@ from irls.ir.verify.llvm.module.clauses import (
     read_arguments,
     read_clauses,
 )
-from irls.ir.verify.llvm.module.containment import parts_within
 from irls.ir.verify.llvm.module.ends import at_end, finish
 from irls.ir.verify.llvm.module.linkage import DECLARING, check_linkage
 from irls.ir.verify.llvm.reading import Placed, Reader, Subject, is_word
