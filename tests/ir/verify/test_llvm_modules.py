@@ -170,6 +170,7 @@ def test_a_log_may_name_a_function(line):
     ("name", "case"),
     [
         ("@b", "> call void @b(i8 1) § declare void @a() ¶ declare void «@a»(i8)"),
+        ("@b", "> call void @b() § declare void @a() ¶ declare void «@a»(i8 immarg)"),
         ("%b", "define i8 @f(i8 %a, i8 «%a») { ¶ ret i8 %b ¶ }"),
         ("%b", "define i8 @f(i8 %0) { ¶ «%0» = add i8 %b, 1 ¶ ret i8 %0 ¶ }"),
     ],

@@ -8,12 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from operator import itemgetter
+from typing import TypeVar
 
 from irls.ir.graph import Operation
+from irls.ir.terms import Aliases
 from irls.ir.verify.checking import Declared, Surroundings
 from irls.syntax.lines import SHAPES_KEPT
 from irls.syntax.masking import BLOCK, COMMENT, LOCATION, SLOT, SYMBOL, VALUE
 from irls.text.memos import memo
+
+T = TypeVar("T")
 
 _VERDICTS_KEPT = 30_000
 _LONGEST_KEPT = 10_000
@@ -57,6 +61,14 @@ class Noting:
     def in_dump(self) -> bool:
         self.asked_more = True
         return self._around.in_dump()
+
+    def derived(self, name: str, derive: Callable[[str, Aliases], T]) -> T:
+        self.asked_more = True
+        return self._around.derived(name, derive)
+
+    def first_use(self, name: str) -> tuple[str, list[str]] | None:
+        self.asked_more = True
+        return self._around.first_use(name)
 
 
 class Verdicts:
