@@ -60,6 +60,9 @@ class Summarizer(Generic[T]):
 class Context(Declarations, Surroundings, Protocol):
     """Every answer is recorded, and a cached result is reused for as long as they all hold."""
 
+    def in_mid_pass(self) -> bool:
+        """Whether it was dumped while a pass was at work, when IR need not be valid."""
+
     def summary(
         self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
     ) -> T | None:

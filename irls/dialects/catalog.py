@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,9 @@ from irls.ir.models.tensors import TensorModel
 
 _EFFECT_KEYS = frozenset({"pure", "allocates", "reads", "writes", "frees"})
 _SYNTAX_KEYS = frozenset({"formats", "operands", "same_as"})
+_RULE_KEYS = frozenset({"constraints", "shapes", "invariants"})
+# Rules speak of an operation's parts by name, so they do not outlive a new list of those.
+_LAYOUT_KEYS = _SYNTAX_KEYS | {"results", "regions", "successors", "types", "same_types", "flow"}
 _NO_PINS = Pins()
 _RECORDS = {
     "flow": FlowEdge,
@@ -59,8 +62,12 @@ class Catalog:
         models = self._functions
         return models.get(pattern) or models.setdefault(pattern, self._build("functions", pattern))
 
+    @staticmethod
+    def is_upstream(name: str) -> bool:
+        return name.partition(".")[0] in packaged.upstream_dialects()
+
     def history(self, name: str) -> History | None:
-        if name.partition(".")[0] not in packaged.upstream_dialects():
+        if not self.is_upstream(name):
             return None
         own = self._own_tables("ops", name)
         if own and not (records.releases(name) and all(map(_SYNTAX_KEYS.isdisjoint, own))):
@@ -127,13 +134,16 @@ class Catalog:
         built_in, own = packaged.tables(kind, name), self._own_tables(kind, name)
         if kind == "ops" and not built_in and not own:
             return records.last_tables(name)
+        if any(not _LAYOUT_KEYS.isdisjoint(table) for table in own):
+            is_imported = any(map(_is_imported, own))
+            built_in = _without({"constraints"} if is_imported else _RULE_KEYS, built_in)
         return built_in + own
 
     def _has_exact_formats(self, name: str) -> bool:
         for table in reversed(self._own_tables("ops", name)):
             if not _SYNTAX_KEYS.isdisjoint(table):
                 return _is_imported(table)
-        return name.partition(".")[0] in packaged.upstream_dialects()
+        return self.is_upstream(name)
 
     def _build(self, kind: Kind, name: str) -> OpModel:
         tables = self._tables(kind, name)
@@ -145,6 +155,7 @@ class Catalog:
         # A table that builds on a library's model is about some other function.
         prototype = tables[-1].get("prototype", ())
         layers = tables
+        is_own = any(not _LAYOUT_KEYS.isdisjoint(one) for one in self._own_tables(kind, name))
         while base := next((t["same_as"] for t in reversed(layers) if "same_as" in t), None):
             kind, base, layers = self._find_base(kind, base)
             if not layers:
@@ -153,13 +164,18 @@ class Catalog:
             if (kind, base) in chain:
                 raise TableError((*path, "same_as"), f"`{base}` starts from itself")
             chain.add((kind, base))
-            tables = layers + tables
+            # What starts from another's model need not be as strict as that one.
+            is_foreign = base.partition(".")[0] != name.partition(".")[0]
+            unshared = _RULE_KEYS if is_own else {"invariants"} if is_foreign else set()
+            tables = _without(unshared, layers) + tables
         merged: Table = {}
         for table in tables:
             merged = _overlay(_without_unknown_effects(merged, table), table)
         merged = {**merged, "prototype": prototype}
         values = {key: _frozen(value, _RECORDS.get(key)) for key, value in merged.items()}
-        return OpModel(name=name, known=True, has_exact_formats=is_exact, **values)
+        is_users = is_own or (not packaged.tables(*path) and bool(self._own_tables(*path)))
+        is_sketch = is_users and _RULE_KEYS.isdisjoint(merged)
+        return OpModel(name, True, has_exact_formats=is_exact, is_sketch=is_sketch, **values)
 
     def _find_base(self, kind: Kind, name: str) -> tuple[Kind, str, list[Table]]:
         """A model may start from one of the other kind, if none of its own kind has the name."""
@@ -174,6 +190,10 @@ class Catalog:
 def _is_imported(table: Table) -> bool:
     """Every import from ODS has `constraints`, which also declares the model's lists complete."""
     return "constraints" in table
+
+
+def _without(keys: Container[str], tables: list[Table]) -> list[Table]:
+    return [{key: value for key, value in table.items() if key not in keys} for table in tables]
 
 
 def _frozen(value: Any, record: type | None = None) -> Any:

@@ -13,6 +13,7 @@ def opaque(model: OpModel) -> OpModel:
     """Keeps the structure. What it does with its operands is unknown, as their roles are."""
     return OpModel(
         name=model.name,
+        is_sketch=model.is_sketch,
         default_dialect=model.default_dialect,
         terminator=model.terminator,
         isolated=model.isolated,

@@ -146,6 +146,8 @@ class _Grouper:
 
     def _confirm(self, statement: Statement, brackets: list[str], number: int) -> bool:
         following = self._following(number)
+        if statement.parts[-1][2].shape[-1] == "=":
+            return not brackets and following is not None and following.role is Role.STARTS
         return self._lexicon.confirms_region(statement.shape, bool(brackets), following)
 
     def _missing_brace(self, opener: Piece) -> Part:

@@ -38,6 +38,11 @@ class Dump:
     """The header itself says that the pass changed nothing."""
 
     @property
+    def is_mid_pass(self) -> bool:
+        """A conversion's `-debug` output shows the old operations beside the new."""
+        return self.pass_name == "Pattern Application"
+
+    @property
     def loop_function(self) -> str | None:
         """The function of the loop that the pass ran on, with its `@`."""
         loop = _LOOP.fullmatch(self.subject)

@@ -164,6 +164,11 @@ class Recorder:
         return self._module.header.dump is not None
 
     @_recorded
+    def in_mid_pass(self) -> bool:
+        dump = self._module.header.dump
+        return dump is not None and dump.is_mid_pass
+
+    @_recorded
     def redefinitions(self) -> tuple[tuple[Span, str], ...]:
         return self._module.redefinitions(self._index)
 

@@ -95,6 +95,7 @@ def test_built_in_tables_pass_the_checks_of_a_users_and_load_alike():
                     loaded = Catalog([{"a.x": table}]).op("a.x")
                     is_exact = "constraints" in table and bool({"formats", "operands"} & {*table})
                     derived = {"known": True, "has_exact_formats": is_exact}
+                    derived["is_sketch"] = not {"constraints", "shapes", "invariants"} & {*table}
                     assert vars(loaded) == vars(checked) | {"name": "a.x", **derived}
 
 

@@ -118,6 +118,7 @@ DEFINITIONS = {
         //    ^^ definition
             acme.use %$0i
           }
+          return
         }""",
     "unprefixed operations": """
         pdl.pattern : benefit(1) {

@@ -15,6 +15,7 @@ from irls.ir.opaque import opaque
 from irls.ir.spelled_types import SpelledTypes
 from irls.ir.terms import Aliases
 from irls.ir.verify.mlir.names import Verifier
+from irls.syntax.masking import BLOCK
 from irls.syntax.statement import Statement, walk_statements
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
@@ -37,6 +38,15 @@ class _Unfinished:
 
 def build(unit: Unit, models: Models, alias: Aliases) -> Graph:
     return _Builder(unit, models, alias).run()
+
+
+def _label_repeats(unfinished: _Unfinished, region: int) -> bool:
+    """A conditional's header may only repeat the arguments that its regions' labels declare."""
+    op, names = unfinished.op, unfinished.arguments
+    body = op.statement.regions[region]
+    if not (names and body and body[0].shape[0] == BLOCK) or op.model.function or op.model.loop:
+        return False
+    return op.statement.slots[names[0].slot] in body[0].slots
 
 
 class _Builder:
@@ -179,7 +189,7 @@ class _Builder:
                 op.model = opaque(op.model)
             else:
                 names = [replace(name, role=role) for name, role in zip(names, roles, strict=True)]
-        defined: set[str] = set()
+        defined: dict[str, int] = {}
         # A port is declared where it has its type. An earlier port may already refer to it.
         ports = {
             slots[name.slot]
@@ -191,12 +201,14 @@ class _Builder:
             if text in ports and not name.annotation:
                 defines = False
             elif name.binding is Binding.EITHER:
-                defines = text not in defined and self._defines(op, name, scope)
+                # Each region may declare the name for itself.
+                is_new = text not in defined or (name.annotation and defined[text] != name.region)
+                defines = bool(is_new) and self._defines(op, name, scope)
             else:
                 defines = name.binding is Binding.DEFINITION
             if defines:
                 arguments.append(name)
-                defined.add(text)
+                defined[text] = name.region
             else:
                 self._use(op, name, scope)
         if form.successors:
@@ -254,7 +266,7 @@ class _Builder:
             for value in unfinished.shared:
                 scope.shadowed.append((value.name, self._visible.get(value.name)))
                 self._visible[value.name] = value
-        for name in unfinished.arguments:
+        for name in () if _label_repeats(unfinished, index) else unfinished.arguments:
             if name.region == index:
                 block = scope.block or self._block(scope, None, None)
                 value = self._argument(statement, name, block, scope)

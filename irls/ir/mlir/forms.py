@@ -27,7 +27,7 @@ from irls.syntax.language import Language
 from irls.syntax.lines import SHAPES_KEPT
 from irls.syntax.masking import NUMBER, REGION_START, SYMBOL, VALUE
 from irls.syntax.statement import Fragment
-from irls.syntax.templates import Node, ShapeError, Template, parse, split_list
+from irls.syntax.templates import Node, ShapeError, Template, parse, split_list, walk
 from irls.text.memos import memo
 
 _VISIBILITIES = frozenset(("public", "private", "nested"))
@@ -58,6 +58,11 @@ class MlirForm(Form):
     """The default one where it stands."""
     meant: tuple[str, ...] = ()
     """The operations that its unknown name is a slip of."""
+
+    @property
+    def tells_types(self) -> bool:
+        """Whether the types that it gives its values may support an error."""
+        return self.explained and (self.generic or not self.model.is_sketch)
 
     @staticmethod
     def read(text: str, aliases: Aliases) -> Term:
@@ -167,7 +172,8 @@ def _symbol_slot(form: MlirForm, in_table: bool) -> int | None:
         return masking.count_slots(form.shape, 0, name.start)
     model, nodes = form.model, form.nodes[1:]
     if model.symbol or model.function:
-        return next((node.slot for node in nodes if node.text == SYMBOL), None)
+        at = next((index for index, node in enumerate(nodes) if node.text == SYMBOL), None)
+        return None if at is None else _renamed(nodes[at : at + 3]).slot
     if model.operands or model.formats or form.generic:
         return None
     # An unknown operation: `acme.kernel private @name ...`.
@@ -176,6 +182,12 @@ def _symbol_slot(form: MlirForm, in_table: bool) -> int | None:
         return None
     owns_region = REGION_START in form.shape
     return lead.slot if in_table or owns_region or form.words & _VISIBILITIES else None
+
+
+def _renamed(nodes: list[Node]) -> Node:
+    """In `@target as("name")`, the symbol that is defined is the string."""
+    texts = [node.text for node in walk(nodes[1:])]
+    return nodes[2].children[0] if texts == ["as", "(", masking.STRING] else nodes[0]
 
 
 def _read_generic(form: MlirForm, tokens: Tokens, models: Models) -> None:

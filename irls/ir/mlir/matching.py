@@ -149,6 +149,12 @@ def without_locations(nodes: list[Node]) -> list[Node]:
     return kept
 
 
+def starts_like_an_operation(node: Node) -> bool:
+    """Only a format tells whether `{ acme.wait }` is a dictionary or a region."""
+    texts = [one.text for one in node.children[:2]] if node.text == "{" else []
+    return bool(texts) and "." in texts[0] and texts[1:] not in (["="], [","])
+
+
 def run(code: Code, tokens: Tokens, expected: Expectations | None = None) -> Match | None:
     """Fills `expected`, if that is given."""
     return _run(code, tokens, [(0, 0, None)], expected)
@@ -239,6 +245,7 @@ def _advance(step: Step, argument: Any, index: int, tokens: Tokens) -> int:
         fits = text in ("{", masking.ATTRIBUTES)
     elif step is Step.REGION:
         fits = text == REGION_START or (text == "{" and stop == index + 2)
+        fits = fits or starts_like_an_operation(tokens.nodes[index])
     elif step is Step.PROPERTIES:
         fits = text == "<" and tokens.texts[index + 1] == "{"
     elif step is Step.SUCCESSOR:

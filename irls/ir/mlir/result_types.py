@@ -141,7 +141,9 @@ class TypeSolver:
             if not found and marked[-1] not in "*?":
                 found = [_UNKNOWN]
             rules += found if marked[-1] == "*" else found[:1]
-        return None if all(rule is _UNKNOWN for rule in rules) else rules
+        is_written = any(group_name(marked) in self._spelled for marked in self._model.results)
+        is_told = (rules and is_written) or any(rule is not _UNKNOWN for rule in rules)
+        return rules if is_told else None
 
     def _written(self, name: str) -> list[TypeRule]:
         # ODS drops the name of a type that it can tell from the operation: `<f32>`.

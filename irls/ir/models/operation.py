@@ -40,6 +40,8 @@ class OpModel:
     known: bool = False
     has_exact_formats: bool = False
     """They are ODS's, or stand for upstream's parser. Other formats may be only a sketch."""
+    is_sketch: bool = False
+    """A user has written it for the analyses, and has stated no rule to hold the IR to."""
 
     same_as: str | None = key(None, "Another operation, whose model this one starts from.")
 
@@ -62,7 +64,9 @@ class OpModel:
     )
     types: Mapping[str, str] = table_key(
         "Result types that the text leaves out: a type such as `index`, or "
-        "`element(x)`, `bool(x)` or `tensor(x)` of the operand or result x."
+        "`element(x)`, `bool(x)` or `tensor(x)` of the operand or result x; `member(x)`, the "
+        "member of x at the attribute `position`; `outer(x)`, the outer product of x and `rhs`; or "
+        "`shuffled(x)`, which is x with a row for each index in the attribute `mask`."
     )
     default_dialect: str | None = key(None, "The dialect of unprefixed operations in its regions.")
 
@@ -168,6 +172,9 @@ class Models(Hashable, Protocol):
 
     def op(self, name: str) -> OpModel:
         """An operation that has no model gets an empty one, with `known` false."""
+
+    def is_upstream(self, name: str) -> bool:
+        """Whether an operation's dialect is one of MLIR's own."""
 
     def history(self, name: str) -> History | None:
         """None if releases have no say in it, as in a user's operation."""

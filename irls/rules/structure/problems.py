@@ -30,7 +30,9 @@ def _problems(body: Body) -> list[Problem]:
         from irls.ir.verify.mlir.ods.vocabulary import with_slips
 
         found = with_slips(graph.unit.lines, found, body.context)
-    return [] if found and body.context.in_dump() and _may_hold_log(graph.unit) else found
+    if found and body.context.in_dump():
+        return [] if _may_hold_log(graph.unit) or body.context.in_mid_pass() else found
+    return found
 
 
 def _may_hold_log(unit: Unit) -> bool:

@@ -15,8 +15,10 @@ _UNPREFIXED_OPERATIONS = words(
 # A slip in the commonest of them must not make it a part of the operation before.
 _RETURNS = words("return eturn rturn reurn retrn retun retur rteurn reutrn retrun retunr")
 _CONTINUATIONS = words("to into in from with else do case default step attributes as")
-_ENDS_BLOCK = re.compile(r"(?:yield|return|terminator|output|end|unreachable)$")
-_NEVER_HAS_RESULTS = re.compile(r"(?:\byield|\breturn|^cf\.\w+|\.store|\.dealloc|^memref\.copy)$")
+_ENDS_BLOCK = re.compile(r"(?:yield|return|terminator|output|end|unreachable)$", re.IGNORECASE)
+_NEVER_HAS_RESULTS = re.compile(
+    r"(?:\byield|\breturn|^cf\.\w+|^\w+\.store|^memref\.(?:dealloc|copy))$"
+)
 _MEMBER_STARTS = frozenset((STRING, NUMBER, ALIAS, masking.SYMBOL, "[", "{"))
 _TOKEN = re.compile(SHAPE_TOKEN, re.ASCII | re.DOTALL)
 _LONGEST_RESULT_LIST = 4000
@@ -87,7 +89,9 @@ def _classify(tokens: Tokens) -> Opening:
 def _brace_role(tokens: Tokens, index: int) -> Role | None:
     before = tokens[index - 1] if index else ""
     first, second = token_at(tokens, index + 1), token_at(tokens, index + 2)
-    if before in ("attributes", "=", "<"):
+    # The regions of some operations have names, as in `overlap={`.
+    may_be_named = first in ("", VALUE, BLOCK) and index > 1 and _is_word(tokens[index - 2])
+    if before in ("attributes", "<") or (before == "=" and not may_be_named):
         return None
     if not first:
         return Role.MAY_OPEN
@@ -103,7 +107,12 @@ def _brace_role(tokens: Tokens, index: int) -> Role | None:
         has_operands = second in (VALUE, BLOCK, masking.SYMBOL) or (
             "." in first and second not in "=," and _encloses_value(tokens, index)
         )
-        opens = has_operands or (ends_block and ("." in first or first in _UNPREFIXED_OPERATIONS))
+        has_region = "." in first and list(tokens[index + 2 : index + 4]) == ["{", "}"]
+        opens = (
+            has_operands
+            or has_region
+            or (ends_block and ("." in first or first in _UNPREFIXED_OPERATIONS))
+        )
     else:
         opens = first == BLOCK or first[0] == '"'
     return Role.OPENS if opens else None

@@ -273,7 +273,7 @@ def _with_loop(**more):
         {"source": 0},
     ]
     tables = {
-        "acme.repeat": {"loop": True, "flow": flow, **more},
+        "acme.repeat": {"loop": True, "flow": flow, "invariants": {}, **more},
         "acme.next": {"terminator": True, "returns": True},
         "acme.widen": {"same_as": "arith.extsi"},
     }

@@ -149,7 +149,8 @@ def test_equal_operations_are_checked_once(monkeypatch):
     monkeypatch.setattr(run, "_OF_TYPES", (lambda op, _around: checked.append(op.name),))
     forget_memos()
     body = "\n".join(f"%v{n} = arith.addi %x, %x : i32" for n in range(50))
-    errors_in(in_function("%x: i32", body) + in_function("%x: i32", body[:28]).replace("@f", "@g"))
+    second = in_function("%x: i32", body.partition("\n")[0]).replace("@f", "@g")
+    assert errors_in(in_function("%x: i32", body) + second) == []
     forget_memos()
     assert checked.count("arith.addi") == 1
 

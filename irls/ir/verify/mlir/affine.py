@@ -53,7 +53,7 @@ def _application(op: Operation, attribute: str, aliases: Aliases) -> _Applicatio
 
 
 def check_maps(op: Operation, around: Surroundings) -> Problem | None:
-    invariants = invariants_of(op.model, around.models)
+    invariants = invariants_of(op.model)
     for attribute, role in invariants.maps.items():
         memref = op.operand(invariants.subscripts.get(attribute, ""))
         if attribute not in op.form.attributes:
@@ -99,13 +99,11 @@ def _check_application(op: Operation, attribute: str, around: Surroundings) -> P
         needed = "max" if attribute.startswith("lower") else "min"
         if written.prefix != needed and (written.prefix or len(map_.results) > 1):
             return _at(op, attribute, f"expected `{needed}` before the map of this bound")
-    return _check_results(op, attribute, map_, around)
+    return _check_results(op, attribute, map_)
 
 
-def _check_results(
-    op: Operation, attribute: str, map_: Term, around: Surroundings
-) -> Problem | None:
-    like = invariants_of(op.model, around.models).like
+def _check_results(op: Operation, attribute: str, map_: Term) -> Problem | None:
+    like = invariants_of(op.model).like
     count = len(map_.results) if isinstance(map_, AffineMap) else 1
     if like == "affine.apply" and count != 1:
         return _at(op, attribute, f"`{op.name}` needs a map with one result, but this has {count}")
@@ -126,7 +124,7 @@ def _check_generic(
         return _at(op, attribute, message)
     if memref is not None and isinstance(map_, AffineMap):
         return _check_rank(op, memref, len(map_.results))
-    return _check_results(op, attribute, map_, around)
+    return _check_results(op, attribute, map_)
 
 
 def _check_subscripts(op: Operation, attribute: str, memref: Use) -> Problem | None:
@@ -169,7 +167,7 @@ def _check_element(op: Operation, memref: Use) -> Problem | None:
 
 def check_operands(op: Operation, site: Site) -> Iterator[Blame]:
     """Outside the operations that control or access something, any index may be an operand."""
-    invariants = invariants_of(op.model, site.around.models)
+    invariants = invariants_of(op.model)
     if not (op.regions or invariants.subscripts) or not has_certain_roles(op):
         return
     for attribute, role in invariants.maps.items():

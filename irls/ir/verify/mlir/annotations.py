@@ -52,9 +52,13 @@ def annotations_of(form: Form) -> Annotations:
                 uses[slot] = Annotation(type_, firm=before.text == BLOCK)
             elif len(group.children) > 1 and group.children[1].text == ":":
                 arguments.add(slot)
+    # Another project's releases differ on whose type a format has, as Triton's do for `tt.load`.
+    model = form.model
+    rules = (model.constraints, model.shapes, model.invariants)
+    is_firm = form.generic or model.has_exact_formats or any(rules)
     for name in form.names:
-        if name.type and name.binding is Binding.USE and form.explained:
-            uses[name.slot] = Annotation(name.type, firm=True)
+        if name.type and name.binding is Binding.USE and form.tells_types:
+            uses[name.slot] = Annotation(name.type, is_firm)
         elif name.type and form.model.function:
             arguments.add(name.slot)
     return Annotations(uses, frozenset(arguments), signature)

@@ -63,7 +63,7 @@ def attribute_span(op: Operation, attribute: str) -> Span:
 
 
 def check_references(op: Operation, site: Site) -> Iterator[Blame]:
-    for attribute, listed in invariants_of(op.model, site.around.models).refers_to.items():
+    for attribute, listed in invariants_of(op.model).refers_to.items():
         if (found := referred(op, attribute, site)) is None:
             continue
         name, model, kinds = found[0], found[1].op.model, listed.split()
@@ -74,7 +74,7 @@ def check_references(op: Operation, site: Site) -> Iterator[Blame]:
 
 
 def check_call(op: Operation, site: Site) -> Iterator[Blame]:
-    invariants, key = invariants_of(op.model, site.around.models), op.model.calls or ""
+    invariants, key = invariants_of(op.model), op.model.calls or ""
     if invariants.passing == "any" or (found := referred(op, key, site)) is None:
         return
     name, callee = found[0], found[1].op
@@ -168,7 +168,7 @@ def check_function(op: Operation, site: Site) -> Iterator[Blame]:
     aliases, dialect = site.around.alias, op.name.partition(".")[0]
     wanted = of_texts(signature.results, aliases)
     for last in (block.operations[-1] for block in blocks if block.operations):
-        strictness: Strictness = invariants_of(last.model, site.around.models).passing
+        strictness: Strictness = invariants_of(last.model).passing
         if last.name.partition(".")[0] != dialect or last.form.error:
             continue
         if not (last.model.known and op.model.known):
@@ -177,17 +177,24 @@ def check_function(op: Operation, site: Site) -> Iterator[Blame]:
             strictness = "customary"
         elif not (last.model.returns or (last.model.terminator and strictness)):
             continue
+        elif strictness is None and not _is_held_to_signature(op, last, site):
+            strictness = "any" if op.model.is_sketch else "customary"
         results = awaited(wanted, aliases) if strictness == "awaited" else wanted
         receiver = Receiver(f"`{op.symbol}` returns", results, lambda: op.symbol_span)
         if problem := check_passed(last, last.operands, receiver, strictness, site):
             yield last, problem
 
 
+def _is_held_to_signature(function: Operation, last: Operation, site: Site) -> bool:
+    """ODS does not say so, and some dialects never count what a function returns."""
+    return not function.model.is_sketch and site.around.models.is_upstream(last.name)
+
+
 def _check_entry(op: Operation, signature: Signature, site: Site) -> Problem | None:
     entry, aliases = op.regions[0].blocks[0], site.around.alias
     if not op.model.function or site.certainty.is_misread(entry):
         return None
-    is_exact = invariants_of(op.model, site.around.models).like is not None
+    is_exact = invariants_of(op.model).like is not None
     is_in_header = bool(entry.arguments) and entry.arguments[0].statement is op.statement
     if entry.label is None and (is_in_header or not signature.parameters):
         return None

@@ -14,7 +14,8 @@ from irls.ir.terms import Aliases
 from irls.ir.types import UNKNOWN, Type
 from irls.ir.verify.mlir.annotations import annotations_of
 from irls.ir.verify.mlir.comparing import differ
-from irls.ir.verify.mlir.expectations import Expected, expectations, spells_result
+from irls.ir.verify.mlir.expectations import Expected, expectations, result_types, spells_result
+from irls.syntax.statement import Fragment
 
 
 class Known(NamedTuple):
@@ -39,6 +40,7 @@ class Certainty:
             for span in (problem.span, *(span for span, _ in problem.related))
         }
         self._broken = {one.span.line for one in graph.problems if one.rule == "syntax"}
+        self._agreeing: dict[Value, bool] = {}
         self._definers: dict[Value, list[Operation]] = {}
         self._doubts: dict[Value, set[Type]] = {}
         self._expected: dict[Operation, dict[Use, Expected]] = {}
@@ -119,6 +121,26 @@ class Certainty:
             use.op, use.value = twin, _retyped(use.value, self.seen(original))
         return twin
 
+    def as_defined(self, op: Operation, changed: Fragment) -> Operation:
+        """A copy as it would be if the type that it writes there were its operands' own."""
+        twin, types = self.as_known(op), result_types(op, self._aliases) or []
+        for use, original in zip(twin.operands, op.operands, strict=True):
+            use.value = _retyped(use.value, self._known.get(original.value))
+        own = [bool(one and one.written and one.written.start != changed.start) for one in types]
+        twin.results = [
+            one if own[index : index + 1] == [True] else _retyped(one, None)
+            for index, one in enumerate(twin.results)
+        ]
+        return twin
+
+    def is_outvoted(self, use: Use, defined: Type) -> bool:
+        """Whether other operations use its value, and none of them as it is defined."""
+        if use.value not in self._agreeing:
+            stated = self._stated(use.value)
+            self._agreeing[use.value] = any(not differ(one.type, defined) for _, one in stated)
+        others = (other for other, _ in self._stated(use.value) if other.op is not use.op)
+        return not self._agreeing[use.value] and any(others)
+
     def _is_damaged(self, value: Value) -> bool:
         if not self._misnamed:
             return False
@@ -133,12 +155,12 @@ class Certainty:
     def _source(self, value: Value) -> Use | None:
         """The operand that it has its type from, by its operation's model."""
         op = self._owner(value)
-        if op is None or not isinstance(op.form, MlirForm) or not op.form.explained:
+        if op is None or not isinstance(op.form, MlirForm) or not op.form.tells_types:
             return None
         if value.op is None:
             name = _loop_variable(value, op)
             return next((use for use in op.operands if name and use.where == name.source), None)
-        if spells_result(value, self._aliases):
+        if op.model.is_sketch or spells_result(value, self._aliases):
             return None
         same = (peer for same in op.model.same_types if _name(value) in same for peer in same)
         sources = op.group(*same, *op.model.selects, *op.model.destinations)
@@ -197,7 +219,7 @@ def _possible_definers(value: Value) -> list[Operation]:
 def _loop_variable(value: Value, owner: Operation) -> Name | None:
     """One that is an index, or else has the type of the operand that it starts from."""
     invariants, form = owner.model.invariants, owner.form
-    if not (isinstance(form, MlirForm) and form.explained and owner.model.loop and invariants):
+    if not (isinstance(form, MlirForm) and form.tells_types and owner.model.loop and invariants):
         return None
     name = next((name for name in form.names if name.slot == value.slot), None)
     is_bound = name and name.source is not None and invariants.passing == "exact"

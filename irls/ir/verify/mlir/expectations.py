@@ -33,14 +33,14 @@ def expectations(op: Operation, aliases: Aliases) -> dict[Use, Expected]:
         if isinstance(use.where, int) and (one := annotations.get(use.where)):
             found[use] = _read(one.type.fill(op.statement.slots), aliases, one.firm, one.type)
     unsettled = [use for use in op.operands if use not in found or not found[use].firm]
-    if unsettled and form.explained and op.model.known:
+    if unsettled and form.tells_types and op.model.known and not op.model.is_sketch:
         found.update(_implied(op, found, unsettled, aliases))
     return found
 
 
 def result_types(op: Operation, aliases: Aliases) -> list[Expected | None] | None:
     """Also of results without a name. None stands for what only a guess or an operand tells."""
-    if not isinstance(op.form, MlirForm) or not op.form.explained:
+    if not isinstance(op.form, MlirForm) or not op.form.tells_types:
         return None
     rules = [rule for rule in op.form.result_types if not isinstance(rule, Guess)]
     return [_of_rule(rule, op, aliases) for rule in rules]
@@ -48,7 +48,7 @@ def result_types(op: Operation, aliases: Aliases) -> list[Expected | None] | Non
 
 def spells_result(value: Value, aliases: Aliases) -> bool:
     op = value.op
-    if op is None or not isinstance(op.form, MlirForm) or not op.form.explained:
+    if op is None or not isinstance(op.form, MlirForm) or not op.form.tells_types:
         return False
     rules = op.form.result_types
     if len(rules) != len(op.results) or isinstance(rules[value.index], Guess):

@@ -45,14 +45,15 @@ def _check_successor(
         return
     # In other dialects a terminator may make some of the arguments itself.
     spare = len(passed) - len(block.arguments)
-    if not spare or (op.model.branch and (spare > 0 or _passes_all(op, site))):
+    if not spare or (op.model.branch and (spare > 0 or _passes_all(op))):
         receiver = Receiver(f"`{block.name}` takes", of_values(block.arguments), lambda: block.span)
         if problem := check_passed(op, passed, receiver, "exact", site):
             yield op, problem
 
 
-def _passes_all(op: Operation, site: Site) -> bool:
-    return op.model.pure or invariants_of(op.model, site.around.models).passing is not None
+def _passes_all(op: Operation) -> bool:
+    passing = invariants_of(op.model).passing
+    return op.model.pure if passing is None else passing != "any"
 
 
 def _passed(op: Operation, form: MlirForm) -> Sequence[list[Use] | None]:
@@ -72,7 +73,7 @@ def _passed(op: Operation, form: MlirForm) -> Sequence[list[Use] | None]:
 
 
 def check_regions(op: Operation, site: Site) -> Iterator[Blame]:
-    strictness = invariants_of(op.model, site.around.models).passing
+    strictness = invariants_of(op.model).passing
     if strictness == "any" or not op.model.known or (strictness and not has_certain_roles(op)):
         return
     for edge in region_edges(op):

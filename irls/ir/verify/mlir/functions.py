@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from irls.ir.attributes import Dictionary
 from irls.ir.graph import Operation
-from irls.ir.mlir.matching import without_locations
+from irls.ir.mlir.matching import starts_like_an_operation, without_locations
 from irls.ir.mlir.terms import read
 from irls.ir.terms import Term
 from irls.ir.types import INDEX, VOID, Complex, Function, Integer, Shaped
@@ -20,9 +20,9 @@ from irls.syntax.templates import ShapeError
 from irls.text.span import Edit, Span
 
 
-def check_header(op: Operation, around: Surroundings) -> Problem | None:
+def check_header(op: Operation, _around: Surroundings) -> Problem | None:
     """Whether its parameters can be read as what they were meant to be."""
-    if op.form.generic or invariants_of(op.model, around.models).like is None:
+    if op.form.generic or invariants_of(op.model).like is None:
         return None
     return _as_problem(header_error(op.form), op.statement) if op.model.function else None
 
@@ -43,7 +43,8 @@ def check_definition(op: Operation, _site: Site) -> Iterator[Blame]:
     has_braces = bool(op.regions) or (nodes[-1].text == "{" and nodes[-2].text != "attributes")
     if problem := _check_parameter_attributes(op):
         yield op, problem
-    if op.symbol is None or any(region.blocks for region in op.regions):
+    is_inline = has_braces and starts_like_an_operation(nodes[-1])
+    if op.symbol is None or is_inline or any(region.blocks for region in op.regions):
         return
     if has_braces and not op.form.generic:
         yield op, fault(op, f"the body of `{op.symbol}` is empty, but needs at least a `return`")

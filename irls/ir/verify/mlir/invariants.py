@@ -5,10 +5,9 @@ from __future__ import annotations
 from irls.ir.graph import Operation
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.models.invariants import Archetype
-from irls.ir.models.operation import Models
 from irls.ir.verify.checking import Check, Surroundings
 from irls.ir.verify.mlir import affine, calls, flow, functions, llvm_dialect, loops, values
-from irls.ir.verify.mlir.site import NO_INVARIANTS, SiteCheck, has_certain_roles, invariants_of
+from irls.ir.verify.mlir.site import SiteCheck, has_certain_roles, invariants_of
 from irls.syntax.problem import Problem
 
 _ALONE: dict[Archetype | None, Check] = {
@@ -46,8 +45,8 @@ _IN_PLACE: dict[Archetype | None, SiteCheck] = {
 
 
 def check_alone(op: Operation, around: Surroundings) -> Problem | None:
-    invariants = invariants_of(op.model, around.models)
-    if invariants is NO_INVARIANTS or not (op.model.function or has_certain_roles(op)):
+    invariants = invariants_of(op.model)
+    if op.model.invariants is None or not (op.model.function or has_certain_roles(op)):
         return None
     lists_results = invariants.passing == "exact" or invariants.initial
     checks = (
@@ -60,9 +59,9 @@ def check_alone(op: Operation, around: Surroundings) -> Problem | None:
     return next(filter(None, (check(op, around) for check in checks if check)), None)
 
 
-def checks_in_place(form: MlirForm, models: Models) -> tuple[SiteCheck, ...]:
+def checks_in_place(form: MlirForm) -> tuple[SiteCheck, ...]:
     model = form.model
-    invariants = invariants_of(model, models)
+    invariants = invariants_of(model)
     wanted: tuple[tuple[object, SiteCheck | None], ...] = (
         (form.successors, flow.check_branch),
         (invariants.refers_to, calls.check_references),

@@ -40,7 +40,7 @@ class Judge:
         return problem
 
     def alone(self, op: Operation, check: Callable[[Operation], Problem | None]) -> Problem | None:
-        if not (problem := uses.blame(op, self.certainty)):
+        if not (problem := uses.blame(op, self.certainty, check)):
             problem = check(self.certainty.as_known(op))
             self._doubt_operands(op, problem)
         if problem:

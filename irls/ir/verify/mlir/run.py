@@ -6,6 +6,7 @@ objects to. Those are then judged by the types that are certain.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 
 from irls.ir.graph import Block, Graph, Operation
@@ -27,9 +28,13 @@ _OF_TEXT: tuple[Check, ...] = (
     uses.check_counts,
 )
 _OF_TYPES: tuple[Check, ...] = (constraints.check_alone, invariants.check_alone, shaped.check_alone)
+_LONGEST_ENDING = 100
+_PRETTY_LOCATION = re.compile(r"(?::\d+:\d+[\])]*|\[unknown\])$")
 
 
 def verify(graph: Graph, around: Surroundings) -> Iterator[Problem]:
+    if _has_pretty_locations(graph):
+        return iter(())
     agenda = sort_out(graph, around, Verdicts(around, _passes_alone), _in_place)
     judge = Judge(graph, around)
     site = Site(around, judge.certainty)
@@ -53,6 +58,13 @@ def verify(graph: Graph, around: Surroundings) -> Iterator[Problem]:
     found += [judge.by_graph_types(op, problem) for op, problem in agenda.misplaced]
     found += _check_placed((pair for pair in agenda.placed if pair[0] not in early), judge, site)
     return filter(None, found)
+
+
+def _has_pretty_locations(graph: Graph) -> bool:
+    """`--mlir-pretty-debuginfo` prints for people, in a syntax that MLIR cannot read back."""
+    last = next(filter(None, map(str.strip, reversed(graph.unit.lines))), "")
+    is_code = "//" not in last and "loc(" not in last
+    return is_code and _PRETTY_LOCATION.search(last[-_LONGEST_ENDING:]) is not None
 
 
 def _check_placed(

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from irls.ir.graph import Operation, Value
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.models.invariants import InvariantModel
-from irls.ir.models.operation import Models, OpModel
+from irls.ir.models.operation import OpModel
 from irls.ir.verify.checking import Surroundings
 from irls.ir.verify.mlir.certainty import Certainty
 from irls.syntax.problem import Problem
 
-NO_INVARIANTS = InvariantModel()
+_USUAL = InvariantModel()
+_UNCHECKED = InvariantModel(passing="any")
 
 
 @dataclass
@@ -28,13 +29,8 @@ Blame = tuple[Operation, Problem]
 SiteCheck = Callable[[Operation, Site], Iterable[Blame]]
 
 
-def invariants_of(model: OpModel, models: Models) -> InvariantModel:
-    """An operation that starts from another dialect's model need not be as strict as that one."""
-    base = model.same_as
-    is_foreign = base is not None and base.partition(".")[0] != model.name.partition(".")[0]
-    if base and is_foreign and models.op(base).invariants == model.invariants:
-        return NO_INVARIANTS
-    return model.invariants or NO_INVARIANTS
+def invariants_of(model: OpModel) -> InvariantModel:
+    return model.invariants or (_UNCHECKED if model.is_sketch else _USUAL)
 
 
 def has_certain_roles(op: Operation) -> bool:

@@ -13,7 +13,6 @@ from irls.ir.form import Form
 from irls.ir.graph import Block, Graph, Operation
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.models.equations import Reach, parse_requirement
-from irls.ir.models.operation import Models
 from irls.ir.verify.checking import Check, Surroundings
 from irls.ir.verify.mlir.invariants import checks_in_place
 from irls.ir.verify.mlir.site import Blame, SiteCheck
@@ -40,8 +39,8 @@ class _Plan(NamedTuple):
 
 
 @memo(SHAPES_KEPT)
-def _plan(form: MlirForm, models: Models) -> _Plan:
-    return _Plan(slots_that_matter(form.shape), checks_in_place(form, models))
+def _plan(form: MlirForm) -> _Plan:
+    return _Plan(slots_that_matter(form.shape), checks_in_place(form))
 
 
 def sort_out(graph: Graph, around: Surroundings, verdicts: Verdicts, in_place: Check) -> Agenda:
@@ -57,7 +56,7 @@ def sort_out(graph: Graph, around: Surroundings, verdicts: Verdicts, in_place: C
         if (plan := plans.get(form := op.form)) is None:
             if form.error is not None or not isinstance(form, MlirForm):
                 continue
-            plan = plans[form] = _plan(form, around.models)
+            plan = plans[form] = _plan(form)
         slots, checks = plan
         if checks:
             agenda.placed.append((op, checks))

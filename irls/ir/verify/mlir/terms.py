@@ -19,6 +19,7 @@ from irls.ir.verify.mlir.builtin_terms import Flaw, affine_flaw, type_flaw
 from irls.ir.verify.mlir.literals import dense_fault, number_fault
 from irls.syntax.lines import SHAPES_KEPT
 from irls.syntax.masking import ALIAS, COMMENT, NUMBER, PARAMETERS
+from irls.syntax.mlir.lexer import MLIR
 from irls.syntax.problem import Problem, Repair
 from irls.syntax.statement import Fragment, Statement
 from irls.syntax.templates import Node, split_list
@@ -98,7 +99,7 @@ def _type_flaw(text: str, aliases: Aliases) -> Flaw | None:
         return None
     # An alias that is malformed by itself is reported where it is defined.
     flaw = type_flaw(read(text, aliases))
-    names = re.findall(r"![\w$-]+", text) if flaw else ()
+    names = MLIR.texts(text, ALIAS) if flaw else ()
     return None if any(type_flaw(read(name, aliases)) for name in names) else flaw
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from irls.ir.graph import Operation, Use
 from irls.ir.mlir.forms import MlirForm
 from irls.ir.verify.checking import Surroundings, fault
@@ -38,7 +40,10 @@ def agree(op: Operation, around: Surroundings) -> bool:
     return not any(differ(one.type, use.value.type) for use, one in expected.items())
 
 
-def blame(op: Operation, certainty: Certainty) -> Problem | None:
+def blame(
+    op: Operation, certainty: Certainty, check: Callable[[Operation], Problem | None]
+) -> Problem | None:
+    """`check` tells whether the operation could take its operands as they are defined."""
     expected = {use: one for use in op.operands if (one := certainty.expected(use))}
     # A dialect may list its operands' types in another order than the operands.
     unordered = {one.type for one in expected.values() if not one.firm}
@@ -60,7 +65,9 @@ def blame(op: Operation, certainty: Certainty) -> Problem | None:
     message = f"{name} has type {actual}, but {verb} {quoted(one.spelling)}"
     repair = None
     sharing = (other for other, its in expected.items() if its.written is one.written)
-    if one.written and not any(differ(other.value.type, known.type) for other in sharing):
+    is_for_all = not any(differ(other.value.type, known.type) for other in sharing)
+    is_the_mistake = is_for_all and not certainty.is_outvoted(use, known.type)
+    if one.written and is_the_mistake and not check(certainty.as_defined(op, one.written)):
         edit = Edit(op.statement.span_of(one.written), known.spelling)
         repair = Repair(f"Change the type to {actual}", (edit,))
     return Problem("type-mismatch", message, use.span, (origin(use, known),), repair)

@@ -27,7 +27,7 @@ def at_result(op: Operation, result: Expected, message: str) -> Problem:
 
 
 def check_cast(op: Operation, around: Surroundings) -> Problem | None:
-    conversion, result = invariants_of(op.model, around.models).converts, only_result(op, around)
+    conversion, result = invariants_of(op.model).converts, only_result(op, around)
     if conversion is None or result is None or len(op.operands) != 1:
         return None
     source = op.operands[0].value
@@ -89,7 +89,7 @@ def check_constant(op: Operation, around: Surroundings) -> Problem | None:
 
 
 def check_excluded(op: Operation, around: Surroundings) -> Problem | None:
-    for attribute, cases in invariants_of(op.model, around.models).excludes.items():
+    for attribute, cases in invariants_of(op.model).excludes.items():
         if (
             term := op.attribute(attribute, around.alias)
         ) is not None and term.word in cases.split():

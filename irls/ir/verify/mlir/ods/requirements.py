@@ -45,6 +45,8 @@ class Requirements:
         self.regions = _by_name(stated.regions)
         self.cases = _by_name(stated.cases)
         self._parameters = _by_name(stated.parameters)
+        self._worded = {*self.attributes, *self.cases, *self._parameters}
+        self._words: dict[str, Words | None] = {}
         is_agreed = not stated.sometimes_terminator
         self.must_be_last = is_agreed and model.terminator
         self.cannot_end = is_agreed and not model.terminator
@@ -59,6 +61,11 @@ class Requirements:
         return [condition(text) for text in self.stated.holds]
 
     def words(self, attribute: str) -> Words | None:
+        if attribute not in self._words and attribute in self._worded:
+            self._words[attribute] = self._read_words(attribute)
+        return self._words.get(attribute)
+
+    def _read_words(self, attribute: str) -> Words | None:
         text = self.attributes.get(attribute, "")
         named = condition(text).walk() if "#" in text else ()
         words = Words(
