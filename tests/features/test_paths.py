@@ -204,16 +204,19 @@ def test_types_in_a_cycle_leave_the_offset(cycle):
     assert shown(TYPED.replace("RECORD", RECORD).replace(*cycle)) == {"%next": "list→[+8]"}
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O1"])
-def test_clangs_debug_information_gives_the_sources_words(level):
+def compiled_paths(source, level):
     command = [program("clang-22"), "-xc++", "-g", level, "-S", "-emit-llvm", "-o", "-", "-"]
-    text = subprocess.check_output(command, input=PROGRAM, text=True)
-    paths = {
+    text = subprocess.check_output(command, input=source, text=True)
+    return {
         one
         for record in facts(marked(text).snapshot, ["objects"])
         for one in record.get("paths", ())
     }
-    assert paths >= {
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O1"])
+def test_clangs_debug_information_gives_the_sources_words(level):
+    assert compiled_paths(PROGRAM, level) >= {
         "d->table->rows[2][1]->next",
         "d->first",
         "table.rows[*][1]",
@@ -238,3 +241,40 @@ def test_no_lens_is_over_100_characters_and_a_long_chain_keeps_its_ends():
     assert max(map(len, found)) == 100
     assert found[-1].startswith("%either → %longlong")
     assert found[-1].endswith("→[+1998]→[+1999] | 1 more")
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize(
+    ("function", "paths"),
+    [
+        ("void f(Two *s, long i) { use(s->b[i - 1]); }", {"s→[+24+8n]"}),
+        ("void f(Two *s, long i) { use(s->b[i + 1]); }", {"s->b[*]"}),
+        ("void f(Link *l) { use(((Item *)((char *)l - 8))->name); }", {"l→[-8]"}),
+        ("void f(Named *n) { use(n[-1].name); }", {"n[-1].name"}),
+        ("void f(Link *(*rows)[3], long i) { use((*rows)[i]); }", {"rows[0][*]"}),
+        ("void f(Both *b) { use(b->name); use(b->Named::name); }", {"b->name", "b->Named::name"}),
+    ],
+)
+def test_no_path_names_a_member_that_is_not_read(function, paths, level):
+    types = """
+        struct Link { Link *next, *previous; };
+        struct Item { char *name; Link link; };
+        struct Two { Link *a[4], *b[4]; };
+        struct Named { char *name; };
+        struct Both : Link, Named { char *name; };
+        void use(void *);
+    """
+    assert compiled_paths(types + function, level) == paths
+
+
+def test_a_parameter_keeps_its_name_when_an_earlier_one_is_assigned_it():
+    source = """
+        struct Node { Node *next; };
+        Node *f(Node *p, Node *q) { Node *n = q->next; p = q; return n; }
+    """
+    assert compiled_paths(source, "-O0") == {"q->next"}
+
+
+def test_a_name_from_debug_information_stays_on_its_line_and_in_its_quotes():
+    source = TYPED.replace("RECORD", RECORD).replace('"list"', r'"a`\0A\1B\FF"')
+    assert shown(source.replace('"next"', r'"\0D"')) == {"%next": "a" + "\ufffd" * 4 + "->\ufffd"}

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from irls.ir.attributes import UNIT
-from irls.ir.llvm.debug_records import fields, is_method
+from irls.ir.llvm.debug_records import fields, is_method, source_name
 from irls.ir.llvm.terms import definition
 from irls.ir.terms import Aliases, Term
 
@@ -41,6 +42,7 @@ class _Member(NamedTuple):
     offset: int
     selectors: tuple[str, ...]
     type: Term | None
+    is_base: bool = False
 
 
 class _Type(NamedTuple):
@@ -100,6 +102,9 @@ class DebugTypes:
         is_bounded = bool(counts) and (counts[0] or 0) > 1
         if min(sizes) <= 0 or at.constant < 0 or (is_bounded and at.constant >= array.size):
             return []
+        # So far into an array, a variable subscript is more often `next[i - 1]` than `this[i + 7]`.
+        if is_bounded and at.strides and at.constant // sizes[-1] * 2 >= (counts[0] or 0):
+            return []
         for size in reversed(sizes):
             index, at = _indexed(at, size)
             selectors += (index,)
@@ -112,24 +117,44 @@ class DebugTypes:
         stop = bisect_right(members, at.constant, key=lambda member: member.offset)
         start = 0
         if stop and whole.tag not in _OVERLAID:
-            # Empty base classes share their offset with a member.
+            # An empty member may share its offset with another.
             last = members[stop - 1].offset
             start = bisect_right(members, last - 1, key=lambda member: member.offset)
-        for offset, own, type_ in members[start:stop][:_TYPES_VISITED]:
+        for offset, own, type_, _ in members[start:stop][:_TYPES_VISITED]:
             yield type_, Distance(at.constant - offset, at.strides), selectors + own
 
     def _members_of(self, whole: _Type) -> list[_Member]:
+        """With the inherited ones. Where two have one name, that is written `.Base::name`."""
         if whole.node not in self._members:
-            listed = (
-                one for one in self._listed(whole.elements) if not is_method(one, self._aliases)
+            owned = list(self._with_owners(whole))
+            counts = Counter(member.selectors for _, member in owned)
+            members = (
+                member._replace(selectors=(f".{owner}::{member.selectors[0][1:]}",))
+                if owner and member.selectors and counts[member.selectors] > 1
+                else member
+                for owner, member in owned
             )
-            members = filter(None, map(self._member, listed))
             self._members[whole.node] = sorted(members, key=lambda member: member.offset)
         return self._members[whole.node]
 
+    def _with_owners(self, whole: _Type) -> Iterator[tuple[str, _Member]]:
+        classes = [("", 0, whole)]
+        for owner, start, kind in classes:
+            listed = (
+                one for one in self._listed(kind.elements) if not is_method(one, self._aliases)
+            )
+            for member in filter(None, map(self._member, listed)):
+                offset = start + member.offset
+                if not member.is_base:
+                    yield owner, member._replace(offset=offset)
+                elif len(classes) < _TYPES_VISITED:
+                    base = self._type(member.type)
+                    name = source_name(fields(base.node, self._aliases)).partition("<")[0]
+                    classes.append((name, offset, base))
+
     def _member(self, element: Term) -> _Member | None:
         stated = fields(element, self._aliases)
-        tag, name = _tag(stated), stated.get("name", UNIT).word
+        tag, name = _tag(stated), source_name(stated)
         if tag == "variant_part":
             return _Member(0, (), element)
         # Neither a static member nor a virtual base is at its stated offset.
@@ -139,7 +164,9 @@ class DebugTypes:
         if tag not in ("member", "inheritance") or is_elsewhere:
             return None
         offset = (stated.get("offset", UNIT).integer or 0) // 8
-        return _Member(offset, (f".{name}",) if name else (), stated.get("baseType"))
+        return _Member(
+            offset, (f".{name}",) if name else (), stated.get("baseType"), tag == "inheritance"
+        )
 
     def _listed(self, elements: Term | None) -> tuple[Term, ...]:
         return definition(elements, self._aliases).listed if elements else ()

@@ -48,15 +48,22 @@ def _first_named(
         for route, distance in starts:
             if route.pointee and (held := search(route.pointee.type, distance)):
                 selectors, pointee = _chosen(types, held, load.results)
-                if search != types.pointers_at and _may_be_cast(distance, selectors):
-                    continue
+                if search != types.pointers_at:
+                    is_link = pointee and types.are_same(pointee.type, route.pointee.type)
+                    if _may_be_cast(distance, selectors, bool(is_link)):
+                        continue
+                elif route.pointee.accessor == "->" and "".join(selectors).startswith("["):
+                    # It points at a whole array.
+                    selectors = ("[0]", *selectors)
                 return route.then(named_step(selectors, route.pointee.accessor), pointee)
     return None
 
 
-def _may_be_cast(distance: Distance, selectors: tuple[str, ...]) -> bool:
-    """A constant offset past a struct's end is more often in a derived type than in the next."""
-    return distance.constant > 0 and not distance.strides and len(selectors) > 1
+def _may_be_cast(distance: Distance, selectors: tuple[str, ...], is_link: bool) -> bool:
+    """A constant offset past a struct's end is more often in a derived type than in the next,
+    and one before a list's link is in the struct around that.
+    """
+    return (distance.constant > 0 or is_link) and not distance.strides and len(selectors) > 1
 
 
 def _chosen(

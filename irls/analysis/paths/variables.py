@@ -11,9 +11,8 @@ from irls.analysis.paths.debug_types import DebugTypes, Distance, Pointee
 from irls.analysis.scalar.linear import ZERO
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.dialects.callees import pick_one
-from irls.ir.attributes import UNIT
-from irls.ir.graph import Mention, Value
-from irls.ir.llvm.debug_records import Described, described, described_global, fields
+from irls.ir.graph import Mention, Use, Value
+from irls.ir.llvm.debug_records import Described, described, described_global, fields, source_name
 
 _RECORDS_READ = 8
 """For each pointer. Inlining gives one as many variables as it was passed to functions."""
@@ -33,7 +32,7 @@ class Variables:
         self._known: dict[Term, tuple[Variable, ...]] = {}
 
     def of(self, base: Term) -> tuple[Variable, ...]:
-        """In the order of the text, so that a parameter comes before its copies."""
+        """In the order in which they are given it, so that a parameter comes before its copies."""
         if base not in self._known:
             self._known[base] = tuple(dict.fromkeys(self._find(base)))
         return self._known[base]
@@ -54,7 +53,7 @@ class Variables:
 
     def _variable(self, stated: Described) -> Iterator[Variable]:
         variable = fields(stated.variable, self._aliases)
-        name, type_ = variable.get("name", UNIT).word, variable.get("type")
+        name, type_ = source_name(variable), variable.get("type")
         if name and stated.is_address and not stated.offset:
             yield Variable(name, Pointee(type_, "."))
         elif name and not stated.is_address:
@@ -67,24 +66,25 @@ class Variables:
         """Still unread. With each, whether it is about a slot that the pointer is stored in."""
         memory, found = self._memory, dict[Term, list[tuple[Mention, bool]]]()
         slots: set[Value] = set()
+        given: list[tuple[int, Value, Mention]] = []
         for mention in memory.values.graph.mentions:
             value = mention.target
             if not (isinstance(value, Value) and value.type.is_pointer):
                 continue
-            stored: list[Value] = []
+            given.append((mention.statement.line, value, mention))
             if value not in slots and memory.allocations.storage(value) == "stack":
                 slots.add(value)
-                stored += _stored_in(value)
-            for one in (value, *stored):
-                base, offset, _ = memory.origins.address(one)
-                if offset == ZERO:
-                    found.setdefault(base, []).append((mention, one is not value))
+                given += ((use.op.statement.line, use.value, mention) for use in _stored_in(value))
+        for _, value, mention in sorted(given, key=lambda one: one[0]):
+            base, offset, _ = memory.origins.address(value)
+            if offset == ZERO:
+                found.setdefault(base, []).append((mention, value is not mention.target))
         return found
 
 
-def _stored_in(slot: Value) -> Iterator[Value]:
+def _stored_in(slot: Value) -> Iterator[Use]:
     for use in slot.uses:
         details = use.op.model.memory
         stored = pick_one(use.op, details.stores) if details else None
         if stored is not None and stored is not use and stored.value.type.is_pointer:
-            yield stored.value
+            yield stored

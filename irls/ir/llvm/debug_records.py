@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from irls.ir.attributes import List, Pair, Typed
+from irls.ir.attributes import UNIT, List, Pair, Typed
 from irls.ir.graph import Mention, Operation
 from irls.ir.llvm.terms import definition, read
 from irls.ir.metadata import Node, Reference
@@ -27,6 +27,12 @@ def fields(term: Term | None, aliases: Aliases) -> dict[str, Term]:
     node = term and definition(term, aliases)
     pairs = node.operands if isinstance(node, Node) else ()
     return {one.key.word or "": one.value for one in pairs if isinstance(one, Pair)}
+
+
+def source_name(stated: dict[str, Term]) -> str:
+    """What would end a line or a quotation, or act on a terminal, is replaced."""
+    name = stated.get("name", UNIT).word or ""
+    return "".join(c if c.isprintable() and c != "`" else "\ufffd" for c in name)
 
 
 def is_method(term: Term, aliases: Aliases) -> bool:
