@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from irls.dialects.declarations import Declarations
@@ -216,6 +217,17 @@ def defines_buffer(symbol: Operation) -> bool:
     """Whether a `memref.global` is more than a declaration. Its custom form then has an `=`."""
     form, value = symbol.form, symbol.form.attributes.get("initial_value")
     return value is not None and (form.generic or "=" in form.shape[value.start : value.end])
+
+
+def has_initializer(symbol: Operation) -> bool:
+    """For an MLIR global of any dialect: custom forms write `@g(value)` or `@g = value`."""
+    form = symbol.form
+    if form.generic:
+        return any(key.endswith("value") for key in form.attributes)
+    for name, after in pairwise(form.nodes):
+        if name.slot == form.symbol and after.text == "(":
+            return bool(after.children)
+    return any(node.text == "=" for node in form.nodes)
 
 
 def string_size(symbol: Operation, declarations: Declarations) -> int | None:

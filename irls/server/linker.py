@@ -51,8 +51,8 @@ class Linker:
         self._readers: dict[Membership, GroupReader] = {}
         self._on_disk: dict[Membership, Group] = {}
         self._open: dict[str, Member] = {}
-        self._dependencies: dict[str, dict[str, str]] = {}
-        """What each document was last linked with, by its URI."""
+        self._dependencies: dict[str, tuple[frozenset[str], dict[str, str]]] = {}
+        """What each document declared and was linked with last time, by its URI."""
 
     def note_document(self, document: Document, is_edit: bool = False) -> None:
         """It was opened, edited, reconfigured or closed."""
@@ -137,8 +137,10 @@ class Linker:
             for membership, group in self._on_disk.items()
         }
         for document, membership in documents.items():
-            group = groups[membership]
-            needed = group.dependencies(paths[document], membership.configuration.whole_program)
+            group, path = groups[membership], paths[document]
+            versions = group.dependencies(path, membership.configuration.whole_program)
+            # In the older group that it holds, a new name may lead to a definition that is gone.
+            needed = self._open[path].symbols.declared, versions
             self._dependencies[document.uri] = needed
             if document.snapshot.program is None or needed != before.get(document.uri):
                 self._link(document, group)

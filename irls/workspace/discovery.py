@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+import sys
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,6 +47,9 @@ class Search:
     """The configuration of an absolute folder, or None to leave the folder out."""
     scope: Scope | None = None
     honours_git: bool = True
+    links_followed: Container[str] = ()
+    """The links to folders that it enters, by their absolute paths."""
+    most_entries: int = sys.maxsize
     entries_seen: int = 0
     failures: list[str] = field(default_factory=list)
 
@@ -53,7 +57,7 @@ class Search:
         """By name within a folder, and spelt as `root` is. Lex sources are among them."""
         top = os.path.abspath(root)
         pending = [(root, top, _ignores_above(Path(top)) if self.honours_git else [])]
-        while pending:
+        while pending and self.entries_seen < self.most_entries:
             folder, home, ignores = pending.pop()
             absolute, entries = os.path.abspath(folder), self._entries(folder)
             if self.honours_git and GITIGNORE in entries:
@@ -63,7 +67,7 @@ class Search:
             inner, configuration = [], None
             for name, entry in sorted(entries.items()):
                 checkpoint()
-                is_folder = entry.is_dir(follow_symlinks=False)
+                is_folder = entry.is_dir(follow_symlinks=False) or self._follows(absolute, entry)
                 if name in NEVER_SEARCHED or not (is_folder or _is_ir_file(entry)):
                     continue
                 whole = os.path.join(absolute, name)
@@ -82,6 +86,10 @@ class Search:
                 else:
                     yield path
             pending += reversed(inner)
+
+    def _follows(self, folder: str, entry: os.DirEntry[str]) -> bool:
+        is_named = entry.is_symlink() and os.path.join(folder, entry.name) in self.links_followed
+        return is_named and os.path.isdir(entry)
 
     def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
         try:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from irls.dialects.promises import keywords, promises
+from irls.dialects.promises import has_initializer, keywords, promises
+from irls.ir.attributes import UNIT
 from irls.ir.build import build_graph
 from irls.ir.graph import Operation
 from irls.ir.types import VOID
@@ -21,7 +22,7 @@ _TARGET_CONVENTIONS = ("amdgpu_", "ptx_", "spir_")
 
 def is_local(op: Operation) -> bool:
     """Whether a definition is hidden from other files."""
-    is_hidden = op.spelled("sym_visibility") == '"private"'
+    is_hidden = (op.attribute("sym_visibility") or UNIT).word == "private"
     return is_hidden or not _LOCAL.isdisjoint(op.form.words | keywords(op, "linkage"))
 
 
@@ -50,16 +51,7 @@ def is_declaration(module: Declarations, definition: Definition) -> bool:
         return False
     if op.form.signature is not None:
         return True
-    return "global" in op.name and _has_no_initializer(op)
-
-
-def _has_no_initializer(op: Operation) -> bool:
-    text = op.statement.text
-    if op.form.generic:
-        return not any(key.endswith("value") for key in op.form.attributes)
-    if f"{op.symbol}(" in text:
-        return f"{op.symbol}()" in text
-    return all(node.text != "=" for node in op.form.nodes)
+    return "global" in op.name and not has_initializer(op)
 
 
 def outermost_table(module: Declarations) -> Table:

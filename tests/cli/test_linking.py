@@ -274,3 +274,12 @@ def test_a_snapshot_lists_the_other_modules_of_its_group():
     (other,) = snapshot.linked_snapshots()
     assert other.module(0).layout.frame.names == ["@release"]
     assert [one.module(0) for one in other.linked_snapshots()] == [snapshot.module(0)]
+
+
+@pytest.mark.parametrize("pattern", ["build/", "build/lib/*.ll"])
+def test_a_link_to_a_folder_is_followed_only_where_a_pattern_names_it(pattern):
+    write({"irls.toml": f'linked = [["/a.ll", "{pattern}"]]', "a.ll": CALLER})
+    write({"out/lib/b.ll": FREES})
+    Path("build").symlink_to("out")
+    Path("out/lib/loop").symlink_to("..")
+    assert faults("a.ll") == FAULT

@@ -332,3 +332,41 @@ def test_neighbours_that_are_not_grouped_stay_apart(blind):
     blind.open("a.ll")
     blind.open("b.ll")
     assert blind.codes("a.ll") == []
+
+
+def test_a_new_call_does_not_lead_to_a_definition_that_is_gone(blind):
+    blind.write({"irls.toml": LINK_ALL, "b.ll": FREES})
+    blind.open("a.ll", "; not yet saved")
+    blind.wire.settle()
+    (blind.folder / "b.ll").unlink()
+    blind.wire.settle()
+    blind.edit("a.ll", CALLER)
+    assert blind.codes("a.ll") == []
+
+
+def test_from_an_ignored_file_definitions_are_found_in_other_ignored_files(blind):
+    blind.write({".gitignore": "build/", "irls.toml": 'exclude = ["old.ll"]', "test.ll": KEEPS})
+    blind.write({"a.ll": CALLER, "build/app/a.ll": CALLER})
+    blind.write({"build/lib/b.ll": FREES, "build/old.ll": FREES})
+    blind.open("a.ll")
+    blind.open("build/app/a.ll")
+    assert blind.places("definition", "a.ll", CALL) == [("test.ll", 1)]
+    found = blind.places("definition", "build/app/a.ll", CALL)
+    assert found == [("build/lib/b.ll", 1), ("test.ll", 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "defines"),
+    [
+        ("llvm.mlir.global external @g (1 : i8) : i8", True),
+        ("llvm.mlir.global external @g( ) : i8", False),
+        ('llvm.mlir.global external @g(1 : i8) {section = "@g()"} : i8', True),
+        ("memref.global @g : memref<i8> = uninitialized", True),
+        ("memref.global @g : memref<i8> {alignment = 8}", False),
+        ("ml_program.global public @g(dense<1> : tensor<i8>) : tensor<i8>", True),
+    ],
+)
+def test_only_a_global_with_a_value_is_a_definition(blind, text, defines):
+    blind.write({"b.mlir": text})
+    blind.open("a.ll", "@g = external global i8")
+    assert blind.places("definition", "a.ll", (0, 1)) == [("b.mlir" if defines else "a.ll", 0)]

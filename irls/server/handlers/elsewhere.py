@@ -21,6 +21,7 @@ from irls.text.encoding import Encoding
 from irls.text.source import RefusedInputError
 from irls.text.span import Span
 from irls.workspace.project.files import read_ir, stamp_of
+from irls.workspace.project.ignored import neighbours_naming
 from irls.workspace.project.index import Index
 from irls.workspace.project.project import MAX_FILE_BYTES, MAX_INDEX_BYTES
 from irls.workspace.snapshot import Snapshot
@@ -60,10 +61,24 @@ class Elsewhere:
         configuration = Configurations(lambda _: None).governing(path.parent)
         return replace(found, snapshot=found.snapshot.reconfigured(configuration))
 
-    def definitions(self, home: Document, name: str, limit: int) -> list[tuple[Document, Span]]:
+    def ignored_around(self, home: Document, name: str) -> Iterator[str]:
+        """If the index passes over `home`, the files near it that may hold a name."""
+        path, indexed = home.path, self.index.entries
+        if path is None or str(path) in indexed or self._was_behind:
+            return
+        governing = Configurations(lambda _: None).governing
+        for top in filter(path.is_relative_to, self._request.folders):
+            if path.exists() and str(path) not in self._indexer.project.left_out:
+                yield from neighbours_naming(
+                    name, path, top, indexed, lambda folder: governing(Path(folder))
+                )
+
+    def definitions(
+        self, home: Document, name: str, limit: int, more_paths: Iterable[str] = ()
+    ) -> list[tuple[Document, Span]]:
         """Those in the files that `home` is linked with, if there are any."""
         members = (path for path, one in self._linker.members() if name in one.symbols.defined)
-        paths = {*self.index.defining(name), *members}
+        paths = {*self.index.defining(name), *members, *more_paths}
         for is_strict in (True, False) if home.membership else (False,):
             others = self._others(home, paths, is_strict)
             found = ((one, at) for one in others for at in exported_definitions(one.snapshot, name))

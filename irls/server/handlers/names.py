@@ -49,7 +49,8 @@ def _linked(request: Request, position: Position, name: str) -> list[lsp.Locatio
     if span := linking.in_nearest_dump(document.snapshot, position.line, name):
         return [document.location(span)]
     elsewhere = Elsewhere(request)
-    found = elsewhere.definitions(document, name, MAX_DEFINITIONS)
+    ignored = elsewhere.ignored_around(document, name)
+    found = elsewhere.definitions(document, name, MAX_DEFINITIONS, ignored)
     if len(found) == MAX_DEFINITIONS:
         log_cut(request, "the definitions in other files")
     elif not found:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,8 +24,16 @@ class Membership(NamedTuple):
 
     def files(self) -> list[str]:
         """`.gitignore` is not asked, because what is linked is mostly a build's output."""
-        starts = (_start(self.folder, one) for one in self.configuration.linked[min(self.groups)])
-        search = Search(self._governing, Scope(filter(None, starts)), honours_git=False)
+        starts, named = [], set[str]()
+        for pattern in self.configuration.linked[min(self.groups)]:
+            if not pattern.startswith(("!", "#")):
+                pattern = pattern.rstrip().rstrip("/")
+                parts = takewhile(_WILDCARDS.isdisjoint, filter(None, pattern.split("/")))
+                way = list(accumulate(parts, os.path.join, initial=self.folder))
+                named.update(way)
+                # Without a slash, it matches at any depth.
+                starts.append(way[-1] if "/" in pattern else self.folder)
+        search = Search(self._governing, Scope(starts), honours_git=False, links_followed=named)
         return list(filter(self.includes, search.files_in(self.folder)))
 
     def includes(self, path: str) -> bool:
@@ -58,12 +66,3 @@ def _groups_of(configuration: Configuration, folder: str, path: str) -> frozense
         for number, patterns in enumerate(configuration.linked)
         if compile_patterns(folder, patterns).verdict(path, is_folder=False)
     )
-
-
-def _start(folder: str, pattern: str) -> str | None:
-    """The file or folder that holds all that a pattern adds to a group."""
-    if pattern.startswith(("!", "#")):
-        return None
-    pattern = pattern.rstrip().rstrip("/")
-    parts = filter(None, pattern.split("/")) if "/" in pattern else ()
-    return os.path.join(folder, *takewhile(_WILDCARDS.isdisjoint, parts))
