@@ -20,6 +20,7 @@ from irls.workspace.discovery import Scope
 from irls.workspace.project.group import Group, Member
 from irls.workspace.project.group_reader import GroupReader
 from irls.workspace.project.membership import Membership
+from irls.workspace.project.names import Introduced
 
 _SECONDS_FOR_MORE_CHANGES = 0.2
 _SHORTEST_PAUSE_SECONDS = 2.0
@@ -51,8 +52,8 @@ class Linker:
         self._readers: dict[Membership, GroupReader] = {}
         self._on_disk: dict[Membership, Group] = {}
         self._open: dict[str, Member] = {}
-        self._dependencies: dict[str, tuple[frozenset[str], dict[str, str]]] = {}
-        """What each document declared and was linked with last time, by its URI."""
+        self._dependencies: dict[str, tuple[Introduced, dict[str, str]]] = {}
+        """What each document introduced and was linked with last time, by its URI."""
 
     def note_document(self, document: Document, is_edit: bool = False) -> None:
         """It was opened, edited, reconfigured or closed."""
@@ -139,8 +140,8 @@ class Linker:
         for document, membership in documents.items():
             group, path = groups[membership], paths[document]
             versions = group.dependencies(path, membership.configuration.whole_program)
-            # In the older group that it holds, a new name may lead to a definition that is gone.
-            needed = self._open[path].symbols.declared, versions
+            # The group that it holds is older: there, a new name may lead to a file that is gone.
+            needed = self._open[path].symbols, versions
             self._dependencies[document.uri] = needed
             if document.snapshot.program is None or needed != before.get(document.uri):
                 self._link(document, group)

@@ -42,6 +42,9 @@ class Program:
         self.cache = cache
         self._edited = tuple(edited or ())
         self._outlines = dict(edited or {})
+        self._unedited: Program | None = None
+        self._dependents: dict[str, frozenset[str]] = {}
+        self._shared: set[Module] = set()
         self._modules: dict[str, Module] = {}
         self._tables: dict[Module, Table] = {}
         self._exported: dict[str, tuple[Module, Definition] | None] = {}
@@ -49,12 +52,23 @@ class Program:
         self._callees: dict[Function, list[Function]] = {}
         self._cycles: dict[Function, list[Function]] = {}
 
+    def edited(self, path: str, outline: Outline) -> Program:
+        """It shares with its later versions the modules whose calls cannot lead to that file."""
+        edited = Program(self.group, self.cache, {path: outline})
+        edited._unedited = self._unedited or Program(self.group, self.cache)
+        return edited
+
     def outline(self, path: str) -> Outline:
         found = self._outlines.get(path)
         return found or self._outlines.setdefault(path, self.group.members[path].outline())
 
     def module(self, path: str) -> Module | None:
         """None for a file that is not one module."""
+        if path not in self._modules and (unedited := self._sharing(path)):
+            if (shared := unedited.module(path)) is not None:
+                self._shared.add(shared)
+                self._modules[path] = shared
+            return shared
         if path not in self._modules and takes_part(outline := self.outline(path)):
             header, layout = outline.sections[0].header, outline.layout(0)
             self._modules.setdefault(path, Module(header, layout, self.cache, self._summary))
@@ -72,6 +86,17 @@ class Program:
         if declaration not in self._imported:
             self._imported[declaration] = self._find_imported(module, declaration)
         return self._imported[declaration]
+
+    def _sharing(self, path: str) -> Program | None:
+        unedited = self._unedited
+        if unedited is None or path in self._edited:
+            return None
+        for edited in self._edited:
+            if edited not in unedited._dependents:
+                unedited._dependents[edited] = self.group.dependents(edited)
+            if path in unedited._dependents[edited]:
+                return None
+        return unedited
 
     def _find_imported(self, module: Module, declaration: Definition) -> Function | None:
         if declaration.function is not None and not is_declaration(module, declaration):
@@ -154,6 +179,9 @@ class Program:
         return known[function]
 
     def _callees_of(self, function: Function) -> list[Function]:
+        # A shared module's own program orders its callees, and no cycle leads back from it.
+        if function.module in self._shared:
+            return []
         if function not in self._callees:
             checkpoint()
             module, number = function

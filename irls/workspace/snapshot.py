@@ -52,8 +52,9 @@ class Snapshot:
 
     def edited(self, edit: Edit) -> Snapshot:
         self.cache.forget_bodies()
-        edited = replace(self, outline=self.outline.edited(edit))
-        return edited.linked(self.program.group, self.path) if self.program else edited
+        outline = self.outline.edited(edit)
+        program = self.program and self.program.edited(self.path, outline)
+        return replace(self, outline=outline, program=program)
 
     def linked(self, group: Group, path: str) -> Snapshot:
         """This text, in place of the group's version of the file."""

@@ -7,6 +7,7 @@ import pytest
 
 from irls.cli import sources
 from irls.cli.runner import batch, one_file
+from irls.text.span import Edit, Span
 from irls.workspace.project import group_reader
 from tests.support.command import found, irls, write
 from tests.support.linked import (
@@ -283,3 +284,12 @@ def test_a_link_to_a_folder_is_followed_only_where_a_pattern_names_it(pattern):
     Path("build").symlink_to("out")
     Path("out/lib/loop").symlink_to("..")
     assert faults("a.ll") == FAULT
+
+
+def test_edits_keep_the_modules_that_cannot_call_the_edited_file():
+    write({"irls.toml": LINK_ALL, "a.ll": CALLER, "b.ll": FREES, "c.ll": forwarding("f", "main")})
+    assert faults() == FAULT
+    edit = Edit(Span(0, 0, 0, 0), "\n")
+    first = sources.read_source("a.ll").snapshot.edited(edit)
+    pairs = zip(first.linked_snapshots(), first.edited(edit).linked_snapshots(), strict=True)
+    assert [old.module(0) is new.module(0) for old, new in pairs] == [True, False]

@@ -370,3 +370,13 @@ def test_only_a_global_with_a_value_is_a_definition(blind, text, defines):
     blind.write({"b.mlir": text})
     blind.open("a.ll", "@g = external global i8")
     assert blind.places("definition", "a.ll", (0, 1)) == [("b.mlir" if defines else "a.ll", 0)]
+
+
+def test_an_edit_reaches_the_linked_files_that_call_back(blind):
+    frees, keeps = (text.replace("release", "back") for text in (FREES, KEEPS))
+    blind.write({"irls.toml": LINK_ALL, "b.ll": forwarding("release", "back")})
+    blind.open("a.ll", CALLER)
+    for callback, codes in (("", []), (frees, FAULT), (keeps, []), (frees, FAULT), ("", [])):
+        blind.wire.settle()
+        blind.edit("a.ll", CALLER + callback)
+        assert blind.codes("a.ll") == codes

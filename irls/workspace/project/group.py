@@ -14,6 +14,7 @@ from irls.analysis.walk import closure
 from irls.dialects.catalog import BUILTIN
 from irls.syntax.language import Language
 from irls.syntax.outline import Outline
+from irls.text.cancellation import checkpoint
 from irls.text.store import Text
 from irls.workspace.project.names import Introduced, introduced_symbols
 from irls.workspace.symbols import Indexes
@@ -80,6 +81,15 @@ class Group:
         """
         needed = self.members if whole_program else closure([path], self._needs)
         return {one: self.members[one].version for one in needed if one != path}
+
+    def dependents(self, path: str) -> frozenset[str]:
+        """The file, and those whose calls may lead to it."""
+        users: dict[str, list[str]] = {}
+        for user in self.members:
+            checkpoint()
+            for one in self._needs(user):
+                users.setdefault(one, []).append(user)
+        return frozenset(closure([path], lambda one: users.get(one, ())))
 
     def fingerprint(self, path: str) -> str:
         """A digest of the file and all that it may call. Those of all files take linear time."""
