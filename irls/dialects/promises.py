@@ -24,6 +24,8 @@ _REPLACEABLE = frozenset({"weak", "linkonce", "common", "extern_weak"})
 _BOUND_LOCALLY = frozenset({"dso_local", "private", "internal", "hidden", "protected"})
 _OLD_EFFECTS = {"readnone": "none", "readonly": "read", "writeonly": "write"}
 _OLD_PLACES = ("argmemonly", "inaccessiblemem_or_argmemonly", "inaccessiblememonly")
+# Each with its number in MLIR's generic form.
+_ORDERINGS = {2: "monotonic", 4: "acquire", 5: "release", 6: "acq_rel", 7: "seq_cst"}
 _DIALECT_NAMES = {
     "no_unwind": "nounwind",
     "will_return": "willreturn",
@@ -201,6 +203,15 @@ def is_tail_call(call: Operation) -> bool:
 
 def is_volatile(op: Operation) -> bool:
     return "volatile" in op.form.words or "volatile_" in op.form.attributes
+
+
+def orderings(op: Operation) -> Words:
+    """Those of an atomic access that other threads may take part in."""
+    words = op.form.words.intersection(_ORDERINGS.values())
+    for key in ("ordering", "success_ordering", "failure_ordering"):
+        if key in op.form.attributes and (number := (op.attribute(key) or UNIT).integer):
+            words |= {_ORDERINGS[number]} if number in _ORDERINGS else _NO_WORDS
+    return words
 
 
 def defined_type(symbol: Operation, declarations: Declarations) -> Term | None:

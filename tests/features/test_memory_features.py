@@ -223,3 +223,30 @@ def test_the_fix_makes_a_valid_memmove(judge, source):
     assert "memmove" in fixed
     assert not findings(fixed, "overlapping-copy", "undefined-name", "syntax")
     subprocess.run([program(judge), "-o", "/dev/null"], input=fixed, text=True, check=True)
+
+
+@pytest.mark.parametrize("kind", ["", "volatile "])
+def test_a_load_after_setjmp_may_read_a_store_before_longjmp(kind):
+    source = f"""
+        define void @f(ptr %state, ptr %first, ptr %second) {{
+          %slot = alloca ptr
+          store {kind}ptr %first, ptr %slot
+          %again = call i1 @setjmp(ptr %state)
+          br i1 %again, label %resumed, label %start
+        start:
+          store {kind}ptr %second, ptr %slot
+          call void @longjmp(ptr %state)
+          unreachable
+        resumed:
+          %p$0 = load {kind}ptr, ptr %slot
+          ret void
+        }}
+        declare i1 @setjmp(ptr) returns_twice
+        declare void @longjmp(ptr) noreturn
+    """
+    assert hover(source)["Reads what is stored by"] == [
+        (2, "stores `ptr %first`"),
+        (6, "may store `ptr %second`"),
+    ]
+    (lens,) = (title for title in titles(source, True) if title.startswith("%p "))
+    assert "%first" not in lens or "%second" in lens

@@ -28,7 +28,7 @@ from irls.analysis.alias.verdict import (
 from irls.analysis.body import Body
 from irls.analysis.cfg.graph import Cfg, Node
 from irls.analysis.memory.aliasing import STEPS_TO_COMPARE
-from irls.analysis.memory.summaries import memory_as_written, memory_of
+from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.paths.paths import Paths
 from irls.ir.graph import Operation
 from irls.ir.models.memory import NO_DETAILS
@@ -63,10 +63,7 @@ class AliasQuery:
     """As in LLVM, a name has one value throughout a query: it is about one iteration of a loop."""
 
     def __init__(self, body: Body) -> None:
-        self.as_written = self.memory = memory_as_written(body)
-        if any(summary.returns_twice for summary in self.memory.accesses.calls.values()):
-            # Only that one knows what may run again after `setjmp`.
-            self.memory = memory_of(body)
+        self.memory = memory_as_written(body)
         self.claims = Claims(body.context.alias)
         self._paths = body.analysis(Paths)
         self._objects = ObjectReasons(self.memory, self._paths)

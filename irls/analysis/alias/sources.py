@@ -10,7 +10,7 @@ from irls.analysis.memory.reaching import Reaching
 
 def reaching_writes(query: AliasQuery, read: Access) -> Reaching | None:
     """None if the budget ran out. It trusts metadata, so no rule may rest on it."""
-    reaching, budget = query.as_written.reach.writes(read), query.memory.values.budget
+    reaching, budget = query.memory.reach.writes(read), query.memory.values.budget
     if reaching is None or not budget.affords(len(reaching.others), STEPS_TO_COMPARE):
         return reaching
     kept = [op for op in reaching.others if query.clobbers(op, read.op).result != "no"]

@@ -53,6 +53,10 @@ class Node:
         target.predecessors.append(self)
         target.passed.append(passed)
 
+    def unwinds_to(self, target: Node) -> bool:
+        last = self.operations[-1] if self.operations else None
+        return last is not None and last.model.calls is not None and target in self.targets[1:]
+
     def passed_to(self, value: Value, edge: int) -> Value | None:
         """What a value that is defined on entry receives from the predecessor at that place."""
         inputs, operands = self.passed[edge]

@@ -16,6 +16,7 @@ from irls.analysis.scalar.affine import subscripts_of
 from irls.analysis.scalar.linear import ZERO, Linear
 from irls.dialects import calls, flow
 from irls.dialects.callees import pick, pick_one
+from irls.dialects.promises import orderings
 from irls.dialects.tensors.structured import indexing_maps
 from irls.dialects.tensors.tables import is_among
 from irls.ir.graph import Operation, Use, Value, ValueKind
@@ -27,6 +28,7 @@ from irls.text.memos import memo
 
 _CONSTANT = ValueKind.CONSTANT
 _BYTE = Integer(8, "")
+_ACQUIRING = frozenset({"acquire", "acq_rel", "seq_cst"})
 
 
 class Accesses(CallSites):
@@ -195,6 +197,8 @@ class Accesses(CallSites):
     def _transfer(self, kind: Kind, use: Use, details: MemoryModel) -> None:
         if (access := transfer(self._values, kind, use, details)) is not None:
             self.all.append(access)
+            if kind == "read" and not _ACQUIRING.isdisjoint(orderings(use.op)):
+                self.acquires.add(use.op)
             moved = access.value
             if moved is not None and (not moved.type.is_plain or is_aggregate(moved.type)):
                 self.transfers[use.op] = None

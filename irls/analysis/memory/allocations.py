@@ -7,6 +7,7 @@ from typing import Literal
 from irls.analysis.budget import Answer
 from irls.analysis.memory.accesses import Accesses
 from irls.analysis.pointers.inner import Inner
+from irls.analysis.pointers.objects import aliased
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.linear import Linear
 from irls.analysis.walk import Stop, walk
@@ -40,7 +41,9 @@ class Allocations:
     def _find_storage(self, value: Value) -> Storage:
         op = value.op
         if calls.addressed(value):
-            return "global"
+            # An alias that is not followed, as a weak one is not, may be any other global.
+            symbol = self.symbol(value)
+            return "unknown" if symbol and aliased(symbol) else "global"
         if isinstance(value, Inner):
             return "heap" if value.is_fresh else "unknown"
         if op is None:

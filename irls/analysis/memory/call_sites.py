@@ -36,6 +36,8 @@ class CallSites:
         self.writes_elsewhere: set[Operation] = set()
         """Operations that may write any memory that has escaped."""
         self.reads_elsewhere: set[Operation] = set()
+        self.acquires: set[Operation] = set()
+        """Atomic reads, after which what other threads wrote to such memory may show."""
         self.transfers: dict[Operation, None] = {}
         """In reverse postorder, the operations that may move or call a pointer."""
         self.open_calls: set[Operation] = set()
@@ -50,10 +52,13 @@ class CallSites:
     def in_caller(self, number: Linear, call: Operation, passed: list[Use]) -> Linear | None:
         return in_caller(self._values, number, call, passed)
 
+    def changing_elsewhere(self) -> set[Operation]:
+        return self.writes_elsewhere | self.acquires
+
     def clobbers(self, op: Operation) -> bool:
-        """Whether it may have written any memory that has escaped, if it returns."""
+        """Whether it may have changed any memory that has escaped, if it returns."""
         if op not in self.writes_elsewhere:
-            return False
+            return op in self.acquires
         return op not in self.calls or not self.calls[op].returns_unclobbered
 
     def _summary(

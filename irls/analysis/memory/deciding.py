@@ -61,10 +61,9 @@ class Deciding:
         edges.update(
             (op, 0) for op, one in summaries.items() if one.never_returns and op.successors
         )
-        resumed = frozenset(op for op, one in summaries.items() if one.returns_twice)
         found = ((value, self._number(value)) for value in self._branches.computed_inputs())
         numbers = {value: number for value, number in found if number is not None}
-        return Pruning(frozenset(edges), frozenset(ends), resumed, selected, numbers)
+        return Pruning(frozenset(edges), frozenset(ends), selected=selected, numbers=numbers)
 
     def _take_assumptions(self) -> None:
         for node in self._values.cfg.nodes:

@@ -10,6 +10,7 @@ from irls.analysis.memory.aliasing import WRITES, Aliasing
 from irls.analysis.memory.effects import AFTER, AMID, BEFORE
 from irls.analysis.memory.reaching import Reach, distance_within
 from irls.analysis.pointers.inner import Inner
+from irls.dialects.promises import orderings
 from irls.ir.graph import Operation, Value
 
 _SOURCES_KEPT = 16
@@ -28,6 +29,8 @@ class Latest(NamedTuple):
 
 def latest(aliasing: Aliasing, reach: Reach, read: Access, loads: bool = True) -> Latest | None:
     """None if something else may have written there. With `loads`, an earlier read will do."""
+    if orderings(read.op) and not reach.is_private(read):
+        return None
     search = _Search(aliasing, reach, read, loads)
     whole = read.whole if isinstance(read, Part) else read
     own = aliasing.by_op[read.op]
@@ -66,7 +69,8 @@ class _Search:
     ) -> Answer:
         """Backwards from a `phase` of an operation. YES if one of them covers the read."""
         aliasing, read = self._aliasing, self._read
-        clobbers = op in aliasing.accesses.writes_elsewhere and not self._reach.is_private(read)
+        clobbers = op in aliasing.accesses.writes_elsewhere or op in aliasing.accesses.acquires
+        clobbers = clobbers and not self._reach.is_private(read)
         clobbers = clobbers and (not returned or aliasing.accesses.clobbers(op))
         if clobbers and phase == AMID:
             return Answer.UNKNOWN

@@ -18,7 +18,7 @@ from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.solver import settle
 from irls.analysis.walk import walk
 from irls.dialects import calls
-from irls.ir.graph import Value
+from irls.ir.graph import Operation, Value
 
 _USES = frozenset({"read", "write", "free", "unknown", "return"})
 _RELEASES = frozenset({"free", "end"})
@@ -54,6 +54,8 @@ class Lifetimes:
         self._sources: dict[Term, tuple[list[Term], bool]] = {}
         self._events: dict[Node, list[tuple[int, Access | Term]]] = {}
         self._merged: dict[Node, list[Term]] = {}
+        self._unwound: dict[Node, State] = {}
+        """At the end of a node whose call has unwound, and so may not have got to its frees."""
         self._null_edges: dict[tuple[Node, Node], tuple[int, int]] = {}
         self._replaced: dict[Term, Term] = {}
         """The result of each reallocation, with the root that it was given."""
@@ -164,13 +166,17 @@ class Lifetimes:
                 return []
             entries[node] = self._enter(node, exits)
             state = self._run(node, entries[node], None)
-            if exits.get(node) == state or node.guessed:
+            unwound = self._unwound.get(node)
+            if node.targets and node.unwinds_to(node.targets[-1]):
+                self._unwound[node] = self._run(node, entries[node], None, node.operations[-1])
+            if (exits.get(node) == state and self._unwound.get(node) == unwound) or node.guessed:
                 return []
             exits[node] = state
             return node.successors
 
         if not settle(nodes, update, self._values.budget):
             # One pass, in which nothing is known to dangle along the edges that lead back.
+            self._unwound.clear()
             exits.update((node, State()) for node in nodes if not node.guessed)
             for node in nodes:
                 update(node)
@@ -191,6 +197,8 @@ class Lifetimes:
         for edge, source in enumerate(node.predecessors):
             if (state := exits.get(source)) is None:
                 continue
+            if source in self._unwound and source.unwinds_to(node):
+                state = self._unwound[source]
             if (nulls := self._null_edges.get((source, node))) is not None:
                 kept = ~(nulls[0] | nulls[1])
                 state = State(state.must & kept | nulls[0], state.may & kept, state.among & kept)
@@ -213,7 +221,13 @@ class Lifetimes:
             must, may, among = must & edge_must, may | edge_may, among | edge_among
         return State(must, may, among) if node.number else State()
 
-    def _run(self, node: Node, state: State, found: dict[Access, bool] | None) -> State:
+    def _run(
+        self,
+        node: Node,
+        state: State,
+        found: dict[Access, bool] | None,
+        unwinding: Operation | None = None,
+    ) -> State:
         before, place = state, -1
         for index, event in self._events.get(node, ()):
             if index != place:
@@ -221,6 +235,8 @@ class Lifetimes:
             if not isinstance(event, Access):
                 state = self._defined(event, state)
                 before = state if isinstance(event, Inner) else before
+                continue
+            if event.op is unwinding:
                 continue
             root = self.root(event)
             bit = self._bits[root]

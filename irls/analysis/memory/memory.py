@@ -7,6 +7,7 @@ from functools import cached_property
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Budget
+from irls.analysis.cfg.pruning import UNPRUNED, Pruning
 from irls.analysis.memory.access import Stored
 from irls.analysis.memory.accesses import Accesses
 from irls.analysis.memory.aliasing import Aliasing
@@ -83,6 +84,19 @@ class Memory:
         return Definedness(self.aliasing)
 
 
+def memory_under(
+    body: Body, pruning: Pruning, summarizers: Summarizers, given: Mapping[Value, str] = {}
+) -> Memory:
+    """It is made anew if a call turns out to return twice, since loads then see later stores."""
+    values = body.analysis(Values) if pruning is UNPRUNED else Values(body, pruning)
+    memory = Memory(values, summarizers, given)
+    resumed = frozenset(op for op, one in memory.accesses.calls.items() if one.returns_twice)
+    if resumed <= pruning.resumed:
+        return memory
+    body.budget.renew()
+    return Memory(Values(body, pruning.joined(Pruning(resumed=resumed))), summarizers, given)
+
+
 def pruned(body: Body, memory: Memory, summarizers: Summarizers) -> Memory:
     """The same, on only the paths that can run."""
     count = len(body.graph.operations)
@@ -98,7 +112,7 @@ def pruned(body: Body, memory: Memory, summarizers: Summarizers) -> Memory:
             memory.is_settled, body.budget.ran_out = False, True
             return memory
         body.budget.renew()
-        memory = Memory(Values(body, pruning), summarizers, memory.given)
+        memory = memory_under(body, pruning, summarizers, memory.given)
 
 
 def _may_exit(values: Values, call: Operation, summary: Summary) -> bool:

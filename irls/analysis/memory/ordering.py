@@ -78,7 +78,7 @@ class Clobbers:
         self._ordering = ordering
         accesses = aliasing.accesses
         # Where a call unwinds to, the function may still go on to return.
-        ops = (op for op in accesses.writes_elsewhere if op.successors or accesses.clobbers(op))
+        ops = (op for op in accesses.changing_elsewhere() if op.successors or accesses.clobbers(op))
         self._ops = set(filter(ordering.may_return, ops))
         self._writes = [one for one in writes if ordering.may_return(one.op)]
 

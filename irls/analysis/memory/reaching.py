@@ -67,16 +67,30 @@ class Reach:
                 others[op] = None
             return Answer.of(covered)
 
-        initial = self.back_from(read, ends_at)
+        resumed: list[Node] = []
+        initial = self.back_from(read, ends_at, resumed if self._cfg.pruning.resumed else None)
+        if resumed:
+            is_resumed = aliasing.values.detours.is_resumed
+            late = [op for ops in self._writers.values() for op in ops if is_resumed(op)]
+            if not self._budget.affords(len(late), STEPS_TO_COMPARE):
+                return None
+            for op in late:
+                ends_at(op, False, False)
         if initial is Answer.UNKNOWN:
             return None
         return Reaching(list(covering), list(others), initial is Answer.YES)
 
-    def back_from(self, read: Access, ends_at: Callable[[Operation, bool, bool], Answer]) -> Answer:
+    def back_from(
+        self,
+        read: Access,
+        ends_at: Callable[[Operation, bool, bool], Answer],
+        reentered: list[Node] | None = None,
+    ) -> Answer:
         """Whether a path gets back to the allocation or the unit's start, past what may write.
 
         `ends_at` is told whether the address is still the same there, and whether the operation
-        returned rather than unwound. UNKNOWN gives the search up.
+        returned rather than unwound. UNKNOWN gives the search up. So does a node that control may
+        enter by a detour, unless there is a list of those to add it to.
         """
         aliasing, cfg, detours = self._aliasing, self._cfg, self._aliasing.values.detours
         start = cfg.node_of[read.op.index]
@@ -98,7 +112,9 @@ class Reach:
             nonlocal initial
             node, in_step, stop = step
             if node in detours.reentered and (node is not start or detours.is_resumed(read.op)):
-                return Stop.INTERRUPT
+                if reentered is None:
+                    return Stop.INTERRUPT
+                reentered.append(node)
             ops = writers.get(node, [])
             first = origin.index if origin and node is home and origin.index < stop else -1
             last = bisect_left(ops, stop, key=_index) - 1
@@ -115,7 +131,7 @@ class Reach:
                 (
                     source,
                     in_step and (source.number < node.number or newest < node.number),
-                    end + _unwinds_to(source, node),
+                    end + source.unwinds_to(node),
                 )
                 for source in node.predecessors
                 if source.number >= 0
@@ -138,7 +154,7 @@ class Reach:
         aliasing = self._aliasing
         accesses = aliasing.accesses
         return self._by_node(
-            accesses.all, accesses.writes_elsewhere | aliasing.accesses.transfers.keys()
+            accesses.all, accesses.changing_elsewhere() | accesses.transfers.keys()
         )
 
     def _writers_of(self, target: Value) -> _Writers:
@@ -167,11 +183,6 @@ def stored_value(access: Access) -> Value | None:
 def _holds_pointer(access: Access) -> bool:
     value = access.value
     return value is not None and (not value.type.is_plain or isinstance(value, Inner))
-
-
-def _unwinds_to(source: Node, target: Node) -> bool:
-    last = source.operations[-1] if source.operations else None
-    return last is not None and last.model.calls is not None and target in source.targets[1:]
 
 
 def distance_within(outer: Access, read: Access) -> int | None:

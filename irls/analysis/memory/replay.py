@@ -18,7 +18,9 @@ def in_caller(values: Values, number: Linear, call: Operation, passed: list[Use]
     def replace(term: int | Spread) -> Linear | None:
         if isinstance(term, Spread):
             return unknown(Spread(term.offsets, (call, term.identity)))
-        return values.evaluator.of(passed[term].value) if term < len(passed) else None
+        given = values.evaluator.of(passed[term].value) if term < len(passed) else None
+        # The callee may cut it to 32 bits, which its summary does not show.
+        return given if given and -(1 << 31) <= given.constant < 1 << 31 else None
 
     return number.substituted(replace)
 

@@ -14,7 +14,7 @@ from irls.analysis.pointers.inner import Inner
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.mem2reg import Term
 from irls.dialects import calls
-from irls.dialects.promises import promises
+from irls.dialects.promises import orderings, promises
 from irls.ir.graph import Operation, Value
 
 _ROOTS_KEPT = 24
@@ -97,6 +97,8 @@ class Roots:
         read = memory.forwarding.read_of(value)
         if read is None or len(self.loads) >= _LOADS_KEPT or not self._is_placed(read):
             return None
+        if orderings(read.op):
+            return None  # A caller would take it for what was last stored there.
         base = read.address.base
         if isinstance(base, Value) and base in self.copied:
             if any(one.kind in WRITES | ESCAPES for one in memory.aliasing.by_object.get(base, ())):
@@ -144,7 +146,7 @@ class Roots:
     @cached_property
     def _clobbers(self) -> bool:
         accesses = self._memory.accesses
-        ops = filter(accesses.clobbers, accesses.writes_elsewhere)
+        ops = filter(accesses.clobbers, accesses.changing_elsewhere())
         return any(map(self.ordering.may_return, ops))
 
     def _note_store(self, write: Access) -> None:

@@ -13,10 +13,14 @@ from irls.ir.graph import Value
 
 _MOST_OPERATIONS = 200
 """Each call may have the function analysed anew, so only a short one is."""
+_MOST_PASSED_ON = 8
+"""Each may have a callee analysed anew in its turn."""
 
 
 def deciding_parameters(memory: Memory, roots: Roots, result: Result) -> tuple[int, ...]:
     if len(memory.values.graph.operations) > _MOST_OPERATIONS:
+        return ()
+    if len(memory.accesses.deciding) > _MOST_PASSED_ON:
         return ()
     found = {term for value in _deciding_values(memory) for term in _inputs(memory, value)}
     tested = [one for one in memory.branches.tests if one in roots.parameters]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from irls.analysis.body import Body, Summarizer
-from irls.analysis.cfg.pruning import Pruning
+from irls.analysis.cfg.pruning import UNPRUNED, Pruning
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.describing import EFFECTS_KEPT, Describing
 from irls.analysis.memory.effects import (
@@ -20,12 +20,11 @@ from irls.analysis.memory.effects import (
 )
 from irls.analysis.memory.exits import ways_to_exit
 from irls.analysis.memory.indexing import is_indexed_differently, operand_pairs
-from irls.analysis.memory.memory import Memory, pruned
+from irls.analysis.memory.memory import Memory, memory_under, pruned
 from irls.analysis.memory.results import Result
 from irls.analysis.memory.roots import Roots
 from irls.analysis.memory.specializing import deciding_parameters
 from irls.analysis.memory.tracing import Tracing
-from irls.analysis.pointers.values import Values
 from irls.dialects.promises import is_replaceable
 from irls.ir.graph import Operation, Value
 from irls.text.memos import memo
@@ -46,7 +45,7 @@ def memory_as_written(body: Body) -> Memory:
 
 
 def _as_written(body: Body) -> Memory:
-    return Memory(body.analysis(Values), _SUMMARIZERS)
+    return memory_under(body, UNPRUNED, _SUMMARIZERS)
 
 
 def _pruned(body: Body) -> Memory:
@@ -77,7 +76,7 @@ def _summarize_for(calls_left: int, constants: Constants, body: Body) -> Summary
     numbers = {parameters[n]: known for n, known in constants if isinstance(known, int)}
     symbols = {parameters[n]: known for n, known in constants if isinstance(known, str)}
     summarizers = partial(_summarizer, calls_left)
-    memory = Memory(Values(body, Pruning(numbers=numbers)), summarizers, symbols)
+    memory = memory_under(body, Pruning(numbers=numbers), summarizers, symbols)
     return _Summarizing(pruned(body, memory, summarizers), function).summary()
 
 

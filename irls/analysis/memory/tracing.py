@@ -32,7 +32,7 @@ class Tracing:
         self._name_roots()
         self.reads_elsewhere = bool(memory.accesses.reads_elsewhere)
         unnamed = self._unnamed_writes()
-        self.writes_elsewhere = bool(unnamed or memory.accesses.writes_elsewhere)
+        self.writes_elsewhere = bool(unnamed or memory.accesses.changing_elsewhere())
         self.clobbers = Clobbers(memory.aliasing, roots.ordering, unnamed)
 
     def _name_roots(self) -> None:

@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import pairwise
 
 from irls.analysis.pointers.aggregates import holder_of, member_at, nested_member
+from irls.analysis.pointers.objects import aliased
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.linear import ZERO
 from irls.analysis.walk import closure
@@ -42,7 +43,7 @@ class Initializers:
 
     def _is_fixed(self, name: str, symbol: Operation) -> bool:
         context = self._values.context
-        if symbol.model.function or symbol.has("externally_initialized"):
+        if symbol.model.function or aliased(symbol) or symbol.has("externally_initialized"):
             return False
         if symbol.has("constant"):
             return not is_replaceable(symbol, context)
@@ -74,7 +75,9 @@ class Initializers:
             if term.word == "zeroinitializer":
                 return 0
             if (member := member_at(layout, offset)) is None:
-                return self._scalar(term) if not offset and size == layout.stored else None
+                # LLVM IR writes a `float` with the bits of a `double`.
+                fits = abs(term.integer or 0) >> 8 * size == 0
+                return self._scalar(term) if fits and not offset and size == layout.stored else None
             if not isinstance(term, List) or member[0] >= len(term.members):
                 return None
             term, offset, layout = term.members[member[0]], offset - member[1], member[2]

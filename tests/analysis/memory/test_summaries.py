@@ -102,3 +102,24 @@ def test_a_cycle_through_a_table_settles_whoever_asks_first():
     found = context.summary(SUMMARIZER, "@f")
     assert found == summary(source)
     assert {(one.parameter, one.kind) for one in found.effects} == {(0, "write"), (1, "write")}
+
+
+def test_a_function_that_passes_many_flags_on_is_not_summarized_for_each_call():
+    source = """
+        define void @f(ptr %p, i1 %owns) {{
+          {}
+          ret void
+        }}
+        define void @drop(ptr %p, i1 %owns) {{
+          br i1 %owns, label %yes, label %end
+        yes:
+          call void @free(ptr %p)
+          br label %end
+        end:
+          ret void
+        }}
+        declare void @free(ptr)
+    """
+    call = "call void @drop(ptr %p, i1 %owns)\n"
+    assert summary(source.format(call * 2)).deciding == (1,)
+    assert summary(source.format(call * 9)).deciding == ()
