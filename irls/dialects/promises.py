@@ -107,7 +107,7 @@ class FunctionEffects(NamedTuple):
     """Anything, also memory that no program can reach."""
     allocation_kinds: Words
     returning: Words
-    """Which it has of `noreturn` and `returns_twice`."""
+    """Which it has of `noreturn`, `nounwind` and `returns_twice`."""
 
     def within(self, other: FunctionEffects) -> FunctionEffects:
         """What is left if both hold, as those of a call and of its callee do."""
@@ -152,7 +152,7 @@ def function_effects(attributes: Dictionary) -> FunctionEffects:
         places["other"],
         any(effect not in ("none", "read") for effect in places.values()),
         frozenset(kind for one in kinds for kind in (one.word or "").split(",")),
-        frozenset(filter(attributes.get, ("noreturn", "returns_twice"))),
+        frozenset(filter(attributes.get, ("noreturn", "nounwind", "returns_twice"))),
     )
 
 

@@ -22,6 +22,7 @@ class Access:
         "extent",
         "indirect",
         "is_checked",
+        "is_guarded",
         "kind",
         "op",
         "phase",
@@ -54,7 +55,7 @@ class Access:
         self.value: Value | None = None
         """All that it reads or writes, if a value stands for that."""
         self.phase = AMID
-        self.is_checked = False
+        self.is_checked = self.is_guarded = False
         self.indirect = False
         """A callee makes it through a pointer that is none of the call's operands."""
 
@@ -62,6 +63,7 @@ class Access:
         part = Part(self.kind, use, shift, Extent(Linear(size)), self.exact, self.certain)
         part.whole = self.whole if isinstance(self, Part) else self
         part.value, part.phase, part.computes, part.is_checked = value, self.phase, False, True
+        part.is_guarded = self.is_guarded
         return part
 
 

@@ -14,6 +14,7 @@ from irls.analysis.memory.roots import Roots
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.offsets import Spread
+from irls.dialects.promises import function_attributes
 from irls.ir.graph import Value
 
 EFFECTS_KEPT = 8
@@ -30,6 +31,10 @@ class Describing:
         self._spreads: dict[object, int] = {}
         self._returning = roots.returning
         self.may_exit = bool(self._cfg.dead_ends or memory.values.inductions.exits)
+        self.throwing = [op for op, summary in memory.accesses.calls.items() if summary.throws]
+        function, context = memory.values.graph.function, memory.values.context
+        if self.throwing and function and function_attributes(function, context).get("nounwind"):
+            self.throwing = []
 
     def happens(self, access: Access, target: Value) -> bool:
         """Whether it is certainly to this object, in every call that returns."""
@@ -76,10 +81,21 @@ class Describing:
             # A check of a loaded pointer's bounds is against a limit in memory.
             is_loaded = self._roots.inner[~number].kind == "loaded"
             is_checked |= self.may_exit if is_loaded else not _has_parameter(offset, extent)
-        computes = certain and untouched and access.kind == "read" and self._computes(access)
-        return Effect(
-            number, access.kind, offset, extent, exact, certain, computes, is_checked=is_checked
+        is_guarded = self.is_guarded(access)
+        computes = certain and untouched and access.kind == "read" and not is_guarded
+        effect = Effect(number, access.kind, offset, extent, exact, certain)
+        return effect._replace(
+            computes=computes and self._computes(access),
+            is_checked=is_checked,
+            is_guarded=is_guarded,
         )
+
+    def is_guarded(self, access: Access) -> bool:
+        if access.is_guarded or not self.throwing:
+            return access.is_guarded
+        precedes = self._cfg.precedes
+        sooner = (op is not access.op and not precedes(access.op, op) for op in self.throwing)
+        return self._memory.values.budget.any(sooner) is not Answer.NO
 
     def _computes(self, read: Access) -> bool:
         need, node_of = self._memory.definedness.need_of_read(read), self._cfg.node_of

@@ -58,6 +58,8 @@ class Effect(NamedTuple):
     """Only of one that has a value."""
     is_checked: bool = False
     """A caller knows no better than the callee whether it is within bounds."""
+    is_guarded: bool = False
+    """The function may throw before it gets there, as a method of a closed file does."""
 
 
 class Pairing(NamedTuple):
@@ -98,6 +100,8 @@ class Summary(NamedTuple):
     recursive: bool = False
     may_exit: bool = False
     """Its body may end the program, or unwind."""
+    throws: bool = False
+    """It is seen to throw on some path, and does not merely call what may."""
     checks: tuple[Check, ...] = ()
     never_returns: bool = False
     returns_twice: bool = False
@@ -152,6 +156,7 @@ def stated_summary(header: Operation, context: Context, *calls: Operation) -> Su
         next(((number, ZERO) for number in stated.having("returned")), None),
         fresh,
         stated.noalias,
+        throws="noreturn" in function.returning and "nounwind" not in function.returning,
         never_returns="noreturn" in function.returning,
         returns_twice="returns_twice" in function.returning,
         reallocates=frozenset(stated.having("allocptr") if "realloc" in kinds else ()),

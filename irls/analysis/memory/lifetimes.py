@@ -240,7 +240,8 @@ class Lifetimes:
                 continue
             root = self.root(event)
             bit = self._bits[root]
-            if found is not None and event.kind in _USES and (event.certain or not event.indirect):
+            is_told = (event.certain or not event.indirect) and not event.is_guarded
+            if found is not None and event.kind in _USES and is_told:
                 # One call may free its arguments twice, but the order of its other effects is lost.
                 seen = state if event.kind == "free" and event.certain else before
                 if bit & (seen.may | seen.among):

@@ -84,7 +84,7 @@ class Replay:
         return value
 
     def access(self, effect: Effect) -> Access | None:
-        root, kind, offset, extent, exact, certain, computes, moved, phase, is_checked = effect
+        root, kind, offset, extent, exact, certain, computes, moved, phase, *checks = effect
         if (use := self._use(root)) is None:
             return None
         value = use.value
@@ -97,7 +97,8 @@ class Replay:
             extent = Extent(size, extent.repeats) if extent and size and shift else None
             offset = shift or ZERO
         access = Access(kind, use, offset, extent, exact and extent is not None, certain)
-        access.computes, access.indirect, access.is_checked = computes, root < 0, is_checked
+        access.computes, access.indirect = computes, root < 0
+        access.is_checked, access.is_guarded = checks
         if moved is not None and access.exact:
             access.value, access.phase = self.pointer(moved), phase
             held = access.value

@@ -125,6 +125,7 @@ class _Summarizing:
             True,
             self._recursive,
             may_exit=self._describing.may_exit,
+            throws=bool(self._describing.throwing),
             checks=self._checks(),
             never_returns=not self._cfg.returns,
             reallocates=frozenset(self._reallocated(effects)),

@@ -192,7 +192,8 @@ class Tracing:
             if len(groups) > EFFECTS_KEPT:
                 rest = [access for _, accesses in groups[2:] for access in accesses]
                 certain = any(effect.certain for effect in effects)
-                effect = Effect(number, kind, certain=certain)
+                is_guarded = all(effect.is_guarded for effect in effects if effect.certain)
+                effect = Effect(number, kind, certain=certain, is_guarded=certain and is_guarded)
                 groups[2:] = [(effect if self._recursive else hull(effect, rest, target), rest)]
             if kind != "capture" or "unknown" not in by_kind:
                 found += groups
@@ -221,4 +222,5 @@ class Tracing:
         if certain is None or (number < 0 and not (certain and start is not None)):
             return None
         offset = Linear(start) if start and not self._recursive else ZERO
-        return Effect(number, "free", offset, certain=certain and start is not None)
+        effect = Effect(number, "free", offset, certain=certain and start is not None)
+        return effect._replace(is_guarded=self._describing.is_guarded(access))

@@ -98,7 +98,17 @@ def _is_tagged(memory: Memory, read: Access) -> bool:
         ops = (term.op for term in holds.unknowns if isinstance(term, Value) and term.op)
         return any(access.address.base in objects for op in ops for access in by_op.get(op, ()))
 
-    return memory.values.conditions.any_at(read.op, reads_it) is not Answer.NO
+    def is_check(other: Access) -> bool:
+        """As `std::optional::value` is, which throws if there is none."""
+        summary = memory.accesses.calls.get(other.op)
+        throws = summary is not None and summary.throws and other.kind == "read"
+        return throws and other.op is not read.op and memory.values.cfg.precedes(other.op, read.op)
+
+    others = (one for target in objects for one in memory.aliasing.by_object.get(target, ()))
+    return (
+        memory.values.conditions.any_at(read.op, reads_it) is not Answer.NO
+        or memory.values.budget.any(map(is_check, others)) is not Answer.NO
+    )
 
 
 def _found(

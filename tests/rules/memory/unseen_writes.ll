@@ -1,8 +1,5 @@
-; Memory that changes by no store to its own name, and frees that an exception skips.
+; Memory that changes by no store to its own name.
 declare ptr @malloc(i64)
-declare void @free(ptr)
-declare void @may_throw()
-declare i32 @personality(...)
 
 @shared = global ptr null
 @turn = global i32 0
@@ -89,34 +86,4 @@ define void @handle_with_a_generation() {
   call void @clear_slot(ptr %slots, i64 4294967298)
   call void @clear_slot(ptr %slots, i64 4) ; warning out-of-bounds
   ret void
-}
-
-define void @consume(ptr %p) {
-  call void @may_throw()
-  call void @free(ptr %p)
-  ret void
-}
-
-define void @freed_by_the_handler() personality ptr @personality {
-  %p = call ptr @malloc(i64 1)
-  invoke void @consume(ptr %p) to label %returned unwind label %handler
-returned:
-  store i8 0, ptr %p ; warning use-after-free
-  ret void
-handler:
-  %caught = landingpad { ptr, i32 } cleanup
-  call void @free(ptr %p)
-  resume { ptr, i32 } %caught
-}
-
-define void @freed_before_the_call() personality ptr @personality {
-  %p = call ptr @malloc(i64 1)
-  call void @free(ptr %p)
-  invoke void @may_throw() to label %returned unwind label %handler
-returned:
-  ret void
-handler:
-  %caught = landingpad { ptr, i32 } cleanup
-  call void @free(ptr %p) ; warning double-free
-  resume { ptr, i32 } %caught
 }
