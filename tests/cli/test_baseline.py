@@ -9,7 +9,7 @@ from tests.support.command import CLEAN, FREED, UNDEFINED, found, irls, write
 OLD = """\
 define void @old(ptr %0) {
   %2 = load i32, ptr %0
-  store i32 %2, ptr %nowhere, !prof !0
+  store i32 %2, ptr %nowhere, !own !0
   ret void
 }
 !0 = !{}
@@ -19,7 +19,7 @@ MOVED = """\
 define void @old(ptr %0) {
 \t%2 = load i32, ptr %0
 \t%3 = add i32 %2, 1
-\tstore i32 %3, ptr %nowhere, !prof !7 ; and another
+\tstore i32 %3, ptr %nowhere, !own !7 ; and another
 \tret void
 }
 !7 = !{}
@@ -50,7 +50,7 @@ def test_the_same_fault_in_another_function_or_file_is_new():
 
 def test_a_second_such_fault_in_the_function_is_new():
     accept({"a.ll": OLD})
-    write({"a.ll": OLD.replace("  ret", "  store i32 %2, ptr %other, !prof !0\n  ret")})
+    write({"a.ll": OLD.replace("  ret", "  store i32 %2, ptr %other, !own !0\n  ret")})
     assert [one["line"] for one in new_findings()] == [4]
 
 
@@ -74,8 +74,13 @@ def test_writing_for_some_files_keeps_the_others_that_exist():
 def test_a_stored_baseline_of_version_1_still_matches():
     entry = {"path": "a.ll", "function": "@old", "rule": "undefined-name", "count": 1}
     entry["statement"] = "9c6c0f3a2d1470fd"
-    write({"a.ll": OLD, "baseline.json": json.dumps({"version": 1, "findings": [entry]})})
-    assert new_findings() == []
+    write(
+        {
+            "a.ll": OLD.replace("!own", "!prof"),
+            "baseline.json": json.dumps({"version": 1, "findings": [entry]}),
+        }
+    )
+    assert new_findings("--select", "undefined-name") == []
 
 
 @pytest.mark.parametrize("option", ["--baseline", "--write-baseline"])

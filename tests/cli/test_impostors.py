@@ -82,7 +82,7 @@ def test_demangled_names_are_one_error(header):
     [
         prefixed("; ", LFS + MACHINE + "diff --git a/a b/a\n\u200b\x1b[0m\n"),
         f"/*\n{LFS}diff --git a/a b/a\n*/\n",
-        '@s = constant [9 x i8] c"\u200b\ndiff --git a/a b/a\ndefine void @a::b()\n"\n',
+        '@s = constant [43 x i8] c"\u200b\ndiff --git a/a b/a\ndefine void @a::b()\n"\n',
         'declare void @"square(int)"(i32)\ndeclare void @take(void (i32)*, i32 (i8)*)\n',
         "2025-01-02 03:04:05 compiling\n" * 50,
         "\x1b[1mwarning:\x1b[0m slow\n+ declare -x CC\n=======\n",
