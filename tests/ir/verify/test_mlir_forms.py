@@ -333,3 +333,11 @@ def test_every_recorded_format_compiles(dialect):
     models += map(BUILTIN.op, records.names(dialect))
     for model in models:
         assert all(compile_format(text, model, Strictness.EXACT) for text in model.formats)
+
+
+def test_a_launch_may_leave_an_identifier_unnamed_as_mlir_opt_lets_it():
+    launch = """gpu.launch blocks(%a, %b, %d) in (%e = %n, %g = %n, %h = %n)
+        threads(%x, %y) in (%j = %n, %k = %n, %l = %n) {
+      gpu.terminator
+    }"""
+    assert not errors(launch)
