@@ -168,3 +168,35 @@ func.func @rows_of_a_mask(%row: vector<3xi1>) {
   memref.store %row, %rows[%c5] : memref<5xvector<3xi1>> // warning out-of-bounds
   return
 }
+
+func.func @a_rank_is_known(%m: memref<?x?xf32>) {
+  %a = memref.alloca() : memref<4xf32>
+  %rank = memref.rank %m : memref<?x?xf32>
+  %two = arith.constant 2 : index
+  %is_two = arith.cmpi eq, %rank, %two : index
+  scf.if %is_two {
+    memref.dealloc %a : memref<4xf32> // warning invalid-free
+  } else {
+    memref.dealloc %a : memref<4xf32>
+  }
+  return
+}
+
+llvm.func @assumed_away(%n: i64) {
+  %four = llvm.mlir.constant(4 : i64) : i64
+  %null = llvm.mlir.zero : !llvm.ptr
+  %end = llvm.getelementptr %null[%four] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+  %bytes = llvm.ptrtoint %end : !llvm.ptr to i64
+  %a = llvm.alloca %bytes x i8 : (i64) -> !llvm.ptr
+  %past = llvm.getelementptr %a[32] : (!llvm.ptr) -> !llvm.ptr, i8
+  %small = llvm.icmp "slt" %n, %four : i64
+  llvm.intr.assume %small : i1
+  %large = llvm.icmp "sgt" %n, %four : i64
+  llvm.cond_br %large, ^never, ^always
+^never:
+  llvm.store %n, %past : i64, !llvm.ptr
+  llvm.return
+^always:
+  llvm.store %n, %past : i64, !llvm.ptr // warning out-of-bounds
+  llvm.return
+}
