@@ -13,8 +13,7 @@ RULE = Rule(
     explanation="""\
 An unclosed bracket, string or region, a statement that stops short, or an LLVM block without a
 terminator. The rest of the file is still read, and the broken statement counts as an unknown
-operation. irls does not check types, and takes any balanced text for an operation that it does not
-know, so a file without this error may still fail the compiler's verifier.
+operation. irls takes any balanced text for an operation that it does not know.
 """,
     examples=(
         Example(
