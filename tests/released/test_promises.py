@@ -1,4 +1,7 @@
-"""What a release offered and wrote still works. Files under version1/ are never edited."""
+"""What a release offered and wrote still works. Files under version1/ are never edited.
+
+added.txt has what later releases added, and only grows.
+"""
 
 import json
 import shutil
@@ -18,7 +21,8 @@ def project(tmp_path, monkeypatch):
 
 
 def test_every_flag_rule_field_and_command_is_still_there():
-    released = set((VERSION_1 / "surface.txt").read_text().splitlines())
+    lists = (VERSION_1 / "surface.txt", VERSION_1.with_name("added.txt"))
+    released = {line for path in lists for line in path.read_text().splitlines()}
     assert sorted(released - surface()) == []
 
 
