@@ -68,6 +68,9 @@ class InvariantModel:
     subscripts: Mapping[str, str] = table_key(
         "For one of `maps`, the memref that it indexes, and whose elements are accessed."
     )
+    needs_body: bool = key(
+        False, "It is a function that cannot be written with `{}` to only declare it."
+    )
     like: Archetype | None = key(
         None,
         "It obeys the further rules of this operation, and has the same names for its operands and "

@@ -126,6 +126,12 @@ def test_functions_need_a_terminator_and_declarations_do_not():
         func.func private @declared(i32) attributes {}
         func.func @empty() { // error: is empty
         }
+        llvm.func @braced() {
+        }
+        spirv.func @also_braced() "None" {
+        }
+        async.func @later() -> !async.token { // error: is empty
+        }
         func.func @short(%f: f32) {
           %g = arith.negf %f : f32 // error: ends in `arith.negf`, but must end in a terminator
         }

@@ -15,6 +15,7 @@ from irls.ir.verify.mlir.ods import phrases
 from irls.ir.verify.mlir.ods.evaluation import Evaluator
 from irls.ir.verify.mlir.ods.layout import regions_of
 from irls.ir.verify.mlir.ods.requirements import Leeway, Requirements, condition, requirements_of
+from irls.ir.verify.mlir.site import invariants_of
 from irls.ir.verify.mlir.wording import counted, one_of, quoted
 from irls.syntax.names import canonical
 from irls.syntax.problem import Problem, Repair
@@ -107,7 +108,7 @@ def _check_size(
     op: Operation, region: Region, texts: list[str], needs: Requirements
 ) -> Problem | None:
     if not region.blocks:
-        if op.model.function and not op.form.generic and needs.stated.ending == "any":
+        if invariants_of(op.model).needs_body and not op.form.generic:
             return fault(op, f"the body of this `{op.name}` is empty, and needs a terminator")
         # Parsers add the block of an implicit terminator, and a skeleton lacks its functions.
         is_as_written = op.form.generic or needs.stated.ending in ("any", "exact")
