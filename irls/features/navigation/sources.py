@@ -60,7 +60,7 @@ def _in_mlir(view: View, position: Position) -> Iterator[SourcePlace]:
     nodes = parse(statement.shape, Language.MLIR).nodes
     parts = (nodes[:1], nodes[-2:]) if len(nodes) >= 2 and nodes[-2].text == "loc" else ()
     if any(statement.span_of(*part).touches(position) for part in parts):
-        yield from _locations(statement.text_of(nodes[-2], nodes[-1]), view.module.alias)
+        yield from mlir_places(statement.text_of(nodes[-2], nodes[-1]), view.module.alias)
 
 
 def _file_line(tokens: list[Token]) -> SourcePlace:
@@ -68,7 +68,9 @@ def _file_line(tokens: list[Token]) -> SourcePlace:
     return SourcePlace("", string_value(path), _number(line), _number(column))
 
 
-def _locations(location: str, alias: _Alias) -> Iterator[SourcePlace]:
+def mlir_places(location: str, alias: _Alias) -> Iterator[SourcePlace]:
+    """Those in a `loc(...)`. Of a call site, the callee's come first."""
+
     def inside(part: str | SourcePlace) -> Iterator[str | SourcePlace]:
         if isinstance(part, str) and (text := alias(part) or part).startswith("loc"):
             for tokens in MLIR.find(text, *_FILE_LINES, ALIAS):
@@ -93,7 +95,7 @@ def _in_llvm(view: View, position: Position) -> Iterator[SourcePlace]:
     # An `invoke` or a `switch` has its attachment on a later line.
     if not node and view.index != SKELETON and (statement := _statement_at(view, position)):
         node = _attached(statement.text)
-    yield from _frames(node, view.module.alias)
+    yield from llvm_places(node, view.module.alias)
 
 
 def _attached(text: str) -> str:
@@ -104,7 +106,9 @@ def _attached(text: str) -> str:
     return operands[-1] if operands else ""
 
 
-def _frames(node: str, alias: _Alias) -> Iterator[SourcePlace]:
+def llvm_places(node: str, alias: _Alias) -> Iterator[SourcePlace]:
+    """That of a metadata node, and then each call that it was inlined at."""
+
     def outer(scope: str) -> list[str]:
         fields = _fields(scope, alias)
         return [] if "filename" in fields else [fields.get("file") or fields.get("scope", "")]
