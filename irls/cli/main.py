@@ -19,6 +19,7 @@ COMMANDS = {
     "slice": "show what a value depends on, or what depends on it",
     "alias": "tell whether two pointers or accesses may alias, and why",
     "definitions": "walk back from a tensor operand to what wrote its contents",
+    "dump": "list the passes of a dump, and show what they did",
     "facts": "print the analyses' results as JSON Lines",
     "rules": "list the rules, or document one",
     "dialect": "make a model of your own dialect",
@@ -88,7 +89,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
             command.add_arguments(own)
             own.set_defaults(run_command=command.run)
             # Options may come between paths. argparse cannot mix that with subcommands or `--`.
-            mixes = name != "dialect" and "--" not in words
+            mixes = name not in ("dialect", "dump") and "--" not in words
             parse = own.parse_intermixed_args if mixes else own.parse_args
             return parse(words[1:])
     return parser.parse_args(words or ["--help"])
