@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
-from irls.analysis.cfg.trips import loop_bounds
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import STEPS_TO_COMPARE, WRITES, Aliasing
 from irls.analysis.memory.branches import Branches
@@ -75,7 +74,7 @@ class Foregone:
         if guard not in self._counted:
             induction = self._values.inductions.of
             counters = [induction(one) for one in self._branches.inputs(guard)]
-            if bounds := loop_bounds(guard):
+            if bounds := self._values.evaluator.bounds(guard):
                 is_read = all(None not in one for one in bounds)
             else:
                 terms = [term for holds in self._tested(guard) for term in holds.unknowns]

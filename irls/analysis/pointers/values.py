@@ -12,6 +12,7 @@ from irls.analysis.pointers.views import Views
 from irls.analysis.scalar.conditions import Conditions
 from irls.analysis.scalar.evaluator import Evaluator
 from irls.analysis.scalar.induction import Inductions
+from irls.analysis.scalar.iterations import Iterations
 from irls.analysis.scalar.linear import Linear
 from irls.analysis.scalar.mem2reg import Mem2Reg
 from irls.dialects import calls
@@ -65,6 +66,10 @@ class Values:
     @cached_property
     def inductions(self) -> Inductions:
         return Inductions(self.cfg, self.mem2reg, self.evaluator, self.conditions, self.budget)
+
+    @cached_property
+    def iterations(self) -> Iterations:
+        return Iterations(self.evaluator, self.inductions)
 
 
 def _stepped(layout: Layout, evaluator: Evaluator, op: Operation) -> Linear | None:

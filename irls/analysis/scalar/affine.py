@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from irls.analysis.scalar.linear import Linear, binary, unknown
 from irls.ir.attributes import AffineMap, Applied, Binary, Variable
@@ -12,10 +12,29 @@ from irls.text.memos import memo
 
 def evaluate(term: Term, operands: Sequence[Linear]) -> list[Linear | None]:
     """The results of a map, or of subscripts such as `%i + 1, 3`. None is not linear."""
+    return [expression(result, operands) for result in results_of(term)]
+
+
+def results_of(term: Term) -> tuple[Term, ...]:
     while isinstance(term, Applied):
         term = term.head
-    results = term.results if isinstance(term, AffineMap) else term.listed
-    return [_expression(result, operands) for result in results]
+    return term.results if isinstance(term, AffineMap) else term.listed
+
+
+def leaves(term: Term) -> Iterator[Term]:
+    """The variables and the numbers in an expression, or in a list of them."""
+    parts = term.arguments.members if isinstance(term, Applied) else term.listed
+    if isinstance(term, Binary):
+        parts = term.left, term.right
+    if not parts or parts[0] is term:
+        yield term
+        return
+    for part in parts:
+        yield from leaves(part)
+
+
+def literals(term: Term) -> list[int]:
+    return [one.integer for one in leaves(term) if one.integer is not None]
 
 
 @memo(1024)
@@ -24,12 +43,12 @@ def subscripts_of(affine_map: AffineMap) -> tuple[Linear | None, ...]:
     return tuple(evaluate(affine_map, list(map(unknown, range(affine_map.dimensions)))))
 
 
-def _expression(term: Term, operands: Sequence[Linear]) -> Linear | None:
+def expression(term: Term, operands: Sequence[Linear]) -> Linear | None:
     if isinstance(term, Variable):
         return operands[term.number] if term.number < len(operands) else None
     if isinstance(term, Binary):
-        left, right = _expression(term.left, operands), _expression(term.right, operands)
+        left, right = expression(term.left, operands), expression(term.right, operands)
         return left and right and binary(term.operator, left, right)
     if len(inside := term.listed) == 1 and inside[0] is not term:
-        return _expression(inside[0], operands)
+        return expression(inside[0], operands)
     return None if term.integer is None else Linear(term.integer)

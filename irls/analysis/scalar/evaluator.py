@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
+from irls.analysis.cfg.trips import Mapped, Stated, stated_bounds
 from irls.analysis.scalar import affine
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.folding import fold
@@ -15,6 +16,7 @@ from irls.analysis.scalar.parts import dimension_size, inserted_member
 from irls.analysis.walk import Stop, walk
 from irls.dialects import calls
 from irls.dialects.constants import constant_integer
+from irls.ir import terms
 from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Value, ValueKind
 from irls.ir.types import Type
@@ -58,12 +60,12 @@ class Evaluator:
         def enter(current: Term) -> list[Term]:
             # It stands for itself until its inputs are known, which also ends a cycle.
             known[current] = unknown(current)
-            found = inputs[current] = [] if isinstance(current, Merge) else self._inputs(current)
+            found = inputs[current] = [] if isinstance(current, Merge) else self.inputs(current)
             return [one for one in found if one not in known]
 
         def leave(current: Term) -> None:
             if isinstance(current, Value):
-                found = self._combine(current, [known[one] for one in inputs[current]])
+                found = self.combine(current, [known[one] for one in inputs[current]])
                 if found is not None and len(found.terms) <= TERMS_KEPT:
                     known[current] = found
 
@@ -164,7 +166,7 @@ class Evaluator:
             if yes is not None and no is not None and bool(yes) != bool(no):
                 return op.operands[0].value, not yes
         if not operands:
-            inputs = [] if value.type.is_pointer else self._inputs(value)
+            inputs = [] if value.type.is_pointer else self.inputs(value)
             return (inputs[0], False) if inputs and isinstance(inputs[0], Value) else None
         if kind != "compare" and not self.of(value).terms:
             return None
@@ -204,10 +206,23 @@ class Evaluator:
 
     def subscripts(self, op: Operation, operands: list[Linear]) -> list[Linear | None]:
         """The operands, put through the operation's affine map if it has one."""
-        stated = op.attribute("map", self._context.alias)
+        stated = self.map_of(op)
         return list(operands) if stated is None else affine.evaluate(stated, operands)
 
-    def _inputs(self, value: Value) -> list[Term]:
+    def map_of(self, op: Operation) -> terms.Term | None:
+        return op.attribute("map", self._context.alias)
+
+    def bounds(self, loop: Operation) -> list[tuple[Linear | None, ...]]:
+        """The start, the exclusive end and the step of each counter of a counted loop."""
+        return [tuple(map(self._bound, one)) for one in stated_bounds(loop, self._context.alias)]
+
+    def _bound(self, bound: Stated) -> Linear | None:
+        if isinstance(bound, Mapped):
+            return affine.expression(bound.expression, list(map(self.of, bound.operands)))
+        return None if bound is None else self.of(bound)
+
+    def inputs(self, value: Value) -> list[Term]:
+        """What `combine` computes a value from."""
         op, (kind, operands) = value.op, self.arithmetic(value)
         if op is not None and kind == "size":
             size = _size_asked(op)
@@ -227,7 +242,7 @@ class Evaluator:
         choices = self._mem2reg.choices(value)
         return choices if choices and len(choices) == 1 else []
 
-    def _combine(self, value: Value, inputs: list[Linear]) -> Linear | None:
+    def combine(self, value: Value, inputs: list[Linear]) -> Linear | None:
         op, bits = value.op, integer_bits(value.type)
         kind = self.arithmetic(value)[0]
         if (number := constant_integer(value)) is not None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from irls.analysis.budget import Answer, Budget
 from irls.analysis.cfg.graph import Cfg, Node
-from irls.analysis.cfg.trips import Bound, loop_bounds, trips_over
+from irls.analysis.cfg.trips import trips_over
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.conditions import Conditions
 from irls.analysis.scalar.evaluator import Evaluator
@@ -38,6 +38,8 @@ class Induction(NamedTuple):
     """How often the loop's only test lets it go on, or how often a counted loop runs its body."""
     test: Node | None = None
     """None in a counted loop."""
+    is_dimension: bool = False
+    """It is a counted loop's own counter, and so runs through its values for each of another's."""
 
 
 class Inductions:
@@ -72,6 +74,16 @@ class Inductions:
         if term not in self._inductions:
             self._inductions[term] = self._find(term)
         return self._inductions[term]
+
+    def with_count(self, induction: Induction) -> Induction:
+        """With the `passes` of the counter that its loop tests, if that is another."""
+        if induction.passes is None and induction.test is not None:
+            for other in self.around(induction.header):
+                if other.header is not induction.header:
+                    break
+                if other.passes is not None:
+                    return induction._replace(passes=other.passes)
+        return induction
 
     def trips(self, induction: Induction, node: Node) -> Linear | None:
         """How often a node runs in the loop, if it does so in every iteration."""
@@ -182,7 +194,8 @@ class Inductions:
 
     def _find(self, term: Term) -> Induction | None:
         if isinstance(term, Value) and term.op is None and (block := term.block):
-            bounds = loop_bounds(block.region.op) if block.region.op and not block.index else []
+            loop = block.region.op
+            bounds = self._evaluator.bounds(loop) if loop and not block.index else []
             if term.index < len(bounds):
                 return self._counted(block, bounds[term.index])
         place = self._mem2reg.definition(term)
@@ -210,16 +223,15 @@ class Inductions:
         place = self._mem2reg.definition(term[0] if isinstance(term, tuple) else term)
         return place is not None and place[0].number >= header.number
 
-    def _counted(self, block: Block, bounds: tuple[Bound, ...]) -> Induction | None:
-        start, end, step = (None if one is None else self._evaluator.of(one) for one in bounds)
+    def _counted(self, block: Block, bounds: tuple[Linear | None, ...]) -> Induction | None:
+        start, end, step = bounds
         if start is None or step is None or step.terms or step.constant <= 0:
             return None
         if block not in self._cfg.first:
             return None
         passes = trips_over(end.minus(start), step.constant) if end else None
-        return Induction(
-            start, step.constant, self._cfg.first[block], self._cfg.last[block], passes
-        )
+        header, latch = self._cfg.first[block], self._cfg.last[block]
+        return Induction(start, step.constant, header, latch, passes, is_dimension=True)
 
 
 def passed_to(term: Term, node: Node, source: Node) -> Term | None:

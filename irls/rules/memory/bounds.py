@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
+from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.memory.unrolling import may_be_loop_copy
 from irls.analysis.pointers.naming import name_of, spell_bytes, spell_offsets
+from irls.analysis.scalar import affine
 from irls.analysis.scalar.extents import Extent
-from irls.analysis.scalar.linear import Linear, unknown
+from irls.analysis.scalar.iterations import Iteration
+from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.offsets import START
 from irls.analysis.scalar.parts import dimension_size
+from irls.ir.attributes import Variable
 from irls.ir.graph import Value
 from irls.rules.memory.reporting import by_callee, is_told_apart, quoted
 from irls.text.cancellation import checkpoint
@@ -81,6 +85,12 @@ def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
         return
     indices = memory.accesses.indices(access.op)
     for dimension, (index, size) in enumerate(zip(indices, buffer.sizes, strict=False)):
+        if index is None or _is_nonlinear(memory, index):
+            for number, iteration in _subscripts(memory, access, dimension, index, node):
+                if number < 0 or (size is not None and number >= size):
+                    message = _spell_index("reaches", number, dimension, value, size)
+                    message += _spell_iteration(iteration)
+                    yield Overrun(True, message, memory.aliasing.objects(access))
         if index is None:
             continue
         start, extent, _ = values.inductions.swept(index, _ONE_ELEMENT, node)
@@ -95,10 +105,49 @@ def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
         low, high = start.constant + bounds[0], start.constant + bounds[1] - 1
         if low < 0 or (size is not None and high >= size):
             verb = "is" if low == high else "reaches"
-            worst = low if low < 0 else high
-            message = f"the index {verb} {worst} in dimension {dimension} of {quoted(value)}"
-            message += "" if size is None else f", whose size is {size}"
+            message = _spell_index(verb, low if low < 0 else high, dimension, value, size)
             yield Overrun(True, message, memory.aliasing.objects(access))
+
+
+def _spell_index(verb: str, index: int, dimension: int, buffer: Value, size: int | None) -> str:
+    message = f"the index {verb} {index} in dimension {dimension} of {quoted(buffer)}"
+    return message if size is None else f"{message}, whose size is {size}"
+
+
+def _spell_iteration(iteration: Iteration) -> str:
+    named = (
+        f"{quoted(term if isinstance(term, Value) else term.slot)} is {number}"
+        for term, number in iteration.counters.items()
+    )
+    return f", when {' and '.join(named)}"
+
+
+def _is_nonlinear(memory: Memory, number: Linear) -> bool:
+    """Whether one of its unknowns is computed, as a remainder is, and not loaded or given."""
+    arithmetic = memory.values.evaluator.arithmetic
+    return any(
+        isinstance(term, Value) and term.op and (term.op.model.selects or arithmetic(term)[0])
+        for term, _ in number.terms
+    )
+
+
+def _subscripts(
+    memory: Memory, access: Access, dimension: int, index: Linear | None, node: Node
+) -> Iterator[tuple[int, Iteration]]:
+    """What an index is in some iterations. It is None if the access's own map is not linear."""
+    evaluator, iterations, op = memory.values.evaluator, memory.values.iterations, access.op
+    if index is not None:
+        yield from ((one.numbers[0].constant, one) for one in iterations.of([index], node))
+    elif (stated := evaluator.map_of(op)) and op.model.memory and op.model.memory.indices:
+        result = affine.results_of(stated)[dimension]
+        used = {one.number for one in affine.leaves(result) if isinstance(one, Variable)}
+        operands = [
+            evaluator.of(use.value) if number in used else ZERO
+            for number, use in enumerate(op.group(op.model.memory.indices))
+        ]
+        for one in iterations.of(operands, node, affine.literals(result)):
+            if (found := affine.expression(result, one.numbers)) is not None:
+                yield found.constant, one
 
 
 def _outside_objects(memory: Memory, access: Access) -> Overrun | None:
@@ -133,6 +182,10 @@ def _outside(
     node = values.cfg.node_of[access.op.index]
     if extent is None or node is None:
         return None
+    if _is_nonlinear(memory, offset) and (
+        where := _outside_in_an_iteration(memory, access, target, size, node)
+    ):
+        return True, where
     if offset.terms:
         offset, extent, _ = values.inductions.swept(offset, extent, node)
     base, bounds = memory.aliasing.targets(access).objects[target], extent.bounds
@@ -174,11 +227,31 @@ def _outside(
         return None
     where = f"at offset {spell_offsets(starts).lstrip('+') or 0}"
     if outside:
-        low, high = outside[0] + bounds[0], outside[0] + bounds[1] - 1
-        where = f"at byte {low}" if low == high else f"at bytes {low} to {high}"
-    return always, where + (
-        ", before its start" if size.terms else f", but it has {spell_bytes(size.constant)}"
-    )
+        where = _spell_place(outside[0], bounds)
+    return always, where + _spell_size(size)
+
+
+def _outside_in_an_iteration(
+    memory: Memory, access: Access, target: Value, size: Linear, node: Node
+) -> str | None:
+    base = memory.aliasing.targets(access).objects[target].single
+    bounds = access.extent.bounds if access.extent else None
+    if base is None or bounds is None or bounds[0] >= bounds[1]:
+        return None
+    for one in memory.values.iterations.of([access.address.offset], node):
+        start = base + one.numbers[0].constant
+        if start + bounds[0] < 0 or (not size.terms and start + bounds[1] > size.constant):
+            return _spell_place(start, bounds) + _spell_iteration(one) + _spell_size(size)
+    return None
+
+
+def _spell_place(start: int, bounds: tuple[int, int]) -> str:
+    low, high = start + bounds[0], start + bounds[1] - 1
+    return f"at byte {low}" if low == high else f"at bytes {low} to {high}"
+
+
+def _spell_size(size: Linear) -> str:
+    return ", before its start" if size.terms else f", but it has {spell_bytes(size.constant)}"
 
 
 def _is_checked(memory: Memory, access: Access, offset: Linear) -> bool:
