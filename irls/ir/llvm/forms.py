@@ -15,7 +15,7 @@ from irls.ir.opaque import opaque
 from irls.syntax.language import Language
 from irls.syntax.lines import SHAPES_KEPT
 from irls.syntax.llvm import keywords
-from irls.syntax.masking import REGION_START, SYMBOL, VALUE
+from irls.syntax.masking import NUMBER, REGION_START, SYMBOL, VALUE
 from irls.syntax.statement import Fragment
 from irls.syntax.templates import Node, ShapeError, Template, parse, split_list, walk
 from irls.text.memos import memo
@@ -92,6 +92,9 @@ def _read_global(form: LlvmForm, cursor: Cursor, models: Models) -> None:
         reader.operand("aliasee", None if untyped else cursor.type())
     elif form.words.isdisjoint(("external", "extern_weak")):
         reader.operand("initializer", type_)
+    for word, number in pairwise(cursor.nodes[cursor.index :]):
+        if word.text == "align" and number.text == NUMBER:
+            form.attributes["alignment"] = Fragment(form.shape, number.start, number.end)
 
 
 def _read_function(form: LlvmForm, cursor: Cursor) -> None:

@@ -29,6 +29,11 @@ class MemoryModel:
     )
     shift: Operand | None = key(None, "The operand that holds a view's offset in bytes.")
 
+    at_address: Operand | None = key(None, "Its result points to the address in this integer.")
+    assumes_alignment: bool = key(
+        False, "It promises that the buffer that it `views` starts at a multiple of `alignment`."
+    )
+
     member: Literal["insert", "extract"] | None = key(
         None, "It inserts its `value` into its `container` at a `position`, or extracts from there."
     )
@@ -40,6 +45,8 @@ class MemoryModel:
     initial: Literal["undefined", "defined"] | None = key(
         None, "Whether the memory that it allocates may be read before it is written."
     )
+    aligned_to: int | None = key(None, "The alignment, in bytes, of what it allocates.")
+    aligned_by: Operand | None = key(None, "The operand that says so, in place of `aligned_to`.")
     frees_if: Operand | None = key(None, "The operands that say, each, whether a buffer is freed.")
     lifetime: Literal["start", "end"] | None = key(
         None, "It starts or ends the lifetime of its last operand."
@@ -81,6 +88,19 @@ class MemoryModel:
     )
     bits: Literal["kept", "replaced"] | None = key(
         None, "It only moves bits: undefined ones are `kept` in its result, or may be `replaced`."
+    )
+
+    # Undefined behaviour.
+    undefined: Literal["poison", "undef"] | None = key(None, "Its result is such a value.")
+    divisor: Operand | None = key(
+        None, "The operand that must not be zero, if `arithmetic` does not say that it divides."
+    )
+    lane: Operand | None = key(
+        None, "The operand that picks a lane of its `vector`. Past the last, its result is poison."
+    )
+    jumps_to: Operand | None = key(None, "The operand with the address of the block to go to.")
+    dereferences: tuple[Operand, ...] = key(
+        (), "The operands that must point to memory, if it does not say what it reads and writes."
     )
 
     # The integers and branches that decide addresses.
