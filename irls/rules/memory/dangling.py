@@ -13,6 +13,7 @@ from irls.analysis.memory.poison import is_load_used
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation, Value
+from irls.rules.memory.inline_buffers import InlineBuffers
 from irls.rules.memory.reporting import by_callee, is_told_apart, provenance, quoted, report
 from irls.rules.rule import Finding, Related
 from irls.text.cancellation import checkpoint
@@ -99,10 +100,13 @@ def _explained(memory: Memory) -> Iterator[Fault]:
     for release in lifetimes.releases:
         for one in memory.aliasing.objects(release):
             by_object.setdefault(one, []).append(release)
-    budget = memory.values.budget
+    budget, inline_buffers = memory.values.budget, InlineBuffers(memory)
     for access, always in lifetimes.dangling.items():
         checkpoint()
         if access.extent is not None and access.extent.size == ZERO:
+            continue
+        if not always and (fault := _past_inline_buffer(memory, inline_buffers, access)):
+            yield fault
             continue
         if not always and (not access.certain or is_told_apart(memory, access)):
             continue
@@ -136,6 +140,16 @@ def _explained(memory: Memory) -> Iterator[Fault]:
         yield Fault(
             access, releases, certain and not speculative, later and not always, speculative
         )
+
+
+def _past_inline_buffer(memory: Memory, buffers: InlineBuffers, access: Access) -> Fault | None:
+    releases = buffers.before(access)
+    if not releases or _is_excused(memory, releases[0], access):
+        return None
+    either_way = len(releases) == 2 and not memory.values.cfg.is_obscure(releases[0].op, access.op)
+    if not (either_way or access.certain):
+        return None
+    return Fault(access, releases, either_way and access.certain, False)
 
 
 def _is_excused(memory: Memory, release: Access, access: Access) -> bool:
