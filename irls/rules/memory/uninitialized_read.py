@@ -17,6 +17,7 @@ from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation, Use, Value
 from irls.rules.memory.bounds import overruns
 from irls.rules.memory.reporting import by_callee, provenance, quoted, report
+from irls.rules.memory.unwritten_copies import unwritten_copies
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.rules.tensors.uninitialized_read import UNINITIALIZED_EXAMPLE, uninitialized_tensors
 from irls.syntax.language import Language
@@ -30,6 +31,7 @@ def _check(body: Body) -> Iterator[Finding]:
     for finding, target in chain(_slots(body, memory, reported), _objects(body, memory, reported)):
         reported.add(target)
         yield finding
+    yield from unwritten_copies(body, reported)
 
 
 def _slots(body: Body, memory: Memory, reported: set[Value]) -> Iterator[tuple[Finding, Value]]:
@@ -150,7 +152,8 @@ write can come before the first time that the read runs, the memory has not esca
 is then computed with, branched on, or passed as `noundef`. It is information if the value is only
 returned or passed on, or if a variable is left unwritten on some path. Copying such memory,
 yielding it, exchanging it or partly overwriting it is fine. A read under a mask that may be all
-false is information.
+false is information. So is a copy of a wholly unwritten buffer that the caller gets to see: in a
+global, an argument or a result. That is how a wrong bufferization often shows.
 
 A tensor is undefined if it leads back only to `tensor.empty`. Where it is an accumulator with a
 known neutral value, the fix inserts a `linalg.fill`.
