@@ -13,6 +13,7 @@ from irls.ir.terms import Aliases, Term
 from irls.ir.types import Opaque
 
 KEYS = ("!tbaa", "tbaa")
+_BYTES = "omnipotent char"
 _DEEPEST = 200
 """Malformed metadata may form a cycle."""
 
@@ -32,6 +33,11 @@ class _Tag(NamedTuple):
     offset: int
 
 
+def spelled_tag(op: Operation) -> str | None:
+    """Tags that are spelt alike are equal, which is known without reading them."""
+    return op.spelled(KEYS[not op.is_llvm])
+
+
 class TypeTags:
     def __init__(self, aliases: Aliases) -> None:
         self._aliases = aliases
@@ -44,6 +50,14 @@ class TypeTags:
             if pair not in self._verdicts:
                 self._verdicts[pair] = not self._may_alias(*pair)
         return bool(pairs) and all(self._verdicts[pair] for pair in pairs)
+
+    def forbid_reading(self, write: Operation, read: Operation) -> bool:
+        """Bytes may be copied from and to anything, though clang puts vtable pointers apart."""
+        return self.are_disjoint(write, read) and not any(
+            self._type(tag.accessed).name == _BYTES
+            for op in (write, read)
+            for tag in self._tags(op)
+        )
 
     def names(self, op: Operation) -> list[str]:
         """Such as "`int`" or "`int` at +4 in `Point`"."""

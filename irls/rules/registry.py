@@ -21,6 +21,7 @@ _SEVERITY_BY_MODULE: dict[str, Severity] = {
     "memory.noalias_violation": "warning",
     "memory.overlapping_copy": "warning",
     "memory.alias_scope_violation": "warning",
+    "memory.tbaa_violation": "warning",
     "memory.aliased_operands": "warning",
     "memory.use_after_free": "warning",
     "memory.double_free": "warning",

@@ -45,6 +45,11 @@ def is_load_used(values: Values, access: Access) -> Answer:
 
 def may_be_speculated(values: Values, op: Operation) -> bool:
     """Whether its result is computed ahead of a condition, which may then drop it."""
+    return op.model.pure and may_be_dropped(values, op)
+
+
+def may_be_dropped(values: Values, op: Operation) -> bool:
+    """Whether all that is computed from its result is only used under later conditions."""
     dropped: list[Use] = []
 
     def is_guarded(user: Operation) -> bool:
@@ -61,7 +66,7 @@ def may_be_speculated(values: Values, op: Operation) -> bool:
             return [one for result in user.results for one in result.uses]
         return Stop.INTERRUPT
 
-    uses = [use for result in op.results for use in result.uses] if op.model.pure else []
+    uses = [use for result in op.results for use in result.uses]
     return walk(uses, visit, values.budget) is not Answer.YES and bool(dropped)
 
 
