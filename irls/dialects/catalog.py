@@ -18,6 +18,7 @@ from irls.ir.models.memory import MemoryModel
 from irls.ir.models.operation import FlowEdge, History, OpModel, Pins
 from irls.ir.models.shapes import ShapeModel
 from irls.ir.models.tensors import TensorModel
+from irls.ir.models.timeline import TimelineModel
 
 _EFFECT_KEYS = frozenset({"pure", "allocates", "reads", "writes", "frees"})
 _SYNTAX_KEYS = frozenset({"formats", "operands", "same_as"})
@@ -28,6 +29,7 @@ _NO_PINS = Pins()
 _RECORDS = {
     "flow": FlowEdge,
     "memory": MemoryModel,
+    "timeline": TimelineModel,
     "tensors": TensorModel,
     "liveness": LivenessModel,
     "invariants": InvariantModel,

@@ -13,6 +13,7 @@ from irls.ir.models.operation import OpModel
 _OPERAND_KEYS = {
     None: "arguments captures destinations forwards frees reads selects views writes",
     "memory": "aliases frees_if condition ignores indices lanes mask shift size stores string",
+    "timeline": "adds_to awaits",
     "tensors": "aliases computes inserts reads slices writes",
 }
 _CONDITION_KEYS = ("types", "attributes", "regions")

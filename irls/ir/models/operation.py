@@ -13,6 +13,7 @@ from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.memory import MemoryModel
 from irls.ir.models.shapes import ShapeModel
 from irls.ir.models.tensors import TensorModel
+from irls.ir.models.timeline import TimelineModel
 
 FlowPoint = int | Literal["parent"]
 
@@ -110,6 +111,7 @@ class OpModel:
     destinations: tuple[Operand, ...] = key((), "The operands that its results are built in.")
 
     memory: MemoryModel | None = key(None, "Details of its addresses and accesses.")
+    timeline: TimelineModel | None = key(None, "When its work is done, and what it waits for.")
     tensors: TensorModel | None = key(None, "How it bufferizes.")
     liveness: LivenessModel | None = key(None, "How it folds, and what can be removed from it.")
     constraints: ConstraintModel | None = key(None, "What ODS requires of it.")

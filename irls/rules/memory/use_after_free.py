@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from irls.analysis.body import Body
 from irls.rules.memory.dangling import uses_after
+from irls.rules.memory.unawaited import early_frees
 from irls.rules.rule import Example, Finding, Rule
 from irls.syntax.language import Language
 
@@ -14,6 +15,7 @@ def _check(body: Body) -> Iterator[Finding]:
     yield from uses_after(
         body, "use-after-free", "its memory is freed", "its memory may have been freed"
     )
+    yield from early_frees(body)
 
 
 RULE = Rule(
@@ -28,6 +30,10 @@ objects, or if a callee only may use it. Only the first use after a free is repo
 
 A buffer that a loop allocates anew, or swaps with another, is told apart from the one that was
 freed. A `realloc` that returns null has freed nothing.
+
+A free before the wait for asynchronous work that uses the buffer is reported at the free. Such work
+is an `async.execute`, a `gpu` operation with a token, a DMA, an `nvgpu.device_async_copy`, or any
+operation whose model has a `timeline` table that says so.
 """,
     examples=(
         Example(

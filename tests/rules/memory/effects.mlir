@@ -146,6 +146,7 @@ func.func @copies_no_elements(%to: memref<4xf32, 3>, %i: index) {
   %a = memref.alloc() : !buf
   memref.dealloc %a : !buf
   %0 = nvgpu.device_async_copy %a[%i], %to[%i], 4, %none : !buf to memref<4xf32, 3>
+  nvgpu.device_async_wait %0
   %1 = nvgpu.device_async_copy %a[%i], %to[%i], 4, %one : !buf to memref<4xf32, 3> // warning use-after-free
   return
 }
