@@ -1,0 +1,1 @@
+"""Tells which operation of one version of a function is which in another."""

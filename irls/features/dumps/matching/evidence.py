@@ -1,0 +1,122 @@
+"""Weighs the evidence that two nodes are one: text, location, operands, users and position."""
+
+from __future__ import annotations
+
+from irls.features.dumps.matching.nodes import Kind, Node
+from irls.features.dumps.matching.pairing import Pairing
+from irls.features.dumps.matching.seeds import are_apart
+from irls.text.memos import memo
+
+IMPOSSIBLE = -100.0
+
+_SAME_CONTENT = 3.0
+_SAME_OPERATION = 1.0
+_SAME_TYPE = 0.5
+_OTHER_CALLEE = -5.0
+_SAME_NAME = 3.0
+_SAME_LOCATION = 3.0
+_OTHER_LOCATION = -6.0
+_SAME_OPERAND = 2.0
+_COMMON_OPERAND = 1.0
+_SIMILAR_NEIGHBOUR = 0.5
+_OTHER_OPERAND = -1.5
+_MOST_FOR_OPERANDS = 4.0
+_SHARED_USER = 1.5
+_SAME_FIRST_USER = 1.0
+_LOST_USERS = -1.0
+_SAME_PARENT = 1.5
+_OTHER_PARENT = -1.0
+_SAME_GAP = 1.5
+_SAME_PREVIOUS = 1.5
+_SAME_NEXT = 1.0
+_SAME_END = 2.0
+
+# These bound the work for one pair, so that a value with 10,000 users costs no more than another.
+_OPERANDS_WEIGHED = 8
+_USERS_WEIGHED = 6
+_MANY_USERS = 8
+
+
+@memo(4096)
+def family(name: str) -> str:
+    """What an operation is likely to share with its form in another dialect, such as `arith.addf`
+    with `llvm.fadd`: the letters of its mnemonic, but for those that stand for a type."""
+    mnemonic = name.rpartition(".")[2]
+    return "".join(sorted(mnemonic.replace("i", "").replace("f", ""))) or mnemonic
+
+
+def weigh(pairing: Pairing, old: int, new: int) -> float:
+    one, other = pairing.old.nodes[old], pairing.new.nodes[new]
+    if one.content == other.content:
+        weight = _SAME_CONTENT
+    elif one.name == other.name:
+        weight = _SAME_OPERATION + _SAME_TYPE * (one.type == other.type)
+        if one.symbols != other.symbols and one.is_call:
+            weight += _OTHER_CALLEE
+    elif may_lower_to(one.name, other.name):
+        weight = _SAME_TYPE * (one.type == other.type)
+    else:
+        return IMPOSSIBLE
+    if one.given_name and other.given_name:
+        # Inlining and cloning add to a name.
+        weight += _SAME_NAME * other.given_name.startswith(one.given_name)
+    if pairing.trusts_locations and one.location and other.location:
+        weight += _OTHER_LOCATION if are_apart(one, other) else _SAME_LOCATION
+    weight += _operands(pairing, one, other) + _users(pairing, one, other, new)
+    return weight + _position(pairing, old, new)
+
+
+def may_lower_to(old: str, new: str) -> bool:
+    return family(old) == family(new) and dialect(old) != dialect(new)
+
+
+def dialect(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _operands(pairing: Pairing, one: Node, other: Node) -> float:
+    old, new, weight = pairing.old, pairing.new, 0.0
+    theirs = other.operands[:_OPERANDS_WEIGHED]
+    for mine, facing in zip(one.operands, theirs, strict=False):
+        if isinstance(mine, str):
+            weight += _SIMILAR_NEIGHBOUR * (mine == facing)
+        elif (partner := old.partners[mine]) == facing:
+            is_common = len(old.nodes[mine].users) > _MANY_USERS
+            weight += _COMMON_OPERAND if is_common else _SAME_OPERAND
+        elif partner >= 0:
+            weight += _COMMON_OPERAND if partner in theirs else _OTHER_OPERAND
+        elif isinstance(facing, int) and new.partners[facing] < 0:
+            weight += _SIMILAR_NEIGHBOUR * (old.nodes[mine].content == new.nodes[facing].content)
+    return min(weight, _MOST_FOR_OPERANDS)
+
+
+def _users(pairing: Pairing, one: Node, other: Node, new: int) -> float:
+    if not (one.users and other.users):
+        return 0.0
+    partners, nodes = pairing.old.partners, pairing.new.nodes
+    known = [partners[user] for user in one.users[:_USERS_WEIGHED] if partners[user] >= 0]
+    shared = sum([new in nodes[user].operands[: 8 * _OPERANDS_WEIGHED] for user in known])
+    weight = _SHARED_USER * min(shared, 1.5) if shared else _LOST_USERS * bool(known)
+    # Of equal operations, a pass keeps the first, and it takes over the users of the others.
+    first, facing = one.users[0], other.users[0]
+    if partners[first] == facing:
+        return weight + _SAME_FIRST_USER
+    is_similar = pairing.old.nodes[first].content == nodes[facing].content
+    return weight + _SIMILAR_NEIGHBOUR * (partners[first] < 0 and is_similar)
+
+
+def _position(pairing: Pairing, old: int, new: int) -> float:
+    partners, one, other = pairing.old.partners, pairing.old.nodes[old], pairing.new.nodes[new]
+    weight = _SAME_GAP * (pairing.old.gaps[old] == pairing.new.gaps[new])
+    if one.parent >= 0 and other.parent >= 0:
+        if partners[one.parent] == other.parent:
+            weight += _SAME_PARENT
+        elif partners[one.parent] >= 0 and pairing.new.partners[other.parent] >= 0:
+            weight += _OTHER_PARENT if one.kind is Kind.OPERATION else 3 * _OTHER_PARENT
+    if old and new and partners[old - 1] == new - 1:
+        weight += _SAME_PREVIOUS
+    if old + 1 < len(partners) and partners[old + 1] == new + 1:
+        weight += _SAME_NEXT
+    if one.last > old and partners[one.last] == other.last:
+        weight += _SAME_END
+    return weight

@@ -1,0 +1,40 @@
+"""Finds what kept its order between two sequences, in close to linear time."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Sequence
+
+Pair = tuple[int, int]
+
+
+def in_order(pairs: Sequence[Pair]) -> list[Pair]:
+    """The most pairs that rise on both sides. They are given in the order of their first."""
+    ends: list[int] = []
+    enders: list[int] = []
+    previous: list[int] = []
+    for index, (_, second) in enumerate(pairs):
+        length = len(ends) if not ends or second > ends[-1] else bisect_left(ends, second)
+        previous.append(enders[length - 1] if length else -1)
+        ends[length : length + 1] = [second]
+        enders[length : length + 1] = [index]
+    chain, index = [], enders[-1] if enders else -1
+    while index >= 0:
+        chain.append(pairs[index])
+        index = previous[index]
+    return chain[::-1]
+
+
+def unique_pairs(
+    first: Iterable[tuple[int, Hashable]], second: Iterable[tuple[int, Hashable]]
+) -> list[Pair]:
+    """The indices of each key that both sides have once, in the order of the first side."""
+    ones, others = _only_index(first), _only_index(second)
+    return [(one, others[key]) for key, one in ones.items() if min(one, others.get(key, -1)) >= 0]
+
+
+def _only_index(keyed: Iterable[tuple[int, Hashable]]) -> dict[Hashable, int]:
+    found: dict[Hashable, int] = {}
+    for index, key in keyed:
+        found[key] = -1 if key in found else index
+    return found
