@@ -1,0 +1,1 @@
+"""Follows operations from dump to dump: their history, blame, and the cursor."""
