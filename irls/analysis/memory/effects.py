@@ -29,6 +29,9 @@ Pointer = tuple[int, Linear | None]
 Constants = tuple[tuple[int, int | str], ...]
 """Parameters, each with the integer or the symbol that is passed to it."""
 
+Alignment = tuple[int, int, int]
+"""A parameter's number, an offset from it, and what that address must be a multiple of."""
+
 
 class Root(NamedTuple):
     """A pointer that is not a parameter. A read defines one that is `loaded`."""
@@ -124,6 +127,8 @@ class Summary(NamedTuple):
     """It writes elsewhere only on its way to unwind or to end the program."""
     deciding: tuple[int, ...] = ()
     """The parameters for which, if they are constants, a summary of its own is worth making."""
+    alignments: tuple[Alignment, ...] = ()
+    """What its accesses claim in every call that returns."""
 
     def without_symbols(self) -> Summary:
         """Its globals become pointers of which nothing is known."""

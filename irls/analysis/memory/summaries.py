@@ -8,6 +8,7 @@ from functools import partial
 from irls.analysis.body import Body, Summarizer
 from irls.analysis.cfg.pruning import UNPRUNED, Pruning
 from irls.analysis.memory.accesses import Access
+from irls.analysis.memory.alignment import parameter_alignments
 from irls.analysis.memory.describing import EFFECTS_KEPT, Describing
 from irls.analysis.memory.effects import (
     Check,
@@ -138,6 +139,7 @@ class _Summarizing:
             moves_pointers=bool(roots.moved),
             returns_unclobbered=not tracing.clobbers,
             deciding=() if self._recursive else deciding_parameters(memory, roots, result),
+            alignments=() if self._recursive else parameter_alignments(memory, roots),
         )
 
     def _checks(self) -> tuple[Check, ...]:
