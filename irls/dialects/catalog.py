@@ -16,6 +16,7 @@ from irls.ir.models.invariants import InvariantModel
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.memory import MemoryModel
 from irls.ir.models.operation import FlowEdge, History, OpModel, Pins
+from irls.ir.models.parallel import ParallelModel
 from irls.ir.models.shapes import ShapeModel
 from irls.ir.models.tensors import TensorModel
 from irls.ir.models.timeline import TimelineModel
@@ -30,6 +31,7 @@ _RECORDS = {
     "flow": FlowEdge,
     "memory": MemoryModel,
     "timeline": TimelineModel,
+    "parallel": ParallelModel,
     "tensors": TensorModel,
     "liveness": LivenessModel,
     "invariants": InvariantModel,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from irls.analysis.scalar import affine
 from irls.analysis.scalar.linear import Linear, integer_bits
 from irls.dialects.constants import constant_integer, mixed_list
-from irls.ir.attributes import UNIT, AffineMap, Applied, List, Typed, Variable
+from irls.ir.attributes import UNIT, AffineMap, Applied, Binary, List, Number, Typed, Variable
 from irls.ir.graph import Operation, Value
 from irls.ir.terms import Aliases, Term, no_aliases
 from irls.ir.types import Opaque
@@ -25,7 +25,16 @@ class Mapped(NamedTuple):
     operands: tuple[Value, ...]
 
 
-Stated = Bound | Mapped
+class Tightest(NamedTuple):
+    """The least of several ends, or the greatest of several starts."""
+
+    choices: tuple[Mapped, ...]
+    is_end: bool
+
+
+Stated = Bound | Mapped | Tightest
+
+_SUCCESSOR = Binary("+", Variable(0), Number(1))
 
 
 def loop_bounds(op: Operation) -> list[tuple[Bound, Bound, Bound]]:
@@ -34,7 +43,7 @@ def loop_bounds(op: Operation) -> list[tuple[Bound, Bound, Bound]]:
 
 
 def _plain(bound: Stated) -> Bound:
-    return None if isinstance(bound, Mapped) else bound
+    return None if isinstance(bound, Mapped | Tightest) else bound
 
 
 def stated_bounds(
@@ -49,7 +58,13 @@ def stated_bounds(
     )
     if is_unsigned(op):
         starts, ends = list(map(_unsigned, starts)), list(map(_unsigned, ends))
+    if is_inclusive(op):
+        ends = [Mapped(_SUCCESSOR, (end,)) if isinstance(end, Value) else None for end in ends]
     return list(zip(starts or [0] * len(ends), ends, steps or [1] * len(ends), strict=False))
+
+
+def is_inclusive(loop: Operation) -> bool:
+    return loop.has("inclusive") or loop.has("loop_inclusive")
 
 
 def is_unsigned(loop: Operation) -> bool:
@@ -74,7 +89,9 @@ def _listed(op: Operation, name: str, aliases: Aliases, is_end: bool) -> Sequenc
         return [use.value]
     if stated.integer is not None:
         return [stated.integer]
-    head = stated.head if isinstance(stated, Applied) else stated
+    head = stated
+    while isinstance(head, Applied):
+        head = head.head
     if isinstance(head, AffineMap):
         count = head.dimensions + head.symbols
         groups = _grouped(head.results, op.attribute(name.replace("Map", "Groups"), aliases), op)
@@ -121,8 +138,10 @@ def _tightest(group: Sequence[Term], operands: tuple[Value, ...], is_end: bool) 
     numbers = [one.integer for one in group if one.integer is not None]
     if numbers and len(numbers) == len(group):
         return min(numbers) if is_end else max(numbers)
-    if len(group) != 1 or not operands:
+    if not group or not operands:
         return None
+    if len(group) > 1:
+        return Tightest(tuple(Mapped(one, operands) for one in group), is_end)
     if isinstance(only := group[0], Variable):
         return operands[only.number] if only.number < len(operands) else None
     return Mapped(only, operands)

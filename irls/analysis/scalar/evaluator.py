@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
-from irls.analysis.cfg.trips import Mapped, Stated, stated_bounds
+from irls.analysis.cfg.trips import Mapped, Stated, Tightest, stated_bounds
 from irls.analysis.scalar import affine
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.folding import fold
@@ -219,7 +219,7 @@ class Evaluator:
     def _bound(self, bound: Stated) -> Linear | None:
         if isinstance(bound, Mapped):
             return affine.expression(bound.expression, list(map(self.of, bound.operands)))
-        return None if bound is None else self.of(bound)
+        return None if bound is None or isinstance(bound, Tightest) else self.of(bound)
 
     def inputs(self, value: Value) -> list[Term]:
         """What `combine` computes a value from."""

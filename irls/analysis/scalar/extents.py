@@ -65,11 +65,12 @@ def meet(first: Extent, second: Extent, distance: Offsets, budget: Budget) -> An
         if stride < 0:
             target -= (count - 1) * stride
         most[abs(stride)] = most.get(abs(stride), 0) + count - 1
-    return _is_sum(target, sorted(most.items()), budget)
+    found = as_sum(target, sorted(most.items()), budget)
+    return found if isinstance(found, Answer) else Answer.YES
 
 
-def _is_sum(target: int, most: list[tuple[int, int]], budget: Budget) -> Answer:
-    """Whether `target` is a sum of the strides, each taken at most so many times."""
+def as_sum(target: int, most: list[tuple[int, int]], budget: Budget) -> dict[int, int] | Answer:
+    """How often to take each stride, at most so many times, to get `target`. Or NO, or UNKNOWN."""
     reach, divisor = [0], [0]
     for stride, times in most:
         reach.append(reach[-1] + stride * times)
@@ -86,4 +87,11 @@ def _is_sum(target: int, most: list[tuple[int, int]], budget: Budget) -> Answer:
         counts = range(fewest, min(times, rest // stride) + 1)
         return ((level - 1, rest - count * stride) for count in counts)
 
-    return walk([(len(most), target)], visit, budget)
+    seen: dict[tuple[int, int], tuple[int, int] | None] = {}
+    if (answer := walk([(len(most), target)], visit, budget, seen=seen)) is not Answer.YES:
+        return answer
+    taken, state = {}, next(reversed(seen))
+    while (before := seen[state]) is not None:
+        stride = most[state[0]][0]
+        taken[stride], state = (before[1] - state[1]) // stride, before
+    return taken

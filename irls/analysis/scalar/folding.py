@@ -16,6 +16,8 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {
     "or": operator.or_,
     "div": _quotient,
     "rem": lambda left, right: left - right * _quotient(left, right),
+    "floordiv": operator.floordiv,
+    "ceildiv": lambda left, right: -(-left // right),
     "shr": operator.rshift,
     "min": min,
     "max": max,
@@ -27,6 +29,6 @@ def fold(kind: str, left: int, right: int, bits: int) -> int | None:
     name = kind.removeprefix("unsigned-")
     if name != kind:
         left, right = left % (1 << bits), right % (1 << bits)
-    if (name in ("div", "rem") and not right) or (name == "shr" and not 0 <= right < bits):
+    if (name.endswith(("div", "rem")) and not right) or (name == "shr" and not 0 <= right < bits):
         return None
     return _OPERATORS[name](left, right) if name in _OPERATORS else None

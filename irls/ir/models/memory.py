@@ -11,6 +11,8 @@ Arithmetic = Literal[
     "add", "sub", "mul", "shl", "xor", "cast", "zero-extend", "zero", "affine", "compare", "size",
     "rank", "address", "same", "and", "or", "div", "rem", "shr", "min", "max",
     "unsigned-div", "unsigned-rem", "unsigned-shr", "unsigned-min", "unsigned-max",
+    "floordiv", "ceildiv", "unsigned-ceildiv", "affine-min", "affine-max", "linearize",
+    "delinearize",
 ]  # fmt: skip
 
 

@@ -11,6 +11,7 @@ from irls.ir.models.invariants import InvariantModel
 from irls.ir.models.keys import Operand, key, table_key
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.memory import MemoryModel
+from irls.ir.models.parallel import ParallelModel
 from irls.ir.models.shapes import ShapeModel
 from irls.ir.models.tensors import TensorModel
 from irls.ir.models.timeline import TimelineModel
@@ -112,6 +113,7 @@ class OpModel:
 
     memory: MemoryModel | None = key(None, "Details of its addresses and accesses.")
     timeline: TimelineModel | None = key(None, "When its work is done, and what it waits for.")
+    parallel: ParallelModel | None = key(None, "What it runs at the same time, or puts in order.")
     tensors: TensorModel | None = key(None, "How it bufferizes.")
     liveness: LivenessModel | None = key(None, "How it folds, and what can be removed from it.")
     constraints: ConstraintModel | None = key(None, "What ODS requires of it.")

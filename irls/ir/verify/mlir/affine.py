@@ -40,7 +40,9 @@ class _Application(NamedTuple):
 def _application(op: Operation, attribute: str, aliases: Aliases) -> _Application | None:
     """`#map(%i)[%n]` in custom form. None if the text is no such thing."""
     fragment = op.form.attributes[attribute]
-    nodes = [node for node in op.form.nodes if fragment.start <= node.start < fragment.end]
+    before = [node for node in op.form.nodes if node.start < fragment.start][-1:]
+    nodes = [node for node in before if node.text in ("min", "max")]
+    nodes += (node for node in op.form.nodes if fragment.start <= node.start < fragment.end)
     outline = " ".join(node.text for node in nodes)
     if _ONE_BOUND.fullmatch(outline) and op.model.loop:
         return _Application(None, 0, int(outline == VALUE))
