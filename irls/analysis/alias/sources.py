@@ -10,8 +10,12 @@ from irls.analysis.memory.reaching import Reaching
 
 def reaching_writes(query: AliasQuery, read: Access) -> Reaching | None:
     """None if the budget ran out. It trusts metadata, so no rule may rest on it."""
-    reaching, budget = query.memory.reach.writes(read), query.memory.values.budget
-    if reaching is None or not budget.affords(len(reaching.others), STEPS_TO_COMPARE):
+    reaching = query.memory.reach.writes(read)
+    return None if reaching is None else narrowed(query, read, reaching)
+
+
+def narrowed(query: AliasQuery, read: Access, reaching: Reaching) -> Reaching:
+    if not query.memory.values.budget.affords(len(reaching.others), STEPS_TO_COMPARE):
         return reaching
     kept = [op for op in reaching.others if query.clobbers(op, read.op).result != "no"]
     return reaching._replace(others=kept)

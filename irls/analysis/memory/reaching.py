@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from irls.analysis.budget import FREE_STEPS, Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import STEPS_TO_COMPARE, WRITES, Aliasing
+from irls.analysis.memory.neighbours import Neighbours, cells_of
 from irls.analysis.pointers.inner import Inner
-from irls.analysis.scalar.mem2reg import Merge
+from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.walk import Stop, walk
 from irls.dialects.callees import pick_one
 from irls.ir.graph import Operation, Value, in_text_order
@@ -21,6 +23,17 @@ _Writers = dict[Node, list[Operation]]
 _Step = tuple[Node, bool, int]
 """A node, whether the address is still the same there, and the operation to go back from.
 One more than the count of operations stands for the end of a node whose call has unwound."""
+
+
+@dataclass
+class Trail:
+    """Where the walks from the reads of one address have been."""
+
+    steps: dict[_Step, _Step | None] = field(default_factory=dict)
+    writers: set[tuple[Operation, bool, bool]] = field(default_factory=set)
+
+
+Passed = dict[object, Trail]
 
 
 class Reaching(NamedTuple):
@@ -38,22 +51,38 @@ class Reach:
         self._cfg = aliasing.values.cfg
         self._budget = aliasing.values.budget
         self._of_object: dict[Value, _Writers] = {}
+        self._neighbours: dict[Value | None, Neighbours] = {}
+        self._near: dict[tuple[Value | None, Term, range], _Writers | None] = {}
 
     def forget(self) -> None:
         """After `Aliasing.refresh`."""
         self._of_object.clear()
+        self._neighbours.clear()
+        self._near.clear()
 
     def is_private(self, read: Access) -> bool:
         objects = self._aliasing.objects(read)
         return bool(objects) and all(map(self._aliasing.is_private, objects))
 
-    def writes(self, read: Access) -> Reaching | None:
-        """None if the budget ran out."""
+    def writes(self, read: Access, passed: Passed | None = None) -> Reaching | None:
+        """None if the budget ran out.
+
+        With `passed`, it stops where an earlier walk from the same address has been. So it leaves
+        out what that one found, and says nothing true of `initial`.
+        """
         aliasing, private = self._aliasing, self.is_private(read)
         covering: dict[Access, None] = {}
         others: dict[Operation, None] = {}
+        # What a counter in an address may be depends on where it is read.
+        node = self._cfg.node_of[read.op.index] if read.address.offset.terms else None
+        key = read.address, read.extent, node
+        trail = None if passed is None else passed.setdefault(key, Trail())
 
         def ends_at(op: Operation, in_step: bool, returned: bool) -> Answer:
+            if trail is not None:
+                if (op, in_step, returned) in trail.writers:
+                    return Answer.YES
+                trail.writers.add((op, in_step, returned))
             covered = False
             for access in aliasing.by_op.get(op, ()):
                 if access.kind not in WRITES:
@@ -68,7 +97,8 @@ class Reach:
             return Answer.of(covered)
 
         resumed: list[Node] = []
-        initial = self.back_from(read, ends_at, resumed if self._cfg.pruning.resumed else None)
+        reentered = resumed if self._cfg.pruning.resumed else None
+        initial = self.back_from(read, ends_at, reentered, self._writers_near(read), trail)
         if resumed:
             is_resumed = aliasing.values.detours.is_resumed
             late = [op for ops in self._writers.values() for op in ops if is_resumed(op)]
@@ -85,6 +115,8 @@ class Reach:
         read: Access,
         ends_at: Callable[[Operation, bool, bool], Answer],
         reentered: list[Node] | None = None,
+        among: _Writers | None = None,
+        trail: Trail | None = None,
     ) -> Answer:
         """Whether a path gets back to the allocation or the unit's start, past what may write.
 
@@ -97,7 +129,7 @@ class Reach:
         assert start is not None
         objects = aliasing.objects(read)
         only = objects[0] if len(objects) == 1 else None
-        writers = self._writers_of(only) if only and aliasing.is_private(only) else self._writers
+        writers = self._writers_of(self._private_object(read)) if among is None else among
         is_own = only and aliasing.allocations.storage(only) in ("stack", "heap")
         origin = (
             only.op
@@ -137,7 +169,8 @@ class Reach:
                 if source.number >= 0
             ]
 
-        if walk([(start, True, read.op.index)], visit, self._budget) is not Answer.NO:
+        seen = trail.steps if trail else None
+        if walk([(start, True, read.op.index)], visit, self._budget, seen=seen) is not Answer.NO:
             return Answer.UNKNOWN
         return Answer.of(initial)
 
@@ -157,7 +190,30 @@ class Reach:
             accesses.all, accesses.changing_elsewhere() | accesses.transfers.keys()
         )
 
-    def _writers_of(self, target: Value) -> _Writers:
+    def _private_object(self, read: Access) -> Value | None:
+        objects = self._aliasing.objects(read)
+        return objects[0] if len(objects) == 1 and self._aliasing.is_private(objects[0]) else None
+
+    def _writers_near(self, read: Access) -> _Writers | None:
+        """Without the writes of other elements, where there may be too many to pass one by one."""
+        base, cfg = read.address.base, self._cfg
+        if len(self._aliasing.accesses.all) <= FREE_STEPS or (cells := cells_of(read)) is None:
+            return None
+        target = self._private_object(read)
+        if (key := (target, base, cells)) not in self._near:
+            home = self._aliasing.values.mem2reg.definition(base)
+            if home is not None and (home[0].within or cfg.in_one_cycle(home[0], home[0])):
+                return None
+            if target not in self._neighbours:
+                ops = (op for ops in self._writers_of(target).values() for op in ops)
+                self._neighbours[target] = Neighbours(self._aliasing, ops)
+            near = self._neighbours[target].near(base, cells)
+            self._near[key] = None if near is None else self._by_node((), near)
+        return self._near[key]
+
+    def _writers_of(self, target: Value | None) -> _Writers:
+        if target is None:
+            return self._writers
         if target not in self._of_object:
             self._of_object[target] = self._by_node(self._aliasing.by_object[target], set())
         return self._of_object[target]

@@ -86,7 +86,7 @@ class Mem2Reg:
     def stores(self, load: Operation) -> tuple[list[Use], bool]:
         """The stored operands that reach a load of a slot, and whether some path has none."""
         content = self.contents[load]
-        reached = closure([content], _inputs) if content else []
+        reached = closure([content], inputs_of) if content else []
         uses = sorted(
             (one for one in reached if isinstance(one, Use)), key=lambda use: use.op.index
         )
@@ -96,9 +96,9 @@ class Mem2Reg:
         """Whether any of the stored operands that reach a merge passes a test."""
 
         def visit(one: Use | Merge) -> list[Use | Merge] | Stop:
-            return Stop.INTERRUPT if isinstance(one, Use) and test(one) else _inputs(one)
+            return Stop.INTERRUPT if isinstance(one, Use) and test(one) else inputs_of(one)
 
-        return walk(_inputs(merge), visit, self._budget)
+        return walk(inputs_of(merge), visit, self._budget)
 
     def _promote(self, op: Operation, slot: Value) -> None:
         node_of, held = self.cfg.node_of, _held_type(op, slot, self._aliases)
@@ -229,7 +229,7 @@ class Mem2Reg:
         self.unwritten.update(closure(users.get(None, ()), lambda merge: users.get(merge, ())))
 
 
-def _inputs(content: Use | Merge) -> list[Use | Merge]:
+def inputs_of(content: Use | Merge) -> list[Use | Merge]:
     return list(filter(None, content.inputs.values())) if isinstance(content, Merge) else []
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from irls.analysis.body import Body
+from irls.analysis.memory.reaching import Passed
 from irls.analysis.slicing.dependences import Access, Dependences, Point, outcome
 from irls.analysis.slicing.through_memory import MemoryDependences
+from irls.analysis.slicing.through_slots import Link
 from irls.analysis.walk import walk
 from irls.ir.graph import Operation, Value
 
@@ -26,6 +28,8 @@ class Slicer:
         """Each write with a read that it reaches. Past a limit, only those that add a point."""
         self._met: set[Operation] = set()
         self._has_met_all = False
+        self._passed: Passed = {}
+        self._seen_in_slots: dict[Link, Link | None] = {}
 
     @property
     def complete(self) -> bool:
@@ -55,12 +59,25 @@ class Slicer:
 
     def _through_memory(self, access: Access) -> list[Point]:
         op, dependences = access.op, self.body.analysis(MemoryDependences)
-        others, vague = dependences.reads(op) if access.writes else dependences.writes(op)
-        if vague and not (self._has_met_all and len(self.memory) >= MAX_EDGES_KEPT):
+        is_full = len(self.memory) >= MAX_EDGES_KEPT
+        # Once the edges are no longer wanted, no walk repeats what an earlier one has done.
+        slots, seen = dependences.slots, self._seen_in_slots if is_full else {}
+        if access.writes:
+            others, vague = dependences.reads(op)
+            others = [*others, *slots.loads(op, seen)]
+        elif slots.is_load(op):
+            others, vague = slots.stores(op, seen), []
+        elif not is_full:
+            others, vague = dependences.writes(op)
+        elif self._has_met_all:
+            return []
+        else:
+            others, vague = dependences.further_writes(op, self._passed)
+        if vague and not (self._has_met_all and is_full):
             others, self._has_met_all = [*others, *vague], True
         fresh = [other for other in others if other not in self._met]
         self._met.update(fresh)
-        kept = others if len(self.memory) < MAX_EDGES_KEPT else fresh
+        kept = fresh if is_full else others
         self.memory += [(op, other) if access.writes else (other, op) for other in kept]
         return [Access(other, not access.writes) for other in fresh]
 

@@ -288,7 +288,7 @@ def test_a_long_chain_needs_no_recursion_and_can_be_cancelled():
 
 def test_past_its_budget_a_slice_takes_in_every_write(monkeypatch):
     stores = "".join(f"  store i8 0, ptr %q{n}\n" for n in range(100))
-    slots = "".join(f"  %q{n} = getelementptr i8, ptr %p, i64 {n + 4}\n" for n in range(100))
+    slots = "".join(f"  %q{n} = alloca [2 x i8]\n" for n in range(100))
     source = f"define i32 @f(ptr %p) {{\n{slots}{stores}  %x$0 = load i32, ptr %p\n  ret i32 %x\n}}"
     assert len(sliced(source)[1].nodes) == 2
     monkeypatch.setattr(Budget, "for_operations", lambda _count: Budget(0))
