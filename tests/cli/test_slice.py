@@ -87,3 +87,13 @@ def test_a_refusal_prints_only_its_reason(words, message):
     result = irls("slice", *words)
     assert (result.status, result.out) == (2, "")
     assert message in result.err
+
+
+def test_strip_debug_is_for_reproducers():
+    write({"a.mlir": SOURCE.replace("1 : index", '1 : index loc("k.py":3:1)')})
+    command = ("slice", "a.mlir:5:5", "--strip-debug")
+    assert "k.py" in irls(*command[:2], "--format", "ir").out
+    assert "%c1 = arith.constant 1 : index\n" in irls(*command, "--format", "ir").out
+    status, out, error = irls(*command)
+    assert (status, out) == (2, "")
+    assert "needs `--format ir`" in error

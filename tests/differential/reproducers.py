@@ -1,6 +1,6 @@
 """Extracts seeded reproducers from the corpus, and has LLVM and MLIR 22 verify each.
 
-python -m tests.differential.reproducers [--count 1000] [--seed 0] [--keep FOLDER]
+python -m tests.differential.reproducers [--count 1000] [--seed 0] [--keep FOLDER] [--strip-debug]
 """
 
 import argparse
@@ -57,7 +57,7 @@ def _values_if_accepted(path):
     ]
 
 
-def trials(count, seed):
+def trials(count, seed, strip_debug=False):
     """Each takes a file that is accepted, a value in it, and whether to follow calls, at random."""
     chance = random.Random(seed)
     paths = sorted(path for path in corpus().rglob("*") if path.suffix in (".ll", ".mlir"))
@@ -65,19 +65,19 @@ def trials(count, seed):
     while len(found) < count:
         path = chance.choice(paths)
         if values := _values_if_accepted(path):
-            found.append(_trial(path, *chance.choice(values), calls=chance.random() < 0.5))
+            found.append(_trial(path, *chance.choice(values), chance.random() < 0.5, strip_debug))
     for language in Language:
         _verify([one for one in found if one.text and one.language is language], language)
     return found
 
 
-def _trial(path, view, index, calls):
+def _trial(path, view, index, calls, strip_debug):
     body, language = view.body, view.snapshot.language
     value = body.graph.values[index]
     span = view.absolute(value.span)
     place = f"{path}:{span.line + 1}:{span.column + 1}" + (" --calls" if calls else "")
     try:
-        text = reproducer(Subject(view, body, value), calls)
+        text = reproducer(Subject(view, body, value), calls, strip_debug)
     except NoReproducerError as refusal:
         return Trial(place, language, "refused", str(refusal))
     note = text.split("\n")[1].lstrip(";/ ")
@@ -104,9 +104,10 @@ def main():
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder for those that are broken")
+    parser.add_argument("--strip-debug", action="store_true")
     arguments = parser.parse_args()
     outcomes = Counter()
-    for number, trial in enumerate(trials(arguments.count, arguments.seed)):
+    for number, trial in enumerate(trials(arguments.count, arguments.seed, arguments.strip_debug)):
         outcomes[trial.outcome] += 1
         if trial.outcome != "returns":
             print(number, trial.outcome, trial.place, trial.reason.partition("\n")[0])

@@ -106,3 +106,17 @@ def test_a_client_that_cannot_show_files_gets_a_message_and_no_reproducer(bare_e
     summary, _, lines = bare_editor.client.messages[-1].message.partition("\n")
     assert summary == "irls: Backward slice of %p: lines 1-3, 5"
     assert "%b = alloca i32" in lines
+
+
+def test_a_reproducer_is_offered_without_debug_information_if_there_is_some(editor_with):
+    editor = editor_with(commands=PLUG_IN)
+    source = 'func.func @f() {\n  %c$0 = arith.constant 1 : i8 loc("k.py":3:1)\n  return\n}'
+    texts = {
+        action.title: editor.request("irls/reproducer", action.command.arguments[0]).text
+        for action in editor.open(source).actions(only=["refactor"])
+        if "reproducer" in action.title
+    }
+    assert {title: "k.py" in text for title, text in texts.items()} == {
+        "Extract reproducer of %c": True,
+        "Extract reproducer of %c, without debug information": False,
+    }

@@ -44,12 +44,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="text",
         help="`ir` is a module that stands alone and returns the value (default: text)",
     )
+    parser.add_argument(
+        "--strip-debug",
+        action="store_true",
+        help="with `--format ir`, leave out locations and debug information",
+    )
     add_language_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.forward and arguments.format == "ir":
         raise CommandError("a reproducer is a backward slice, so `--format ir` has no `--forward`")
+    if arguments.strip_debug and arguments.format != "ir":
+        raise CommandError("`--strip-debug` is for a reproducer, so it needs `--format ir`")
     source, position = open_place(arguments.place, arguments.language)
     subject = subject_at(source.snapshot, position)
     if subject is None:
@@ -74,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _print_reproducer(subject: Subject, arguments: argparse.Namespace) -> None:
     try:
-        text = reproducer(subject, arguments.calls)
+        text = reproducer(subject, arguments.calls, arguments.strip_debug)
     except NoReproducerError as refusal:
         raise CommandError(f"{arguments.place}: no reproducer: {refusal}") from refusal
     # A file or a pipe must get the very bytes.

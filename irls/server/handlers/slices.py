@@ -40,6 +40,7 @@ class ReproducerParams:
     text_document: lsp.TextDocumentIdentifier
     position: lsp.Position
     calls: bool = False
+    strip_debug: bool = False
 
 
 @HANDLERS.request("irls/slice", Lane.SLOW, params=SliceParams)
@@ -74,6 +75,7 @@ def reproducer_request(request: Request, params: ReproducerParams) -> dict[str, 
 
 def slice_actions(request: Request, span: Span) -> Iterator[lsp.CodeAction]:
     from irls.features.slices.provenance import has_provenance
+    from irls.features.slices.reproducer.debug_info import has_debug_info
 
     document, client = request.document, request.client
     subject = subject_at(document.snapshot, span.start)
@@ -87,6 +89,9 @@ def slice_actions(request: Request, span: Span) -> Iterator[lsp.CodeAction]:
     if client.runs(SHOW_REPRODUCER) or client.shows_documents:
         shows = SHOW_REPRODUCER if client.runs(SHOW_REPRODUCER) else OPEN_REPRODUCER
         yield _action(f"Extract reproducer of {name}", shows, ReproducerParams(*place))
+        if has_debug_info(subject):
+            title = f"Extract reproducer of {name}, without debug information"
+            yield _action(title, shows, ReproducerParams(*place, strip_debug=True))
     if client.runs(SHOW_PROVENANCE) and has_provenance(subject):
         title = f"Provenance graph of {name}"
         yield _action(title, SHOW_PROVENANCE, lsp.TextDocumentPositionParams(*place))
@@ -135,7 +140,7 @@ def _extract(subject: Subject, params: ReproducerParams) -> str:
     from irls.features.slices.reproducer.extract import reproducer
 
     try:
-        return reproducer(subject, params.calls)
+        return reproducer(subject, params.calls, params.strip_debug)
     except NoReproducerError as refusal:
         raise RefusedError(f"no reproducer of {subject.name}: {refusal}") from refusal
 

@@ -11,9 +11,9 @@ from tests.differential.reproducers import complaint
 from tests.support.marked import marked
 
 
-def extracted(source, calls=False):
+def extracted(source, calls=False, strip_debug=False):
     found = marked(source)
-    text = reproducer(subject_at(found.snapshot, found.cursor), calls)
+    text = reproducer(subject_at(found.snapshot, found.cursor), calls, strip_debug)
     assert complaint(text, found.snapshot.language) == "", text
     return text
 
@@ -302,11 +302,6 @@ def test_what_a_pass_dump_leaves_out_is_declared():
         ("define void @f() {\n  %x$0 = add i32 %gone, 1\n  ret void\n}", "line 2 has an error"),
         ("func.func private @f(%x$0: i32)", "no body"),
         ("func.func @f() {\n  %x$0 = call @gone() : () -> i32\n  return\n}", "@gone"),
-        (
-            "define void @f(ptr %p) {\n  br label %b\nb:\n"
-            "  %x$0 = icmp eq ptr %p, blockaddress(@f, %b)\n  ret void\n}",
-            "blockaddress",
-        ),
     ],
 )
 def test_it_refuses_with_a_reason(source, reason):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from irls.ir.rewriter import combined, in_order
@@ -47,6 +47,13 @@ class Excerpt:
         """It comes before a copy that starts there, and after earlier insertions there."""
         self._pieces.append(_Piece(Span(*at, *at), text, indentation, apart))
 
+    def include(self, other: Excerpt) -> None:
+        """Takes in its pieces. What both have is printed once."""
+        self._pieces += other._pieces
+
+    def rewrite(self, change: Callable[[str], str]) -> None:
+        self._pieces = [piece._replace(text=change(piece.text)) for piece in self._pieces]
+
     def _edited(self, span: Span) -> str:
         first = bisect_left(self._edits, span.start, key=lambda edit: edit.span.start)
         stop = bisect_left(self._edits, span.end, key=lambda edit: edit.span.start)
@@ -59,7 +66,12 @@ class Excerpt:
     def __str__(self) -> str:
         lines: list[str] = []
         last: _Piece | None = None
-        for piece in sorted(self._pieces, key=lambda piece: in_order(piece.span)):
+        # Of two copies of one span the later counts, as when a declaration gives way to a body.
+        latest = {piece.span: piece for piece in self._pieces}
+        pieces = (
+            one if one.span.start == one.span.end else latest[one.span] for one in self._pieces
+        )
+        for piece in sorted(pieces, key=lambda piece: in_order(piece.span)):
             if last is not None and piece.span.start < last.span.end:
                 continue
             if last is not None and _share_a_line(last, piece):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import takewhile
 
 from irls.dialects.calls import callee
@@ -14,6 +14,7 @@ from irls.features.slices.subject import Subject
 from irls.ir.graph import Block, Operation, Value
 from irls.syntax.llvm.lexer import LLVM
 from irls.syntax.masking import REGION_START, SYMBOL
+from irls.syntax.names import canonical
 from irls.syntax.pieces import words
 from irls.syntax.statement import Statement
 from irls.syntax.templates import Node
@@ -48,7 +49,7 @@ class LlvmFunction:
         self._slot = None
         if self._value is not None and Reach.SOMETIMES in self._returns.values():
             self._slot = fresh_name("%slice.slot", self._names)
-        self._body = [line for block in self._selection.blocks for line in self._block(block)]
+        self._blocks = {block: list(self._block(block)) for block in self._selection.blocks}
 
     @property
     def note(self) -> str:
@@ -56,7 +57,8 @@ class LlvmFunction:
             return "It returns nothing."
         return self._selection.describe(self._value.name, self._home)
 
-    def text(self, name: str) -> str:
+    def text(self, name: str, addressed: Container[str] = ()) -> str:
+        """The blocks that are `addressed` stay, if only as labels."""
         statement, alias = self._function.statement, self._subject.body.context.alias
         _, parameters, after = _header(self._function)
 
@@ -70,7 +72,14 @@ class LlvmFunction:
             for nodes in (parameters.children, after)
         )
         header = f"define {self._type} {name}({inside}) {trailer}".rstrip()
-        return "\n".join([header + " {", *self._body, "}"])
+        lines = [header + " {"]
+        for block in self._function.regions[0].blocks:
+            if block in self._blocks:
+                lines += self._blocks[block]
+            elif block.name and canonical(block.name) in addressed:
+                # A branch that stays keeps all of its targets, so none leads here.
+                lines += ["", f"{block.name[1:]}:", "  unreachable"]
+        return "\n".join([*lines, "}"])
 
     def _block(self, block: Block) -> Iterator[str]:
         # Numbers need only rise, so spelling the implicit ones out keeps every name.

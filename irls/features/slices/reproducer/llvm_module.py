@@ -6,8 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from irls.analysis.walk import walk
 from irls.dialects.calls import callee
+from irls.features.slices.reproducer.debug_info import llvm_without_debug_info
 from irls.features.slices.reproducer.excerpt import NoReproducerError, fresh_name, slice_symbol
+from irls.features.slices.reproducer.labels import LLVM_LABELS
 from irls.features.slices.reproducer.llvm_function import LlvmFunction, declaration
+from irls.features.slices.reproducer.options import Options
 from irls.features.slices.subject import Subject
 from irls.ir.graph import ValueKind
 from irls.ir.llvm.terms import spell
@@ -25,24 +28,24 @@ from irls.workspace.module import SKELETON
 # Through these lists one location would bring in the debug information of the whole file.
 _DEBUG_LISTS = ("enums", "retainedTypes", "globals", "imports", "macros", "retainedNodes")
 _TARGETS = (f"target triple = {STRING}", f"target datalayout = {STRING}")
+_NAMING_A_FRAME = [f"@llvm.{one} ( ptr {SYMBOL}" for one in ("localrecover", "eh.recoverfp")]
+_OWN_TO_A_GLOBAL = (f"!dbg {ALIAS}", f"comdat ( {ALIAS} )", "comdat")
 _SIGILS = "%$@d#!"
 
 
-def llvm_reproducer(subject: Subject, calls: bool) -> str:
+def llvm_reproducer(subject: Subject, options: Options) -> str:
     view, original = subject.view, subject.body.graph.function
     if original is None or not original.regions or view.unit.name is None:
         raise NoReproducerError("only a value in a function has one")
     function = LlvmFunction(subject, original)
     taken = {*view.module.layout.frame.names, *view.module.symbols.skeleton.entries}
     name = fresh_name(slice_symbol(view.unit.name), taken)
-    module = _Module(subject, calls)
-    text = module.without_missing(function.text(name))
-    module.add_named_in(text)
-    if view.unit.name in module.addressed:
-        raise NoReproducerError("it needs `blockaddress` of blocks that the slice rearranges")
-    if view.unit.name not in module.entities:
-        text = module.without_missing(function.text(view.unit.name))
-    elif view.unit.name in module.defined:
+    module = _Module(subject, options, name)
+    module.add_named_in(module.cleaned(function.text(name)))
+    name = name if view.unit.name in module.entities else view.unit.name
+    text = module.cleaned(function.text(name, module.labels))
+    text = module.with_own_labels(text, name, taken)
+    if view.unit.name in module.defined:
         # Two functions cannot share one description.
         text = _without(text, LLVM.find(text, f"!dbg {ALIAS}"))
     heading = f"; The backward slice of {subject.name} in {view.unit.name}.\n; {function.note}"
@@ -59,18 +62,44 @@ def _without(text: str, phrases: Iterable[list[Token]]) -> str:
 
 
 class _Module:
-    def __init__(self, subject: Subject, calls: bool) -> None:
+    def __init__(self, subject: Subject, options: Options, name: str) -> None:
+        """`name` is one that the file does not have."""
         self._subject = subject
         self._view = subject.view
         self._skeleton = subject.view.module.symbols.skeleton
-        self._calls = calls
+        self._options = options
+        self._name = name
         self.entities: dict[str, tuple[int, str]] = {}
         """The line and the text of each."""
         self.defined: set[str] = set()
         """The functions that come with their bodies."""
-        self.addressed: set[str] = set()
+        self.labels: set[str] = set()
+        """The blocks of the sliced function whose addresses are taken."""
 
-    def without_missing(self, text: str) -> str:
+    def cleaned(self, text: str) -> str:
+        if self._options.strip_debug:
+            text = llvm_without_debug_info(text, self._is_debug_node)
+        return self._without_missing(text)
+
+    def _is_debug_node(self, name: str) -> bool:
+        line = self._skeleton.lines(name)[0] if name in self._skeleton.entries else ""
+        words = (word for word in LLVM.texts(line, WORD) if word not in (name, "distinct"))
+        return next(words, "").startswith("!DI")
+
+    def with_own_labels(self, function: str, name: str, taken: set[str]) -> str:
+        """A jump must stay in its function. So if the original is here too, tables are copied."""
+        own, copies = self._view.unit.name, {}
+        for table, (line, text) in list(self.entities.items()):
+            redirected = LLVM_LABELS.redirected(text, own, name)
+            if redirected != text and own not in self.defined:
+                self.entities[table] = line, redirected
+            elif redirected != text and table not in self.defined and table[0] == "@":
+                copy = copies[table] = fresh_name(slice_symbol(table), taken)
+                redirected = _without(redirected, LLVM.find(redirected, *_OWN_TO_A_GLOBAL))
+                self.entities[copy] = line, LLVM_LABELS.renamed(redirected, {table: copy})
+        return LLVM_LABELS.renamed(LLVM_LABELS.redirected(function, own, name), copies)
+
+    def _without_missing(self, text: str) -> str:
         """A pass dump names metadata and attribute groups that it does not print."""
         found = () if self._view.module.is_whole else LLVM.find(text, f"{WORD} {ALIAS}", ALIAS)
         missing = (one for one in found if one[-1].text not in self._skeleton.entries)
@@ -86,13 +115,19 @@ class _Module:
     def _add_needs(self, owner: str, text: str) -> Iterator[tuple[str, str]]:
         """Takes in what the text names, and gives the name and text of each that is new."""
         checkpoint()
-        addressed = {canonical(one[2].text) for one in LLVM.find(text, f"blockaddress ( {SYMBOL}")}
-        self.addressed |= addressed
+        own = self._view.unit.name
+        addresses = LLVM_LABELS.addresses(text)
+        self.labels.update(
+            canonical(b.text) for _, _, f, _, b in addresses if canonical(f.text) == own
+        )
+        text = LLVM_LABELS.redirected(text, own, self._name)
+        framed = LLVM.find(text, *_NAMING_A_FRAME) if "recover" in text else ()
+        addressed = LLVM_LABELS.functions(text) | {canonical(one[-1].text) for one in framed}
         symbol = self._view.resolve(owner) if owner.startswith("@") else None
         op = self._skeleton.operation(owner) if symbol and symbol.function is None else None
         is_alias = op is not None and op.name in ("ll.alias", "ll.ifunc")
         for name in self._names_in(owner, text):
-            if entity := self._entity(name, self._calls or is_alias or name in addressed):
+            if entity := self._entity(name, self._options.calls or is_alias or name in addressed):
                 self.entities[name] = entity
                 yield name, entity[1]
 
@@ -119,8 +154,8 @@ class _Module:
         symbol = view.module.symbol(definition)
         if whole or symbol is None:
             self.defined.add(name)
-            return view.line(0), self.without_missing("\n".join(view.unit.lines).strip())
-        return view.line(0), self.without_missing(declaration(symbol.op))
+            return view.line(0), self.cleaned("\n".join(view.unit.lines).strip())
+        return view.line(0), self.cleaned(declaration(symbol.op))
 
     def _entry(self, name: str) -> tuple[int, str]:
         lines = self._skeleton.lines(name)
@@ -128,6 +163,8 @@ class _Module:
         text = Text([list(lines)]).slice(statements[0].span)
         if "!DICompileUnit(" in text or "!DISubprogram(" in text:
             text = _without(text, LLVM.find(text, *(f", {one} : {ALIAS}" for one in _DEBUG_LISTS)))
+        elif self._options.strip_debug:
+            text = llvm_without_debug_info(text, self._is_debug_node)
         return self._view.sibling(SKELETON).line(self._skeleton.entries[name][0]), text
 
     def _absent(self, name: str) -> tuple[int, str] | None:

@@ -18,6 +18,7 @@ from irls.text.span import Edit, Position, Span
 
 # The regions of these may hold any operation, and share the stack of the function around them.
 _OPEN_DIALECTS = ("scf.", "affine.", "linalg.", "tensor.", "async.", "memref.alloca_scope")
+_LABEL = "llvm.blocktag"
 
 
 class MlirFunction:
@@ -42,6 +43,8 @@ class MlirFunction:
         also: list[Point] = [self._home, *self._values, *around]
         if self._syntax is None:
             also += [block.operations[-1] for block in region.blocks if self._may_end(block)]
+        # An address of a block that has lost its tag does not verify.
+        also += (op for block in region.blocks for op in block.operations if op.name == _LABEL)
         self._channels = Channels(subject)
         self._selection = selection = Selection(subject, region, also, self._channels)
         self._returns = selection.returns(self._home) if self._syntax else {}
@@ -51,7 +54,7 @@ class MlirFunction:
             names = ", ".join(map(self._name, self._values))
             self.note = selection.describe(names, self._home, nested=bool(around))
         edits = [*self._channels.edits(selection.points), *self._qualifications()]
-        self._excerpt = Excerpt(subject.view.snapshot.text, edits)
+        self.excerpt = Excerpt(subject.view.snapshot.text, edits)
         self._print_body()
 
     @property
@@ -65,7 +68,7 @@ class MlirFunction:
         return self._view.absolute(ops[0].statement.span.through(ops[-1].statement.span))
 
     def text(self, name: str) -> str:
-        body, indentation = str(self._excerpt), self._excerpt.indentation(self.span.line)
+        body, indentation = str(self.excerpt), self.excerpt.indentation(self.span.line)
         if self._syntax is None:
             return body.lstrip()
         if self.original is None:
@@ -144,7 +147,7 @@ class MlirFunction:
                 self._syntax and not block.index and is_written_afresh(original, self._syntax)
             )
             if block.label is not None and not unlabelled and (block.index or original):
-                self._excerpt.copy(self._view.absolute(block.label.span))
+                self.excerpt.copy(self._view.absolute(block.label.span))
             if not block.index:
                 self._insert(block, None, [line for s in self._slots.values() for line in s.create])
             ends = self._syntax is not None and not selection.keeps_end(block)
@@ -183,11 +186,11 @@ class MlirFunction:
                 self._copy(op)
                 for block in (block for region in op.regions for block in region.blocks):
                     if block.label is not None:
-                        self._excerpt.copy(self._view.absolute(block.label.span))
+                        self.excerpt.copy(self._view.absolute(block.label.span))
 
     def _copy(self, op: Operation) -> None:
         for span in own_spans(op.statement):
-            self._excerpt.copy(self._view.absolute(span))
+            self.excerpt.copy(self._view.absolute(span))
 
     def _insert(self, block: Block, after: Operation | None, lines: list[str]) -> None:
         """After an operation of the block, or else at its start."""
@@ -202,9 +205,9 @@ class MlirFunction:
             at = Position(0, 0)
         model = after or (block.operations[0] if block.operations else None)
         line = view.line(model.statement.line) if model else at.line
-        indentation = self._excerpt.indentation(line) + ("" if model else "  ")
+        indentation = self.excerpt.indentation(line) + ("" if model else "  ")
         for text in lines:
-            self._excerpt.insert(at, text, indentation)
+            self.excerpt.insert(at, text, indentation)
 
 
 def is_container(op: Operation) -> bool:

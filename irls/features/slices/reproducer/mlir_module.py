@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from irls.analysis.walk import walk
 from irls.dialects.calls import addressed, callee
 from irls.features.slices.drawing import own_spans
+from irls.features.slices.reproducer.debug_info import mlir_without_debug_info
 from irls.features.slices.reproducer.excerpt import (
     Excerpt,
     NoReproducerError,
     fresh_name,
     slice_symbol,
 )
+from irls.features.slices.reproducer.labels import MLIR_LABELS
 from irls.features.slices.reproducer.mlir_function import MlirFunction, is_container
 from irls.features.slices.reproducer.mlir_headers import declaration
+from irls.features.slices.reproducer.options import Options
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Operation, Region
 from irls.ir.types import Pointer
@@ -33,7 +37,7 @@ _RESOURCE_USES = (f"dense_resource < {WORD}", f"dense_resource < {STRING}")
 _RESOURCES = (f"{WORD} : {STRING}", f"{STRING} : {STRING}")
 
 
-def mlir_reproducer(subject: Subject, calls: bool) -> str:
+def mlir_reproducer(subject: Subject, options: Options) -> str:
     view, region = subject.view, _frame(subject)
     function = MlirFunction(subject, region)
     anchor = function.original or region.blocks[0].operations[0]
@@ -41,22 +45,31 @@ def mlir_reproducer(subject: Subject, calls: bool) -> str:
     symbol = function.original.symbol if function.original else None
     own = canonical(symbol) if symbol else None
     name = fresh_name(slice_symbol(own), set(table.definitions))
-    module = _Module(subject, calls)
-    text = function.text(name)
     itself = view.resolve(own, anchor) if own else None
+    module = _Module(subject, options, own, name)
+    text = function.text(name)
     if itself is not None and not function.is_rewritten:
         module.kept.add(itself)
     module.add(text, table)
     if own is not None and itself not in module.kept:
         text = function.text(own)
+    elif function.is_rewritten:
+        text = module.with_own_labels(text, set(table.definitions))
     span = function.span
     indentation = module.excerpt.indentation(span.line)
     for line in module.absent_declarations():
         module.excerpt.insert(span.start, line, indentation)
     if function.is_rewritten:
-        module.excerpt.insert(span.start, text, indentation, apart=True)
+        # An alias must be defined before its use, and may be so between two loose operations.
+        at = span.start if function.original else span.end
+        module.excerpt.insert(at, text, indentation, apart=True)
+    elif function.original is None:
+        # What they name may be defined between them.
+        module.excerpt.include(function.excerpt)
     else:
         module.excerpt.copy(span, text, apart=True)
+    if options.strip_debug:
+        module.excerpt.rewrite(mlir_without_debug_info)
     heading = [f"The backward slice of {subject.name}{f' in {own}' if own else ''}.", function.note]
     comment = "\n".join(f"// {line}" for line in heading if line)
     return "\n\n".join([comment, str(module.excerpt), *module.resources()]) + "\n"
@@ -81,11 +94,16 @@ def _frame(subject: Subject) -> Region:
 
 
 class _Module:
-    def __init__(self, subject: Subject, calls: bool) -> None:
+    def __init__(self, subject: Subject, options: Options, own: str | None, name: str) -> None:
+        """`own` is the sliced function, and `name` one that its table does not have."""
         self._subject = subject
         self._view = subject.view.sibling(SKELETON)
         self._symbols = subject.view.module.symbols
-        self._calls = calls
+        self._options = options
+        self._own, self._name = own, name
+        self._with_bodies: set[str] = set()
+        self._label_tables: dict[Definition, str] = {}
+        """What holds the addresses of the sliced function's blocks, with its text."""
         self._opened: set[Operation] = set()
         self._resources: set[str] = set()
         self._absent: set[str] = set()
@@ -102,13 +120,37 @@ class _Module:
         while around is not None and around.owner is not None and around.owner not in self._opened:
             yield self._copy_shell(around.owner), around.outer or around
             around = around.outer
+        if self._options.strip_debug:
+            text = mlir_without_debug_info(text)
+        text = MLIR_LABELS.redirected(text, self._own, self._name)
+        addressed_functions = MLIR_LABELS.functions(text)
         self._resources.update(key.text for _, _, key in MLIR.find(text, *_RESOURCE_USES))
         for name in global_names([text], Language.MLIR):
             if (definition := self._symbols.resolve(name, table)) is None:
                 self._absent.add(name)
-            elif definition not in self.kept:
+            elif definition not in self.kept or name in addressed_functions - self._with_bodies:
                 self.kept.add(definition)
-                yield self._define(definition), definition.table
+                if self._options.calls or name in addressed_functions:
+                    self._with_bodies.add(name)
+                defined = self._define(definition)
+                if definition.function is None and self._own in MLIR_LABELS.functions(defined):
+                    self._label_tables[definition] = defined
+                yield defined, definition.table
+
+    def with_own_labels(self, function: str, taken: set[str]) -> str:
+        """A jump must stay in its function. So if the original is here too, tables are copied."""
+        redirected = partial(MLIR_LABELS.redirected, old=self._own, new=self._name)
+        if self._own not in self._with_bodies:
+            self.excerpt.rewrite(redirected)
+            return redirected(function)
+        copies = {}
+        for table, text in self._label_tables.items():
+            if table.op is not None:
+                copy = copies[table.name] = fresh_name(slice_symbol(table.name), taken)
+                text = MLIR_LABELS.renamed(redirected(text), {table.name: copy})
+                at = self._view.absolute(table.op.statement.span).start
+                self.excerpt.insert(at, text, self.excerpt.indentation(at.line))
+        return MLIR_LABELS.renamed(redirected(function), copies)
 
     def _copy_shell(self, op: Operation) -> str:
         """All of a module but what is in it."""
@@ -138,7 +180,8 @@ class _Module:
         start = len(lines[0]) - len(lines[0].lstrip())
         span = view.absolute(Span(0, start, len(lines) - 1, len(lines[-1].rstrip())))
         has_body = symbol is not None and symbol.has_body
-        short = declaration(symbol.op) if symbol and has_body and not self._calls else None
+        is_short = has_body and not (self._options.calls or definition.name in self._with_bodies)
+        short = declaration(symbol.op) if symbol and is_short else None
         return self.excerpt.copy(span, short, apart=has_body and short is None)
 
     def absent_declarations(self) -> Iterator[str]:
