@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
-from itertools import pairwise, zip_longest
+from functools import partial
+from itertools import zip_longest
 from textwrap import dedent
 
-from irls.syntax.masking import ALIAS, COMMENT, STRING, VALUE
-from irls.syntax.tokens import LOCAL, WORD, Lexer
+from irls.features.dumps.matching.matcher import match
+from irls.features.dumps.matching.nodes import nodes_of
+from irls.features.dumps.naming import earlier_names, names_by_line
+from irls.syntax.language import Language
+from irls.syntax.masking import ALIAS, COMMENT
+from irls.syntax.names import canonical
+from irls.syntax.tokens import LOCAL
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import View
-
-# Aligning lines is quadratic at worst, so a longer stretch of changes is shown as replaced.
-_LINES_TO_ALIGN = 4000
 
 
 def is_same(first: View, second: View) -> bool:
@@ -55,84 +57,27 @@ def _plain(view: View, line: str) -> str:
     return view.snapshot.language.lexer.replace(line, replacement, ALIAS, COMMENT).rstrip()
 
 
-class _Line:
-    def __init__(self, text: str, lexer: Lexer) -> None:
-        self.text = text
-        self.names = list(map(_key, lexer.texts(text, LOCAL)))
-        self.shape = lexer.replace(text, lambda _: VALUE, LOCAL).strip()
-
-    def defined(self) -> list[str]:
-        """The results, and the arguments in a label or in the header of a region."""
-        shape = self.shape
-        if shape.startswith("define") or self.text.lstrip()[:1] == "^" or shape == f"{VALUE}:":
-            return self.names
-        head, sign, _ = shape.partition("=")
-        results = head.count(VALUE) if sign and not head.strip(f"{VALUE}0123456789:, ") else 0
-        rests = enumerate(zip(self.names, shape.split(VALUE)[1:], strict=False))
-        after_argument = (":", " =") if shape.endswith("{") else ()
-        return [name for n, (name, rest) in rests if n < results or rest.startswith(after_argument)]
-
-
 def compare(earlier: View, later: View) -> tuple[list[str], list[str]]:
-    """The lines of both, with the names in `earlier` changed to those that `later` uses."""
-    lexer = later.snapshot.language.lexer
-    before, after = (
-        [_Line(_plain(view, one), lexer) for one in dedent("\n".join(view.unit.lines)).split("\n")]
-        for view in (earlier, later)
-    )
-    partners = _partners([one.shape for one in before], [one.shape for one in after], lexer)
-    taken = {name for line in after for name in line.names}
-    renamed: dict[str, str] = {}
+    """The lines of any two functions. The earlier is named so that renumbering does not show."""
+    language, old = later.snapshot.language, nodes_of(earlier)
+    names = earlier_names(match(old, nodes_of(later)), language)
+    by_line = names_by_line(old, names) if language is Language.MLIR else {}
+    anywhere = {name: shown for meanings in names for name, shown in meanings.items()}
 
-    def respelled(name: str) -> str:
-        new = renamed.get(_key(name), _key(name))
-        return new if name[0] in "%^" else new[1:]
+    def respelled(on_line: dict[str, str], name: str) -> str:
+        # An LLVM label is written without the `%` that its uses have.
+        key = canonical(name if name[0] in "%^" else "%" + name)
+        shown = on_line.get(key) or anywhere.get(key, key)
+        return name if shown == key else shown if name[0] in "%^" else shown[1:]
 
-    # Labels and LLVM's phis name what comes later, so every definition is learned first. MLIR's
-    # sibling regions use names again, so the second pass learns them again as it goes.
-    for _ in range(2):
-        lines = []
-        for index, line in enumerate(before):
-            checkpoint()
-            defined = line.defined()
-            twins = after[partners[index]].defined() if index in partners else []
-            for name, twin in zip_longest(defined, twins[: len(defined)]):
-                renamed[name] = twin or (f"{name}.old" if name in taken else name)
-            lines.append(lexer.replace(line.text, respelled, LOCAL))
-    return lines, [line.text for line in after]
+    before = [
+        language.lexer.replace(line, partial(respelled, by_line.get(number, {})), LOCAL)
+        for number, line in enumerate(_shown(earlier))
+    ]
+    return before, list(_shown(later))
 
 
-def _partners(before: list[str], after: list[str], lexer: Lexer) -> dict[int, int]:
-    """Lines pair up if they differ only in names, or else if they are the same operation."""
-
-    def operation(shape: str) -> str:
-        name = next(lexer.find(shape, WORD, STRING), None)
-        return shape[: name[0].end] if name else shape
-
-    partners = dict(_aligned(before, after))
-    bounds = [(-1, -1), *sorted(partners.items()), (len(before), len(after))]
-    for (old_start, new_start), (old_stop, new_stop) in pairwise(bounds):
-        old = list(map(operation, before[old_start + 1 : old_stop]))
-        new = list(map(operation, after[new_start + 1 : new_stop]))
-        if old and new:
-            partners |= {old_start + 1 + i: new_start + 1 + j for i, j in _aligned(old, new)}
-    return partners
-
-
-def _key(name: str) -> str:
-    """An LLVM label is written without the `%` that its uses have."""
-    return name if name[0] in "%^" else "%" + name
-
-
-def _aligned(before: list[str], after: list[str]) -> Iterator[tuple[int, int]]:
-    """Pairs of indices of the lines that stayed."""
-    shorter = min(len(before), len(after))
-    head = next((i for i in range(shorter) if before[i] != after[i]), shorter)
-    tail = next((i for i in range(shorter - head) if before[~i] != after[~i]), shorter - head)
-    yield from ((index, index) for index in range(head))
-    yield from ((len(before) + ~index, len(after) + ~index) for index in range(tail))
-    old, new = before[head : len(before) - tail], after[head : len(after) - tail]
-    if max(len(old), len(new)) <= _LINES_TO_ALIGN:
-        matcher = SequenceMatcher(None, old, new, autojunk=len(new) > 500)
-        for first, second, size in matcher.get_matching_blocks():
-            yield from ((head + first + step, head + second + step) for step in range(size))
+def _shown(view: View) -> Iterator[str]:
+    for line in dedent("\n".join(view.unit.lines)).split("\n"):
+        checkpoint()
+        yield _plain(view, line)

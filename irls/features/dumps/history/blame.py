@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from irls.features.dumps.history.changes import Change, Changes, first_of_run
 from irls.features.dumps.history.events import EventKind
-from irls.features.dumps.history.places import Cause, header_span, lines_of, span_in_file
+from irls.features.dumps.history.places import Cause, header_span, span_in_file
 from irls.features.dumps.matching.nodes import Kind
 from irls.text.span import Span
 from irls.workspace.snapshot import Snapshot
@@ -56,7 +56,7 @@ def blame(snapshot: Snapshot, line: int) -> list[Blame]:
         found[index] = Blame(0, "created" if is_created else None, cause, span)
     by_line: dict[int, Blame] = {}
     for index, one in sorted(found.items(), key=lambda item: item[1].cause.header_line):
-        for own in map(asked.file_line, lines_of(nodes[index])):
+        for own in map(asked.file_line, nodes[index].lines):
             if own >= asked.line:
                 by_line[own] = replace(one, line=own, is_guess=index in guessed)
     return [by_line[own] for own in sorted(by_line)]

@@ -29,7 +29,7 @@ class Cause(NamedTuple):
 
 def node_at(nodes: Sequence[Node], position: Position, operands: bool) -> int | None:
     """That of the line. With `operands`, a cursor on a name means what defines it."""
-    on_line = [index for index, node in enumerate(nodes) if position.line in lines_of(node)]
+    on_line = [index for index, node in enumerate(nodes) if position.line in node.lines]
     for index in reversed(on_line):
         span = nodes[index].span
         if nodes[index].kind is Kind.ARGUMENT and span and span.touches(position):
@@ -53,11 +53,6 @@ def _operand_at(nodes: Sequence[Node], node: Node, position: Position) -> int | 
                 if isinstance(operand, int) and name in map(without_member, nodes[operand].values):
                     return operand
     return None
-
-
-def lines_of(node: Node) -> list[int]:
-    """Without those inside its regions."""
-    return [part[0] for part in node.statement.parts] if node.statement else []
 
 
 def span_in_file(version: Version, node: Node) -> Span:

@@ -83,6 +83,11 @@ class Node:
         return self.statement.slot_span(self.slot) if self.slot >= 0 else self.statement.head_span
 
     @property
+    def lines(self) -> list[int]:
+        """Without those inside its regions."""
+        return [part[0] for part in self.statement.parts] if self.statement else []
+
+    @property
     def symbols(self) -> list[str]:
         if self.statement is None or self.kind is not Kind.OPERATION:
             return []

@@ -55,6 +55,10 @@ class Replacements:
         """What took the place of a node that has no partner. None if it was just deleted."""
         return self._of_values.get(old) or self._by_location(old) or self._by_position(old)
 
+    def of_value(self, old: int) -> Link | None:
+        """What its users use now."""
+        return self._of_values.get(old)
+
     def replaced_by(self, new: int) -> Link | None:
         """The node whose place a new one took."""
         suspects = [old for old, link in self._of_values.items() if link.target == new]
