@@ -73,6 +73,15 @@ class Context(Declarations, Surroundings, Protocol):
     def is_only_read(self, reference: str) -> bool:
         """Whether the section names a global only to load from it."""
 
+    def families_freed(self) -> frozenset[str]:
+        """The families of the frees that the section's functions name, by their models."""
+
+    def awaits_deallocation(self) -> bool:
+        """Whether it may be MLIR, or lowered from that, to which a pass has yet to add frees."""
+
+    def replaces_allocator(self) -> bool:
+        """Whether the section defines a function that a model puts in a family of allocators."""
+
     def is_named_otherwise(self, symbol: str) -> bool:
         """Whether a comdat, assembly, a string or an unresolved reference may name it."""
 

@@ -158,6 +158,7 @@ class Catalog:
         chain = {path}
         # A table that builds on a library's model is about some other function.
         prototype = tables[-1].get("prototype", ())
+        family = next((one["family"] for one in reversed(tables) if "family" in one), None)
         layers = tables
         is_own = any(not _LAYOUT_KEYS.isdisjoint(one) for one in self._own_tables(kind, name))
         while base := next((t["same_as"] for t in reversed(layers) if "same_as" in t), None):
@@ -175,7 +176,7 @@ class Catalog:
         merged: Table = {}
         for table in tables:
             merged = _overlay(_without_unknown_effects(merged, table), table)
-        merged = {**merged, "prototype": prototype}
+        merged = {**merged, "prototype": prototype, "family": family}
         values = {key: _frozen(value, _RECORDS.get(key)) for key, value in merged.items()}
         is_users = is_own or (not packaged.tables(*path) and bool(self._own_tables(*path)))
         is_sketch = is_users and _RULE_KEYS.isdisjoint(merged)

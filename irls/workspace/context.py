@@ -102,6 +102,18 @@ class Recorder:
         return definition is not None and self._module.is_only_read(definition)
 
     @_recorded
+    def families_freed(self) -> frozenset[str]:
+        return self._module.allocators.families_freed
+
+    @_recorded
+    def awaits_deallocation(self) -> bool:
+        return self._module.allocators.awaits_deallocation
+
+    @_recorded
+    def replaces_allocator(self) -> bool:
+        return self._module.allocators.replaces_allocator
+
+    @_recorded
     def is_named_otherwise(self, symbol: str) -> bool:
         return symbol in self._module.unexplained
 

@@ -17,6 +17,7 @@ from irls.syntax.tokens import LOCAL
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
+from irls.workspace.allocator_uses import AllocatorUses
 from irls.workspace.call_graph import CallGraph
 from irls.workspace.global_uses import GlobalUses
 from irls.workspace.mentions import unexplained_symbols
@@ -155,6 +156,10 @@ class Declarations:
     @cached_property
     def _global_uses(self) -> GlobalUses:
         return GlobalUses(self.layout, self._indexes, self.alias)
+
+    @cached_property
+    def allocators(self) -> AllocatorUses:
+        return AllocatorUses(self.layout, self._indexes, self.alias, self.header.dump is not None)
 
     def captures(self) -> Captures:
         """The operations around an MLIR section's functions, and the outer values they may use."""

@@ -141,6 +141,7 @@ class Indexes:
         self._symbols: WeakKeyDictionary[Frame, Symbols] = WeakKeyDictionary()
         self.only_read: WeakKeyDictionary[Unit, frozenset[str]] = WeakKeyDictionary()
         """The globals that each function names only to load from them."""
+        self.families_freed: WeakKeyDictionary[Unit, frozenset[str]] = WeakKeyDictionary()
 
     def skeleton(self, unit: Unit) -> Skeleton:
         found = self._skeletons.get(unit)

@@ -86,6 +86,24 @@ class Check(NamedTuple):
     """All of these hold when it does so. There are none if they are not known."""
 
 
+class Heap(NamedTuple):
+    """Who must free what a function allocates, and the families of its allocations and frees."""
+
+    family: str | None = None
+    """Of its result."""
+    is_private: bool = False
+    """Nothing else keeps its result."""
+    is_owed: bool = False
+    """Its callers must free its result."""
+    may_skip: bool = False
+    """It may return without trying to allocate."""
+    made: tuple[tuple[int, str], ...] = ()
+    """The family of each root that it allocates."""
+    freed: tuple[tuple[int, str], ...] = ()
+    may_free: frozenset[int] = frozenset()
+    """Also the parameters of which no effect says so, since a flag or an unknown callee decides."""
+
+
 class Summary(NamedTuple):
     parameters: int = 0
     """Anything may be done to the arguments after these."""
@@ -129,6 +147,7 @@ class Summary(NamedTuple):
     """The parameters for which, if they are constants, a summary of its own is worth making."""
     alignments: tuple[Alignment, ...] = ()
     """What its accesses claim in every call that returns."""
+    heap: Heap = Heap()
 
     def without_symbols(self) -> Summary:
         """Its globals become pointers of which nothing is known."""

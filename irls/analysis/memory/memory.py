@@ -19,6 +19,7 @@ from irls.analysis.memory.effects import Summary
 from irls.analysis.memory.foregone import Foregone
 from irls.analysis.memory.forwarding import Forwarding
 from irls.analysis.memory.lifetimes import Lifetimes
+from irls.analysis.memory.ownership import Ownership
 from irls.analysis.memory.reaching import Reach
 from irls.analysis.memory.targets import close_call
 from irls.analysis.pointers.values import Values
@@ -74,6 +75,10 @@ class Memory:
     @cached_property
     def lifetimes(self) -> Lifetimes:
         return Lifetimes(self.aliasing)
+
+    @cached_property
+    def ownership(self) -> Ownership:
+        return Ownership(self.aliasing)
 
     @cached_property
     def foregone(self) -> Foregone:

@@ -54,6 +54,7 @@ class Replay:
                 value = call.results[0] if call.results else None
             else:
                 value = Inner(f"{calls.callee(call) or 'call'}(…)", call)
+                value.root = ~len(found)
                 value.is_fresh, value.size = kind == "fresh", size and self._number(size)
             found.append(Use(call, 0, value, None, call.statement, where) if value else None)
         return found

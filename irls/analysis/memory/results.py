@@ -29,6 +29,8 @@ class Result:
         self.members: tuple[tuple[int, Pointer], ...] = ()
         self.made: tuple[Value, Node] | None = None
         """A private object that is the result or null, and the last node on all ways to it."""
+        self.new_objects: list[Value] = []
+        """The heap objects at whose start it is, unless it is null."""
         cfg = memory.values.cfg
         self._returned = [one for one in memory.accesses.all if one.kind == "return"]
         ends = [node.operations[-1] for node in cfg.returns if node.operations]
@@ -61,6 +63,7 @@ class Result:
             for access in returned
             for one in memory.aliasing.objects(access)
         )
+        self.new_objects = objects if is_start else []
         is_one = is_start and len(objects) == 1 and not self._recursive
         size = memory.allocations.size(objects[0]) if is_one else None
         size = size and roots.in_parameters(size)

@@ -138,6 +138,7 @@ class _Summarizing:
             members=result.members,
             moves_pointers=bool(roots.moved),
             returns_unclobbered=not tracing.clobbers,
+            heap=memory.ownership.summary(roots.numbers, result.new_objects),
             deciding=() if self._recursive else deciding_parameters(memory, roots, result),
             alignments=() if self._recursive else parameter_alignments(memory, roots),
         )

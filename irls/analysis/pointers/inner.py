@@ -15,13 +15,15 @@ _NAME_LENGTH = 40
 class Inner(Value):
     """It is defined at its operation, but is none of its results."""
 
-    __slots__ = ("is_fresh", "size")
+    __slots__ = ("is_fresh", "root", "size")
 
     def __init__(self, name: str, op: Operation, type_: Type = POINTER) -> None:
         super().__init__(ValueKind.RESULT, name, op.statement, -1, op, op.block, _NO_RESULT)
         self.type = type_
         self.is_fresh = False
         """It is a heap object that the callee allocates."""
+        self.root = _NO_RESULT
+        """Its number in the callee's summary."""
         self.size: Linear | None = None
 
 

@@ -54,6 +54,9 @@ class MemoryModel:
         None, "It starts or ends the lifetime of its last operand."
     )
     scope: bool = key(False, "Stack memory allocated in its regions is released when it ends.")
+    stack: Literal["save", "restore"] | None = key(
+        None, "It returns the stack pointer, or sets it to its operand."
+    )
 
     declares_scopes: bool = key(False, "It marks where the alias scopes of an inlined call start.")
 

@@ -105,6 +105,11 @@ class OpModel:
     reads: tuple[Operand, ...] = key((), "The operands whose memory it reads.")
     writes: tuple[Operand, ...] = key((), "The operands whose memory it writes.")
     frees: tuple[Operand, ...] = key((), "The operands whose memory it frees.")
+    family: str | None = key(
+        None,
+        "Its family of allocators, as in LLVM's `alloc-family`: what one member allocates, another "
+        "must free. `same_as` does not inherit this key.",
+    )
     captures: tuple[Operand, ...] = key((), "The operands whose address it keeps or stores.")
     other_effects: tuple[Literal["read", "write", "allocate", "free", "unknown"], ...] = key(
         (), "Effects that it has on something other than its operands."
