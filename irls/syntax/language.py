@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from enum import StrEnum
-from itertools import islice
 
+from irls.syntax.headers import read_dump
 from irls.syntax.llvm import lexer as llvm
 from irls.syntax.mlir import lexer as mlir
 from irls.syntax.tokens import Lexer
@@ -44,10 +44,17 @@ def language_of_name(name: str) -> Language | None:
 
 
 def language_of_text(lines: Iterable[str]) -> Language | None:
-    for line in islice(lines, _LINES_TO_LOOK_AT):
-        head = INVISIBLE.sub("", line[:200]).lstrip("\ufeff")
-        if _LLVM_LINE.match(head):
-            return Language.LLVM
-        if _MLIR_LINE.match(head):
-            return Language.MLIR
-    return None
+    """The first header of a pass dump decides, since a log above it may look like anything."""
+    guess = None
+    for number, line in enumerate(lines):
+        if ("***" in line or "IR Dump" in line) and read_dump(header := line.strip(" \t\ufeff")):
+            return Language.MLIR if header.startswith("//") else Language.LLVM
+        if guess is None and number < _LINES_TO_LOOK_AT:
+            guess = _language_of_line(INVISIBLE.sub("", line[:200]).lstrip("\ufeff"))
+    return guess
+
+
+def _language_of_line(head: str) -> Language | None:
+    if _LLVM_LINE.match(head):
+        return Language.LLVM
+    return Language.MLIR if _MLIR_LINE.match(head) else None

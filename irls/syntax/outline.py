@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
+from irls.syntax.headers import Form, form_of
 from irls.syntax.impostors import HEAD_LINES, TAIL_LINES, find_impostor
 from irls.syntax.language import Language
 from irls.syntax.layout import Layout, Printed
@@ -43,9 +44,9 @@ class Outline:
     @classmethod
     def of(cls, text: Text, language: Language) -> Outline:
         headers = find_headers(text, language)
-        # In a diff of two dumps, a blank precedes each header.
+        # In a diff of two dumps, a blank precedes each header. A `#` precedes one of machine IR.
         is_dump = any(
-            header.dump and header.written and text.line(line)[:1] != " "
+            header.dump and header.written and text.line(line)[:1] not in " #"
             for line, header in headers.items()
         )
         if impostor := find_impostor(text, language, is_dump):
@@ -62,6 +63,13 @@ class Outline:
 
     def stop(self, index: int) -> int:
         return self.starts[index + 1] if index + 1 < len(self.starts) else len(self.text)
+
+    def form(self, index: int) -> Form:
+        """Machine IR and the diffs of `-print-changed` are sections that are not read."""
+        dump, start = self.sections[index].header.dump, self.starts[index] + 1
+        if dump is None or self.language is Language.MLIR:
+            return "ir"
+        return form_of(dump, map(self.text.line, range(start, self.stop(index))))
 
     def layout(self, index: int) -> Layout:
         section = self.sections[index]
@@ -106,7 +114,8 @@ class Outline:
     def _lay_out(self, index: int, previous: tuple[Layout, LineChange] | None = None) -> Layout:
         header = self.sections[index].header
         lines = self.text.lines(self.starts[index], self.stop(index))
-        if header.impostor or (header.dump is not None and header.dump.when == "log"):
+        is_log = header.dump is not None and header.dump.when == "log"
+        if header.impostor or is_log or self.form(index) != "ir":
             lines = [""] * len(lines)
         elif header.written:
             lines[0] = ""

@@ -13,12 +13,23 @@ from irls.syntax.outline import Outline
 from irls.syntax.sections import Dump
 from irls.workspace.report import Report
 from irls.workspace.snapshot import Snapshot, View
+from irls.workspace.timeline.appearances import symbol_of
 
 _RENUMBERED = re.compile(r"`[^`]*`|\d+")
+_UNREAD = {
+    "diff": "irls does not check the diffs of `-print-changed=diff`; leave out the `=diff`",
+    "machine": "irls does not check machine IR; `-print-after-all` also prints the LLVM IR",
+}
 
 
 def dump_of(snapshot: Snapshot, section: int) -> Dump | None:
     return snapshot.outline.sections[section].header.dump
+
+
+def unread_note(view: View) -> str | None:
+    """For `-print-changed`, whose dumps may all be of a kind that is not read."""
+    dump = view.module.header.dump
+    return _UNREAD.get(view.snapshot.outline.form(view.section)) if dump and dump.is_terse else None
 
 
 class _Appearances:
@@ -88,11 +99,17 @@ def _unseen(reports: list[Report], seen: Counter[str]) -> list[Report]:
 def _blamed(snapshot: Snapshot, report: Report) -> Report:
     dump = dump_of(snapshot, report.section)
     assert dump is not None
+    if report.message in _UNREAD.values():
+        return report
     earlier = neighbour(snapshot.view_at(report.span.line), -1)
     between = range(earlier.section + 1, report.section) if earlier else ()
     # A loop's dump is too little of its function to be checked, so its pass is a suspect too.
     dumps = [dump_of(snapshot, section) for section in between]
-    suspects = [one for one in dumps if one and one.loop_function == report.function]
+    suspects = [
+        one
+        for one in dumps
+        if one and one.loop_function and symbol_of(one.loop_function) == report.function
+    ]
     before = dump_of(snapshot, earlier.section) if earlier else None
     if dump.when == "after":
         suspects.append(dump)

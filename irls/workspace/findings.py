@@ -13,7 +13,7 @@ from irls.rules.rule import Finding, Fix, Severity
 from irls.syntax.language import Language
 from irls.text.span import Edit, Span
 from irls.workspace.configuration import Configuration
-from irls.workspace.dumps import first_appearances
+from irls.workspace.dumps import first_appearances, unread_note
 from irls.workspace.misnamed import without_echoes
 from irls.workspace.module import SKELETON
 from irls.workspace.report import EXTERNAL_VERIFIER, UNFINISHED, Report
@@ -65,6 +65,8 @@ def unit_findings(view: View, rules: tuple[str, ...]) -> tuple[Finding, ...]:
     """Cached. A failure is itself a finding, and costs only this unit."""
     if (impostor := view.module.header.impostor) and impostor.rule in rules:
         return (Finding(impostor.rule, "error", impostor.message, impostor.span),)
+    if view.index == SKELETON and (note := unread_note(view)):
+        return (Finding(UNFINISHED, "information", note, Span(0, 0, 0, 0)),)
     try:
         check = _Check(rules)
         return view.module.run(view.index, check, check, is_nameless=lambda found: not found)

@@ -35,8 +35,7 @@ def find_passes(outline: Outline) -> dict[int, Pass]:
     count = 0
     for section, line in enumerate(outline.starts):
         dump = outline.sections[section].header.dump
-        if dump is None or not dump.pass_name:
-            running.clear()
+        if dump is None or not dump.pass_name or dump.outcome == "ignored":
             continue
         waiting = running[dump.pass_name, dump.subject]
         run = _ended_by(section, waiting, outline) if dump.when != "before" else None

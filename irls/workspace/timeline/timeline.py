@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 
+from irls.syntax.extents import LOOP
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import Snapshot
+from irls.workspace.timeline.appearances import RESTART, UNSEEN, Appearances
+from irls.workspace.timeline.evidence import Evidence
+from irls.workspace.timeline.likeness import Comparer, Likeness
 from irls.workspace.timeline.passes import Pass, find_passes
+from irls.workspace.timeline.track import Track
 from irls.workspace.timeline.versions import Version
+
+# Telling apart the functions of one name is quadratic.
+_NAMESAKES_TO_COMPARE = 64
 
 
 class Timeline:
@@ -19,7 +30,12 @@ class Timeline:
         self.snapshot = snapshot
         self._pass_at = find_passes(snapshot.outline)
         self.passes: Sequence[Pass] = list(dict.fromkeys(self._pass_at.values()))
-        self._versions: dict[str, list[Version]] = {}
+        self.comparer = Comparer(snapshot)
+        self._followed: dict[str, tuple[list[Version], Evidence]] = {}
+
+    @cached_property
+    def appearances(self) -> Appearances:
+        return Appearances(self.snapshot.outline, self._pass_at)
 
     def pass_at(self, section: int) -> Pass | None:
         return self._pass_at.get(section)
@@ -27,44 +43,120 @@ class Timeline:
     def versions(self, name: str) -> Sequence[Version]:
         """In the file's order. `name` has its `@`. Nested modules may each have a function of one
         name, and `previous` and `next` keep to the same one of them."""
-        if name not in self._versions:
-            self._versions[name] = self._follow(name)
-        return self._versions[name]
+        return self._follow(name)[0]
+
+    def evidence(self, name: str) -> Evidence:
+        return self._follow(name)[1]
 
     def version_at(self, line: int) -> Version | None:
         """Of the function, or the loop, that is printed on a line."""
         view = self.snapshot.view_at(line)
-        place = view.section, view.index
-        versions = self.versions(view.unit.name or "")
-        return next((one for one in versions if (one.section, one.index) == place), None)
+        return self.version_of(view.section, view.index) if view.unit.name else None
+
+    def version_of(self, section: int, index: int) -> Version | None:
+        if self.snapshot.outline.sections[section].header.dump is None:
+            return None
+        versions = self.versions(self.names_in(section)[index])
+        at = bisect_left(versions, (section, index), key=lambda one: (one.section, one.index))
+        found = versions[at] if at < len(versions) else None
+        return found if found and (found.section, found.index) == (section, index) else None
+
+    def versions_in(self, section: int) -> list[Version]:
+        found = (self.version_of(section, index) for index in range(len(self.names_in(section))))
+        return list(filter(None, found))
 
     def names_in(self, section: int) -> Sequence[str]:
-        """The functions that a dump shows."""
-        return self.snapshot.outline.layout(section).frame.names
+        """The functions that a dump shows, or shows a loop of."""
+        names = self.snapshot.outline.layout(section).frame.names
+        return [self.appearances.loop_functions.get(section, LOOP)] if names == [LOOP] else names
 
-    @cached_property
-    def _places(self) -> dict[str, list[tuple[int, int]]]:
-        places = defaultdict(list)
-        for number, section in enumerate(self.snapshot.outline.sections):
+    def _follow(self, name: str) -> tuple[list[Version], Evidence]:
+        if name not in self._followed:
+            self._followed.setdefault(name, self._read(name))
+        return self._followed[name]
+
+    def _read(self, name: str) -> tuple[list[Version], Evidence]:
+        versions, evidence = list[Version](), Evidence()
+        events = self.appearances.of(name)
+        counts = Counter(section for section, index in events if index >= 0)
+        namesakes = max(counts.values(), default=0)
+        tracks: list[Track] = []
+        for section, group in groupby(events, key=itemgetter(0)):
             checkpoint()
-            if section.header.dump is not None:
-                for index, name in enumerate(self.names_in(number)):
-                    places[name].append((number, index))
-        return places
+            indices, run = [index for _, index in group], self.pass_at(section)
+            if indices[0] == RESTART:
+                for track in tracks:
+                    track.finish()
+                tracks = []
+            elif indices[0] == UNSEEN and run is not None:
+                for track in tracks:
+                    track.ran_unseen(run)
+            shown = [Version(name, self.snapshot, section, one) for one in indices if one >= 0]
+            is_certain = len(tracks) >= namesakes
+            for version, track in zip(shown, self._assign(shown, tracks, evidence), strict=True):
+                self._add(version, track, run, is_certain)
+            versions += shown
+        for track in tracks:
+            track.finish()
+        return versions, evidence
 
-    def _follow(self, name: str) -> list[Version]:
-        versions: list[Version] = []
-        for section, index in self._places.get(name, ()) if name[:1] == "@" else ():
-            version = Version(name, self.snapshot, section, index)
-            last = versions[-1] if versions else None
-            runs = [self.pass_at(last.section) if last else None, self.pass_at(section)]
-            sides = zip(runs, ("before", "after"), strict=True)
-            version.passes = tuple(run for run, when in sides if run and run.dump.when == when)
-            if last is not None:
-                version.previous, last.next = last, version
-                version.same = last.unit == version.unit
-            versions.append(version)
-        return versions
+    def _add(self, version: Version, track: Track, run: Pass | None, is_certain: bool) -> None:
+        section, last = version.section, track.last
+        dump = self.snapshot.outline.sections[section].header.dump
+        if run is not None and not self.appearances.is_subject(version.name, run):
+            run = None
+        when = dump.when if dump else ""
+        if run is not None and when == "after":
+            track.ran(run)
+        if version.is_loop:
+            track.add_loop(version, run)
+        else:
+            in_a_row = last is not None and self.appearances.is_numbered_alike(last.section, section)
+            track.add_whole(version, in_a_row, is_certain)
+        if run is not None and when == "before":
+            track.ran(run)
+
+    def _assign(self, shown: list[Version], tracks: list[Track], evidence: Evidence) -> list[Track]:
+        """A track for each of the functions of one name that a dump has. Adds those it lacks."""
+        if len(shown) == len(tracks):
+            return tracks
+        free, chosen = tracks.copy(), {}
+        for is_exact in (True, False):
+            for version in shown:
+                if (
+                    free
+                    and version not in chosen
+                    and (track := self._nearest(version, free, is_exact))
+                ):
+                    free.remove(track)
+                    chosen[version] = track
+        for version in shown:
+            if version not in chosen:
+                tracks.append(chosen.setdefault(version, Track(self.comparer, evidence)))
+        found = [chosen[version] for version in shown]
+        if not free:
+            tracks[:] = found
+        return found
+
+    def _nearest(self, version: Version, tracks: list[Track], is_exact: bool) -> Track | None:
+        """Of two that are as near, the one that has waited longer for a dump."""
+        place = version.section, version.index
+        places = {one: (one.whole.section, one.whole.index) for one in tracks if one.whole}
+        waiting = sorted(places, key=places.__getitem__)[:_NAMESAKES_TO_COMPARE]
+        if is_exact:
+            compare = self.comparer.compare
+            same = (one for one in waiting if compare(places[one], place, False) is Likeness.SAME)
+            return next(same, None)
+        words = set(" ".join(self.comparer.unit(*place).lines).split())
+
+        def distance(track: Track) -> int:
+            return len(
+                words.symmetric_difference(
+                    " ".join(self.comparer.unit(*places[track]).lines).split()
+                )
+            )
+
+        return min(waiting, key=distance, default=tracks[0])
 
 
 def timeline_of(snapshot: Snapshot) -> Timeline:

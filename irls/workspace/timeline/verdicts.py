@@ -1,0 +1,142 @@
+"""Says whether each pass changed anything."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import pairwise, takewhile
+from weakref import WeakKeyDictionary
+
+from irls.syntax.language import Language
+from irls.syntax.outline import Outline
+from irls.text.cancellation import checkpoint
+from irls.workspace.timeline.evidence import Evidence
+from irls.workspace.timeline.passes import Pass
+from irls.workspace.timeline.surroundings import LlvmSurroundings, MlirSurroundings, Surroundings
+from irls.workspace.timeline.timeline import Timeline
+
+Verdicts = dict[Pass, bool | None]
+
+_MACHINE_FUNCTION = "# Machine code for function "
+# Old releases spell every header tersely, but do not change the IR so many times running.
+_CHANGES_IN_A_ROW = 5
+# Upstream's passes that run others, whose dumps come before their own.
+_NESTING = ("Inliner", "InlinerPass", "CompositeFixedPointPass")
+
+_verdicts: WeakKeyDictionary[Timeline, Verdicts] = WeakKeyDictionary()
+
+
+def verdicts(timeline: Timeline) -> Verdicts:
+    """For every pass. None where the dump cannot tell."""
+    if timeline not in _verdicts:
+        _verdicts[timeline] = _judge(timeline)
+    return _verdicts[timeline]
+
+
+def _judge(timeline: Timeline) -> Verdicts:
+    evidence = Evidence()
+    for name in timeline.appearances.names:
+        evidence.add(timeline.evidence(name))
+    _add_surroundings(timeline, evidence)
+    _add_machine_code(timeline, evidence)
+    found = {run: evidence.changed.get(run) for run in timeline.passes}
+    if timeline.snapshot.language is Language.MLIR:
+        _allow_for_nesting(timeline, found)
+    prints_changes_only = _prints_changes_only(timeline)
+    for run in timeline.passes:
+        if run.dump.outcome in ("unchanged", "invalidated"):
+            found[run] = not run.dump.unchanged
+        elif prints_changes_only and run.dump.is_terse and run.dump.when == "after":
+            found[run] = True
+    return found
+
+
+def _prints_changes_only(timeline: Timeline) -> bool:
+    """Whether the dump is of `-print-changed`, which prints no pass that changed nothing."""
+    outline = timeline.snapshot.outline
+    dumps = (section.header.dump for section in outline.sections)
+    terse = {number: dump for number, dump in enumerate(dumps) if dump and dump.is_terse}
+    if any(dump.when in ("input", "log") or outline.form(n) != "ir" for n, dump in terse.items()):
+        return True
+    after = [number for number, dump in terse.items() if dump.when == "after"]
+    texts = (outline.text.lines(outline.starts[one] + 1, outline.stop(one)) for one in after)
+    return len(after) >= _CHANGES_IN_A_ROW and all(old != new for old, new in pairwise(texts))
+
+
+def _suspects(timeline: Timeline, section: int, running: list[Pass]) -> list[Pass]:
+    """The passes whose work a dump shows. Leaves in `running` the one that starts there."""
+    run, dump = timeline.pass_at(section), timeline.snapshot.outline.sections[section].header.dump
+    when = dump.when if dump else ""
+    ended = [*running, *([run] if run and when == "after" and run not in running else [])]
+    running[:] = [run] if run and when == "before" else []
+    return ended
+
+
+def _add_surroundings(timeline: Timeline, evidence: Evidence) -> None:
+    is_llvm = timeline.snapshot.language is Language.LLVM
+    start = LlvmSurroundings if is_llvm else MlirSurroundings
+    surroundings: Surroundings = start(timeline)
+    appearances, running = timeline.appearances, list[Pass]()
+    for section in range(len(timeline.snapshot.outline.sections)):
+        checkpoint()
+        if section in appearances.restarts:
+            evidence.settle(running, None)
+            surroundings, running = start(timeline), []
+        if section in appearances.dump_before and surroundings.shows(section):
+            evidence.settle(_suspects(timeline, section, running), surroundings.changed(section))
+    evidence.settle(running, None)
+
+
+def machine_code(outline: Outline, section: int) -> tuple[str, list[str]]:
+    """The name of the function that a dump of machine IR is of, and its lines."""
+    lines = outline.text.lines(outline.starts[section] + 1, outline.stop(section))
+    code = (line.rstrip() for line in lines if line.strip())
+    lines = list(takewhile(lambda line: not line.lstrip().startswith("# End machine"), code))
+    return lines[0].strip().removeprefix(_MACHINE_FUNCTION).rpartition(":")[0], lines
+
+
+def _add_machine_code(timeline: Timeline, evidence: Evidence) -> None:
+    outline = timeline.snapshot.outline
+    last: dict[str, list[str]] = {}
+    running: dict[str, list[Pass]] = defaultdict(list)
+    for section in range(len(outline.sections)):
+        if outline.form(section) == "machine":
+            checkpoint()
+            name, lines = machine_code(outline, section)
+            # Instruction selection makes the first of it from the IR.
+            is_selected = name not in last and bool(timeline.appearances.of(f"@{name}"))
+            changed = last[name] != lines if name in last else is_selected or None
+            evidence.settle(_suspects(timeline, section, running[name]), changed)
+            last[name] = lines
+    for suspects in running.values():
+        evidence.settle(suspects, None)
+
+
+def _allow_for_nesting(timeline: Timeline, found: Verdicts) -> None:
+    """A pass that runs others has done some of what their dumps show, and answers for the rest."""
+    for outer in timeline.passes:
+        if outer.name not in _NESTING or outer.dump.when != "after":
+            continue
+        if outer.first_section == outer.section:
+            _share_with_inner(timeline, outer, found)
+        inside = map(timeline.pass_at, range(outer.first_section + 1, outer.section))
+        if any(run and found[run] for run in inside):
+            found[outer] = True
+
+
+def _share_with_inner(timeline: Timeline, outer: Pass, found: Verdicts) -> None:
+    """Without dumps before the passes, nothing says where the outer one began."""
+    for index in range(outer.index - 2, -1, -1):
+        inner = timeline.passes[index]
+        versions = timeline.versions_in(inner.section)
+        is_inliner = outer.name.startswith("Inliner")
+        if is_inliner and (len(versions) != 1 or not inner.name.startswith("Canonicalizer")):
+            return
+        if found[inner] is False:
+            continue
+        if found[outer] is False:
+            found[outer] = None
+        if not is_inliner:
+            return
+        before = versions[0].previous
+        if before and set(before.unit.global_names) - set(versions[0].unit.global_names):
+            found[inner] = None
