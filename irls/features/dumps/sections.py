@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from irls.features.dumps.comparison import is_same
-from irls.syntax.extents import LOOP
 from irls.syntax.sections import Dump
 from irls.text.cancellation import checkpoint
-from irls.workspace.dumps import dump_of, neighbour
-from irls.workspace.module import SKELETON
+from irls.workspace.dumps import dump_of
 from irls.workspace.snapshot import Snapshot
+from irls.workspace.timeline.timeline import timeline_of
+from irls.workspace.timeline.verdicts import verdicts
 
 _UNTITLED = {"input": "Input", "output": "Output", "log": "Log"}
-_SECTIONS_TO_SEARCH = 5000
 
 
 def section_title(snapshot: Snapshot, section: int) -> str | None:
@@ -38,31 +36,11 @@ def dump_title(dump: Dump, with_subject: bool = True) -> str:
 def changed_nothing(snapshot: Snapshot, section: int) -> bool:
     """Also false if the file does not show the IR on both sides of the pass."""
     checkpoint()
-    dump = dump_of(snapshot, section)
-    if dump is None or dump.when not in ("after", "before"):
-        return dump is not None and dump.unchanged
-    step = -1 if dump.when == "after" else 1
-    *functions, skeleton = snapshot.views(section)
-    if dump.loop_function is not None and len(functions) == 1:
-        other = section + step
-        if 0 <= other < len(snapshot.outline.sections):
-            twin = next(snapshot.views(other))
-            if twin.unit.name == functions[0].unit.name == LOOP:
-                return is_same(functions[0], twin)
-    for view in functions:
-        twin_view = neighbour(view, step)
-        if twin_view is None or not is_same(view, twin_view):
-            return False
-    if not _has_code(snapshot, section):
-        return bool(functions)
-    others = range(section + step, -1 if step < 0 else len(snapshot.outline.sections), step)
-    whole = next(
-        (other for other in others[:_SECTIONS_TO_SEARCH] if _has_code(snapshot, other)), None
-    )
-    if whole is None:
+    if dump_of(snapshot, section) is None:
         return False
-    same_names = snapshot.module(whole).layout.frame.names == skeleton.module.layout.frame.names
-    return same_names and is_same(skeleton, snapshot.view(whole, SKELETON))
+    timeline = timeline_of(snapshot)
+    run = timeline.pass_at(section)
+    return run is not None and verdicts(timeline)[run] is False
 
 
 def _has_code(snapshot: Snapshot, section: int) -> bool:

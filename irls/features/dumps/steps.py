@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import unified_diff
 
-from irls.features.dumps.comparison import compare, is_same
+from irls.features.dumps.comparison import compare
 from irls.features.dumps.sections import dump_title
 from irls.text.span import Position, Span
-from irls.workspace.dumps import dump_of, neighbour
+from irls.workspace.dumps import dump_of, either
 from irls.workspace.snapshot import Snapshot, View
+from irls.workspace.timeline.timeline import timeline_of
+from irls.workspace.timeline.versions import Version
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,8 @@ class Step:
 class Difference:
     before_title: str
     after_title: str
-    before: list[str]
-    after: list[str]
+    before: Sequence[str]
+    after: Sequence[str]
 
     def unified(self) -> str:
         titles = self.before_title, self.after_title
@@ -35,10 +38,13 @@ class Difference:
 
 
 def step(view: View, direction: int) -> Step | None:
-    other = neighbour(view, direction)
-    if other is None:
+    timeline = timeline_of(view.snapshot) if view.module.header.dump and view.unit.name else None
+    here = timeline.version_of(view.section, view.index) if timeline else None
+    other = here and (here.previous if direction < 0 else here.next)
+    if here is None or other is None:
         return None
-    return Step(_title(other), header_span(other), differs=not is_same(view, other))
+    later = here if direction < 0 else other
+    return Step(title_of(other), header_span(other.printed), differs=not later.same)
 
 
 def header_span(view: View) -> Span:
@@ -47,15 +53,24 @@ def header_span(view: View) -> Span:
 
 
 def difference(snapshot: Snapshot, position: Position) -> Difference | None:
-    """Of the function at a position, from the last dump before that has it."""
-    view = snapshot.view_at(position.line)
-    earlier = neighbour(view, -1)
-    if earlier is None:
+    """Of the function at a position, from the last dump before that has it or one of its loops."""
+    version = timeline_of(snapshot).version_at(position.line)
+    if version is None or version.previous is None:
         return None
-    return Difference(_title(earlier), _title(view), *compare(earlier, view))
+    return difference_of(version.previous, version)
 
 
-def _title(view: View) -> str:
-    dump = dump_of(view.snapshot, view.section)
+def difference_of(old: Version, new: Version) -> Difference:
+    title = title_of(new)
+    passes = either(run.name for run in new.passes) if new.previous is old else ""
+    if passes and title != f"After {passes}":
+        title = f"After {passes}" if title.startswith("After ") else f"{title}, after {passes}"
+    if new.is_loop and not new.is_exact:
+        title += " (outside the loop, as last printed)"
+    return Difference(title_of(old), title, *compare(old.view, new.view))
+
+
+def title_of(version: Version) -> str:
+    dump = dump_of(version.snapshot, version.section)
     assert dump is not None
     return dump_title(dump, with_subject=False)

@@ -111,7 +111,9 @@ class Timeline:
         if version.is_loop:
             track.add_loop(version, run)
         else:
-            in_a_row = last is not None and self.appearances.is_numbered_alike(last.section, section)
+            in_a_row = last is not None and self.appearances.is_numbered_alike(
+                last.section, section
+            )
             track.add_whole(version, in_a_row, is_certain)
         if run is not None and when == "before":
             track.ran(run)

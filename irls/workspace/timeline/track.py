@@ -85,11 +85,14 @@ class Track:
         suspects = list(self._running)
         if not is_same_loop:
             suspects[:0] = [*(one for one, fits in self._outside.items() if not fits)]
-        if is_in_view or changed:
+        if is_in_view or changed is not False:
             self._evidence.settle(self._running, changed)
         else:
             self._unsettled += self._running
         if likeness is not Likeness.SAME:
+            if not is_same_loop:
+                self._evidence.settle(self._unsettled, None)
+                suspects += self._unsettled
             self._is_patched = True
             fits = version.mosaic is not None and version.mosaic.fits
             self._outside |= dict.fromkeys(self._running, fits)
