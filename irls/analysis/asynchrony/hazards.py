@@ -7,10 +7,11 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from irls.analysis.asynchrony.pending import Pending, State, bits
+from irls.analysis.asynchrony.pending import Pending, State
 from irls.analysis.asynchrony.work import (
     Work,
     accesses_of,
+    bits,
     is_atomic,
     may_synchronize,
     starts_work,
@@ -23,6 +24,7 @@ from irls.analysis.memory.access import Access
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.memory.sweeps import swept
+from irls.analysis.scalar.induction import Induction
 from irls.analysis.scalar.linear import ZERO
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.ir.graph import Operation, Value
@@ -113,14 +115,14 @@ class _Search:
     def _hazard(self, bit: int, access: Access, state: State) -> Hazard | None:
         is_late, number = divmod(bit, len(self._works))
         work, root, found = self._works[number], self._root(access), None
-        if self._cfg.is_obscure(work.op, access.op) or (is_late and self._varies(root, work)):
+        if self._cfg.is_obscure(work.op, access.op):
+            return None
+        if is_late and (self._varies(root, work) or not self._loops_over(work.op, access.op)):
             return None
         is_certain = not (state.waited | state.doubted) >> bit & 1 and access.certain
         is_certain = is_certain and self._always_follows(work.op, access.op, bool(is_late))
         for use in self._uses[number, root][:_MOST_COMPARED]:
             if not self._conflicts(work, use, access, bool(is_late)):
-                continue
-            if self._values.conditions.exclude(use.op, access.op) is not Answer.NO:
                 continue
             certain = is_certain and use.certain and not self._is_optional(work, use)
             found = Hazard(work.op, use, access, certain, bool(is_late))
@@ -208,8 +210,20 @@ class _Search:
         inductions, nodes = self._values.inductions, (self._node(start), self._node(op))
         return any(
             all((trips := inductions.trips(one, node)) and (trips.known or 0) > 1 for node in nodes)
-            for one in inductions.around(nodes[0])
+            for one in self._loops_over(start, op)
         )
+
+    def _loops_over(self, start: Operation, op: Operation) -> list[Induction]:
+        """The loops that start the work in every iteration, and run `op` in each or afterwards."""
+        cfg, ops = self._cfg, (start, op) if self._share_a_loop(start, op) else (start,)
+        return [
+            loop
+            for loop in self._values.inductions.around(self._node(start))
+            if all(
+                cfg.dominates(loop.header, node) and cfg.dominates(node, loop.latch)
+                for node in map(self._node, ops)
+            )
+        ]
 
     def _share_a_loop(self, first: Operation, second: Operation) -> bool:
         return self._cfg.in_one_cycle(self._node(first), self._node(second))

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import zip_longest
 from typing import NamedTuple
 
+from irls.analysis.asynchrony.tags import Tags
 from irls.analysis.asynchrony.tokens import ANY_WORK, Tokens
-from irls.analysis.asynchrony.transfers import tag_of
 from irls.analysis.asynchrony.work import Work, may_synchronize, starts_work, tokens_of
 from irls.analysis.cfg.graph import Node
 from irls.analysis.cfg.trips import loop_bounds
-from irls.analysis.memory.aliasing import STEPS_TO_COMPARE
 from irls.analysis.memory.memory import Memory
 from irls.analysis.solver import settle
 from irls.ir.attributes import UNIT
@@ -57,13 +56,6 @@ class State(NamedTuple):
         return self._replace(queued=tuple(one & ~works for one in self.queued))
 
 
-def bits(mask: int) -> Iterator[int]:
-    """The highest first."""
-    while mask:
-        yield (bit := mask.bit_length() - 1)
-        mask ^= 1 << bit
-
-
 class Pending:
     def __init__(
         self, memory: Memory, timed: list[Operation], works: list[Work], repeats: bool = True
@@ -78,10 +70,10 @@ class Pending:
         self._low = (1 << len(works)) - 1
         self._numbers = {one.op: number for number, one in enumerate(works)}
         self._tokens = Tokens(timed, works)
-        self._tagged = self._mask(lambda one: one.tag is not None)
+        self._tags = Tags(memory.aliasing, works)
         self._queue = self._mask(lambda one: one.timeline.queue is not None)
         self._signalling = self._queue | self._mask(lambda one: one.first_signal is not None)
-        self._signalling |= self._mask(self._has_shared_tag)
+        self._signalling |= self._tags.shared
         self._on_device = self._mask(lambda one: not one.op.model.flow)
         self._started_before: dict[Operation | Node, int] = {}
         self._count_starts()
@@ -91,8 +83,7 @@ class Pending:
         self.seen_by: dict[Operation, State] = {}
         """For each operation that uses memory, what its own work is not ordered after."""
         self._waits: set[Operation] = set()
-        self._is_exhausted = False
-        if not settle(cfg.nodes, self._update, self._budget) or self._is_exhausted:
+        if not settle(cfg.nodes, self._update, self._budget):
             self.seen_by = {}
 
     def both(self, works: int) -> int:
@@ -109,11 +100,6 @@ class Pending:
 
     def _mask(self, test: Callable[[Work], bool]) -> int:
         return self.both(sum(1 << n for n, one in enumerate(self._works) if test(one)))
-
-    def _has_shared_tag(self, work: Work) -> bool:
-        storage = self._memory.allocations.storage
-        objects = self._memory.aliasing.objects(work.tag) if work.tag else []
-        return any(storage(one) not in ("stack", "heap") for one in objects)
 
     def _count_starts(self) -> None:
         count = 0
@@ -156,11 +142,11 @@ class Pending:
             return state
         if not op.model.flow:
             # Nothing says what becomes of a kernel's own transfers when it ends.
-            state = state.without(self._inside(op) & (self._queue | self._tagged))
+            state = state.without(self._inside(op) & (self._queue | self._tags.all))
         if op not in self._numbers:
             return state
         # Waits in an asynchronous region hold up only that region.
-        kept = self._inside(op) | self._queue | self._tagged
+        kept = self._inside(op) | self._queue | self._tags.all
         outside = self._at_start[op].mapped(lambda mask: mask & ~kept)
         return self._started(op, outside.joined(state.mapped(lambda mask: mask & kept)))
 
@@ -184,13 +170,14 @@ class Pending:
             self._at_start[op] = state
             return ordered if op in self._cfg.after else self._started(op, state)
         if timeline is None:
-            state = self._finished(op, state, awaited | self._unseen_waits(op, state))
+            state = self._finished(op, state, awaited | self._tags.given_to(op))
             if may_synchronize(self._memory, op):
+                state = self._finished(op, state, self._signalling)
                 state = state._replace(doubted=state.doubted | pending & self._on_device)
         elif timeline.queue is not None:
             state = self._past_queue(op, timeline, state, awaited)
         elif timeline.tag is not None:
-            state = self._finished(op, state, self._signalling_to(op, timeline, pending))
+            state = self._finished(op, state, self._tags.awaited_by(op, pending))
         elif timeline.adds_to is None or op in self._tokens.leaks:
             state = self._finished(op, state, awaited)
         if op in self._memory.aliasing.by_op:
@@ -235,31 +222,3 @@ class Pending:
         done = State(state.queued[left + 1 :]).pending
         state = self._noted(op, state._replace(queued=state.queued[: left + 1]), done)
         return state if left else self._finished(op, state, own)
-
-    def _signalling_to(self, wait: Operation, timeline: TimelineModel, pending: int) -> int:
-        """The transfers whose tag may be the one that is waited on."""
-        aliasing, found = self._memory.aliasing, 0
-        if (tag := tag_of(aliasing, wait, timeline)) is None:
-            return self._tagged
-        for bit in self._afforded(pending & self._tagged):
-            own = self._works[bit % self._count].tag
-            if own is None or aliasing.may_alias(own, tag, in_step=bit < self._count):
-                found |= 1 << bit
-        return found
-
-    def _unseen_waits(self, op: Operation, state: State) -> int:
-        """The work that an operation without a model may wait for, with no token."""
-        memory = self._memory
-        found = self._signalling if may_synchronize(memory, op) else 0
-        given = [one for one in memory.aliasing.by_op.get(op, ()) if one.kind != "free"]
-        for bit in self._afforded(state.pending & self._tagged if given else 0):
-            tag = self._works[bit % self._count].tag
-            assert tag is not None
-            objects = memory.aliasing.targets(tag).objects.keys()
-            if any(not objects.isdisjoint(memory.aliasing.targets(one).objects) for one in given):
-                found |= 1 << bit
-        return found
-
-    def _afforded(self, works: int) -> Iterator[int]:
-        self._is_exhausted |= not self._budget.affords(works.bit_count(), STEPS_TO_COMPARE)
-        return bits(0 if self._is_exhausted else works)

@@ -20,6 +20,7 @@ class Tokens:
         """For a group, and the other names that it has, the tokens that are added to it."""
         self.leaks: set[Operation] = set()
         """They add to a group that may be awaited where irls does not see it."""
+        self._hidden: dict[Value, bool] = {}
         given = [token for op in timed for token in tokens_of(op)]
         self._carriers = set(closure(given, _passed_on))
         for op in timed:
@@ -48,7 +49,9 @@ class Tokens:
         names = closure([group], lambda value: [use.value for use in flow.incoming(value) or ()])
         for name in names:
             self._added.setdefault(name, []).extend(_awaited(op))
-            if any(_escapes(use) or _is_in_earlier_work(use.op, op) for use in name.uses):
+            if name not in self._hidden:
+                self._hidden[name] = _is_hidden(name)
+            if self._hidden[name]:
                 self.leaks.add(op)
 
     def _sources(self, token: Value) -> list[Value]:
@@ -91,8 +94,16 @@ def _escapes(use: Use) -> bool:
     return use.op.model.timeline is None and flow.outgoing(use) is None
 
 
-def _is_in_earlier_work(user: Operation, adding: Operation) -> bool:
-    """Work that waits for a group may be started before the group is filled."""
-    return user.index < adding.index and any(
-        tokens_of(one) and not one.contains(adding) for one in (user, *user.ancestors())
+def _is_hidden(group: Value) -> bool:
+    """Whether unknown code has it, or work that may wait for it before it is filled."""
+    additions = (use.op.index for use in group.uses if timeline_of(use.op).adds_to is not None)
+    last = max(additions, default=-1)
+    return any(
+        _escapes(use)
+        or (
+            use.op.index < last
+            and timeline_of(use.op).adds_to is None
+            and any(map(tokens_of, (use.op, *use.op.ancestors())))
+        )
+        for use in group.uses
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from irls.analysis.asynchrony.transfers import moved_by, tag_of
@@ -23,6 +24,13 @@ class Work(NamedTuple):
     tag: Access | None
     first_signal: int | None
     """The index of the first operation in its regions that may synchronize by other means."""
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The members of a set of work, the latest first."""
+    while mask:
+        yield (bit := mask.bit_length() - 1)
+        mask ^= 1 << bit
 
 
 def timeline_of(op: Operation) -> TimelineModel:

@@ -171,8 +171,6 @@ def _is_excused(memory: Memory, write: Access, read: Access) -> bool:
     # An optimizer may load each member of a union ahead of the test that picks one.
     if is_load_used(values, read) is Answer.NO or may_be_dropped(values, read.op):
         return True
-    if values.conditions.exclude(write.op, read.op) is not Answer.NO:
-        return True
     if cfg.is_obscure(write.op, read.op) or memory.branches.is_under_own_state(read.op, write.op):
         return True
     is_reused = values.budget.any(

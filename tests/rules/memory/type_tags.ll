@@ -156,6 +156,37 @@ define i32 @tags_of_two_languages(ptr %p) {
   ret i32 %v
 }
 
+define i32 @after_a_loop_that_tests_first(ptr %p) {
+entry:
+  br label %test
+test:
+  %i = phi i64 [ 0, %entry ], [ %next, %fill ]
+  %more = icmp slt i64 %i, 8
+  br i1 %more, label %fill, label %done
+fill:
+  %at = getelementptr float, ptr %p, i64 %i
+  store float 1.0, ptr %at, !tbaa !11
+  %next = add i64 %i, 1
+  br label %test
+done:
+  %v = load i32, ptr %p, !tbaa !10 ; warning tbaa-violation
+  ret i32 %v
+}
+
+define i32 @member_picked_twice(ptr %p, i1 %is_float) {
+  br i1 %is_float, label %set, label %join
+set:
+  store float 1.0, ptr %p, !tbaa !11
+  br label %join
+join:
+  br i1 %is_float, label %done, label %get
+get:
+  %v = load i32, ptr %p, !tbaa !10
+  ret i32 %v
+done:
+  ret i32 0
+}
+
 !0 = !{!"Simple C++ TBAA"}
 !1 = !{!"omnipotent char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}
