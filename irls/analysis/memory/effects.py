@@ -147,6 +147,8 @@ class Summary(NamedTuple):
     """The parameters for which, if they are constants, a summary of its own is worth making."""
     alignments: tuple[Alignment, ...] = ()
     """What its accesses claim in every call that returns."""
+    divisors: frozenset[int] = frozenset()
+    """The parameters that every call divides by."""
     heap: Heap = Heap()
 
     def without_symbols(self) -> Summary:

@@ -10,6 +10,7 @@ from irls.analysis.cfg.pruning import UNPRUNED, Pruning
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.alignment import parameter_alignments
 from irls.analysis.memory.describing import EFFECTS_KEPT, Describing
+from irls.analysis.memory.divisors import dividing_parameters
 from irls.analysis.memory.effects import (
     Check,
     Constants,
@@ -141,7 +142,14 @@ class _Summarizing:
             heap=memory.ownership.summary(roots.numbers, result.new_objects),
             deciding=() if self._recursive else deciding_parameters(memory, roots, result),
             alignments=() if self._recursive else parameter_alignments(memory, roots),
+            divisors=self._divisors(),
         )
+
+    def _divisors(self) -> frozenset[int]:
+        """A function that may exit may do so because it has checked them."""
+        if self._recursive or self._describing.may_exit:
+            return frozenset()
+        return dividing_parameters(self._memory, self._roots)
 
     def _checks(self) -> tuple[Check, ...]:
         found: dict[Check, None] = {}
