@@ -30,5 +30,8 @@ class Declarations(Protocol):
     def alias(self, name: str) -> str | None:
         """The text that `!t`, `#a`, `!12`, `#0` or `%T` stands for, for `irls.ir` to read."""
 
+    def wide_character_size(self) -> int | None:
+        """The bytes of C's `wchar_t`, if the module states them or its target."""
+
     def allows_interposition(self) -> bool:
         """Whether the dynamic linker may replace the symbols that the module exports."""

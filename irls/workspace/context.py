@@ -142,6 +142,10 @@ class Recorder:
         return mlir_layout(owners[::-1], module.alias)
 
     @_recorded
+    def wide_character_size(self) -> int | None:
+        return self._module.symbols.skeleton.wide_character_size
+
+    @_recorded
     def allows_interposition(self) -> bool:
         return self._module.symbols.skeleton.allows_interposition
 

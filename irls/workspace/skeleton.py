@@ -24,6 +24,9 @@ from irls.text.span import Span
 
 T = TypeVar("T")
 
+_WIDE_CHARACTER = re.compile(r'"wchar_size"\s*,\s*(?:i32\s+)?([124])\b')
+_TRIPLE = re.compile(r"target[ _]triple\s*=\s*.([\w.-]+)")
+_NARROW_TARGET = re.compile(r"windows|win32|mingw|cygwin|uefi|avr|msp430|powerpc-ibm-aix|scei|sie-")
 _INTERPOSITION = re.compile(r'"SemanticInterposition"\s*,\s*(?:i32\s+)?1\b')
 # A comdat or a tuple that fills its line needs no reading. Most are like that.
 _PLAIN_DEFINITION = re.compile(r"\s*+=([ a-z]++|[ a-z]*+!\{[^=;/{}]*+\})")
@@ -99,6 +102,14 @@ class Skeleton:
     def allows_interposition(self) -> bool:
         """Whether it has the module flag of `-fsemantic-interposition`, in either language."""
         return any(map(_INTERPOSITION.search, self._unit.lines))
+
+    @cached_property
+    def wide_character_size(self) -> int | None:
+        lines = self._unit.lines
+        if stated := next(filter(None, map(_WIDE_CHARACTER.search, lines)), None):
+            return int(stated[1])
+        triple = next(filter(None, map(_TRIPLE.search, lines)), None)
+        return None if triple is None else 2 if _NARROW_TARGET.search(triple[1]) else 4
 
     def span(self, name: str) -> Span:
         line, start, end = self.entries[name]

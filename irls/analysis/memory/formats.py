@@ -14,7 +14,7 @@ _MODIFIERS = b"0123456789$#-+ '.*hlLqjztI"
 
 
 def takes_format(values: Values, call: Operation, model: OpModel) -> bool:
-    if model.memory is None or model.memory.string is None or model.writes:
+    if model.memory is None or model.memory.string is None or model.writes or model.prototype:
         return False
     header = values.callees.header(call)
     return bool(header and header.form.signature and header.form.signature.variadic)

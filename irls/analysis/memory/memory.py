@@ -21,6 +21,7 @@ from irls.analysis.memory.forwarding import Forwarding
 from irls.analysis.memory.lifetimes import Lifetimes
 from irls.analysis.memory.ownership import Ownership
 from irls.analysis.memory.reaching import Reach
+from irls.analysis.memory.strings import Strings
 from irls.analysis.memory.targets import close_call
 from irls.analysis.pointers.values import Values
 from irls.dialects import calls
@@ -83,6 +84,10 @@ class Memory:
     @cached_property
     def foregone(self) -> Foregone:
         return Foregone(self.aliasing, self.branches)
+
+    @cached_property
+    def strings(self) -> Strings:
+        return Strings(self.aliasing, self.reach, self.forwarding.initializers)
 
     @cached_property
     def definedness(self) -> Definedness:

@@ -44,7 +44,7 @@ def transfer(values: Values, kind: Kind, use: Use, details: MemoryModel) -> Acce
             shift, extent = _element(values, use, moved, details)
         elif details.indices is not None and _starts_past_the_end(values, use):
             return None
-    elif details.length is not None or details.string is not None:
+    elif details.length is not None or _covers_string(kind, details):
         extent = Extent(_length(values, op, details))
     elif details.whole:
         extent = views.whole(value)
@@ -96,10 +96,22 @@ def _element(
     return shift, extent_of(element.size, dimensions)
 
 
+def character_size(values: Values, details: MemoryModel) -> int | None:
+    return values.context.wide_character_size() if details.wide else 1
+
+
+def _covers_string(kind: Kind, details: MemoryModel) -> bool:
+    if details.text == "pads":
+        return kind == "write"
+    return details.string is not None and details.text is None and details.limit is None
+
+
 def _length(values: Values, op: Operation, details: MemoryModel) -> Linear:
-    size = None
-    if use := pick_one(op, details.length):
-        return values.evaluator.of(use.value)
+    size, unit = None, character_size(values, details)
+    if unit and (use := pick_one(op, details.limit if details.text else details.length)):
+        return values.evaluator.of(use.value).times(unit)
+    if details.wide or details.text:
+        return unknown((op, "length"))
     if isinstance(details.length, str):
         size = (op.attribute(details.length) or UNIT).integer
     elif (use := pick_one(op, details.string)) and (name := calls.addressed(use.value)):

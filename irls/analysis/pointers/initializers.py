@@ -14,7 +14,7 @@ from irls.dialects import calls
 from irls.dialects.callees import pick_one
 from irls.dialects.constants import constant_integer
 from irls.dialects.promises import is_replaceable, is_volatile, keywords
-from irls.ir.attributes import UNIT, Applied, List, Pair, Symbol, Typed
+from irls.ir.attributes import UNIT, Applied, List, Pair, String, Symbol, Typed
 from irls.ir.data_layout import TypeLayout
 from irls.ir.graph import Graph, Operation, Value, ValueKind
 from irls.ir.llvm import terms as llvm
@@ -68,6 +68,30 @@ class Initializers:
         term = llvm.read(use.value.name) if use else symbol.attribute("value")
         layout = values.layout.of_attribute(symbol, "global_type")
         return self._written(term, layout, offset, size) if term and layout else None
+
+    def string(self, target: Value, offset: int, unit: int, most: int) -> bytes:
+        """Its bytes from an offset on, as far as a C string of such characters needs them."""
+        if (symbol := self.fixed(target)) is None:
+            return b""
+        use = symbol.operand("initializer")
+        term = llvm.read(use.value.name) if use else symbol.attribute("value")
+        term = term.value if isinstance(term, Typed) else term
+        if isinstance(term, String):
+            return term.value[offset : offset + most]
+        numbers = (self.at(target, at, unit) for at in range(offset, offset + most, unit))
+        if isinstance(term, Opaque) and term.name == "dense" and len(term.parameters) == 1:
+            layout = self._values.layout.of_attribute(symbol, "global_type")
+            fits = layout and layout.element and layout.element.size == unit and not offset % unit
+            row = term.parameters[0].listed[offset // unit :] if fits else ()
+            numbers = (one.integer for one in row[: most // unit])
+        data = bytearray()
+        for number in numbers:
+            if not isinstance(number, int):
+                break
+            data += (number % (1 << 8 * unit)).to_bytes(unit, "little")
+            if not number:
+                break
+        return bytes(data)
 
     def _written(self, term: Term, layout: TypeLayout, offset: int, size: int) -> Initial | None:
         while 0 <= offset <= layout.size - size:

@@ -66,6 +66,16 @@ class MemoryModel:
     indices: Operand | None = key(None, "The operands that index the buffer that it accesses.")
     length: Operand | None = key(None, "The operand or attribute with the bytes that it accesses.")
     string: Operand | None = key(None, "It accesses as many bytes as this C string takes up.")
+    text: Literal["measures", "duplicates", "pads", "appends", "formats"] | None = key(
+        None,
+        "What it does with its `string`, other than reading or copying it: as `strlen`, `strdup`, "
+        "`strncpy`, `strcat` or `sprintf` does.",
+    )
+    limit: Operand | None = key(
+        None, "The operand with the most characters that it takes of its `string`, or prints."
+    )
+    wide: bool = key(False, "Its `string`, `limit`, `length` and `fills` are in `wchar_t`s.")
+    fills: Operand | None = key(None, "The operand with the byte that it writes all over.")
     whole: bool = key(False, "It accesses every element of its buffers.")
     partial: bool = key(False, "It may leave out part of what the other keys describe, or all.")
     mask: tuple[Operand, ...] = key(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from irls.analysis.body import Body
@@ -22,6 +22,7 @@ from irls.analysis.scalar.parts import dimension_size
 from irls.ir.attributes import Variable
 from irls.ir.graph import Value
 from irls.rules.memory.reporting import by_callee, is_told_apart, quoted
+from irls.rules.memory.string_lengths import by_lengths, may_be_measured, size_by_lengths
 from irls.text.cancellation import checkpoint
 
 _ONE_ELEMENT = Extent(Linear(1))
@@ -54,6 +55,16 @@ def overruns(body: Body) -> dict[Access, Overrun]:
             overrun = _outside_objects(memory, access)
         if overrun is not None and not _is_excused(memory, access):
             found[access] = overrun
+    if memory.strings.calls:
+        reported = {access.op for access in found}
+        for access, part in by_lengths(memory, reported):
+            overrun = None if access in found else _outside_objects(memory, part, size_by_lengths)
+            if (
+                overrun
+                and overrun.certain
+                and not (may_be_measured(memory, part) or _is_excused(memory, part))
+            ):
+                found[access] = overrun
     return found
 
 
@@ -150,15 +161,21 @@ def _subscripts(
                 yield found.constant, one
 
 
-def _outside_objects(memory: Memory, access: Access) -> Overrun | None:
+def _stated_size(memory: Memory, target: Value) -> Linear | None:
+    return memory.allocations.size(target)
+
+
+def _outside_objects(
+    memory: Memory,
+    access: Access,
+    size_of: Callable[[Memory, Value], Linear | None] = _stated_size,
+) -> Overrun | None:
     targets = memory.aliasing.targets(access)
     if targets.vague or not memory.values.budget.affords(len(targets.objects), steps_each=5):
         return None
     found = {}
     for target in targets.objects:
-        if (size := memory.allocations.size(target)) and (
-            one := _outside(memory, access, target, size)
-        ):
+        if (size := size_of(memory, target)) and (one := _outside(memory, access, target, size)):
             found[target] = one
     if not found:
         return None
@@ -197,14 +214,13 @@ def _outside(
             base, offset, extent, bounds = START, first, swept, swept.bounds
     if bounds is None or size.terms:
         # Unknowns can cancel, as in `a[n]` after `malloc(n)`.
-        excess = offset.plus(Linear(bounds[1]) if bounds else extent.size).minus(size).known
-        if (
-            access.address.base is target
-            and excess is not None
-            and excess > 0
-            and not extent.repeats
-        ):
-            return True, f"up to {spell_bytes(excess)} past its end"
+        beyond = offset.plus(Linear(bounds[1]) if bounds else extent.size).minus(size)
+        excess = memory.strings.at_least(beyond) if beyond.constant > 0 else None
+        if access.address.base is target and excess is not None and not extent.repeats:
+            return (
+                True,
+                f"{'at least' if beyond.terms else 'up to'} {spell_bytes(excess)} past its end",
+            )
     if bounds is None or bounds[0] == bounds[1]:
         return None
     limit = None if size.terms else size.constant - bounds[1]

@@ -33,6 +33,10 @@ of allocators. An index must also lie within its own dimension of a memref. A lo
 bounds are known and the access runs in every iteration, and so does an access in a callee. It is
 information if only some of the pointer's objects or offsets are affected.
 
+An index with a remainder, a quotient, a mask or a select is computed for single iterations, and the
+warning names one. The string functions of C, wide ones too, count as far as the lengths of their
+strings are known, or were measured: `strcpy(malloc(strlen(s)), s)` is one byte too long.
+
 Making a pointer one past the end, or further, is fine as long as nothing is accessed there.
 """,
     examples=(
