@@ -72,7 +72,7 @@ def compare(text, language, truth):
     for name, changed in truth:
         expected[name].append(changed)
     unknown, wrong = [], []
-    for run, changed in verdicts(timeline).items():
+    for run, changed in verdicts(timeline).changed.items():
         is_right = expected[run.name].popleft() == changed
         if changed is None:
             unknown.append(run.name)

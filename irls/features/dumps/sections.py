@@ -6,8 +6,9 @@ from irls.syntax.sections import Dump
 from irls.text.cancellation import checkpoint
 from irls.workspace.dumps import dump_of
 from irls.workspace.snapshot import Snapshot
-from irls.workspace.timeline.timeline import timeline_of
-from irls.workspace.timeline.verdicts import verdicts
+from irls.workspace.timeline.passes import Pass
+from irls.workspace.timeline.timeline import Timeline, timeline_of
+from irls.workspace.timeline.verdicts import machine_code, verdicts
 
 _UNTITLED = {"input": "Input", "output": "Output", "log": "Log"}
 
@@ -33,6 +34,17 @@ def dump_title(dump: Dump, with_subject: bool = True) -> str:
     return f"{when} {dump.pass_name}{subject}"
 
 
+def subject_of(timeline: Timeline, run: Pass) -> str:
+    """What a pass ran on. Empty if neither its header nor a lone function tells."""
+    snapshot, section = timeline.snapshot, run.section
+    if run.dump.subject:
+        return run.dump.subject
+    if snapshot.outline.form(section) == "machine":
+        return machine_code(snapshot.outline, section)[0]
+    names = timeline.names_in(section)
+    return names[0] if len(names) == 1 and not _has_code(snapshot, section) else ""
+
+
 def changed_nothing(snapshot: Snapshot, section: int) -> bool:
     """Also false if the file does not show the IR on both sides of the pass."""
     checkpoint()
@@ -40,7 +52,7 @@ def changed_nothing(snapshot: Snapshot, section: int) -> bool:
         return False
     timeline = timeline_of(snapshot)
     run = timeline.pass_at(section)
-    return run is not None and verdicts(timeline)[run] is False
+    return run is not None and verdicts(timeline).changed[run] is False
 
 
 def _has_code(snapshot: Snapshot, section: int) -> bool:

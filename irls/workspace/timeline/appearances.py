@@ -48,7 +48,7 @@ class Appearances:
             if dump is None:
                 continue
             # The legacy pass manager does not say whose loop it is, nor does `invalidated`.
-            function = self._named_by(dump) or function
+            function = self.named_by(dump) or function
             if dump.when == "log" or outline.form(number) == "diff":
                 if number in passes and not dump.unchanged:
                     is_wide = dump.subject == _MODULE or dump.is_on_component
@@ -94,7 +94,7 @@ class Appearances:
         loop = run.dump.loop_function if run.dump.outcome == "invalidated" else None
         return loop is None or symbol_of(loop) == name
 
-    def _named_by(self, dump: Dump) -> str | None:
+    def named_by(self, dump: Dump) -> str | None:
         if loop := dump.loop_function:
             return symbol_of(loop)
         is_function = dump.subject and not dump.subject.startswith(("(", "@", "loop ", _MODULE))

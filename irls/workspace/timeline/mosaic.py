@@ -6,12 +6,12 @@ the function was last printed whole, and a new one gets a number that none has h
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from irls.syntax.unit import Unit
-from irls.workspace.timeline.blocks import Block, Name, count_numbered_arguments, read_blocks
+from irls.workspace.timeline.blocks import Block, Line, Name, count_numbered_arguments, read_blocks
 from irls.workspace.timeline.likeness import Likeness
 from irls.workspace.timeline.pairing import pair_blocks, pair_lines, pair_numbers
 
@@ -38,6 +38,8 @@ class Mosaic:
     """To the mosaic that it was made from."""
     fits: bool = True
     """False if the latest dump shows that its pass changed blocks outside it too."""
+    has_drifted: bool = False
+    """Whether any has, so that counting its values no longer gives the numbers that LLVM does."""
 
     @classmethod
     def of(cls, whole: Unit, start: int, attributes: str) -> Mosaic | None:
@@ -58,34 +60,12 @@ class Mosaic:
         gone = self._gone(printed, pairs, is_same_loop)
         lines = pair_lines(printed, pairs, gone)
 
-        kept = {new.label: old.label for new, old in pairs.items()}
-        for new_line, old_line in lines:
-            if new_line.defines and old_line.defines:
-                kept.setdefault(new_line.names[0], old_line.names[0])
         fresh = count(self.unused)
-        own: dict[int, int] = {}
-        for number in chain.from_iterable(block.numbered for block in printed):
-            was = kept.get(number)
-            own[number] = was if isinstance(was, int) else next(fresh)
-
+        own = _own_numbers(printed, pairs, lines, fresh)
         arranged = _arranged(self.blocks, printed, pairs, gone)
-        shown = set(printed)
-        order = [*[-1] * self.arguments]
-        for block in arranged:
-            order += map(own.__getitem__, block.numbered) if block in shown else block.numbered
-        in_order = dict(enumerate(order))
+        in_order = self._in_order(arranged, set(printed), own)
+        own |= self._outer_numbers(printed, pairs, pair_numbers(lines, own), own, in_order, fresh)
         numbers_fit = all(in_order.get(number) == ours for number, ours in own.items())
-        guesses = pair_numbers(lines, own)
-        taken = set(own.values())
-        for number in sorted(_numbers_in(printed) - own.keys()):
-            # A number after the loop's own may be off, although those fit.
-            options = (guesses.get(number), in_order.get(number))
-            if numbers_fit and options[0] != options[1] and number < max(own, default=0):
-                options = options[::-1]
-            free = (one for one in options if one is not None and one not in taken)
-            own[number] = next(chain(free, fresh))
-            taken.add(own[number])
-            numbers_fit = numbers_fit and own[number] == in_order.get(number)
 
         renamed = {block: block.renamed(own) for block in printed}
         blocks = [renamed.get(block, block) for block in arranged]
@@ -93,7 +73,9 @@ class Mosaic:
         is_reshaped = bool(gone) or len(pairs) < len(printed)
         likeness = Likeness.DIFFERENT if is_reshaped else _likeness(changes)
         fits = likeness is Likeness.SAME or (
-            not is_reshaped and numbers_fit and self._is_closed(blocks, changes)
+            not is_reshaped
+            and (numbers_fit or self.has_drifted)
+            and self._is_closed(blocks, changes)
         )
         return replace(
             self,
@@ -103,6 +85,7 @@ class Mosaic:
             numbers={ours: number for number, ours in own.items()},
             likeness=likeness,
             fits=fits,
+            has_drifted=self.has_drifted or not fits or not numbers_fit,
         )
 
     def render(self) -> tuple[list[str], list[int]]:
@@ -123,6 +106,47 @@ class Mosaic:
             lines += (line.text(numbers) for line in block.lines)
             sources += range(block.start, block.start + len(block.lines))
         return [*lines, "}"], [*sources, self.start + len(self.whole.lines) - 1]
+
+    def _in_order(
+        self, arranged: Sequence[Block], printed: Collection[Block], own: Mapping[int, int]
+    ) -> dict[int, int]:
+        """What each number stands for, if nothing has changed outside the printed blocks."""
+        order: list[int] = []
+        for block in arranged:
+            order += map(own.__getitem__, block.numbered) if block in printed else block.numbered
+        return dict(enumerate(order, self.arguments))
+
+    def _outer_numbers(
+        self,
+        printed: Sequence[Block],
+        pairs: Mapping[Block, Block],
+        by_use: Mapping[int, int],
+        own: Mapping[int, int],
+        in_order: Mapping[int, int],
+        fresh: Iterator[int],
+    ) -> dict[int, int]:
+        """For what the loop mentions and does not define: by counting while that holds, else by
+        what its users had. A new block leads to one that the loop's last dump had."""
+        counts = not self.has_drifted and all(in_order.get(n) == ours for n, ours in own.items())
+        labels = {block.label for block in self.blocks}
+        targets = {name for block in printed for name in block.successors}
+        former = [block.label for block in self.loop if not block.is_in_loop][::-1]
+        former += (name for old in pairs.values() for name in old.successors)
+        found, taken = {}, set(own.values())
+        numbers = sorted(_numbers_in(printed) - own.keys(), key=lambda n: (n not in by_use, n))
+        for number in numbers:
+            # Past the loop, a change that it does not show may have moved the numbers.
+            is_counted = counts and number < max(own, default=0)
+            options: list[Name | None] = [in_order.get(number) if is_counted else None]
+            options.append(by_use.get(number))
+            if number in targets:
+                options += (name for name in former if name in labels)
+            elif counts and in_order.get(number) not in labels:
+                options.append(in_order.get(number))
+            free = (one for one in options if isinstance(one, int) and one not in taken)
+            found[number] = next(chain(free, fresh))
+            taken.add(found[number])
+        return found
 
     def _gone(
         self, printed: Sequence[Block], pairs: Mapping[Block, Block], is_same_loop: bool
@@ -158,6 +182,21 @@ class Mosaic:
         for block in blocks if added else ():
             added.difference_update(block.defined)
         return not added or all(any(name in one.mentioned for one in self.blocks) for name in added)
+
+
+def _own_numbers(
+    printed: Sequence[Block],
+    pairs: Mapping[Block, Block],
+    lines: Sequence[tuple[Line, Line]],
+    fresh: Iterator[int],
+) -> dict[int, int]:
+    """From the numbers that a loop's dump defines to those of the mosaic."""
+    kept = {new.label: old.label for new, old in pairs.items()}
+    for new_line, old_line in lines:
+        if new_line.defines and old_line.defines:
+            kept.setdefault(new_line.names[0], old_line.names[0])
+    numbers = chain.from_iterable(block.numbered for block in printed)
+    return {one: was if isinstance(was := kept.get(one), int) else next(fresh) for one in numbers}
 
 
 def _numbers_in(blocks: Iterable[Block]) -> set[int]:

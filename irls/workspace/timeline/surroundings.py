@@ -2,89 +2,141 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple
 
 from irls.syntax.language import Language
-from irls.syntax.layout import Layout, outliner_of
+from irls.syntax.layout import Frame, outliner_of
 from irls.syntax.masking import ALIAS, STRING, SYMBOL
 from irls.syntax.tokens import LOCAL, WORD
-from irls.workspace.timeline.likeness import renumbered
+from irls.workspace.snapshot import Snapshot
+from irls.workspace.timeline.likeness import Aliases, renumbered
 from irls.workspace.timeline.timeline import Timeline
 
-_FUNCTION = "\x17"
+FUNCTION = "\x17"
+"""Starts a line that stands for the function whose name follows."""
 
 
-class Surroundings(Protocol):
-    def shows(self, section: int) -> bool:
-        """Whether the dump has more than functions."""
-
-    def changed(self, section: int) -> bool | None:
-        """Takes in the next dump that `shows` any. What passes over one function added since the
-        last, such as a declaration, does not count."""
+class Change(NamedTuple):
+    changed: bool | None
+    before: Sequence[str] | None = None
+    """None if no earlier dump has them. Both are left empty if they are the same."""
+    after: Sequence[str] = ()
 
 
-class LlvmSurroundings:
+_NO_CHANGE = Change(False, ())
+
+
+def surrounding_lines(snapshot: Snapshot, section: int) -> list[str]:
+    """One for each statement and function, without what depends on how much was printed."""
+    frame = snapshot.outline.layout(section).frame
+    if snapshot.language is Language.LLVM:
+        return [*_llvm_entries(frame).values(), *(FUNCTION + name for name in frame.names)]
+    aliases, functions = Aliases(frame.skeleton), defaultdict(list)
+    for number, name in zip(frame.insertion_lines, frame.names, strict=True):
+        functions[number].append(FUNCTION + name)
+    lines: list[str] = []
+    for number, line in enumerate((*frame.skeleton.lines, "")):
+        lines += functions.pop(number, ())
+        code = line.strip()
+        if code.startswith("{-#"):
+            break
+        if code and code[0] not in "#!/":
+            lines.append(aliases.plain(code).rstrip())
+    return lines
+
+
+def _llvm_entries(frame: Frame) -> dict[str, str]:
+    """Globals, declarations and named metadata. Types and comdats come and go with their uses."""
+    entry, lexer = outliner_of(Language.LLVM).entry, Language.LLVM.lexer
+    lines = {}
+    for line in frame.skeleton.lines:
+        is_node = line[:1] == "!" and line[1:2].isdecimal()
+        if not is_node and (match := entry.match(line)) and match.lastindex:
+            lines[match[match.lastindex]] = line.strip()
+
+    def written_out(name: str) -> str:
+        if name[0] == "#":
+            return lines.get(name, "").partition("=")[2].strip("{ }")
+        return "!_" if name[0] == "!" else name
+
+    return {
+        name: lexer.replace(line, written_out, ALIAS)
+        for name, line in lines.items()
+        if name[0] not in "#%$" and not (name[0] == "!" and name[1:].isdecimal())
+    }
+
+
+class Surroundings(ABC):
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self._layout = timeline.snapshot.outline.layout
         self._last: int | None = None
 
+    @abstractmethod
+    def shows(self, section: int) -> bool:
+        """Whether the dump has more than functions."""
+
+    def take(self, section: int) -> Change:
+        """For the next dump that `shows` any. What passes over one function have added since the
+        last, such as a declaration, is no change."""
+        last, self._last = self._last, section
+        is_same = self._timeline.comparer.same_skeleton
+        if (
+            last is not None
+            and self._names(last) == self._names(section)
+            and is_same(last, section)
+        ):
+            return _NO_CHANGE
+        in_a_row = self._timeline.appearances.dump_before[section] == last
+        return self._compare(last, section, in_a_row)
+
+    @abstractmethod
+    def _compare(self, last: int | None, section: int, in_a_row: bool) -> Change: ...
+
+    def _names(self, section: int) -> list[str]:
+        return self._layout(section).frame.names
+
+    def _lines(self, section: int) -> list[str]:
+        return surrounding_lines(self._timeline.snapshot, section)
+
+
+class LlvmSurroundings(Surroundings):
     def shows(self, section: int) -> bool:
         lines = self._layout(section).frame.skeleton.lines
         return any(line and not line.lstrip().startswith(";") for line in lines)
 
-    def changed(self, section: int) -> bool | None:
-        last, self._last = self._last, section
+    def _compare(self, last: int | None, section: int, in_a_row: bool) -> Change:
         if last is None:
-            return None
-        old_names, new_names = (self._layout(one).frame.names for one in (last, section))
-        if old_names == new_names and self._timeline.comparer.same_skeleton(last, section):
-            return False
-        if self._timeline.appearances.dump_before[section] == last:
-            return True
-        old, new = self._entries(last), self._entries(section)
-        if old.keys() - new.keys() - set(new_names):
+            return Change(None)
+        changed = True if in_a_row else self._changed_by_module_pass(last, section)
+        if changed is False:
+            return _NO_CHANGE
+        return Change(changed, self._lines(last), self._lines(section))
+
+    def _changed_by_module_pass(self, last: int, section: int) -> bool | None:
+        old, new = (_llvm_entries(self._layout(one).frame) for one in (last, section))
+        if old.keys() - new.keys() - set(self._names(section)):
             return True
         changed = {name for name in new if old.get(name) != new[name]}
-        if any(name[0] == "!" for name in changed):
+        if any(name[0] != "@" for name in changed):
             return True
         # The inliner drops the functions that it leaves unused, with no dump to say so.
-        if changed & old.keys() or set(old_names) != set(new_names):
+        if changed & old.keys() or set(self._names(last)) != set(self._names(section)):
             return None
         added = {name for name in changed if not new[name].startswith("declare")}
         for function in self._layout(section).functions if added else ():
             added.difference_update(function.global_names)
         return None if added else False
 
-    def _entries(self, section: int) -> dict[str, str]:
-        """Globals, declarations and named metadata. Types and comdats come and go with uses."""
-        entry, lexer = outliner_of(Language.LLVM).entry, Language.LLVM.lexer
-        lines = {}
-        for line in self._layout(section).frame.skeleton.lines:
-            if not line[1:2].isdecimal() or line[0] != "!":
-                match = entry.match(line)
-                if match and match.lastindex:
-                    lines[match[match.lastindex]] = line.strip()
 
-        def written_out(name: str) -> str:
-            return lines.get(name, "").partition("=")[2] if name[0] == "#" else name[0]
-
-        return {
-            name: lexer.replace(line, written_out, ALIAS)
-            for name, line in lines.items()
-            if name[0] == "@" or (name[0] == "!" and not name[1:].isdecimal())
-        }
-
-
-class MlirSurroundings:
+class MlirSurroundings(Surroundings):
     """A dump may be of any nested operation, so this keeps the lines of all that it has seen."""
 
     def __init__(self, timeline: Timeline) -> None:
-        self._timeline = timeline
-        self._layout = timeline.snapshot.outline.layout
-        self._last: int | None = None
+        super().__init__(timeline)
         self._known = _Operations([])
 
     def shows(self, section: int) -> bool:
@@ -93,46 +145,21 @@ class MlirSurroundings:
         code = (line.strip() for line in above if line.lstrip()[:1] not in "#!/")
         return any(line.endswith("{") or not frame.names for line in code)
 
-    def changed(self, section: int) -> bool | None:
-        last, self._last = self._last, section
-        layout = self._layout(section)
-        is_repeated = last is not None and self._layout(last).frame.names == layout.frame.names
-        if (
-            last is not None
-            and is_repeated
-            and self._timeline.comparer.same_skeleton(last, section)
-        ):
-            return False
-        new = _Operations(self._lines(section, layout))
+    def _compare(self, last: int | None, section: int, in_a_row: bool) -> Change:
+        new = _Operations(self._lines(section))
         known, old = self._known, self._known.earlier(new)
         if old is None:
             self._known = _Operations([*new.lines, *known.apart_from(new)])
-            return None
+            return Change(None)
         before = known.lines[old.start : old.stop]
         if _alike(before, new.lines):
-            return False
+            return _NO_CHANGE
         self._known = _Operations([*known.lines[: old.start], *new.lines, *known.lines[old.stop :]])
-        if _alike(before, new.lines, by_shape=True):
-            return None
         # A pass over one function should add nothing beside it, but some do.
-        in_a_row = self._timeline.appearances.dump_before[section] == last
-        return True if in_a_row or not set(before) < set(new.lines) else None
-
-    def _lines(self, section: int, layout: Layout) -> list[str]:
-        """Each function is one line. Resources are left out."""
-        frame, aliases = layout.frame, self._timeline.comparer.aliases(section)
-        functions = defaultdict(list)
-        for number, name in zip(frame.insertion_lines, frame.names, strict=True):
-            functions[number].append(_FUNCTION + name)
-        lines: list[str] = []
-        for number, line in enumerate((*frame.skeleton.lines, "")):
-            lines += functions.get(number, ())
-            code = line.strip()
-            if code.startswith("{-#"):
-                break
-            if code and code[0] not in "#!/":
-                lines.append(aliases.plain(code).rstrip())
-        return lines
+        is_unclear = not in_a_row and set(before) < set(new.lines)
+        # In generic form, a value's number depends on what else is printed.
+        is_unclear = is_unclear or _alike(before, new.lines, by_shape=True)
+        return Change(None if is_unclear else True, before, new.lines)
 
 
 def _alike(old: Sequence[str], new: Sequence[str], by_shape: bool = False) -> bool:
@@ -159,7 +186,7 @@ class _Operations:
                 starts.append(number)
             if not opens:
                 whole = range(starts.pop(), number + 1)
-                if lines[whole.start][:1] not in f"%^{_FUNCTION}":
+                if lines[whole.start][:1] not in f"%^{FUNCTION}":
                     self.ranges[_key(lines[whole.start])].append(whole)
                 if not starts:
                     self.roots.append(whole)

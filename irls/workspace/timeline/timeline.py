@@ -93,7 +93,11 @@ class Timeline:
                     track.ran_unseen(run)
             shown = [Version(name, self.snapshot, section, one) for one in indices if one >= 0]
             is_certain = len(tracks) >= namesakes
-            for version, track in zip(shown, self._assign(shown, tracks, evidence), strict=True):
+            chosen = _continued(tracks, run) if len(shown) == 1 else []
+            is_certain = is_certain or bool(chosen)
+            for version, track in zip(
+                shown, chosen or self._assign(shown, tracks, evidence), strict=True
+            ):
                 self._add(version, track, run, is_certain)
             versions += shown
         for track in tracks:
@@ -159,6 +163,12 @@ class Timeline:
             )
 
         return min(waiting, key=distance, default=tracks[0])
+
+
+def _continued(tracks: list[Track], run: Pass | None) -> list[Track]:
+    """The one whose last dump is from before this very pass."""
+    found = [one for one in tracks if run and one.last and one.last.section == run.first_section]
+    return found if len(found) == 1 else []
 
 
 def timeline_of(snapshot: Snapshot) -> Timeline:

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from irls.syntax.language import Language
 from irls.syntax.outline import Outline
 from irls.text.cancellation import checkpoint
+from irls.workspace.timeline.appearances import symbol_of
 from irls.workspace.timeline.evidence import Evidence
 from irls.workspace.timeline.passes import Pass
-from irls.workspace.timeline.surroundings import LlvmSurroundings, MlirSurroundings, Surroundings
+from irls.workspace.timeline.surroundings import (
+    Change,
+    LlvmSurroundings,
+    MlirSurroundings,
+    Surroundings,
+)
 from irls.workspace.timeline.timeline import Timeline
-
-Verdicts = dict[Pass, bool | None]
 
 _MACHINE_FUNCTION = "# Machine code for function "
 # Old releases spell every header tersely, but do not change the IR so many times running.
@@ -22,11 +29,27 @@ _CHANGES_IN_A_ROW = 5
 # Upstream's passes that run others, whose dumps come before their own.
 _NESTING = ("Inliner", "InlinerPass", "CompositeFixedPointPass")
 
+
+class MachineChange(NamedTuple):
+    """The sections that have a function's machine IR on both sides of a pass."""
+
+    before: int | None
+    after: int
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    changed: Mapping[Pass, bool | None]
+    """For every pass. None where the dump cannot tell."""
+    surroundings: Mapping[Pass, Change]
+    """For the passes that ran on more than functions."""
+    machine_code: Mapping[Pass, MachineChange]
+
+
 _verdicts: WeakKeyDictionary[Timeline, Verdicts] = WeakKeyDictionary()
 
 
 def verdicts(timeline: Timeline) -> Verdicts:
-    """For every pass. None where the dump cannot tell."""
     if timeline not in _verdicts:
         _verdicts[timeline] = _judge(timeline)
     return _verdicts[timeline]
@@ -36,8 +59,8 @@ def _judge(timeline: Timeline) -> Verdicts:
     evidence = Evidence()
     for name in timeline.appearances.names:
         evidence.add(timeline.evidence(name))
-    _add_surroundings(timeline, evidence)
-    _add_machine_code(timeline, evidence)
+    surroundings = _add_surroundings(timeline, evidence)
+    machine = _add_machine_code(timeline, evidence)
     found = {run: evidence.changed.get(run) for run in timeline.passes}
     if timeline.snapshot.language is Language.MLIR:
         _allow_for_nesting(timeline, found)
@@ -47,7 +70,7 @@ def _judge(timeline: Timeline) -> Verdicts:
             found[run] = not run.dump.unchanged
         elif prints_changes_only and run.dump.is_terse and run.dump.when == "after":
             found[run] = True
-    return found
+    return Verdicts(found, surroundings, machine)
 
 
 def _prints_changes_only(timeline: Timeline) -> bool:
@@ -71,7 +94,8 @@ def _suspects(timeline: Timeline, section: int, running: list[Pass]) -> list[Pas
     return ended
 
 
-def _add_surroundings(timeline: Timeline, evidence: Evidence) -> None:
+def _add_surroundings(timeline: Timeline, evidence: Evidence) -> dict[Pass, Change]:
+    changes: dict[Pass, Change] = {}
     is_llvm = timeline.snapshot.language is Language.LLVM
     start = LlvmSurroundings if is_llvm else MlirSurroundings
     surroundings: Surroundings = start(timeline)
@@ -82,36 +106,46 @@ def _add_surroundings(timeline: Timeline, evidence: Evidence) -> None:
             evidence.settle(running, None)
             surroundings, running = start(timeline), []
         if section in appearances.dump_before and surroundings.shows(section):
-            evidence.settle(_suspects(timeline, section, running), surroundings.changed(section))
+            suspects, change = _suspects(timeline, section, running), surroundings.take(section)
+            evidence.settle(suspects, change.changed)
+            changes |= dict.fromkeys(suspects, change)
     evidence.settle(running, None)
+    return changes
+
+
+def _add_machine_code(timeline: Timeline, evidence: Evidence) -> dict[Pass, MachineChange]:
+    outline = timeline.snapshot.outline
+    last: dict[str, int] = {}
+    running: dict[str, list[Pass]] = defaultdict(list)
+    changes: dict[Pass, MachineChange] = {}
+    for section in range(len(outline.sections)):
+        if outline.form(section) != "machine":
+            continue
+        checkpoint()
+        name, lines = machine_code(outline, section)
+        earlier, last[name] = last.get(name), section
+        if earlier is None:
+            # Instruction selection makes the first of it from the IR.
+            changed: bool | None = bool(timeline.appearances.of(name)) or None
+        else:
+            changed = machine_code(outline, earlier)[1] != lines
+        suspects = _suspects(timeline, section, running[name])
+        evidence.settle(suspects, changed)
+        changes |= dict.fromkeys(suspects, MachineChange(earlier, section))
+    for suspects in running.values():
+        evidence.settle(suspects, None)
+    return changes
 
 
 def machine_code(outline: Outline, section: int) -> tuple[str, list[str]]:
-    """The name of the function that a dump of machine IR is of, and its lines."""
+    """The function that a dump of machine IR is of, and its lines."""
     lines = outline.text.lines(outline.starts[section] + 1, outline.stop(section))
     code = (line.rstrip() for line in lines if line.strip())
     lines = list(takewhile(lambda line: not line.lstrip().startswith("# End machine"), code))
-    return lines[0].strip().removeprefix(_MACHINE_FUNCTION).rpartition(":")[0], lines
+    return symbol_of(lines[0].strip().removeprefix(_MACHINE_FUNCTION).rpartition(":")[0]), lines
 
 
-def _add_machine_code(timeline: Timeline, evidence: Evidence) -> None:
-    outline = timeline.snapshot.outline
-    last: dict[str, list[str]] = {}
-    running: dict[str, list[Pass]] = defaultdict(list)
-    for section in range(len(outline.sections)):
-        if outline.form(section) == "machine":
-            checkpoint()
-            name, lines = machine_code(outline, section)
-            # Instruction selection makes the first of it from the IR.
-            is_selected = name not in last and bool(timeline.appearances.of(f"@{name}"))
-            changed = last[name] != lines if name in last else is_selected or None
-            evidence.settle(_suspects(timeline, section, running[name]), changed)
-            last[name] = lines
-    for suspects in running.values():
-        evidence.settle(suspects, None)
-
-
-def _allow_for_nesting(timeline: Timeline, found: Verdicts) -> None:
+def _allow_for_nesting(timeline: Timeline, found: dict[Pass, bool | None]) -> None:
     """A pass that runs others has done some of what their dumps show, and answers for the rest."""
     for outer in timeline.passes:
         if outer.name not in _NESTING or outer.dump.when != "after":
@@ -123,7 +157,7 @@ def _allow_for_nesting(timeline: Timeline, found: Verdicts) -> None:
             found[outer] = True
 
 
-def _share_with_inner(timeline: Timeline, outer: Pass, found: Verdicts) -> None:
+def _share_with_inner(timeline: Timeline, outer: Pass, found: dict[Pass, bool | None]) -> None:
     """Without dumps before the passes, nothing says where the outer one began."""
     for index in range(outer.index - 2, -1, -1):
         inner = timeline.passes[index]

@@ -10,6 +10,7 @@ from irls.cli.sources import add_language_argument
 # Each is a module here, with `add_arguments` and `run`.
 _ACTIONS = {
     "list": "list the passes, and whether each changed anything",
+    "diff": "show what one pass changed, or how two functions or files differ",
     "history": "tell which passes created, changed, moved, replaced or deleted an operation",
 }
 
