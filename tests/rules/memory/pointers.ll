@@ -233,7 +233,7 @@ define void @layout() {
   store i8 0, ptr %last
   %end = getelementptr %pair, ptr %s, i64 1
   call void @opaque(ptr %end)
-  store i16 0, ptr %last ; warning out-of-bounds
+  store i16 0, ptr %last, align 1 ; warning out-of-bounds
   ret void
 }
 
@@ -288,7 +288,7 @@ define i32 @scoped(ptr %p) {
   %a = load i32, ptr %p, !alias.scope !0
   %b = load i32, ptr %p, !noalias !0
   %q = getelementptr i8, ptr %p, i64 2
-  store i32 %a, ptr %q, !noalias !0 ; warning alias-scope-violation
+  store i32 %a, ptr %q, align 2, !noalias !0 ; warning alias-scope-violation
   ret i32 %b
 }
 

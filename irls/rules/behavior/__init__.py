@@ -1,0 +1,1 @@
+"""Rules about what IR promises, and about undefined behaviour other than of memory."""
