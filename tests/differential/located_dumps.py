@@ -16,6 +16,7 @@ from pathlib import Path
 
 from irls.features.dumps.matching.matcher import match
 from irls.features.dumps.matching.nodes import Kind, Listing
+from irls.features.dumps.matching.replacements import Replacements
 from irls.syntax.language import Language
 from irls.workspace.snapshot import Snapshot
 from tests.differential import linalg_programs
@@ -134,6 +135,7 @@ def _judge_function(before, after, shown):
     pairing, count = match(old, new), Counter()
     had = Counter(zip(old_places, (node.name for node in old), strict=True))
     has = set(zip(new_places, (node.name for node in new), strict=True))
+    replacements, places = Replacements(pairing), set(new_places)
     for index, (node, place) in enumerate(zip(old, old_places, strict=True)):
         if place is None or had[place, node.name] > 1:
             continue
@@ -142,6 +144,15 @@ def _judge_function(before, after, shown):
         is_wrong = found not in (None, place)
         count.update(survived=survives, matched=survives and found == place, wrong=is_wrong)
         count.update(guessed=is_wrong and index in pairing.guesses)
+        if place in places and not survives:
+            link = replacements.of(index) if partner < 0 else None
+            heir = link.target if link and isinstance(link.target, int) else partner
+            is_right = heir >= 0 and new_places[heir] == place
+            count.update(rewritten=1, followed=is_right, lost=heir < 0)
+            is_guess = link.is_guess if link else index in pairing.guesses
+            count.update(misled=heir >= 0 and not is_right and not is_guess)
+            if shown and not is_right:
+                print(f"{shown}: {node.name} became {new[heir].name if heir >= 0 else 'nothing'}")
         if shown and (is_wrong or (survives and found != place)):
             taken = new[partner].statement.text if partner >= 0 else "nothing"
             print(f"{shown}: {node.statement.text[:90]} -> {taken[:90]} {survives=}")
@@ -193,7 +204,14 @@ def main():
     for name, count in sorted(counts.items()):
         if count["wrong"] or count["matched"] < count["survived"]:
             print(f"{name}: {summary(count)}")
-    print(f"All: {summary(sum(counts.values(), Counter()))}")
+    total = sum(counts.values(), Counter())
+    print(f"All: {summary(total)}")
+    rewritten = total["rewritten"] or 1
+    print(
+        f"{total['rewritten']} became other operations: {total['followed'] / rewritten:.1%} were "
+        f"followed to one, {total['lost'] / rewritten:.1%} taken for deleted, and "
+        f"{total['misled'] / rewritten:.1%} followed to another without being marked a guess"
+    )
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import zip_longest
 from textwrap import dedent
 
 from irls.features.dumps.matching.matcher import match
@@ -16,45 +15,6 @@ from irls.syntax.names import canonical
 from irls.syntax.tokens import LOCAL
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import View
-
-
-def is_same(first: View, second: View) -> bool:
-    if _attributes(first) != _attributes(second):
-        return False
-    if first.unit == second.unit:
-        return True
-    for one, other in zip_longest(_code(first), _code(second)):
-        if one is None or other is None:
-            return False
-        if one != other and _plain(first, one) != _plain(second, other):
-            return False
-    return True
-
-
-def _attributes(view: View) -> str:
-    """The dump of one LLVM function has its attributes only in the comment above it."""
-    above = view.snapshot.text.line(view.line(0) - 1) if view.unit.name else ""
-    return above if above.startswith("; Function Attrs:") else ""
-
-
-def _code(view: View) -> Iterator[str]:
-    comment = view.snapshot.language.comment
-    lines = map(str.strip, view.unit.lines)
-    return (line for line in lines if line and not line.startswith(comment))
-
-
-def _plain(view: View, line: str) -> str:
-    """Without what depends on how much was printed with the function: comments, the numbers of
-    metadata, and the names of aliases."""
-
-    def replacement(text: str) -> str:
-        if text[0] not in "#!":
-            return text if text[0] == "$" else ""
-        if text[1].isdecimal():
-            return text[0] + "_"
-        return "#loc" if text.startswith("#loc") else view.module.alias(text) or text
-
-    return view.snapshot.language.lexer.replace(line, replacement, ALIAS, COMMENT).rstrip()
 
 
 def compare(earlier: View, later: View) -> tuple[list[str], list[str]]:
@@ -81,3 +41,17 @@ def _shown(view: View) -> Iterator[str]:
     for line in dedent("\n".join(view.unit.lines)).split("\n"):
         checkpoint()
         yield _plain(view, line)
+
+
+def _plain(view: View, line: str) -> str:
+    """Without what depends on how much was printed with the function: comments, the numbers of
+    metadata, and the names of aliases."""
+
+    def replacement(text: str) -> str:
+        if text[0] not in "#!":
+            return text if text[0] == "$" else ""
+        if text[1].isdecimal():
+            return text[0] + "_"
+        return "#loc" if text.startswith("#loc") else view.module.alias(text) or text
+
+    return view.snapshot.language.lexer.replace(line, replacement, ALIAS, COMMENT).rstrip()

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from irls.features.dumps.matching.heirs import Heirs
 from irls.features.dumps.matching.nodes import Kind, Node
 from irls.features.dumps.matching.pairing import Pairing
-from irls.features.dumps.matching.replacements import Replacements
 from irls.syntax.language import Language
 from irls.syntax.names import without_member
 from irls.text.cancellation import checkpoint
@@ -63,12 +63,12 @@ def earlier_names(pairing: Pairing, language: Language) -> list[dict[str, str]]:
 def _later_names(pairing: Pairing) -> Iterator[tuple[_Named, str]]:
     """Those of each node's partner, or else of a new node that its users now use."""
     old, new = pairing.old.nodes, pairing.new.nodes
-    replacements, inherited = Replacements(pairing), set()
+    links, inherited = Heirs(pairing).links, set()
     for index, heir in enumerate(pairing.old.partners):
         if not index & 255:
             checkpoint()
         if heir < 0:
-            link = replacements.of_value(index)
+            link = links.get(index)
             if link is None or isinstance(link.target, str) or link.target in inherited:
                 continue
             heir = link.target

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import unified_diff
 
+from irls.features.dumps.alignment import unified
 from irls.features.dumps.comparison import compare
 from irls.features.dumps.sections import dump_title
 from irls.text.span import Position, Span
@@ -33,7 +33,7 @@ class Difference:
 
     def unified(self) -> str:
         titles = self.before_title, self.after_title
-        lines = unified_diff(self.before, self.after, *titles, lineterm="")
+        lines = unified(self.before, self.after, titles)
         return "".join(line + "\n" for line in lines)
 
 

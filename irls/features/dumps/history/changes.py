@@ -73,12 +73,21 @@ class Changes:
         return self.between(before, after) if after else None
 
     def whole_before(self, section: int) -> int | None:
-        """The nearest earlier dump of the whole module."""
-        return next(filter(self.is_whole, range(section - 1, -1, -1)), None)
+        """The nearest earlier dump of the whole module, in the same run of the compiler."""
+        restarts = self.timeline.appearances.restarts
+        first = max((one for one in restarts if one <= section), default=0)
+        return next(filter(self.is_whole, range(section - 1, first - 1, -1)), None)
+
+    def whole_until(self, section: int) -> int | None:
+        return section if self.is_whole(section) else self.whole_before(section)
 
     def whole_after(self, section: int) -> int | None:
-        later = range(section + 1, len(self.timeline.snapshot.outline.sections))
-        return next(filter(self.is_whole, later), None)
+        restarts, count = (
+            self.timeline.appearances.restarts,
+            len(self.timeline.snapshot.outline.sections),
+        )
+        stop = min((one for one in restarts if one > section), default=count)
+        return next(filter(self.is_whole, range(section + 1, stop)), None)
 
     def is_whole(self, section: int) -> bool:
         checkpoint()
@@ -87,8 +96,8 @@ class Changes:
         first = next((line for line in lines if line and line[0] not in "#!/"), "")
         return first.startswith(_MODULE_STARTS[outline.language])
 
-    def shown_in(self, section: int, names: Sequence[str] | None = None) -> Iterator[Version]:
-        for name in dict.fromkeys(self.timeline.names_in(section) if names is None else names):
+    def shown_in(self, section: int, names: Sequence[str]) -> Iterator[Version]:
+        for name in dict.fromkeys(names):
             checkpoint()
             yield from (one for one in self.timeline.versions(name) if one.section == section)
 
@@ -97,7 +106,7 @@ class Changes:
         if other_section is None:
             return None
         is_forward = other_section > version.section
-        own = self.whole_before(other_section) if is_forward else version.section
+        own = self.whole_until(version.section) if is_forward else version.section
         if own is None or not self.is_whole(own):
             return None
         names = set(self.timeline.names_in(other_section)) - set(self.timeline.names_in(own))

@@ -14,7 +14,9 @@ from irls.syntax.names import canonical, split_reference
 from irls.text.cancellation import checkpoint
 from irls.workspace.timeline.versions import Version
 
-_SITES_TRIED = 8
+_SITES_TRIED = 64
+_CALLERS_TRIED = 8
+_PAIRS_THAT_TELL = 4
 
 
 class Crossing(NamedTuple):
@@ -70,10 +72,10 @@ class Crossings:
 
     def inlined_into(self, last: Version, node: int) -> Crossing | None:
         """For a node of a function's last version: the copy in a caller."""
-        whole = self._changes.whole_before(last.section + 1)
-        sections = (last.section, whole, self._changes.whole_before(first_of_run(last).section + 1))
+        wholes = map(self._changes.whole_until, (last.section, first_of_run(last).section))
+        sections = (last.section, *wholes)
         for section in dict.fromkeys(one for one in sections if one is not None):
-            for caller in islice(self._callers(section, last.name), _SITES_TRIED):
+            for caller in islice(self._callers(section, last.name), _CALLERS_TRIED):
                 for before, after in _losses(caller, last.name):
                     change = self._changes.between(before, after)
                     if found := self._in_caller(change, last, node, inlining=True):
@@ -90,9 +92,10 @@ class Crossings:
     ) -> tuple[int, bool] | None:
         old_side, new_side = change.pairing.old, change.pairing.new
         calling, holding = (old_side, new_side) if inlining else (new_side, old_side)
+        naming = [n for n in calling.free() if function.name in _last_parts(calling.nodes[n])]
         named = (
             index
-            for index, other in self._named(change, calling.free(), inlining)
+            for index, other in self._named(change, naming, inlining)
             if other.name == function.name and (inlining or other is function)
         )
         if (call := next(named, None)) is None:
@@ -108,9 +111,10 @@ class Crossings:
     def _sites(self, change: Change, gap: int, inlining: bool) -> list[_Site]:
         """Nearest first, the calls that a change removed, or its new uses of new functions."""
         side = change.pairing.old if inlining else change.pairing.new
-        nearest = sorted(side.free(), key=lambda index: abs(side.gaps[index] - gap))
-        sites = (_Site(*one) for one in self._named(change, nearest, inlining))
-        return list(islice(sites, _SITES_TRIED))
+        naming = [index for index in side.free() if side.nodes[index].symbols]
+        naming.sort(key=lambda index: abs(side.gaps[index] - gap))
+        sites = (_Site(*one) for one in self._named(change, naming[:_SITES_TRIED], inlining))
+        return list(sites)
 
     def _named(
         self, change: Change, indices: Iterable[int], inlining: bool
@@ -148,14 +152,26 @@ class Crossings:
             near = [index for index in left if abs(holding.gaps[index] - gap) <= 1]
             pairing = match(body, holding.nodes, inside, near or left)
             pairs = pairing.pairs()
+            work = {
+                n for n in inside if body[n].kind is Kind.OPERATION and not body[n].is_terminator
+            }
+            found = len(work.intersection(inner for inner, _ in pairs))
+            is_partial = 2 * found < len(work)
+            # Otherwise a deleted call would explain whatever else the pass made.
+            if is_partial and found < _PAIRS_THAT_TELL:
+                continue
             left.difference_update(outer for _, outer in pairs)
-            yield site, [(inner, outer, inner in pairing.guesses) for inner, outer in pairs]
+            yield site, [(n, outer, is_partial or n in pairing.guesses) for n, outer in pairs]
 
 
 def _references(node: Node) -> list[str]:
     symbols = node.symbols
     is_nested = len(symbols) > 1 and node.statement and "::" in node.statement.shape
     return ["::".join(symbols), *symbols] if is_nested else symbols
+
+
+def _last_parts(node: Node) -> list[str]:
+    return [canonical(split_reference(one)[-1]) for one in node.symbols]
 
 
 def _mentions(lines: Sequence[str], name: str) -> int:

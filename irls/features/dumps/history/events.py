@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from irls.features.dumps.history.changes import Change, Changes, first_of_run, last_of_run
 from irls.features.dumps.history.crossings import Crossing, Crossings
 from irls.features.dumps.history.places import Cause, header_span, node_at, span_in_file
-from irls.features.dumps.matching.nodes import Node, Operand
+from irls.features.dumps.history.wording import destination, difference, short, text_of
 from irls.syntax.language import Language
 from irls.text.span import Position, Span
 from irls.workspace.snapshot import Snapshot
@@ -17,8 +17,6 @@ from irls.workspace.timeline.timeline import timeline_of
 from irls.workspace.timeline.versions import Version
 
 EventKind = Literal["created", "changed", "moved", "replaced", "deleted"]
-
-_LONGEST_TEXT = 200
 
 
 @dataclass(frozen=True)
@@ -113,10 +111,13 @@ class _Walk:
     def _event(self, kind: EventKind, version: Version, index: int, detail: str = "") -> Event:
         node = self._changes.printed_nodes(version)[index]
         span, cause = span_in_file(version, node), Cause.of(version)
-        return Event(kind, cause, span, version.name, _text(node), detail, self._is_guess)
+        return Event(kind, cause, span, version.name, text_of(node), detail, self._is_guess)
 
     def _gone(self, kind: EventKind, cause: Cause, at: _At, detail: str = "") -> Event:
-        text, span = _text(self._changes.nodes(at.version)[at.node]), header_span(cause.header_line)
+        text, span = (
+            text_of(self._changes.nodes(at.version)[at.node]),
+            header_span(cause.header_line),
+        )
         return Event(kind, cause, span, at.version.name, text, detail, self._is_guess)
 
     def _crossed(self, crossing: Crossing, arrival: _At, detail: str) -> Event:
@@ -129,9 +130,9 @@ class _Walk:
             yield self._replaced(change, old, new)
             return
         if change.edits.is_moved(old):
-            yield self._event("moved", change.after, new, _destination(change, old, new))
+            yield self._event("moved", change.after, new, destination(change, old, new))
         if change.edits.is_changed(old):
-            yield self._event("changed", change.after, new, _difference(change, one, other))
+            yield self._event("changed", change.after, new, difference(change, one, other))
 
     def _replaced(self, change: Change, old: int, new: int) -> Event:
         detail = f"`{change.old[old].title}` by `{change.new[new].title}`"
@@ -152,7 +153,7 @@ class _Forward(_Walk):
         elif link := change.replacements.of(old):
             self._is_guess |= link.is_guess
             if isinstance(link.target, str):
-                detail = f"`{change.old[old].title}` by `{_short(link.target)}`"
+                detail = f"`{change.old[old].title}` by `{short(link.target)}`"
                 yield self._gone("replaced", Cause.of(change.after), at, detail)
                 return
             # One that was there before has a history of its own.
@@ -211,33 +212,3 @@ class _Backward(_Walk):
             yield self._event("created", *first, f"with `{name}`")
         else:
             self._stop(*first)
-
-
-def _destination(change: Change, old: int, new: int) -> str:
-    block = change.new[change.new[new].parent]
-    if change.pairing.old.partners[change.old[old].parent] == change.new[new].parent:
-        return "within its block"
-    if block.parent > 0:
-        return f"into `{change.new[block.parent].title}`"
-    return f"to `{block.title}`" if block.values else "to the function's first block"
-
-
-def _difference(change: Change, one: Node, other: Node) -> str:
-    def title(nodes: list[Node], operand: Operand) -> str:
-        return nodes[operand].title if isinstance(operand, int) else _short(operand)
-
-    if one.type and other.type and one.type != other.type:
-        return f"from `{_short(one.type)}` to `{_short(other.type)}`"
-    if len(operands := change.edits.changed_operands(one, other)) == 1:
-        (mine, theirs), *_ = operands
-        return f"to use `{title(change.new, theirs)}` for `{title(change.old, mine)}`"
-    return ""
-
-
-def _text(node: Node) -> str:
-    is_own = node.statement is not None and node.slot < 0
-    return _short(node.statement.text) if node.statement and is_own else node.title
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from irls.features.dumps.matching.nodes import Kind, Node
 from irls.features.dumps.matching.pairing import Pairing
 from irls.features.dumps.matching.seeds import are_apart
@@ -26,15 +28,20 @@ _SAME_FIRST_USER = 1.0
 _LOST_USERS = -1.0
 _SAME_PARENT = 1.5
 _OTHER_PARENT = -1.0
+_SAME_TERMINATOR = 2.0
 _SAME_GAP = 1.5
 _SAME_PREVIOUS = 1.5
 _SAME_NEXT = 1.0
-_SAME_END = 2.0
+_SAME_END = 1.0
+_SAME_INSIDE = 3.0
+_SIMILAR_INSIDE = 1.5
+_OTHER_OWNER = -4.0
 
 # These bound the work for one pair, so that a value with 10,000 users costs no more than another.
 _OPERANDS_WEIGHED = 8
 _USERS_WEIGHED = 6
 _MANY_USERS = 8
+_INNER_NODES_WEIGHED = 24
 
 
 @memo(4096)
@@ -63,6 +70,8 @@ def weigh(pairing: Pairing, old: int, new: int) -> float:
     if pairing.trusts_locations and one.location and other.location:
         weight += _OTHER_LOCATION if are_apart(one, other) else _SAME_LOCATION
     weight += _operands(pairing, one, other) + _users(pairing, one, other, new)
+    if one.last > old:
+        weight += _inside(pairing, old, new)
     return weight + _position(pairing, old, new)
 
 
@@ -84,7 +93,10 @@ def _operands(pairing: Pairing, one: Node, other: Node) -> float:
             is_common = len(old.nodes[mine].users) > _MANY_USERS
             weight += _COMMON_OPERAND if is_common else _SAME_OPERAND
         elif partner >= 0:
-            weight += _COMMON_OPERAND if partner in theirs else _OTHER_OPERAND
+            # A pass may have put something new between the two.
+            is_wrapped = isinstance(facing, int) and new.partners[facing] < 0
+            conflict = _OTHER_OPERAND / 2 if is_wrapped else _OTHER_OPERAND
+            weight += _COMMON_OPERAND if partner in theirs else conflict
         elif isinstance(facing, int) and new.partners[facing] < 0:
             weight += _SIMILAR_NEIGHBOUR * (old.nodes[mine].content == new.nodes[facing].content)
     return min(weight, _MOST_FOR_OPERANDS)
@@ -110,13 +122,40 @@ def _position(pairing: Pairing, old: int, new: int) -> float:
     weight = _SAME_GAP * (pairing.old.gaps[old] == pairing.new.gaps[new])
     if one.parent >= 0 and other.parent >= 0:
         if partners[one.parent] == other.parent:
-            weight += _SAME_PARENT
+            is_same_end = one.is_terminator and one.name == other.name
+            weight += _SAME_PARENT + _SAME_TERMINATOR * (is_same_end and not one.is_branch)
         elif partners[one.parent] >= 0 and pairing.new.partners[other.parent] >= 0:
             weight += _OTHER_PARENT if one.kind is Kind.OPERATION else 3 * _OTHER_PARENT
     if old and new and partners[old - 1] == new - 1:
         weight += _SAME_PREVIOUS
     if old + 1 < len(partners) and partners[old + 1] == new + 1:
         weight += _SAME_NEXT
-    if one.last > old and partners[one.last] == other.last:
-        weight += _SAME_END
     return weight
+
+
+def _inside(pairing: Pairing, old: int, new: int) -> float:
+    """Loops and blocks look alike, and are told apart by what is in them."""
+    ones, others, partners = pairing.old.nodes, pairing.new.nodes, pairing.old.partners
+    one, other = ones[old], others[new]
+    weight = _SAME_END * (partners[one.last] == other.last)
+    if one.kind is Kind.BLOCK and family(ones[one.parent].name) != family(
+        others[other.parent].name
+    ):
+        weight += _OTHER_OWNER
+    mine, theirs = _first_inside(ones, old), _first_inside(others, new)
+    if known := [partners[inner] for inner in mine if partners[inner] >= 0]:
+        within = sum([new < inner <= other.last for inner in known])
+        weight += _SAME_INSIDE * (2 * within / len(known) - 1)
+    if mine and theirs and ones[mine[0]].content == others[theirs[0]].content:
+        weight += _SIMILAR_INSIDE
+    return weight
+
+
+def _first_inside(nodes: Sequence[Node], index: int) -> list[int]:
+    """The first few operations in it that do some work themselves."""
+    inner = range(index + 1, min(nodes[index].last, index + _INNER_NODES_WEIGHED) + 1)
+    return [
+        n
+        for n in inner
+        if (node := nodes[n]).kind is Kind.OPERATION and node.last == n and not node.is_terminator
+    ]

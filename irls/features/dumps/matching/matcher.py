@@ -21,6 +21,7 @@ from irls.text.cancellation import checkpoint
 _THRESHOLDS = (8.0, 6.5, 5.0, 4.5, 4.0)
 _CERTAIN = 6.5
 _ONLY_OF_ITS_KIND = 1.5
+_ONLY_IN_FUNCTION = 1.5
 _MOST_PAIRS = 36
 _RANKS_TRIED = (-1, 0, 1)
 
@@ -65,6 +66,7 @@ class _Growth:
         self._only: set[Pair] = set()
         self._proposed: set[Pair] = set()
         self._steps = 0
+        self._unique = set(unique_pairs(_contents(self._old), _contents(self._new)))
         for old, new in pairing.pairs():
             self._count_step()
             self._proposed.update(self._around(old, new))
@@ -110,7 +112,11 @@ class _Growth:
 
     def _weigh(self, old: int, new: int) -> float:
         self._count_step()
-        return weigh(self._pairing, old, new) + _ONLY_OF_ITS_KIND * ((old, new) in self._only)
+        pair = old, new
+        rarity = _ONLY_OF_ITS_KIND * (pair in self._only) + _ONLY_IN_FUNCTION * (
+            pair in self._unique
+        )
+        return weigh(self._pairing, old, new) + rarity
 
     def _offer(self, pairs: Iterable[Pair]) -> None:
         for old, new in pairs:
@@ -148,6 +154,10 @@ class _Growth:
                 facing = contents.get(content, ())
                 is_few = len(equal) * len(facing) <= _MOST_PAIRS
                 yield from product(equal, facing) if is_few else _by_rank(equal, facing)
+
+
+def _contents(side: Side) -> Iterator[tuple[int, str]]:
+    return ((index, node.content) for index, node in enumerate(side.nodes))
 
 
 def _by_family(nodes: Sequence[Node], indices: Iterable[int]) -> dict[str, list[int]]:

@@ -35,7 +35,9 @@ class Node:
     __slots__ = (
         "content",
         "given_name",
+        "is_branch",
         "is_call",
+        "is_terminator",
         "kind",
         "last",
         "location",
@@ -69,7 +71,7 @@ class Node:
         """The names that it defines."""
         self.given_name = ""
         """A name that passes keep. MLIR's printer makes up all of its names anew."""
-        self.is_call = False
+        self.is_call = self.is_branch = self.is_terminator = False
         self.type: str | None = None
         self.location: Location = ()
         self.operands: list[Operand] = []
@@ -147,6 +149,8 @@ class Listing:
         content, location = self._speller.read(op.statement, op.form.nodes)
         node = Node(Kind.OPERATION, op.name, content, op.statement, parent)
         node.location, node.is_call = location, op.model.calls is not None
+        node.is_branch = bool(op.successors)
+        node.is_terminator = op.model.terminator or node.is_branch
         if results := op.results:
             node.values, node.type = [one.name for one in results], results[0].spelling
             for result in results:

@@ -10,6 +10,7 @@ from irls.features.dumps.matching.pairing import Pairing, Side
 from irls.text.cancellation import checkpoint
 
 _USERS_HASHED = 4
+_INNER_NODES_HASHED = 12
 
 
 def seed(pairing: Pairing, by_name: bool) -> None:
@@ -65,5 +66,8 @@ def _surroundings(side: Side, deep: bool) -> Iterator[tuple[int, Hashable]]:
         inputs[index] = hash((contents[index], *operands))
     contents.append(0)
     for index in side.free():
-        users = [contents[user] for user in side.nodes[index].users[:_USERS_HASHED]]
+        node = side.nodes[index]
+        users = [contents[user] for user in node.users[:_USERS_HASHED]]
+        if node.last > index:
+            users += contents[index + 1 : min(node.last, index + _INNER_NODES_HASHED) + 1]
         yield index, (inputs[index], contents[index - 1], contents[index + 1], *users)

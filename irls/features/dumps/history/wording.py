@@ -1,0 +1,56 @@
+"""Says in a few words what a pass did to an operation."""
+
+from __future__ import annotations
+
+from irls.features.dumps.history.changes import Change
+from irls.features.dumps.matching.nodes import Kind, Node, Operand
+
+_LONGEST_TEXT = 200
+_MOST_NAMED = 2
+
+
+def destination(change: Change, old: int, new: int) -> str:
+    block = change.new[change.new[new].parent]
+    if change.pairing.old.partners[change.old[old].parent] == change.new[new].parent:
+        return "within its block"
+    if block.parent > 0:
+        return f"into `{change.new[block.parent].title}`"
+    return f"to `{block.title}`" if block.values else "to the function's first block"
+
+
+def difference(change: Change, one: Node, other: Node) -> str:
+    def title(nodes: list[Node], operand: Operand) -> str:
+        return nodes[operand].title if isinstance(operand, int) else short(operand)
+
+    if one.type and other.type and one.type != other.type:
+        return f"from `{short(one.type)}` to `{short(other.type)}`"
+    if len(one.operands) != len(other.operands):
+        return "" if one.kind is Kind.PHI else f"to have {_operands(len(other.operands))}"
+    if operands := list(dict.fromkeys(change.edits.changed_operands(one, other))):
+        uses = [f"`{title(change.new, b)}` for `{title(change.old, a)}`" for a, b in operands]
+        return f"to use {' and '.join(uses)}" if len(uses) <= _MOST_NAMED else "in its operands"
+    before, after = (_words(node) for node in (one, other))
+    verbs = {"gain": after - before, "lose": before - after}
+    if not all(
+        len(words) <= _MOST_NAMED and all(map(str.isidentifier, words)) for words in verbs.values()
+    ):
+        return ""
+    parts = [f"{verb} `{' '.join(sorted(words))}`" for verb, words in verbs.items() if words]
+    return f"to {' and '.join(parts)}" if parts else ""
+
+
+def _operands(count: int) -> str:
+    return "one operand" if count == 1 else f"{count} operands"
+
+
+def _words(node: Node) -> set[str]:
+    return set(node.content.replace(",", " ").split())
+
+
+def text_of(node: Node) -> str:
+    is_own = node.statement is not None and node.slot < 0
+    return short(node.statement.text) if node.statement and is_own else node.title
+
+
+def short(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
