@@ -23,6 +23,7 @@ _SEVERITY_BY_MODULE: dict[str, Severity] = {
     "memory.alias_scope_violation": "warning",
     "memory.tbaa_violation": "warning",
     "memory.aliased_operands": "warning",
+    "memory.parallel_race": "warning",
     "memory.use_after_free": "warning",
     "memory.double_free": "warning",
     "memory.invalid_free": "warning",

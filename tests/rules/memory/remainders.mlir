@@ -71,12 +71,12 @@ func.func @through_view(%x: i32) {
 func.func @parallel(%m: memref<8x6xi32>, %x: i32, %n: index) {
   affine.parallel (%i, %j) = (0, 0) to (8, 7) {
     affine.store %x, %m[%i, %j] : memref<8x6xi32> // warning out-of-bounds
-    affine.store %x, %m[%j, %i mod 6] : memref<8x6xi32>
+    affine.store %x, %m[%j, %i mod 6] : memref<8x6xi32> // information parallel-race
     affine.store %x, %m[0, (%i + %j) floordiv 2] : memref<8x6xi32> // warning out-of-bounds
   }
   affine.parallel (%i, %j) = (max(-1, 0), 0) to (min(9, 8), 7) step (1, 4) {
     affine.store %x, %m[%i, %j] : memref<8x6xi32>
-    affine.store %x, %m[%i + 1, %j] : memref<8x6xi32> // warning out-of-bounds
+    affine.store %x, %m[%i + 1, %j] : memref<8x6xi32> // warning out-of-bounds // information parallel-race
   }
   affine.parallel (%i) = (0) to (min(9, symbol(%n))) {
     affine.store %x, %m[%i, 0] : memref<8x6xi32>
@@ -100,7 +100,7 @@ func.func @parallel_to_size(%x: i32, %n: index) {
 func.func @generic(%m: memref<8x6xi32>, %x: i32) {
   "affine.parallel"() <{lowerBoundsGroups = dense<[2, 1]> : tensor<2xi32>, lowerBoundsMap = #starts, reductions = [], steps = [1, 1], upperBoundsGroups = dense<[1, 2]> : tensor<2xi32>, upperBoundsMap = #ends}> ({
   ^bb0(%i: index, %j: index):
-    affine.store %x, %m[%i, 0] : memref<8x6xi32>
+    affine.store %x, %m[%i, 0] : memref<8x6xi32> // information parallel-race
     affine.store %x, %m[%j, 0] : memref<8x6xi32>
     affine.store %x, %m[0, %j] : memref<8x6xi32> // warning out-of-bounds
     "affine.yield"() : () -> ()

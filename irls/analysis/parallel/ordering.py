@@ -1,0 +1,113 @@
+"""What may put an access of one iteration or thread before that of another."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable
+
+from irls.analysis.body import Body, Summarizer
+from irls.analysis.memory.memory import Memory
+from irls.analysis.parallel.grids import parallel_of, role_of
+from irls.analysis.parallel.levels import Level
+from irls.dialects import calls
+from irls.dialects.promises import orderings
+from irls.ir.graph import Operation
+
+
+def is_atomic(op: Operation) -> bool:
+    model = op.model
+    is_update = model.memory is not None and model.memory.loads and bool(model.writes)
+    return is_update or role_of(op) == "exclusive" or op.has("atomic") or bool(orderings(op))
+
+
+def _uses_atomics(body: Body) -> bool:
+    operations = body.graph.operations
+    names = {(name, op) for op in operations if op.model.calls and (name := calls.callee(op))}
+    return any(map(is_atomic, operations)) or any(
+        body.context.summary(_USES_ATOMICS, name, op) for name, op in names
+    )
+
+
+_USES_ATOMICS: Summarizer[bool] = Summarizer(_uses_atomics, False, nameless=True)
+
+
+def may_hide_atomics(memory: Memory, op: Operation) -> bool:
+    """Whether it is a call whose accesses may be atomic, or be made under a lock."""
+    if op not in memory.accesses.calls:
+        return False
+    name = calls.callee(op)
+    if name is None or op in memory.accesses.writes_elsewhere:
+        return True
+    return memory.values.context.summary(_USES_ATOMICS, name, op) is not False
+
+
+class Ordering:
+    """Places are indices of operations, in the order of the text."""
+
+    def __init__(self, memory: Memory, level: Level) -> None:
+        self._level = level
+        self._barriers: list[float] = []
+        self._signals: list[float] = []
+        """Where it may take or release a lock, or wait for another member."""
+        has_barriers = level.members == "threads"
+        inside = memory.values.graph.operations[level.op.index + 1 : level.op.last + 1]
+        for op in inside:
+            table = parallel_of(op)
+            if table.role == "barrier" and level.members != "groups":
+                (self._barriers if has_barriers else self._signals).append(op.index)
+            elif table.waits and has_barriers and not op.has("nowait"):
+                self._barriers.append(op.last + 0.5)
+            elif self._may_signal(memory, op):
+                self._signals.append(op.index)
+        self._barriers.sort()
+        branches = any(op.successors for op in inside)
+        self.is_known = not (branches and (self._barriers or self._signals))
+        """False if the order of the text is not the order in which those run."""
+
+    def _may_signal(self, memory: Memory, op: Operation) -> bool:
+        role, summary = role_of(op), memory.accesses.calls.get(op)
+        if is_atomic(op) or (summary and summary.from_body and may_hide_atomics(memory, op)):
+            return True
+        return role is None and not op.model.terminator and op in memory.accesses.writes_elsewhere
+
+    def may_order(self, first: Operation, second: Operation) -> bool:
+        """Whether one may signal after its access, and the other wait before its own."""
+        if not self._signals:
+            return False
+        spans = [self._span(first), self._span(second)]
+        return any(
+            self._signals[-1] > start and self._signals[0] < end
+            for (start, _), (_, end) in (spans, spans[::-1])
+        )
+
+    def _span(self, op: Operation) -> tuple[int, int]:
+        """What comes after the first place may run after it, and the reverse for the second."""
+        span = op.index, op.index
+        for one in op.ancestors():
+            repeats = one.model.loop or (one.model.memory is not None and one.model.memory.bounds)
+            if repeats and one.index > self._level.op.index:
+                span = one.index, one.last + 1
+        return span
+
+    def has_barrier(self, loop: Operation | None) -> bool:
+        if loop is None or loop.index <= self._level.op.index:
+            return False
+        return self._passed(loop.index) != self._passed(loop.last + 1)
+
+    def epoch(self, op: Operation, loops: Iterable[tuple[Operation, int, int]]) -> Hashable:
+        """Equal for accesses between the same two barriers. `loops` are those that have a barrier,
+        innermost first, each with the number of its iteration and the count of them.
+        """
+        passed, rounds, is_settled = self._passed(op.index), [], False
+        for loop, number, count in loops:
+            first, last = self._passed(loop.index), self._passed(loop.last + 1)
+            if not is_settled and passed == last and number + 1 < count:
+                # The end of an iteration runs on into the start of the next.
+                passed, number = first, number + 1
+            is_settled |= not (passed == last or (passed == first and number == 0))
+            if is_settled:
+                rounds.append((loop, number))
+        return passed, tuple(rounds)
+
+    def _passed(self, place: int) -> int:
+        return bisect_left(self._barriers, place)
