@@ -9,9 +9,11 @@ from irls.analysis.budget import Answer
 from irls.analysis.memory.access import Access
 from irls.analysis.memory.aliasing import READS, STEPS_TO_COMPARE
 from irls.analysis.memory.memory import Memory
+from irls.analysis.scalar.linear import integer_bits
 from irls.analysis.scalar.mem2reg import Term
 from irls.analysis.walk import Stop, walk
 from irls.dialects import calls, flow
+from irls.dialects.promises import joint_promises
 from irls.ir.graph import Operation, Use, Value
 
 _HANDING = frozenset({"free", "capture", "unknown", "return"})
@@ -63,6 +65,8 @@ class Handovers:
         """Whether all that may become of the pointer is seen, though it counts as escaped."""
         if access.kind == "unknown":
             return self._is_lent(access, target)
+        if access.kind == "capture" and self._can_keep_nothing(access.op):
+            return True
         details = access.op.model.memory
         if access.kind != "capture" or details is None:
             return False
@@ -75,6 +79,17 @@ class Handovers:
             return False
         self.stored.add(target)
         return True
+
+    def _can_keep_nothing(self, call: Operation) -> bool:
+        """Whether it is declared only to read, and its result is too narrow for an address."""
+        memory = self._memory
+        if call not in memory.accesses.calls or memory.accesses.calls[call].from_body:
+            return False
+        stating = [op for op in (call, memory.values.callees.header(call)) if op]
+        return not joint_promises(stating, memory.values.context)[1].writes and all(
+            one.type.is_integer and integer_bits(one.type) < 8 * memory.forwarding.word
+            for one in call.results
+        )
 
     def _is_lent(self, access: Access, target: Value) -> bool:
         """By MLIR's convention a callee does not own a memref. A later free shows that it holds."""

@@ -21,7 +21,7 @@ class Independence:
         self._memory = memory
         self._values = memory.values
         self._cfg = memory.values.cfg
-        self.loops = Repeating(memory.values)
+        self.loops = Repeating(memory)
 
     def branch_of(self, node: Node) -> Operation | None:
         ops = self._memory.branches.deciders.get(node, ())

@@ -7,22 +7,27 @@ that frees.
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from irls.analysis.budget import Answer
+from irls.analysis.budget import FREE_STEPS, Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.handovers import Handover, Handovers
 from irls.analysis.memory.independence import Independence
 from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.repeating import Loop
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.induction import passed_to
 from irls.analysis.scalar.linear import Linear, unknown
 from irls.analysis.scalar.mem2reg import Merge, Term
+from irls.analysis.solver import settle
 from irls.analysis.walk import Stop, walk
 from irls.ir.graph import Operation, Value
 
 _FLAGS_KEPT = 2
+_STEPS_OF_A_STATE = 10
 
 
 class Loss(NamedTuple):
@@ -57,30 +62,50 @@ class Losses:
         self._edges: dict[Node, dict[Node, list[int]]] = {}
         self._phis: dict[tuple[Node, Node], list[tuple[Term, Term | None]]] = {}
 
-    def of(self, target: Value) -> Loss | None:
-        cfg, op = self.memory.values.cfg, target.op
-        home = cfg.node_of[op.index] if op else None
-        if op is None or home is None:
-            return None
-        handovers = self.handovers.of(target)
-        if any(self._always_follows(one, target, home) for one in handovers):
-            return None
-        return _Search(self, target, op, home, handovers).loss()
+    def among(self, allocations: list[Operation]) -> Iterator[tuple[Operation, Loss]]:
+        handovers = {op: self.handovers.of(op.results[0]) for op in allocations}
+        for op, home in self._suspects(handovers):
+            if (loss := _Search(self, op, home, handovers[op]).loss()) is not None:
+                yield op, loss
 
-    def _always_follows(self, handover: Handover, target: Value, home: Node) -> bool:
-        """The usual case, which needs no search."""
-        cfg = self.memory.values.cfg
-        node = cfg.node_of[handover.op.index]
-        if handover.base is not target or handover.unless_null or node is None:
-            return False
-        if node is home or cfg.in_one_cycle(home, home):
-            return node is home
-        return cfg.dominates(node, self._returning)
+    def _suspects(self, handovers: dict[Operation, list[Handover]]) -> list[tuple[Operation, Node]]:
+        """Those that some path does not hand over by their own name. Most need no search."""
+        values = self.memory.values
+        cfg, bits = values.cfg, {op.results[0]: 1 << n for n, op in enumerate(handovers)}
+        homes = {op: node for op in handovers if (node := cfg.node_of[op.index])}
+        made, handed = defaultdict[Node, int](int), defaultdict[Node, int](int)
+        for op, home in homes.items():
+            made[home] |= bits[op.results[0]]
+            for one in handovers[op]:
+                node = cfg.node_of[one.op.index]
+                if node and one.base is op.results[0] and one.unless_null is None:
+                    handed[node] |= bits[op.results[0]]
+        losing: dict[Node, int] = {}
 
-    @cached_property
-    def _returning(self) -> Node:
-        cfg = self.memory.values.cfg
-        return cfg.common_dominator(cfg.returns)
+        def after(node: Node) -> int:
+            found = -1 if _return_of(node) else 0
+            for target in node.successors:
+                facts = values.conditions.facts_on(node, target)
+                null = {self.tested(holds) for holds in facts if holds.relation == "eq"}
+                found |= losing.get(target, 0) & ~sum(bits[one] for one in bits.keys() & null)
+            return found & ~handed[node]
+
+        def update(node: Node) -> list[Node]:
+            before, losing[node] = losing.get(node), after(node) | made[node]
+            changed = before != losing[node]
+            return [one for one in node.predecessors if one.number >= 0] if changed else []
+
+        if not settle(cfg.nodes[::-1], update, values.budget):
+            return []
+        lost = {node: after(node) for node in made}
+        return [(op, home) for op, home in homes.items() if lost[home] & bits[op.results[0]]]
+
+    def tested(self, holds: Comparison) -> Term | None:
+        """The base of the pointer that is compared with null."""
+        tested = holds.null_tested
+        if isinstance(tested, Value | Merge) and unknown(tested) in (holds.left, holds.right):
+            return self.memory.origins.address(tested).base
+        return None
 
     def phis(self, source: Node, target: Node) -> list[tuple[Term, Term | None]]:
         """What an edge defines, each with what it passes."""
@@ -101,22 +126,27 @@ class Losses:
         return self._edges[target]
 
 
+def _return_of(node: Node) -> Operation | None:
+    last = node.operations[-1] if node.operations and not node.targets else None
+    return last if last and last.model.returns else None
+
+
 class _Search:
     def __init__(
-        self, losses: Losses, target: Value, op: Operation, home: Node, handovers: list[Handover]
+        self, losses: Losses, op: Operation, home: Node, handovers: list[Handover]
     ) -> None:
         self._losses = losses
         self._memory = losses.memory
         self._values = losses.memory.values
         self._cfg = self._values.cfg
-        self._target = target
+        self._target = op.results[0]
         self._op = op
         self._home = home
         self._handovers: dict[Node, list[Handover]] = {}
         for one in sorted(handovers, key=lambda one: one.op.index):
             if (node := self._cfg.node_of[one.op.index]) is not None:
                 self._handovers.setdefault(node, []).append(one)
-        self._is_stored = target in losses.handovers.stored
+        self._is_stored = self._target in losses.handovers.stored
         self._onward: dict[_State, list[_State]] = {}
         self._lost: dict[_State, Operation | None] = {}
         self._handed: list[_State] = []
@@ -136,17 +166,19 @@ class _Search:
     # The graph of states.
 
     def _visit(self, state: _State) -> list[_State] | Stop:
+        if len(self._onward) > FREE_STEPS and not self._values.budget.spend(_STEPS_OF_A_STATE):
+            self._lost.clear()
+            return Stop.INTERRUPT
         node, after = state.node, self._run(state)
         if after is None:
             self._handed.append(state)
             return []
-        last = node.operations[-1] if node.operations else None
-        is_return = not node.targets and last is not None and last.model.returns
-        if is_return or not (after.holders or self._is_stored):
+        end = _return_of(node)
+        if end or not (after.holders or self._is_stored):
             if after.pending is not None:
                 self._handed.append(state)
                 return []
-            self._lost[state] = last if is_return and self._target in after.holders else None
+            self._lost[state] = end if self._target in after.holders else None
             return [] if self._handovers else Stop.INTERRUPT
         ways = (self._along(after, one) for one in dict.fromkeys(node.successors))
         self._onward[state] = [one for one in ways if one is not None]
@@ -195,20 +227,17 @@ class _Search:
         for holds in facts:
             if self._is_refuted(holds, state):
                 return None
-            if pending is not None and holds.relation == "eq" and self._tested(holds) is pending:
+            if (
+                pending is not None
+                and holds.relation == "eq"
+                and self._losses.tested(holds) is pending
+            ):
                 failed, pending = pending.op, None
         holders, flags = self._entering(state, target)
         return _State(target, holders, flags, pending, failed)
 
-    def _tested(self, holds: Comparison) -> Term | None:
-        """The base of the pointer that is compared with null."""
-        tested = holds.null_tested
-        if isinstance(tested, Value | Merge) and unknown(tested) in (holds.left, holds.right):
-            return self._base(tested)
-        return None
-
     def _is_refuted(self, holds: Comparison, state: _State) -> bool:
-        if holds.relation == "eq" and self._tested(holds) in state.holders:
+        if holds.relation == "eq" and self._losses.tested(holds) in state.holders:
             return True
         if holds.negated() in self._at_allocation:
             return True
@@ -311,7 +340,7 @@ class _Search:
             return True
         loops = independence.loops
         if (loop := loops.tested_at(source)) is not None and loops.is_counting(source):
-            return target in loop.members and (loop.may_repeat or self._home not in loop.members)
+            return target in loop.members and self._may_go_on(loop)
         if (branch := independence.branch_of(source)) is None:
             return False
         if any(map(memory.foregone.by_constants, target.operations[:1])):
@@ -323,6 +352,13 @@ class _Search:
         if is_optional and not all(self._is_external(one, is_below) for one in inputs):
             return False
         return independence.is_open(source, inputs, is_below)
+
+    def _may_go_on(self, loop: Loop) -> bool:
+        """Iterations are not counted, so two pointers that take turns must not outlast them."""
+        if self._home not in loop.members:
+            return loop.may_repeat
+        loops = self._losses.independence.loops
+        return not (loops.is_short(loop) or loops.may_run_once(self._op, self._home, loop))
 
     def _is_external(self, term: Term, only_calls: bool) -> bool:
         if isinstance(term, Merge) or term.op is None:
@@ -342,6 +378,6 @@ class _Search:
         tested = {self._base(one) for one in inputs if self._may_be_it(one)}
         for other in state.node.successors:
             facts = self._values.conditions.facts_on(state.node, other)
-            not_null = {self._tested(holds) for holds in facts if holds.relation == "ne"}
+            not_null = {self._losses.tested(holds) for holds in facts if holds.relation == "ne"}
             tested -= {one for one in not_null if one in state.holders}
         return bool(tested)

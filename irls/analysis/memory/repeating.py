@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
-from irls.analysis.pointers.values import Values
+from irls.analysis.memory.memory import Memory
+from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.induction import Induction
+from irls.analysis.scalar.linear import Linear
 from irls.analysis.scalar.mem2reg import Term
 from irls.analysis.walk import walk
 from irls.ir.graph import Operation
@@ -36,9 +38,10 @@ class Loop(NamedTuple):
 
 
 class Repeating:
-    def __init__(self, values: Values) -> None:
-        self._values = values
-        self._cfg = values.cfg
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._values = memory.values
+        self._cfg = memory.values.cfg
         self._loops: dict[Node, Loop | None] = {}
 
     def around(self, node: Node) -> Iterator[Loop]:
@@ -98,3 +101,42 @@ class Repeating:
         ways = self._values.conditions.of_targets(node)
         unknowns = (term for facts in ways for holds in facts for term in holds.unknowns)
         return not ways or any(map(self._values.inductions.of, unknowns))
+
+    def is_short(self, loop: Loop) -> bool:
+        """Whether its count, or a test above it, keeps it to two iterations."""
+        passes = loop.counter.passes if loop.counter else None
+        if passes is None or not passes.terms or not loop.header.operations:
+            return loop.trips is not None and loop.trips <= 2
+        limits = [term for term, _ in passes.terms]
+
+        def rules_out_more(holds: Comparison) -> bool:
+            more = (Linear(3), Linear(1 << 20))
+            is_bound = holds.unknowns == limits and holds.relation != "eq"
+            return is_bound and all(map(holds.is_false_for, more))
+
+        first = loop.header.operations[0]
+        return self._values.conditions.any_at(first, rules_out_more) is not Answer.NO
+
+    def may_run_once(self, op: Operation, node: Node, loop: Loop) -> bool:
+        """Whether a loop may pass an operation by, as when it makes a buffer only at first need."""
+        values, branches = self._values, self._memory.branches
+        if any(values.cfg.dominates(node, latch) for latch in loop.latches):
+            return False
+        if loop.header.operations and branches.is_under_own_state(op, loop.header.operations[0]):
+            return True
+        guards = (one for one in branches.guards(op, loop.header) if one is not None)
+        remembering = (
+            self._is_carried(term, guard) for guard in guards for term in branches.inputs(guard)
+        )
+        return values.budget.any(remembering) is not Answer.NO
+
+    def _is_carried(self, term: Term, guard: Operation) -> bool:
+        """Whether a test is of what earlier iterations left, or may single out one iteration."""
+        values = self._values
+        node = values.cfg.node_of[guard.index]
+        if node is None or self.tested_at(node):
+            return False
+        if values.inductions.of(term):
+            ways = values.conditions.of_targets(node)
+            return not ways or any(term in holds.unknowns for facts in ways for holds in facts)
+        return self._memory.origins.choices(term) is not None

@@ -8,10 +8,10 @@ from functools import cached_property
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
+from irls.analysis.cfg.trips import constant_trips, loop_bounds
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.repeating import Loop, Repeating
 from irls.analysis.memory.summaries import memory_of
-from irls.analysis.scalar.mem2reg import Term
 from irls.dialects import calls
 from irls.ir.graph import Operation, Value
 from irls.ir.models.memory import NO_DETAILS
@@ -27,7 +27,8 @@ def _check(body: Body) -> Iterator[Finding]:
         for op in node.operations:
             if op.model.allocates != "stack" or not op.results or not op.results[0].uses:
                 continue
-            if (loop := growth.loop_of(op, node)) and not memory.foregone.by_constants(op):
+            loop = growth.loop_of(op, node) or growth.counted_region_of(op, node)
+            if loop and not memory.foregone.by_constants(op):
                 yield _finding(memory, op, loop)
 
 
@@ -35,7 +36,7 @@ class _Growth:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self._values = memory.values
-        self._loops = Repeating(memory.values)
+        self._loops = Repeating(memory)
 
     def loop_of(self, op: Operation, node: Node) -> Loop | None:
         """The innermost that runs an allocation again before its memory is released."""
@@ -43,8 +44,20 @@ class _Growth:
             if self._is_scoped(op, loop) or self._is_restored(op, loop):
                 return None
             if loop.may_repeat:
-                return None if self._may_run_once(op, node, loop) else loop
+                return None if self._loops.may_run_once(op, node, loop) else loop
         return None
+
+    def counted_region_of(self, op: Operation, node: Node) -> Loop | None:
+        """A counted loop whose model has no edges, such as the one that OpenMP's threads share."""
+        around, cfg = node.within, self._values.cfg
+        if around is None or not loop_bounds(around) or not around.regions[0].blocks:
+            return None
+        members = {one for one in cfg.node_of[around.index + 1 : around.last + 1] if one}
+        loop = Loop(cfg.first[around.regions[0].blocks[0]], [], members, None, around)
+        if self._is_scoped(op, loop) or self._is_restored(op, loop):
+            return None
+        is_once = constant_trips(around) in (0, 1) or self._loops.may_run_once(op, node, loop)
+        return None if is_once else loop
 
     def _is_scoped(self, op: Operation, loop: Loop) -> bool:
         """Whether a region in the loop releases the stack, or may get a stack of its own."""
@@ -53,9 +66,9 @@ class _Growth:
             if not is_inside and around is not loop.op:
                 return False
             details = around.model.memory or NO_DETAILS
-            if not around.model.flow or details.scope or details.asynchronous:
+            if details.scope or around.model.parallel is not None or details.asynchronous:
                 return True
-            if around.model.parallel is not None:
+            if not around.model.flow and around is not loop.op:
                 return True
         return False
 
@@ -83,30 +96,6 @@ class _Growth:
     def _stack_effect(self, op: Operation) -> str | None:
         return (self._values.callees.model_of(op).memory or NO_DETAILS).stack
 
-    def _may_run_once(self, op: Operation, node: Node, loop: Loop) -> bool:
-        """As a buffer does that is made when it is first needed, or when it must grow."""
-        values, branches = self._values, self._memory.branches
-        if any(values.cfg.dominates(node, latch) for latch in loop.latches):
-            return False
-        if loop.header.operations and branches.is_under_own_state(op, loop.header.operations[0]):
-            return True
-        guards = (one for one in branches.guards(op, loop.header) if one is not None)
-        remembering = (
-            self._is_carried(term, guard) for guard in guards for term in branches.inputs(guard)
-        )
-        return values.budget.any(remembering) is not Answer.NO
-
-    def _is_carried(self, term: Term, guard: Operation) -> bool:
-        """Whether a test is of what earlier iterations left, or may single out one iteration."""
-        values = self._values
-        node = values.cfg.node_of[guard.index]
-        if node is None or self._loops.tested_at(node):
-            return False
-        if values.inductions.of(term):
-            ways = values.conditions.of_targets(node)
-            return not ways or any(term in holds.unknowns for facts in ways for holds in facts)
-        return self._memory.origins.choices(term) is not None
-
 
 def _finding(memory: Memory, op: Operation, loop: Loop) -> Finding:
     size = memory.allocations.size(op.results[0])
@@ -131,8 +120,8 @@ stack. Lifetime markers do not release it. Move the allocation out of the loop, 
 `llvm.stacksave` and `llvm.stackrestore`, or in a `memref.alloca_scope`.
 
 `scf.for` and `affine.for` are declared to be allocation scopes, but upstream's lowering to branches
-does not restore the stack, so they are reported. Parallel loops are not: lowered to OpenMP or to a
-GPU, each iteration has its own stack memory.
+does not restore the stack, so they are reported. So is `omp.loop_nest`. `scf.parallel` and its like
+are not: lowered to OpenMP or to a GPU, each iteration has its own stack memory.
 """,
     examples=(
         Example(

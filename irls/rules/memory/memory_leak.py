@@ -28,10 +28,8 @@ def _check(body: Body) -> Iterator[Finding]:
         return
     if _is_mostly_unfreed(memory, owed) and body.context.awaits_deallocation():
         return
-    losses = Losses(memory)
-    for op in owed:
-        loss = losses.of(op.results[0])
-        if loss and not memory.origins.exhausted and not memory.foregone.by_constants(op):
+    for op, loss in Losses(memory).among(owed):
+        if not memory.origins.exhausted and not memory.foregone.by_constants(op):
             message = _message(memory, op, op.results[0], loss)
             yield Finding("memory-leak", "information", message, op.span, tuple(_story(loss)))
 

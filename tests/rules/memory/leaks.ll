@@ -156,6 +156,25 @@ done:
   ret void
 }
 
+define void @at_most_one_iteration(i32 %n) {
+entry:
+  %short = icmp slt i32 %n, 2
+  br i1 %short, label %start, label %out
+start:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %start ], [ %next, %loop ]
+  %p = call ptr @malloc(i64 8)
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  call void @free(ptr %p)
+  br label %out
+out:
+  ret void
+}
+
 define void @freed_by_the_next_iteration() {
 entry:
   br label %loop
@@ -312,4 +331,15 @@ pad:
 done:
   call void @free(ptr %p)
   ret void
+}
+
+declare i32 @checksum(ptr) memory(read)
+declare i64 @address_of(ptr) memory(none)
+
+define i64 @callee_only_reads() {
+  %a = call ptr @malloc(i64 8) ; information memory-leak
+  %sum = call i32 @checksum(ptr %a)
+  %b = call ptr @malloc(i64 8)
+  %handle = call i64 @address_of(ptr %b)
+  ret i64 %handle
 }

@@ -62,3 +62,24 @@ llvm.func @lowered(%n: i64) {
 ^done:
   llvm.return
 }
+
+llvm.func @shared_by_threads(%n: i64) {
+  %one = llvm.mlir.constant(1 : i64) : i64
+  omp.parallel {
+    %per_thread = llvm.alloca %one x f32 : (i64) -> !llvm.ptr
+    omp.wsloop {
+      omp.loop_nest (%i) : i64 = (%one) to (%n) step (%one) {
+        %a = llvm.alloca %one x f32 : (i64) -> !llvm.ptr // information alloca-in-loop
+        %first = llvm.call @poll(%a) : (!llvm.ptr) -> i1
+        memref.alloca_scope {
+          %b = llvm.alloca %one x f32 : (i64) -> !llvm.ptr
+          %second = llvm.call @poll(%b) : (!llvm.ptr) -> i1
+        }
+        %third = llvm.call @poll(%per_thread) : (!llvm.ptr) -> i1
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  llvm.return
+}
