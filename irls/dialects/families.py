@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from irls.dialects.declarations import Declarations
 from irls.dialects.promises import function_attributes
-from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation
-from irls.ir.terms import Term
 
 MANUAL_DEALLOCATION = "bufferization.manual_deallocation"
 """On an allocation or a free that MLIR's deallocation leaves alone, and that may come before it."""
@@ -34,20 +32,11 @@ def spelled_pair(family: str) -> tuple[str, str] | None:
 
 def stated_family(op: Operation, declarations: Declarations) -> str | None:
     """The `"alloc-family"` attribute of a function or a call."""
-    stated = _attribute(op, "alloc-family", declarations)
+    attributes = function_attributes(op, declarations)
+    stated = attributes.get("alloc-family") or attributes.get('"alloc-family"')
     return stated.word if stated else None
 
 
 def is_nofree(op: Operation, declarations: Declarations) -> bool:
     """Whether a function or a call promises to free nothing."""
-    return _attribute(op, "nofree", declarations) is not None
-
-
-def _attribute(op: Operation, name: str, declarations: Declarations) -> Term | None:
-    if op.is_llvm:
-        stated = function_attributes(op, declarations)
-        return stated.get(name) or stated.get(f'"{name}"')
-    for passed in (op.attribute("passthrough", declarations.alias) or UNIT).listed:
-        if passed.listed and passed.listed[0].word == name:
-            return passed.listed[-1]
-    return None
+    return function_attributes(op, declarations).get("nofree") is not None

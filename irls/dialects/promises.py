@@ -26,6 +26,7 @@ _OLD_EFFECTS = {"readnone": "none", "readonly": "read", "writeonly": "write"}
 _OLD_PLACES = ("argmemonly", "inaccessiblemem_or_argmemonly", "inaccessiblememonly")
 # Each with its number in MLIR's generic form.
 _ORDERINGS = {2: "monotonic", 4: "acquire", 5: "release", 6: "acq_rel", 7: "seq_cst"}
+_ALLOCATION_KINDS = ("alloc", "realloc", "free", "uninitialized", "zeroed", "aligned")
 _DIALECT_NAMES = {
     "no_unwind": "nounwind",
     "will_return": "willreturn",
@@ -88,7 +89,7 @@ def function_attributes(op: Operation, declarations: Declarations) -> Dictionary
     entries: dict[str, Term] = {}
     for passed in (op.attribute("passthrough", declarations.alias) or UNIT).listed:
         if passed.listed and (name := passed.listed[0].word):
-            entries[name] = UNIT
+            entries[name] = _passed_through(name, passed.listed[-1])
     for own, name in _DIALECT_NAMES.items():
         if own in op.form.attributes and op.has(own):
             entries[name] = op.attribute(own, declarations.alias) or UNIT
@@ -96,6 +97,14 @@ def function_attributes(op: Operation, declarations: Declarations) -> Dictionary
         names = [f"no-builtin-{one.word}" for one in listed.listed] or ["no-builtins"]
         entries.update(dict.fromkeys(names, UNIT))
     return Dictionary.of(entries)
+
+
+def _passed_through(name: str, value: Term) -> Term:
+    """The import into MLIR writes an allocator's kinds as a mask of bits."""
+    if name == "allockind" and (mask := value.word or "").isdecimal() and len(mask) < 10:
+        kinds = (kind for bit, kind in enumerate(_ALLOCATION_KINDS) if int(mask) >> bit & 1)
+        return Keyword(",".join(kinds))
+    return value if name == "alloc-family" else UNIT
 
 
 class FunctionEffects(NamedTuple):

@@ -21,12 +21,15 @@ func.func @host_and_device() {
 llvm.func @_Znwm(i64) -> !llvm.ptr attributes {passthrough = ["nobuiltin"]}
 llvm.func @free(!llvm.ptr)
 llvm.func @pool_get(i64) -> (!llvm.ptr {llvm.noalias}) attributes {passthrough = [["allockind", "9"], ["alloc-family", "pool"]]}
+llvm.func @pool_put(!llvm.ptr {llvm.allocptr}) attributes {passthrough = [["allockind", "4"], ["alloc-family", "pool"]]}
 
 llvm.func @imported(%n: i64) {
   %a = llvm.call @_Znwm(%n) : (i64) -> !llvm.ptr
   llvm.call @free(%a) : (!llvm.ptr) -> () // warning mismatched-free
   %b = llvm.call @pool_get(%n) : (i64) -> !llvm.ptr
   llvm.call @free(%b) : (!llvm.ptr) -> () // warning mismatched-free
+  %c = llvm.call @_Znwm(%n) : (i64) -> !llvm.ptr
+  llvm.call @pool_put(%c) : (!llvm.ptr) -> () // warning mismatched-free
   llvm.return
 }
 
