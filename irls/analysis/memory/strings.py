@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import count
 from typing import Literal
 
 from irls.analysis.budget import Answer
@@ -20,6 +22,8 @@ from irls.ir.graph import Operation, Use, Value
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
 
 _COPIES_FOLLOWED = 8
+_PIECES_KEPT = 128
+_OTHER_WRITES_PASSED = 30
 _ONE = Linear(1)
 
 _Run = tuple[int, bytes, int | None]
@@ -36,8 +40,8 @@ class Strings:
         self._depth = 0
         self.calls: dict[Operation, MemoryModel] = {}
         """Those that take a string, in reverse postorder."""
-        self._measures: dict[object, list[Use]] = {}
-        """What `strlen` is given, by its address."""
+        self._measures: dict[object, list[Operation]] = {}
+        """The calls to `strlen`, by the address that they are given."""
         model_of = self._values.callees.model_of
         for op, accesses in aliasing.by_op.items():
             details = model_of(op).memory
@@ -45,7 +49,7 @@ class Strings:
                 self.calls[op] = details
                 if details.text == "measures" and details.limit is None and op.results:
                     address = aliasing.origins.address(source.value)[:2]
-                    self._measures.setdefault((address, details.wide), []).append(source)
+                    self._measures.setdefault((address, details.wide), []).append(op)
 
     def touched(self, call: Operation) -> Iterator[Access]:
         """What a call certainly reads and writes. It may well go further."""
@@ -189,19 +193,20 @@ class Strings:
         """From the writes that come before a read on every path, if no other is among them."""
         cfg, pieces = self._values.cfg, Pieces(unit)
         passed: dict[Operation, bool] = {}
+        others = count()
         length: Linear | None = None
 
         def ends_at(op: Operation, in_step: bool, returned: bool) -> Answer:
             nonlocal length
             if not self._may_change(op, read):
-                return Answer.NO
+                return _goes_on(others)
             if not (in_step and returned and cfg.precedes(op, read.op)):
                 return Answer.UNKNOWN
             if op not in passed:
                 length = length if passed else self._length_left_by(op, read, unit)
                 pieces.add(*self._run(op, read, unit))
                 passed[op] = pieces.is_settled
-            return Answer.of(passed[op])
+            return Answer.UNKNOWN if len(passed) > _PIECES_KEPT else Answer.of(passed[op])
 
         reached = self._reach.back_from(read, ends_at)
         if reached is Answer.UNKNOWN:
@@ -277,11 +282,11 @@ class Strings:
             return start, data.ljust(min(size, BYTES_KEPT) * text.ends, b"\0")[:size], size
         if how == "appends":
             before = self.text(write.use, text.unit)
-            start += before.least * text.unit
             if not before.ends:
-                return start, b"", None
+                return start, before.known, None
             if text.least >= limit:
-                return start, data[:size] + bytes(text.unit), size + text.unit
+                return start, before.known[: -text.unit] + data[:size] + bytes(text.unit), None
+            data = before.known[: -text.unit] + data
         return start, data, len(data) if text.ends else None
 
     def _encoded(self, number: int, size: int, unit: int) -> bytes:
@@ -291,17 +296,27 @@ class Strings:
         is_plain = size <= unit or not number or "e" in stated or "E" in stated
         return data if is_plain else b""
 
+    def _place(self, op: Operation) -> tuple[int, int]:
+        node = self._values.cfg.node_of[op.index]
+        return node.number if node else -1, op.index
+
     def _earlier_measure(self, read: Access, unit: int) -> Linear | None:
         """What `strlen` returned for the same string, if nothing has written it since."""
         cfg, measures = self._values.cfg, self._measures.get((read.address[:2], unit > 1), [])
-        earlier = (one.op for one in self._values.budget.some(measures))
+        end, others = bisect_left(measures, self._place(read.op), key=self._place), count()
+        earlier = reversed(measures[max(0, end - _COPIES_FOLLOWED) : end])
         if (measure := next((op for op in earlier if cfg.precedes(op, read.op)), None)) is None:
             return None
 
         def ends_at(op: Operation, _in_step: bool, _returned: bool) -> Answer:
             if cfg.precedes(op, measure) or cfg.reaches(measure, op) is Answer.NO:
                 return Answer.YES
-            return Answer.UNKNOWN if self._may_change(op, read) else Answer.NO
+            return Answer.UNKNOWN if self._may_change(op, read) else _goes_on(others)
 
         is_kept = self._reach.back_from(read, ends_at) is not Answer.UNKNOWN
         return self.resolved(unknown(measure.results[0])) if is_kept else None
+
+
+def _goes_on(others: Iterator[int]) -> Answer:
+    """Past one more write to other memory. Without a limit, many calls would take squared time."""
+    return Answer.NO if next(others) < _OTHER_WRITES_PASSED else Answer.UNKNOWN

@@ -33,6 +33,22 @@ def leaves(term: Term) -> Iterator[Term]:
         yield from leaves(part)
 
 
+def hull(term: Term, operands: Sequence[tuple[int, int]]) -> tuple[int, int] | None:
+    """The least and the greatest that an expression may be, given those of its operands."""
+    if isinstance(term, Variable):
+        return operands[term.number] if term.number < len(operands) else None
+    if not isinstance(term, Binary):
+        return None if term.integer is None else (term.integer, term.integer)
+    left, right = hull(term.left, operands), hull(term.right, operands)
+    if right is not None and term.operator == "mod":
+        return 0, right[1] - 1
+    if left is None or right is None:
+        return None
+    corners = [binary(term.operator, Linear(a), Linear(b)) for a in left for b in right]
+    numbers = [one.constant for one in corners if one is not None]
+    return (min(numbers), max(numbers)) if len(numbers) == len(corners) else None
+
+
 def literals(term: Term) -> list[int]:
     return [one.integer for one in leaves(term) if one.integer is not None]
 

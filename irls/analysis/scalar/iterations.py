@@ -21,9 +21,10 @@ from irls.analysis.walk import Stop, walk
 from irls.ir.graph import Value
 
 _SAMPLES = 128
+_CORNERS = 2
 _TERMS_FOLLOWED = 48
 _STEPS = 100_000
-"""For a whole body. Samples are never complete, so running out is not giving up."""
+"""For a whole body. After those, only the first and the last iterations are tried."""
 _STEPS_TO_COMBINE = 8
 
 _Loop = Node | Term
@@ -62,14 +63,13 @@ class Iterations:
             return
         marks = sorted({*map(abs, periods), *map(abs, self._literals(formula))}, reverse=True)
         loops = {_loop_of(term, one): one for term, one in formula.counters.items()}
-        chosen, room = {}, _SAMPLES
+        chosen, room = {}, _CORNERS if self._budget.ran_out else _SAMPLES
         for place, loop in enumerate(sorted(trips, key=trips.__getitem__)):
             share = max(2, int(room ** (1 / (len(trips) - place))))
             chosen[loop] = _telling(loops[loop], trips[loop], marks, share)
-            room //= len(chosen[loop])
+            room = max(1, room // len(chosen[loop]))
         for passes in islice(product(*chosen.values()), _SAMPLES):
-            if not self._budget.spend(len(formula.inputs)):
-                return
+            self._budget.spend(_STEPS_TO_COMBINE + len(formula.inputs))
             if known := self._run(formula, dict(zip(chosen, passes, strict=True))):
                 counters = {term: known[term].constant for term in formula.counters}
                 found = [one.substituted(known.get) or one for one in numbers]

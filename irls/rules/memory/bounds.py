@@ -97,7 +97,7 @@ def _outside_dimensions(memory: Memory, access: Access) -> Iterator[Overrun]:
     indices = memory.accesses.indices(access.op)
     for dimension, (index, size) in enumerate(zip(indices, buffer.sizes, strict=False)):
         if index is None or _is_nonlinear(memory, index):
-            for number, iteration in _subscripts(memory, access, dimension, index, node):
+            for number, iteration in _subscripts(memory, access, dimension, index, size, node):
                 if number < 0 or (size is not None and number >= size):
                     message = _spell_index("reaches", number, dimension, value, size)
                     message += _spell_iteration(iteration)
@@ -143,7 +143,12 @@ def _is_nonlinear(memory: Memory, number: Linear) -> bool:
 
 
 def _subscripts(
-    memory: Memory, access: Access, dimension: int, index: Linear | None, node: Node
+    memory: Memory,
+    access: Access,
+    dimension: int,
+    index: Linear | None,
+    size: int | None,
+    node: Node,
 ) -> Iterator[tuple[int, Iteration]]:
     """What an index is in some iterations. It is None if the access's own map is not linear."""
     evaluator, iterations, op = memory.values.evaluator, memory.values.iterations, access.op
@@ -156,6 +161,10 @@ def _subscripts(
             evaluator.of(use.value) if number in used else ZERO
             for number, use in enumerate(op.group(op.model.memory.indices))
         ]
+        ranges = [memory.values.inductions.values(one)[:2] for one in operands]
+        hull = affine.hull(result, ranges)
+        if hull is not None and hull[0] >= 0 and (size is None or hull[1] < size):
+            return
         for one in iterations.of(operands, node, affine.literals(result)):
             if (found := affine.expression(result, one.numbers)) is not None:
                 yield found.constant, one
