@@ -68,6 +68,8 @@ def ask_everything(wire, chance, uri, text):
             "position": position(*start),
             "range": {"start": position(*start), "end": position(*chance.choice([start, end]))},
             "context": {"diagnostics": [], "includeDeclaration": True, "triggerKind": 1},
+            "other": {"textDocument": {"uri": uri}, "position": position(*end)},
+            "direction": chance.choice(["next", "previous"]) if "Step" in method else "forward",
             "newName": chance.choice(["fresh", "%0", "", "a b"]),
             "query": chance.choice(["", "f"]),
         }

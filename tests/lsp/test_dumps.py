@@ -30,9 +30,9 @@ def lenses_of_second_dump(editor):
 
 def test_lenses_step_to_the_neighbouring_dumps(editor):
     lenses = lenses_of_second_dump(editor)
-    assert list(lenses) == ["◀ After SROAPass", "After DCEPass (same) ▶", "What changed"]
-    editor.execute(lenses["After DCEPass (same) ▶"])
-    assert editor.client.shown_documents[-1].selection.start.line == 12
+    assert list(lenses) == ["◀ After SROAPass", "What changed"]
+    editor.execute(lenses["◀ After SROAPass"])
+    assert editor.client.shown_documents[-1].selection.start.line == 1
 
 
 def test_without_a_plug_in_the_difference_opens_as_a_file(editor):

@@ -1,4 +1,4 @@
-"""A function's way through a pass dump: where it was before, where it goes next, what changed."""
+"""What changed in a function from one pass dump to the next."""
 
 from __future__ import annotations
 
@@ -16,15 +16,6 @@ from irls.workspace.timeline.versions import Version
 
 
 @dataclass(frozen=True)
-class Step:
-    """The same function in another dump."""
-
-    title: str
-    span: Span
-    differs: bool
-
-
-@dataclass(frozen=True)
 class Difference:
     before_title: str
     after_title: str
@@ -35,16 +26,6 @@ class Difference:
         titles = self.before_title, self.after_title
         lines = unified(self.before, self.after, titles)
         return "".join(line + "\n" for line in lines)
-
-
-def step(view: View, direction: int) -> Step | None:
-    timeline = timeline_of(view.snapshot) if view.module.header.dump and view.unit.name else None
-    here = timeline.version_of(view.section, view.index) if timeline else None
-    other = here and (here.previous if direction < 0 else here.next)
-    if here is None or other is None:
-        return None
-    later = here if direction < 0 else other
-    return Step(title_of(other), header_span(other.printed), differs=not later.same)
 
 
 def header_span(view: View) -> Span:

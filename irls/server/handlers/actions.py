@@ -14,6 +14,8 @@ from irls.server.diagnostics.conversion import diagnostic
 from irls.server.diagnostics.rounds import rule_groups
 from irls.server.handlers.aliases import ACTION_KIND as ALIASES_KIND
 from irls.server.handlers.aliases import alias_actions
+from irls.server.handlers.history import ACTION_KIND as HISTORY_KIND
+from irls.server.handlers.history import history_actions
 from irls.server.handlers.models import model_actions
 from irls.server.handlers.slices import ACTION_KIND as SLICE_KIND
 from irls.server.handlers.slices import slice_actions
@@ -29,7 +31,7 @@ _FIX_ALL_TITLE = "Fix all that irls can fix in this file"
 _QUICK_FIX = lsp.CodeActionKind.QuickFix
 _TITLE_LENGTH = 120
 _OPTIONS = lsp.CodeActionOptions(
-    code_action_kinds=[_QUICK_FIX, _FIX_ALL_KIND, SLICE_KIND, ALIASES_KIND]
+    code_action_kinds=[_QUICK_FIX, _FIX_ALL_KIND, SLICE_KIND, ALIASES_KIND, HISTORY_KIND]
 )
 
 
@@ -68,6 +70,8 @@ def code_actions(
     )
     if not only or _is_among(ALIASES_KIND, params):
         actions += alias_actions(request, span)
+    if not only or _is_among(HISTORY_KIND, params):
+        actions += history_actions(request, span)
     if request.client.takes_action_literals:
         return actions
     return list(filter(None, (_as_command(request, one) for one in actions)))

@@ -1,4 +1,4 @@
-"""Code lenses, bounded to the part of a document that the user is in, and what a click does."""
+"""Code lenses, bounded to the part of a document that the user is in."""
 
 from __future__ import annotations
 
@@ -8,34 +8,20 @@ from functools import partial
 import attrs
 from lsprotocol import types as lsp
 
-from irls.features.content import Lens, clipped
-from irls.features.dumps.steps import header_span, step
+from irls.features.content import Lens
 from irls.features.lenses import gather as lenses
 from irls.server.document import Document
-from irls.server.handlers.dumps import OPEN_DIFF, SHOW_DIFF
+from irls.server.handlers.dump_lenses import DumpLenses
+from irls.server.handlers.places import PEEK_PLACES, SHOW_PLACES, Places
 from irls.server.request import HANDLERS, Lane, Request, command
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import View
 
-SHOW_PLACES = "irls.showPlaces"
-PEEK_PLACES = "irls.peekPlaces"
-"""An editor's plug-in runs this one itself."""
-
 _LINES_FOR_EACH_LENS = 5
 _PLACES_SHOWN = 50
-_LABEL_LENGTH = 80
-_PASS_NAME_LENGTH = 60
 
 _Candidate = tuple[int, Callable[[], lsp.CodeLens]]
 """A line, and a way to make its lens: only those that are kept are worth converting."""
-
-
-@attrs.define
-class Places:
-    text_document: lsp.TextDocumentIdentifier
-    position: lsp.Position
-    title: str
-    locations: list[lsp.Location]
 
 
 @HANDLERS.request(lsp.TEXT_DOCUMENT_CODE_LENS, Lane.LENSES)
@@ -64,21 +50,12 @@ def code_lenses(request: Request, _: lsp.CodeLensParams) -> list[lsp.CodeLens]:
     return result
 
 
-@HANDLERS.command(SHOW_PLACES, Lane.QUICK, Places)
-def show_places(request: Request, params: Places) -> None:
-    text = request.document.snapshot.text
-    places = []
-    for place in params.locations:
-        line = place.range.start.line
-        places.append((f"{line + 1}: {clipped(text.line(line).strip(), _LABEL_LENGTH)}", place))
-    request.client.show_places(params.title, places)
-
-
 def _candidates(request: Request, views: list[View]) -> Iterator[_Candidate]:
     show_all = request.settings.lenses.show == "all"
+    dump_lenses = DumpLenses(request)
     for view in views:
         checkpoint()
-        for made in _dump_lenses(request, view):
+        for made in dump_lenses.of(view):
             yield made.range.start.line, partial(attrs.evolve, made)
         for lens in lenses.unit_lenses(view, show_all):
             yield view.line(lens.span.line), partial(_code_lens, request, view, lens)
@@ -92,25 +69,6 @@ def _code_lens(request: Request, view: View, lens: Lens) -> lsp.CodeLens:
     name = PEEK_PLACES if locations and request.client.runs(PEEK_PLACES) else SHOW_PLACES
     argument = Places(document.identifier, place.start, title, locations)
     return lsp.CodeLens(place, command(title, name, argument))
-
-
-def _dump_lenses(request: Request, view: View) -> Iterator[lsp.CodeLens]:
-    """They lead to the same function in the pass dumps before and after this one."""
-    earlier, later = step(view, -1), step(view, +1)
-    if earlier is None and later is None:
-        return
-    document, client = request.document, request.client
-    place = document.range(header_span(view))
-    for other, pattern in ((earlier, "◀ {}"), (later, "{} ▶")):
-        if other is not None:
-            name = clipped(other.title, _PASS_NAME_LENGTH)
-            title = pattern.format(name if other.differs else f"{name} (same)")
-            to = Places(document.identifier, place.start, title, [document.location(other.span)])
-            yield lsp.CodeLens(place, command(title, SHOW_PLACES, to))
-    if earlier and earlier.differs and (client.runs(SHOW_DIFF) or client.shows_documents):
-        at = lsp.TextDocumentPositionParams(document.identifier, place.start)
-        shows = SHOW_DIFF if client.runs(SHOW_DIFF) else OPEN_DIFF
-        yield lsp.CodeLens(place, command("What changed", shows, at))
 
 
 def _notices(document: Document, lines: range) -> Iterator[lsp.CodeLens]:

@@ -12,7 +12,10 @@ from typing import NamedTuple
 
 from irls.syntax.headers import read_dump
 from irls.syntax.language import Language, language_of_name
+from irls.text.cancellation import checkpoint
 from irls.text.store import split_lines
+from irls.workspace.snapshot import Snapshot
+from irls.workspace.timeline.timeline import timeline_of
 
 _NAMES = (
     # -ir-dump-directory
@@ -23,6 +26,8 @@ _NAMES = (
     re.compile(r"(?P<series>.*?)\.(?P<place>\d+)(?:\.(?P<name>.*))?"),
     re.compile(r"(?P<series>.*?)[-_]?(?<!\d)(?P<place>\d+)(?:[-_.](?P<name>.*))?"),
 )
+_OPERATION_FOLDER = re.compile(r"[a-z]\w*_\w+_.+")
+"""In MLIR's tree: a dialect, an operation and a symbol."""
 _HEADERS = {
     Language.MLIR: "// -----// IR Dump After {} //----- //",
     Language.LLVM: "; *** IR Dump After {} on [module] ***",
@@ -57,8 +62,31 @@ def pages_in(folder: str) -> list[Page]:
     return sorted(_pages_in(folder))
 
 
+def series_in(folder: str, series: str) -> list[Page]:
+    names = os.listdir(folder or os.curdir) if os.path.isdir(folder or os.curdir) else []
+    pages = filter(None, (page_of(os.path.normpath(os.path.join(folder, name))) for name in names))
+    return sorted(page for page in pages if page.series == series and os.path.isfile(page.path))
+
+
+def pages_beside(path: str, snapshot: Snapshot) -> list[Page]:
+    """All the files of the run that this one is one pass of, or none."""
+    page = page_of(path)
+    if page is None or not os.path.isfile(path) or len(timeline_of(snapshot).passes) > 1:
+        return []
+    # A name such as `2031_04_01.mlir` must not start a search of all that is two folders up.
+    folders = os.path.abspath(path).split(os.sep)[-len(page.place) - 1 : -1]
+    if not page.series and all(map(_OPERATION_FOLDER.fullmatch, folders)):
+        found = sorted(one for one in _pages_in(root_of(page)) if not one.series)
+    else:
+        found = series_in(os.path.dirname(path), page.series)
+    pages = [one for one in found if one.language is snapshot.language]
+    has_own = any(os.path.abspath(one.path) == os.path.abspath(path) for one in pages)
+    return pages if has_own and len(pages) > 1 else []
+
+
 def _pages_in(folder: str) -> Iterator[Page]:
     for parent, _, names in os.walk(folder):
+        checkpoint()
         paths = (os.path.join(parent, name) for name in names if name[0] != ".")
         for page in filter(None, map(page_of, filter(os.path.isfile, paths))):
             # A folder below is a run of its own, unless it is for a nested operation.

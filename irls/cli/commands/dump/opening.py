@@ -13,7 +13,7 @@ from irls.syntax.language import Language
 from irls.text.source import RefusedInputError, check_size, decode
 from irls.text.span import Position
 from irls.workspace.snapshot import Snapshot
-from irls.workspace.timeline.folder import Joined, Page, page_of, pages_in, root_of
+from irls.workspace.timeline.folder import Joined, Page, pages_beside, pages_in, series_in
 from irls.workspace.timeline.timeline import Timeline, timeline_of
 
 
@@ -34,7 +34,7 @@ def open_dump(path: str, language: Language | None) -> Opened:
     if os.path.isdir(path):
         return _open_folder(path, pages_in(path), language)
     folder, series = os.path.split(path)
-    if path != "-" and not os.path.exists(path) and (pages := _series(folder, series)):
+    if path != "-" and not os.path.exists(path) and (pages := series_in(folder, series)):
         return _open_folder(path, pages, language)
     return _open_file(read_source(path, language))
 
@@ -43,28 +43,13 @@ def open_dump_place(place: str, language: Language | None) -> tuple[Opened, Posi
     """Reads `FILE:LINE:COL`, and the rest of the folder if the file is one pass of those in it.
     The position is in the timeline's snapshot."""
     source, position = open_place(place, language)
-    page = page_of(source.path)
-    if page is not None and len(timeline_of(source.snapshot).passes) <= 1:
-        root = root_of(page)
-        is_tree = not page.series
-        pages = (
-            [one for one in pages_in(root) if not one.series]
-            if is_tree
-            else _series(root, page.series)
-        )
-        own = (at for at, one in enumerate(pages) if os.path.samefile(one.path, source.path))
-        if len(pages) > 1 and (at := next(own, None)) is not None:
-            opened = _open_folder(root, pages, page.language)
-            assert opened.joined is not None
-            start = opened.joined.starts[opened.joined.paths.index(pages[at].path)]
-            return opened, position._replace(line=start + position.line)
+    path = os.path.normpath(source.path)
+    if pages := pages_beside(path, source.snapshot):
+        opened = _open_folder(os.path.dirname(path) or os.curdir, pages, source.snapshot.language)
+        assert opened.joined is not None
+        own = next(at for at, one in enumerate(pages) if os.path.samefile(one.path, path))
+        return opened, position._replace(line=opened.joined.starts[own] + position.line)
     return _open_file(source), position
-
-
-def _series(folder: str, series: str) -> list[Page]:
-    names = os.listdir(folder or os.curdir) if os.path.isdir(folder or os.curdir) else []
-    pages = filter(None, (page_of(os.path.normpath(os.path.join(folder, name))) for name in names))
-    return sorted(page for page in pages if page.series == series and os.path.isfile(page.path))
 
 
 def _open_file(source: Source) -> Opened:

@@ -1,0 +1,8 @@
+module {
+  func.func @scale(%arg0: f32) -> f32 {
+    %0 = arith.mulf %arg0, %arg0 : f32
+    %1 = arith.subf %arg0, %arg0 : f32
+    %2 = arith.addf %0, %arg0 : f32
+    return %2 : f32
+  }
+}
