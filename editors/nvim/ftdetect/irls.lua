@@ -1,4 +1,5 @@
 -- Neovim calls a .ll file LLVM IR only if its first line says so. lex and LifeLines share the suffix.
+-- A pass dump is often saved as a log.
 
 local LINES_READ = 200
 local LEX = { "^%%%%%s*$", "^%%{", "^%%top%s*{", "^%%option%s+%a", "^%%[sx]%s+%a" }
@@ -12,6 +13,18 @@ local LLVM = {
   '^%s*[@%%!$][-%w$._]+%s*=',
   '^%s*[@%%$]"[^"]*"%s*=',
   "^;? ?%*%*%* IR Dump ",
+}
+
+local LOG_LINES_READ = 1000
+local DUMPS = {
+  mlir = {
+    headers = { "^// %-%-%-%-%-// IR Dump ", "^// %*%*%* IR Dump " },
+    code = { "^%s*module%f[%W]", "^%s*func%f[%W]", "^%s*[#!%%]", '^%s*"?[%l_][%w_]*%.[%l_]' },
+  },
+  llvm = {
+    headers = { "^;? ?%*%*%* IR Dump ", "^;? ?%*%*%* Final LLVM Code ", "^;? ?%*%*%* Dump of " },
+    code = { "^;", "^define ", "^declare ", "^source_filename", "^target ", "^%*%*%* IR " },
+  },
 }
 
 local function matches(line, patterns)
@@ -30,5 +43,20 @@ local function detect(_, buffer)
   end
 end
 
+---The language of the first header, if IR follows it. A log that only mentions a header has none.
+local function detect_dump(_, buffer)
+  local found
+  for _, line in ipairs(buffer and vim.api.nvim_buf_get_lines(buffer, 0, LOG_LINES_READ, false) or {}) do
+    if found and line:find("%S") then
+      return matches(line, DUMPS[found].code) and found or nil
+    end
+    for filetype, dump in pairs(DUMPS) do
+      found = found or (matches(line, dump.headers) and filetype or nil)
+    end
+  end
+end
+
 -- Unlike an extension, a pattern that gives no answer leaves the file to Neovim's own detection.
-vim.filetype.add({ pattern = { [".*%.ll"] = detect } })
+vim.filetype.add({
+  pattern = { [".*%.ll"] = detect, [".*%.log"] = detect_dump, [".*%.txt"] = detect_dump },
+})

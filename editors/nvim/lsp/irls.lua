@@ -14,6 +14,9 @@ local handlers = {
   ["irls.showReproducer"] = function(client, params, buffer)
     require("irls.windows").show_reproducer(client, buffer, params)
   end,
+  ["irls.showHistory"] = function(client, params, buffer)
+    require("irls.history").show(client, buffer, params)
+  end,
   ["irls.showDumpDiff"] = function(client, params, buffer)
     require("irls.windows").show_difference(client, buffer, params)
   end,

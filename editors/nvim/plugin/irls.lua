@@ -16,17 +16,36 @@ vim.api.nvim_set_hl(0, "IrlsAliasMust", { link = "DiagnosticOk", default = true 
 vim.api.nvim_set_hl(0, "IrlsAliasPartial", { link = "DiagnosticWarn", default = true })
 vim.api.nvim_set_hl(0, "IrlsAliasMay", { link = "DiagnosticInfo", default = true })
 vim.api.nvim_set_hl(0, "IrlsAliasConflict", { link = "DiagnosticError", default = true })
+vim.api.nvim_set_hl(0, "IrlsBlame", { link = "Comment", default = true })
+vim.api.nvim_set_hl(0, "IrlsBlameRecent", { link = "Changed", default = true })
 
 vim.api.nvim_create_user_command("Irls", function(call)
   require("irls.commands").run(call.fargs)
 end, {
   nargs = "+",
   bar = true,
-  desc = "Slices, aliases, reproducers and lenses of MLIR and LLVM IR",
+  desc = "Slices, aliases, reproducers, lenses and pass dumps of MLIR and LLVM IR",
   complete = function(lead, line, column)
     return require("irls.commands").complete(lead, line:sub(1, column))
   end,
 })
+
+local STEP_KEYS = { next = "]v", previous = "[v" }
+for direction in pairs(STEP_KEYS) do
+  vim.keymap.set("n", ("<Plug>(irls-%s)"):format(direction), function()
+    require("irls.stepping").step(direction, vim.v.count1)
+  end)
+end
+
+local function map_steps(buffer)
+  for direction, keys in pairs(STEP_KEYS) do
+    local plug = ("<Plug>(irls-%s)"):format(direction)
+    if not vim.g.irls_no_mappings and vim.fn.maparg(keys, "n") == "" and vim.fn.hasmapto(plug) == 0 then
+      local desc = ("The %s dump that changed this function"):format(direction)
+      vim.keymap.set("n", keys, plug, { buffer = buffer, desc = desc })
+    end
+  end
+end
 
 local group = vim.api.nvim_create_augroup("irls", {})
 
@@ -37,6 +56,9 @@ vim.api.nvim_create_autocmd("LspAttach", {
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client.name == "irls" then
       require("irls.lenses").enable(client, event.buf)
+      vim.api.nvim_buf_call(event.buf, function()
+        map_steps(event.buf)
+      end)
     end
   end,
 })

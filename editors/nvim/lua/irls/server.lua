@@ -29,16 +29,48 @@ function M.client()
   return client
 end
 
----Calls `on_result` only with an answer. The user is told why if there is none.
-function M.request(client, buffer, method, params, on_result)
-  client:request(method, params, function(failure, result)
+---@type table<string, { client: vim.lsp.Client, id: integer? }> the last request of each method
+local pending = {}
+
+function M.is_waiting(method)
+  return pending[method] ~= nil and not pending[method].client:is_stopped()
+end
+
+local function cancel(method)
+  if M.is_waiting(method) and pending[method].id then
+    pending[method].client:cancel_request(pending[method].id)
+  end
+  pending[method] = nil
+end
+
+function M.cancel_all()
+  vim.iter(vim.tbl_keys(pending)):each(cancel)
+end
+
+---Cancels the last request of this method, which then calls neither function.
+---@param on_none fun(reason: string)
+function M.ask(client, buffer, method, params, on_result, on_none)
+  cancel(method)
+  local request = { client = client }
+  pending[method] = request
+  local _, id = client:request(method, params, function(failure, result)
+    if pending[method] ~= request then
+      return
+    end
+    pending[method] = nil
     if result then
       on_result(result)
     else
       local subject = SUBJECTS[method] or "value or operation"
-      M.warn(failure and failure.message or ("there is no %s here"):format(subject))
+      on_none(failure and failure.message or ("there is no %s here"):format(subject))
     end
   end, buffer)
+  request.id = id
+end
+
+---Calls `on_result` only with an answer. The user is told why if there is none.
+function M.request(client, buffer, method, params, on_result)
+  M.ask(client, buffer, method, params, on_result, M.warn)
 end
 
 function M.restart()

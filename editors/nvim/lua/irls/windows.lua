@@ -1,4 +1,4 @@
--- Opens text that the server makes: a reproducer, and what a pass changed.
+-- Opens text that the server makes: a reproducer, and the two sides of a difference.
 
 local api = vim.api
 local server = require("irls.server")
@@ -32,7 +32,8 @@ function M.show_reproducer(client, buffer, params)
   end)
 end
 
-function M.show_difference(client, buffer, params)
+---@param method? "irls/dumpDiff"|"irls/compare"
+function M.show_difference(client, buffer, params, method)
   local filetype = vim.bo[buffer].filetype
   local function side(title, text)
     vim.bo.buftype, vim.bo.bufhidden, vim.bo.buflisted = "nofile", "wipe", false
@@ -43,7 +44,11 @@ function M.show_difference(client, buffer, params)
     vim.keymap.set("n", "q", "<Cmd>tabclose<CR>", { buffer = true, desc = "Close the difference" })
     vim.cmd.diffthis()
   end
-  server.request(client, buffer, "irls/dumpDiff", params, function(difference)
+  server.request(client, buffer, method or "irls/dumpDiff", params, function(difference)
+    if difference.unified == "" then
+      local sides = difference.beforeTitle .. " and " .. difference.afterTitle
+      return vim.notify(("irls: %s are the same, but for numbering"):format(sides))
+    end
     vim.cmd.tabnew()
     side(difference.beforeTitle, difference.before)
     vim.cmd("rightbelow vnew")
