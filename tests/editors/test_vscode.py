@@ -99,7 +99,8 @@ def test_the_packaged_extension_works_in_vs_code(tmp_path, project, environment)
             "IRLS_PROJECT": str(project),
         }
         scenarios = Path(__file__).with_name("vscode") / "scenarios.cjs"
-        command = [node, "--test-reporter=spec", scenarios]
+        chosen = f"--test-name-pattern={os.environ.get('IRLS_SCENARIOS', '.')}"
+        command = [node, "--test-reporter=spec", chosen, scenarios]
         subprocess.run(command, env=environment, check=True, timeout=TIMEOUT)
 
 

@@ -2,8 +2,8 @@
 
 import * as vscode from "vscode";
 import { AliasMarks } from "./aliasMarks";
-import { Differences } from "./differences";
 import { Dimming } from "./dimming";
+import { dumpCommands } from "./dumpCommands";
 import { GraphPanel } from "./graphPanel";
 import { tell } from "./messages";
 import { at, placeOf, toPosition, toRange } from "./place";
@@ -17,7 +17,6 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
   const dimming = new Dimming();
   const marks = new AliasMarks();
   const panel = new GraphPanel(vscode.Uri.joinPath(context.extensionUri, "dist"));
-  const differences = new Differences();
   const { token: untilDone } = new vscode.CancellationTokenSource();
 
   const calls = () => vscode.workspace.getConfiguration("irls").get("editor.followCalls", false);
@@ -34,7 +33,16 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
     if (!(await dimming.show(await placeOf(argument), slice(direction)))) tell(NO_VALUE);
   }
 
-  const commands: Record<string, (argument: never) => unknown> = {
+  async function showReproducer(stripDebug: boolean, argument?: At | vscode.Uri): Promise<void> {
+    const params = { ...at(await placeOf(argument)), calls: calls(), stripDebug };
+    const reproducer = await server.request("irls/reproducer", params, untilDone);
+    if (!reproducer) throw new Error(NO_VALUE);
+    const { languageId: language, text: content } = reproducer;
+    const document = await vscode.workspace.openTextDocument({ language, content });
+    await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
+  }
+
+  const commands: Record<string, (...given: never[]) => unknown> = {
     "irls.restart": () => server.restart(),
     "irls.showLog": () => {
       server.log.show(true);
@@ -74,24 +82,15 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
       const found = await panel.show(await placeOf(argument), provenance);
       if (!found) tell("there is no pointer or buffer here");
     },
-    "irls.showReproducer": async (argument?: At | vscode.Uri) => {
-      const params = { ...at(await placeOf(argument)), calls: calls() };
-      const reproducer = await server.request("irls/reproducer", params, untilDone);
-      if (!reproducer) throw new Error(NO_VALUE);
-      const { languageId: language, text: content } = reproducer;
-      const document = await vscode.workspace.openTextDocument({ language, content });
-      await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
-    },
-    "irls.showDumpDiff": async (argument?: At | vscode.Uri) => {
-      const place = await placeOf(argument);
-      const difference = await server.request("irls/dumpDiff", at(place), untilDone);
-      await differences.show(difference, place.document.languageId);
-    },
+    "irls.showReproducer": (argument?: (At & { stripDebug?: boolean }) | vscode.Uri) =>
+      showReproducer(!!argument && "stripDebug" in argument && !!argument.stripDebug, argument),
+    "irls.showReproducerWithoutDebugInfo": () => showReproducer(true),
+    ...dumpCommands(context, server),
   };
 
-  context.subscriptions.push(dimming, marks, panel, differences);
+  context.subscriptions.push(dimming, marks, panel);
   for (const [name, run] of Object.entries(commands)) {
-    const reporting = (argument: never) => Promise.resolve(run(argument)).catch(tell);
+    const reporting = (...given: never[]) => Promise.resolve(run(...given)).catch(tell);
     context.subscriptions.push(vscode.commands.registerCommand(name, reporting));
   }
 }

@@ -1,7 +1,8 @@
-// Shows what a pass changed, in VS Code's diff editor.
+// Shows two versions of a function or a file, in VS Code's diff editor.
 
 import * as vscode from "vscode";
-import type { Requests } from "./protocol";
+import { plain } from "./messages";
+import type { Difference } from "./protocol";
 
 const SCHEME = "irls-diff";
 
@@ -17,7 +18,14 @@ export class Differences implements vscode.Disposable {
     }),
   );
 
-  async show(difference: Requests["irls/dumpDiff"][1], languageId: string): Promise<void> {
+  async show(difference: Difference, languageId: string): Promise<void> {
+    if (!difference.unified) {
+      const sides = `${difference.beforeTitle} and ${difference.afterTitle}`;
+      void vscode.window.showInformationMessage(
+        plain(`irls: ${sides} are the same, but for numbering`),
+      );
+      return;
+    }
     const extension = languageId === "llvm" ? "ll" : "mlir";
     const folder = ++this.count;
     const sides = (["before", "after"] as const).map((side) => {

@@ -2,6 +2,8 @@
 
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
+import { recogniseDumps } from "./logs";
+import { isIr } from "./place";
 import { Server } from "./server";
 
 let server: Server | undefined;
@@ -9,16 +11,24 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const started = (server = new Server());
   registerCommands(context, started);
+  // Any log activates the extension, but only IR is worth a server.
+  const startFor = (document: vscode.TextDocument) => {
+    if (isIr(document) && !started.wasStarted) void started.restart();
+  };
   context.subscriptions.push(
+    recogniseDumps(),
+    vscode.workspace.onDidOpenTextDocument(startFor),
     vscode.workspace.onDidChangeConfiguration((change) => {
+      if (!started.wasStarted) return;
       if (change.affectsConfiguration("irls.path")) void started.restart();
       else if (change.affectsConfiguration("irls")) void started.announceSettings();
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => {
-      if (vscode.workspace.getConfiguration("irls").get("path")) void started.restart();
+      const hasPath = vscode.workspace.getConfiguration("irls").get("path");
+      if (started.wasStarted && hasPath) void started.restart();
     }),
   );
-  void started.restart();
+  vscode.workspace.textDocuments.forEach(startFor);
 }
 
 export async function deactivate(): Promise<void> {

@@ -8,6 +8,7 @@ export function plain(text: string): string {
 }
 
 export function tell(problem: unknown): void {
+  if (problem instanceof vscode.CancellationError) return;
   const message = problem instanceof Error ? problem.message : String(problem);
   void vscode.window.showWarningMessage(plain(`irls: ${message}`));
 }

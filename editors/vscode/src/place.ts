@@ -9,6 +9,10 @@ export interface Place {
   position: vscode.Position;
 }
 
+export function isIr({ languageId }: vscode.TextDocument): boolean {
+  return languageId === "mlir" || languageId === "llvm";
+}
+
 /** The place that a lens or a code action gives. A menu gives a URI, and means the cursor. */
 export async function placeOf(argument?: At | vscode.Uri): Promise<Place> {
   if (argument && "textDocument" in argument) {

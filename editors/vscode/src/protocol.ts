@@ -63,13 +63,62 @@ export interface Aliases {
   accesses: Aliased[];
 }
 
+export interface HistoryEntry {
+  kind: "earliest" | "created" | "changed" | "moved" | "replaced" | "deleted" | "latest";
+  summary: string;
+  text: string;
+  location: lsp.Location;
+}
+
+export interface History {
+  title: string;
+  entries: HistoryEntry[];
+  current: number;
+}
+
+export interface Blame {
+  version: number;
+  range: lsp.Range;
+  lines: {
+    line: number;
+    label: string;
+    summary: string;
+    recent: boolean;
+    location: lsp.Location;
+  }[];
+}
+
+/** A function, or without a position a whole file. */
+export interface Side {
+  textDocument: lsp.TextDocumentIdentifier;
+  position?: lsp.Position;
+}
+
+export interface Difference {
+  beforeTitle: string;
+  afterTitle: string;
+  before: string;
+  after: string;
+  unified: string;
+}
+
 export interface Requests {
   "irls/aliases": [At, Aliases | null];
   "workspace/executeCommand": [lsp.ExecuteCommandParams, unknown];
   "irls/slice": [At & { direction: Direction; calls: boolean }, Graph | null];
   "irls/provenance": [At, Graph | null];
-  "irls/reproducer": [At & { calls: boolean }, { languageId: string; text: string } | null];
-  "irls/dumpDiff": [At, { beforeTitle: string; afterTitle: string; before: string; after: string }];
+  "irls/reproducer": [
+    At & { calls: boolean; stripDebug: boolean },
+    { languageId: string; text: string } | null,
+  ];
+  "irls/dumpDiff": [At, Difference | null];
+  "irls/compare": [Side & { other: Side }, Difference | null];
+  "irls/history": [At, History | null];
+  "irls/blame": [At, Blame | null];
+  "irls/dumpStep": [
+    At & { direction: "next" | "previous" },
+    { title: string; location: lsp.Location } | null,
+  ];
 }
 
 /** The server relies on these only for a client that announces them. */
@@ -80,5 +129,6 @@ export const CLIENT_COMMANDS = [
   "irls.showProvenance",
   "irls.showAliases",
   "irls.showDumpDiff",
+  "irls.showHistory",
   "irls.showConfigurationMistake",
 ];

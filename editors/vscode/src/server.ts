@@ -16,6 +16,7 @@ const DOCUMENTS = ["mlir", "llvm"].flatMap((language) =>
 
 // A program that never answers must not hold up for long the restart that replaces it.
 const START_MILLISECONDS = 10_000;
+const PROGRESS_MILLISECONDS = 1000;
 
 const HEALTH = {
   [lsp.State.Starting]: "starting",
@@ -40,7 +41,10 @@ export class Server {
   private started = Promise.resolve();
   private initialized = Promise.resolve();
 
+  wasStarted = false;
+
   restart(): Promise<void> {
+    this.wasStarted = true;
     this.started = this.started.then(async () => {
       await this.stop();
       await this.start();
@@ -56,6 +60,29 @@ export class Server {
     await this.started;
     if (!this.client?.needsStop()) throw new Error("the server is not running");
     return this.client.sendRequest(method, params, token);
+  }
+
+  /** One that takes long gets a notification, whose Cancel button rejects it. */
+  async requestWithProgress<Method extends keyof Requests>(
+    method: Method,
+    params: Requests[Method][0],
+  ): Promise<Requests[Method][1]> {
+    const source = new vscode.CancellationTokenSource();
+    const answer = this.request(method, params, source.token);
+    const location = vscode.ProgressLocation.Notification;
+    const options = { location, title: "irls: reading the dumps", cancellable: true };
+    const timer = setTimeout(() => {
+      void vscode.window.withProgress(options, (_, token) => {
+        token.onCancellationRequested(() => {
+          source.cancel();
+        });
+        return answer.catch(() => undefined);
+      });
+    }, PROGRESS_MILLISECONDS);
+    await answer.catch(() => undefined);
+    clearTimeout(timer);
+    if (source.token.isCancellationRequested) throw new vscode.CancellationError();
+    return answer;
   }
 
   /** The server then asks for them. */
