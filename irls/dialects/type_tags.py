@@ -33,6 +33,13 @@ class _Tag(NamedTuple):
     offset: int
 
 
+class Stated(NamedTuple):
+    """The tags of one access. They mean the same in every function of its module."""
+
+    term: Term
+    is_llvm: bool
+
+
 def spelled_tag(op: Operation) -> str | None:
     """Tags that are spelt alike are equal, which is known without reading them."""
     return op.spelled(KEYS[not op.is_llvm])
@@ -45,40 +52,49 @@ class TypeTags:
         self._verdicts: dict[tuple[_Tag, _Tag], bool] = {}
 
     def are_disjoint(self, first: Operation, second: Operation) -> bool:
+        return self._are_disjoint(self.stated(first), self.stated(second))
+
+    def stated(self, op: Operation) -> Stated | None:
+        term = op.attribute(KEYS[not op.is_llvm], self._aliases)
+        return None if term is None else Stated(term, op.is_llvm)
+
+    def _are_disjoint(self, first: Stated | None, second: Stated | None) -> bool:
         pairs = [(one, other) for one in self._tags(first) for other in self._tags(second)]
         for pair in pairs:
             if pair not in self._verdicts:
                 self._verdicts[pair] = not self._may_alias(*pair)
         return bool(pairs) and all(self._verdicts[pair] for pair in pairs)
 
-    def forbid_reading(self, write: Operation, read: Operation) -> bool:
+    def forbid_reading(self, write: Stated | None, read: Stated | None) -> bool:
         """Bytes may be copied from and to anything, though clang puts vtable pointers apart."""
-        return self.are_disjoint(write, read) and not any(
+        return self._are_disjoint(write, read) and not any(
             self._type(tag.accessed).name == _BYTES
-            for op in (write, read)
-            for tag in self._tags(op)
+            for one in (write, read)
+            for tag in self._tags(one)
         )
 
     def names(self, op: Operation) -> list[str]:
+        return self.names_in(self.stated(op))
+
+    def names_in(self, stated: Stated | None) -> list[str]:
         """Such as "`int`" or "`int` at +4 in `Point`"."""
         return [
             f"`{self._type(accessed).name}`"
             + ("" if base is accessed else f" at +{offset} in `{self._type(base).name}`")
-            for base, accessed, offset in self._tags(op)
+            for base, accessed, offset in self._tags(stated)
         ]
 
     def _node(self, term: Term) -> Term:
         """Nodes with equal operands are one node, whatever their numbers."""
         return definition(term, self._aliases)
 
-    def _tags(self, op: Operation) -> list[_Tag]:
-        stated = op.attribute(KEYS[not op.is_llvm], self._aliases)
+    def _tags(self, stated: Stated | None) -> list[_Tag]:
         if stated is None:
             return []
-        if not op.is_llvm:
+        if not stated.is_llvm:
             keys = ("base_type", "access_type", "offset")
-            parts = [[one.get(key) or UNIT for key in keys] for one in stated.listed]
-        elif isinstance(node := self._node(stated), Node) and node.operands:
+            parts = [[one.get(key) or UNIT for key in keys] for one in stated.term.listed]
+        elif isinstance(node := self._node(stated.term), Node) and node.operands:
             is_scalar = isinstance(node.operands[0], String)
             parts = [[node, node, UNIT] if is_scalar else list(map(self._node, node.operands[:3]))]
         else:

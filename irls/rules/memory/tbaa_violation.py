@@ -10,14 +10,17 @@ from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.accesses import Access
 from irls.analysis.memory.aliasing import STEPS_TO_COMPARE, WRITES
+from irls.analysis.memory.effects import Kind
 from irls.analysis.memory.memory import Memory
-from irls.analysis.memory.poison import is_load_used, may_be_dropped
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.memory.sweeps import swept
+from irls.analysis.memory.tagged import AccessTags, Tagged, is_needed, is_small
+from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import Linear
-from irls.dialects.type_tags import TypeTags, spelled_tag
-from irls.ir.graph import Operation, Value
-from irls.rules.memory.reporting import provenance, quoted, report
+from irls.dialects import calls
+from irls.dialects.type_tags import Stated, spelled_tag
+from irls.ir.graph import Operation, Use, Value
+from irls.rules.memory.reporting import by_callee, provenance, quoted, report
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.syntax.language import Language
 
@@ -33,20 +36,47 @@ class _Clash(NamedTuple):
 
 
 def _check(body: Body) -> Iterator[Finding]:
-    memory, tags = memory_of(body), TypeTags(body.context.alias)
+    memory = memory_of(body)
+    tags = AccessTags(memory)
     reported: set[Hashable] = set()
     clashes = [*_in_slots(memory, tags), *_in_memory(memory, tags)]
-    for write, read, certain in sorted(clashes, key=lambda clash: not clash.certain):
+    for clash in sorted(clashes, key=lambda clash: not clash.certain):
+        write, read, _ = clash
         # One wrong tag is one fault, however many reads rest on it.
-        promise = memory.origins.root(read.address.base), *map(spelled_tag, (write.op, read.op))
+        promise = memory.origins.root(read.address.base), tags.of(write), tags.of(read)
         if promise in reported or _is_excused(memory, write, read):
             continue
-        if found := _found(memory, tags, write, read, certain):
+        if found := _found(memory, tags, clash, *promise[1:]):
             reported.add(promise)
             yield from found
+    yield from _in_calls(memory, tags)
 
 
-def _in_slots(memory: Memory, tags: TypeTags) -> Iterator[_Clash]:
+def _in_calls(memory: Memory, tags: AccessTags) -> Iterator[Finding]:
+    """A callee writes through one argument and then reads through another, which overlap."""
+    for call, summary in memory.accesses.calls.items():
+        if not (is_small(summary) and any(one.kind == "write" for one in summary.effects)):
+            continue
+        passed = calls.arguments(call)
+        pointers = [use.value for use in passed if use.value.type.is_pointer]
+        if len({memory.origins.address(one).base for one in pointers}) == len(pointers):
+            continue
+        for stored, loaded in tags.in_callee(call).pairs:
+            if max(stored.parameter, loaded.parameter) >= len(passed):
+                continue
+            write, read = _at(passed, "write", stored), _at(passed, "read", loaded)
+            memory.aliasing.locate([write, read])
+            if memory.aliasing.overlap(write, read):
+                yield from _found(memory, tags, _Clash(write, read, True), stored.tag, loaded.tag)
+                break
+
+
+def _at(passed: list[Use], kind: Kind, place: Tagged) -> Access:
+    use = passed[place.parameter]
+    return Access(kind, use, Linear(place.offset), Extent(Linear(place.size)), exact=True)
+
+
+def _in_slots(memory: Memory, tags: AccessTags) -> Iterator[_Clash]:
     """In the stack slots that are put in SSA form, whose accesses no list has."""
     mem2reg = memory.values.mem2reg
     for slot in sorted(mem2reg.promoted, key=lambda slot: slot.op.index if slot.op else -1):
@@ -56,7 +86,8 @@ def _in_slots(memory: Memory, tags: TypeTags) -> Iterator[_Clash]:
             stores, _ = mem2reg.stores(use.op)
             if not memory.values.budget.affords(len(stores)):
                 return
-            wrong = [one.op for one in stores if tags.forbid_reading(one.op, use.op)]
+            loaded = tags.stated(use.op)
+            wrong = [one.op for one in stores if tags.forbid_reading(tags.stated(one.op), loaded)]
             for store in wrong[:1]:
                 target = next(one for one in store.operands if one.value is slot)
                 write, read = Access("write", target), Access("read", use)
@@ -64,29 +95,30 @@ def _in_slots(memory: Memory, tags: TypeTags) -> Iterator[_Clash]:
                 yield _Clash(write, read, len(wrong) == len(stores))
 
 
-def _in_memory(memory: Memory, tags: TypeTags) -> Iterator[_Clash]:
-    tagged = [
-        (one, tag)
-        for one in memory.accesses.all
-        if one.exact and one.certain and not one.indirect and (tag := spelled_tag(one.op))
-    ]
+def _in_memory(memory: Memory, tags: AccessTags) -> Iterator[_Clash]:
+    if not any(spelled_tag(one.op) for one in memory.accesses.all):
+        return
+    tagged = [(one, tag) for one in memory.accesses.all if (tag := tags.key(one))]
     if len({tag for _, tag in tagged}) < 2:
         return
-    # Metadata is only read where two tags are seen on the same bytes.
-    written: dict[Hashable, dict[str, Operation]] = {}
+    # Metadata and callees are only read where two tags are seen on the same bytes.
+    written: dict[Hashable, dict[Hashable, Access]] = {}
     for access, tag in tagged:
         for cell in _cells(memory, access) if access.kind == "write" else ():
-            written.setdefault(cell, {}).setdefault(tag, access.op)
+            written.setdefault(cell, {}).setdefault(tag, access)
     for access, tag in tagged:
         if access.kind != "read" or not written:
             continue
-        others = (
-            op
+        clashes = (
+            other != tag
+            and write.op is not access.op
+            and not (isinstance(other, tuple) and isinstance(tag, tuple))
+            and memory.aliasing.may_alias(write, access, in_step=True)
+            and tags.forbid(write, access)
             for cell in _cells(memory, access)
-            for other, op in written.get(cell, {}).items()
-            if other != tag and _may_meet(memory, op, access)
+            for other, write in written.get(cell, {}).items()
         )
-        suspect = memory.values.budget.any(tags.forbid_reading(op, access.op) for op in others)
+        suspect = memory.values.budget.any(clashes, STEPS_TO_COMPARE)
         if suspect is Answer.YES and (clash := _last_write(memory, tags, access)):
             yield clash
 
@@ -107,13 +139,7 @@ def _cells(memory: Memory, access: Access) -> set[Hashable]:
     return found
 
 
-def _may_meet(memory: Memory, op: Operation, read: Access) -> bool:
-    """Small members of a struct share a cell."""
-    aliasing = memory.aliasing
-    return any(aliasing.may_alias(one, read, in_step=True) for one in aliasing.by_op[op])
-
-
-def _last_write(memory: Memory, tags: TypeTags, read: Access) -> _Clash | None:
+def _last_write(memory: Memory, tags: AccessTags, read: Access) -> _Clash | None:
     """A write under a disjoint tag, after which nothing can have given the bytes another type."""
     aliasing, cfg = memory.aliasing, memory.values.cfg
     is_private = memory.reach.is_private(read)
@@ -126,7 +152,7 @@ def _last_write(memory: Memory, tags: TypeTags, read: Access) -> _Clash | None:
         own = (one for one in aliasing.by_op.get(op, ()) if one.kind in WRITES)
         writes = [one for one in own if aliasing.may_alias(read, one, in_step)]
         clobbers = op in memory.accesses.writes_elsewhere or op in memory.accesses.acquires
-        if (clobbers and not is_private) or (writes and not tags.forbid_reading(op, read.op)):
+        if (clobbers and not is_private) or not all(tags.forbid(one, read) for one in writes):
             retyping.append(op)
             return Answer.YES
         for write in writes:
@@ -168,8 +194,7 @@ def _overlap_from(memory: Memory, write: Access, read: Access, in_step: bool) ->
 
 def _is_excused(memory: Memory, write: Access, read: Access) -> bool:
     values, aliasing, cfg = memory.values, memory.aliasing, memory.values.cfg
-    # An optimizer may load each member of a union ahead of the test that picks one.
-    if is_load_used(values, read) is Answer.NO or may_be_dropped(values, read.op):
+    if read.op not in memory.accesses.calls and not is_needed(values, read):
         return True
     if cfg.is_obscure(write.op, read.op) or memory.branches.is_under_own_state(read.op, write.op):
         return True
@@ -184,14 +209,16 @@ def _is_excused(memory: Memory, write: Access, read: Access) -> bool:
 
 
 def _found(
-    memory: Memory, tags: TypeTags, write: Access, read: Access, certain: bool
+    memory: Memory, tags: AccessTags, clash: _Clash, *stated: Stated | None
 ) -> list[Finding]:
-    stored, loaded = (" and ".join(tags.names(one.op)) for one in (write, read))
+    write, read, certain = clash
+    stored, loaded = (" and ".join(tags.names_in(one)) for one in stated)
     related = provenance(memory, memory.aliasing.objects(read), write.use, read.use)
-    related.append(Related(write.op.span, f"written as {stored} here"))
+    related.append(Related(write.op.span, f"written as {stored} here{by_callee(write.op)}"))
     message = (
-        f"{quoted(read.use.value)} is read as {loaded}, but {'was' if certain else 'may have been'}"
-        f" written as {stored}, and the type tags say that those never overlap"
+        f"{quoted(read.use.value)} is read{by_callee(read.op)} as {loaded}, but "
+        f"{'was' if certain else 'may have been'} written as {stored}, "
+        "and the type tags say that those never overlap"
     )
     return report(memory, "tbaa-violation", certain, read.op, message, related)
 
@@ -216,7 +243,10 @@ that such a store wrote, and information if it does so on some path.
 A store may change the type of memory, as placement new and the members of a union do. So a store
 is never reported, and nor is a load if anything since the store may have written the bytes under
 another tag or none, or if their lifetime has begun anew. A load whose value a condition may drop is
-taken to be speculated. Both accesses must be in one function.
+taken to be speculated.
+
+Either access may be in a small function that is called directly, on its argument. If both are in
+one, through two arguments that overlap, the call is reported.
 """,
     examples=(
         Example(

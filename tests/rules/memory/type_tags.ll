@@ -187,6 +187,60 @@ done:
   ret i32 0
 }
 
+define void @set_float(ptr %p) {
+  store float 1.0, ptr %p, !tbaa !11
+  ret void
+}
+
+define void @set_float_then_int(ptr %p) {
+  store float 1.0, ptr %p, !tbaa !11
+  store i32 1, ptr %p, !tbaa !10
+  ret void
+}
+
+define i32 @get_int(ptr %p) {
+  %v = load i32, ptr %p, !tbaa !10
+  ret i32 %v
+}
+
+define i32 @written_by_a_callee(ptr %p) {
+  call void @set_float(ptr %p)
+  %v = load i32, ptr %p, !tbaa !10 ; warning tbaa-violation
+  ret i32 %v
+}
+
+define float @written_by_a_callee_as_read(ptr %p) {
+  call void @set_float(ptr %p)
+  %v = load float, ptr %p, !tbaa !11
+  ret float %v
+}
+
+define i32 @retyped_by_a_callee(ptr %p) {
+  call void @set_float_then_int(ptr %p)
+  %v = load i32, ptr %p, !tbaa !10
+  ret i32 %v
+}
+
+define i32 @read_by_a_callee(ptr %p) {
+  store float 1.0, ptr %p, !tbaa !11
+  %v = call i32 @get_int(ptr %p) ; warning tbaa-violation
+  ret i32 %v
+}
+
+define i32 @two_views(ptr %i, ptr %f) {
+  store i32 1, ptr %i, !tbaa !10
+  store float 0.0, ptr %f, !tbaa !11
+  %v = load i32, ptr %i, !tbaa !10
+  ret i32 %v
+}
+
+define i32 @one_object_for_both(ptr %p) {
+  %next = getelementptr i32, ptr %p, i64 1
+  %apart = call i32 @two_views(ptr %p, ptr %next)
+  %v = call i32 @two_views(ptr %p, ptr %p) ; warning tbaa-violation
+  ret i32 %v
+}
+
 !0 = !{!"Simple C++ TBAA"}
 !1 = !{!"omnipotent char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}
