@@ -13,6 +13,7 @@ from irls.analysis.parallel.races import Doubt, Race, races
 from irls.analysis.pointers.naming import name_of
 from irls.ir.graph import Operation, Value
 from irls.rules.memory.reporting import by_callee, provenance, quoted, report
+from irls.rules.memory.unawaited import unordered_accesses
 from irls.rules.rule import Example, Finding, Related, Rule
 from irls.syntax.language import Language
 
@@ -26,6 +27,13 @@ _DOUBTS = {
 
 
 def _check(body: Body) -> Iterator[Finding]:
+    found = list(_between_iterations(body))
+    places = {one.span for one in found}
+    yield from found
+    yield from (one for one in unordered_accesses(body) if one.span not in places)
+
+
+def _between_iterations(body: Body) -> Iterator[Finding]:
     if not any(op.regions and op.model.parallel for op in body.graph.operations):
         return
     memory = memory_of(body)
@@ -105,6 +113,10 @@ overlap. Reductions, atomics, critical sections, barriers and private buffers ar
 A loop of unknown length is taken to have more than one iteration. It is information if the race
 needs a longer loop, if loaded data decides whether an access runs, or if both iterations store the
 same value. Each buffer gets one finding in each loop.
+
+It also covers asynchronous work: an `async.execute`, a `gpu` operation with a token, a DMA or an
+`nvgpu.device_async_copy`. An access that meets the work's bytes before the wait for it is reported,
+if one of the two writes. It is information if some path does wait.
 """,
     examples=(
         Example(
