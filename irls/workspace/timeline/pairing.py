@@ -57,6 +57,12 @@ def pair_blocks(
             old = pairs[block] = best[-1]
             taken.add(old)
             drift = block.numbered[-1] - (number_of[old] + len(old.numbered) - 1)
+    if among is not None:
+        # A pass may rewrite most of a block. If as many are left on each side, they are the same.
+        new_left = [one for one in loop if one.is_in_loop and one not in pairs]
+        old_left = [one for one in candidates if one.is_in_loop and one not in taken]
+        if len(new_left) == len(old_left) and all(isinstance(one.label, int) for one in new_left):
+            pairs.update(zip(sorted(new_left, key=lambda one: one.label), old_left, strict=True))
     return pairs
 
 

@@ -8,6 +8,9 @@ from irls.workspace.timeline.mosaic import Mosaic
 from irls.workspace.timeline.passes import Pass
 from irls.workspace.timeline.versions import Version
 
+# It changes only what a loop's dump has. Other passes may also clean up around the loop.
+_CONFINED = ("LICMPass", "Loop Invariant Code Motion (licm)")
+
 
 class Track:
     def __init__(self, comparer: Comparer, evidence: Evidence) -> None:
@@ -20,9 +23,8 @@ class Track:
         """The passes over the function since its last dump."""
         self._unsettled: list[Pass] = []
         """Those that ran before a dump of a loop, which need not show what they did."""
-        self._outside: dict[Pass, bool] = {}
-        """Loop passes that changed something since the last whole dump, and whether what the
-        loop's dump shows fits into the rest of the function."""
+        self._outside: dict[Pass, None] = {}
+        """Those that may have changed what no dump has shown since."""
         self._is_patched = False
         """Whether a loop has differed from the last whole dump."""
         self._first_loop_pass = ""
@@ -33,7 +35,7 @@ class Track:
 
     def ran_unseen(self, run: Pass) -> None:
         """For a pass that has no dump of this function."""
-        self._outside[run] = False
+        self._outside[run] = None
 
     def finish(self) -> None:
         self._evidence.settle([*self._unsettled, *self._running], None)
@@ -48,8 +50,7 @@ class Track:
         if changed and (self._outside or not is_certain):
             changed = None
         self._evidence.settle(ran, changed)
-        misfits = [run for run, fits in self._outside.items() if not fits]
-        self._link(version, likeness, [*misfits, *ran])
+        self._link(version, likeness, [*self._outside, *ran])
         self.whole, self._unsettled, self._outside = version, [], {}
 
     def _compare_whole(
@@ -78,26 +79,23 @@ class Track:
             or (last is not None and run is not None and run.first_section == last.section)
         )
         likeness = self._put_back(version, is_same_loop)
-        is_in_view = is_same_loop or (run is not None and run.dump.when == "after")
-        changed = likeness.changed
-        if changed and not is_same_loop and (self._outside or self._unsettled):
-            changed = None
-        suspects = list(self._running)
-        if not is_same_loop:
-            suspects[:0] = [*(one for one, fits in self._outside.items() if not fits)]
-        if is_in_view or changed is not False:
+        others = [] if is_same_loop else [*self._outside, *self._unsettled]
+        if others and likeness is Likeness.REORDERED:
+            # The last loop's exit may be this one's preheader, and have new predecessors.
+            likeness = Likeness.SAME
+        changed = None if others and likeness.changed else likeness.changed
+        if is_same_loop or changed is not False or (run and run.dump.when == "after"):
             self._evidence.settle(self._running, changed)
         else:
             self._unsettled += self._running
+        fits = version.mosaic is not None and version.mosaic.fits
+        version.is_exact = fits and last is not None and last.is_exact
         if likeness is not Likeness.SAME:
-            if not is_same_loop:
-                self._evidence.settle(self._unsettled, None)
-                suspects += self._unsettled
             self._is_patched = True
-            fits = version.mosaic is not None and version.mosaic.fits
-            self._outside |= dict.fromkeys(self._running, fits)
-        version.is_exact = all(self._outside.values())
-        self._link(version, likeness, suspects)
+            self._evidence.settle([] if is_same_loop else self._unsettled, None)
+            spreading = (one for one in self._running if not (fits and one.name in _CONFINED))
+            self._outside |= dict.fromkeys(spreading)
+        self._link(version, likeness, [*others, *self._running])
 
     def _put_back(self, version: Version, is_same_loop: bool) -> Likeness:
         last, printed = self.last, version.printed

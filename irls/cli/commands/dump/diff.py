@@ -94,8 +94,8 @@ def _remark(timeline: Timeline, one: Pass, differs: bool, only: str | None) -> s
         return None if changed else f"passes before {one.name} may have done some or all of this"
     if not effect_of(timeline, one).is_complete:
         return f"the dump does not have the IR on both sides of {one.name}"
-    if only:
-        return f"{one.name} changed no code in {only}"
+    if only or changed is None:
+        return f"{one.name} changed no code that the dump shows{f' of {only}' if only else ''}"
     return f"{one.name} changed no code, but may have changed metadata, attributes or an order"
 
 
