@@ -43,7 +43,11 @@ def llvm_dump(source, pipeline, *flags):
 def llvm_truth(source, pipeline):
     """Each run's pass, and whether it changed anything."""
     headers = LLVM_HEADER.findall(llvm_dump(source, pipeline, "-print-changed"))
-    return [(name, remark != " no change") for name, remark in headers if remark != " ignored"]
+    return [
+        (name, remark != " no change")
+        for name, remark in headers
+        if remark != " ignored" and "PassManager" not in name
+    ]
 
 
 def mlir_dump(source, pipeline, *flags):

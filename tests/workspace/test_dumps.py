@@ -3,12 +3,13 @@ import subprocess
 import pytest
 
 from irls.features.dumps.sections import changed_nothing, section_title
-from irls.features.dumps.steps import difference
+from irls.features.dumps.steps import difference, step
 from irls.features.navigation.definition import definition
 from irls.syntax.language import Language
 from irls.text.span import Edit, Position, Span
 from irls.workspace.findings import document_findings, selected_rules
 from irls.workspace.snapshot import Snapshot
+from irls.workspace.timeline.timeline import timeline_of
 from tests.support.command import irls
 from tests.support.marked import marked
 from tests.support.requirements import program
@@ -247,3 +248,28 @@ def test_a_function_that_is_printed_again_is_the_same_unit_unless_it_goes_on():
     )
     assert second is first
     assert third.lines == (*first.lines, "loc(unknown)")
+
+
+def test_a_loop_is_put_back_into_its_function_with_its_lines_placed():
+    passes = "-passes=function(sroa,loop-mssa(licm,loop-instsimplify),sroa)"
+    text = dump(
+        "opt-22",
+        SUM.replace("%next = add i64 %i, 1", "%1 = add i64 %n, 1\n  %next = add i64 %i, %1"),
+        "-S",
+        passes,
+        "-print-after-all",
+    )
+    snapshot = Snapshot.of(text, Language.LLVM)
+    versions = timeline_of(snapshot).versions("@sum")
+    loops = [version for version in versions if version.is_loop]
+    assert [(one.passes[0].name, one.same) for one in loops] == [
+        ("LICMPass", False),
+        ("LoopInstSimplifyPass", True),
+    ]
+    for version in loops:
+        assert version.view.graph.problems == []
+        for number, line in enumerate(version.unit.lines):
+            assert snapshot.text.line(version.file_line(number)) == line or not line
+            assert version.unit_line(version.file_line(number)) == number or not line
+        assert version.file_line(0) < version.line < version.file_line(len(version.unit.lines) - 2)
+    assert step(loops[0].printed, -1).differs

@@ -12,8 +12,8 @@ from irls.ir.graph import Graph
 from irls.syntax.language import Language
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
+from irls.workspace.timeline.nesting import FUNCTION
 from irls.workspace.timeline.passes import Pass
-from irls.workspace.timeline.surroundings import FUNCTION
 from irls.workspace.timeline.timeline import Timeline
 from irls.workspace.timeline.verdicts import verdicts
 from irls.workspace.timeline.versions import Version

@@ -12,8 +12,9 @@ from irls.features.dumps.effects import effect_of
 from irls.features.dumps.steps import Difference, difference_of, title_of
 from irls.syntax.language import INVISIBLE
 from irls.workspace.snapshot import Snapshot, View
+from irls.workspace.timeline.nesting import FUNCTION
 from irls.workspace.timeline.passes import Pass
-from irls.workspace.timeline.surroundings import FUNCTION, surrounding_lines
+from irls.workspace.timeline.surroundings import surrounding_lines
 from irls.workspace.timeline.timeline import Timeline
 from irls.workspace.timeline.verdicts import machine_code, verdicts
 

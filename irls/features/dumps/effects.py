@@ -6,8 +6,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from irls.workspace.timeline.nesting import FUNCTION
 from irls.workspace.timeline.passes import Pass
-from irls.workspace.timeline.surroundings import FUNCTION, Change
+from irls.workspace.timeline.surroundings import Change
 from irls.workspace.timeline.timeline import Timeline
 from irls.workspace.timeline.verdicts import verdicts
 from irls.workspace.timeline.versions import Version

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 from hashlib import blake2b
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from irls.syntax.language import Language
 from irls.syntax.masking import ALIAS, COMMENT
+from irls.syntax.mlir.lexer import DIALECT_TERM
 from irls.syntax.tokens import LOCAL, Lexer
 from irls.syntax.unit import Unit
 from irls.text.cancellation import checkpoint
@@ -18,6 +20,7 @@ from irls.workspace.snapshot import Snapshot
 _LONGEST_ALIAS = 20_000
 _DIGEST = "\x16"
 _ATTRIBUTES = "; Function Attrs:"
+_IMPLIED = re.compile(rf"{DIALECT_TERM}(?=<)|\bloc\(|[()]")
 PREDECESSORS = "; preds ="
 
 
@@ -39,6 +42,8 @@ class Fingerprint(NamedTuple):
     metadata: int = 0
     """Which mentions of metadata and attribute groups are of the same one."""
     is_abridged: bool = False
+    stripped: int = 0
+    """The code, `without_implied`."""
 
 
 class Aliases:
@@ -96,6 +101,13 @@ def renumbered(text: str, lexer: Lexer) -> str:
     return first + "".join(number(identity) + after for identity, _, after in parts)
 
 
+def without_implied(text: str) -> str:
+    """Where its kind is implied, MLIR prints `#llvm.di_file<...>` as `<...>` and a location
+    without its `loc(...)`, but an alias has no such forms. So only this much can be compared
+    between a dump with aliases and one without."""
+    return _IMPLIED.sub("", text)
+
+
 def llvm_fingerprint(lines: Sequence[str]) -> Fingerprint:
     numbers: dict[str, int] = {}
     mentions, predecessors = [], []
@@ -136,6 +148,8 @@ class Comparer:
         if is_verbatim and (self._is_llvm or not self._aliases_in(self.unit(*new))):
             return Likeness.SAME
         before, after = self.fingerprint(*old), self.fingerprint(*new)
+        if not self._is_llvm and bool(self.aliases(old[0])) != bool(self.aliases(new[0])):
+            before, after = (one._replace(code=one.stripped) for one in (before, after))
         if before.code != after.code:
             is_clear = before.is_abridged == after.is_abridged
             return Likeness.DIFFERENT if is_clear else Likeness.UNCLEAR
@@ -176,7 +190,8 @@ class Comparer:
                 found = llvm_fingerprint(unit.lines)
             else:
                 text = renumbered(aliases.plain("\n".join(unit.lines)), Language.MLIR.lexer)
-                found = Fingerprint(hash(tuple(text.split())), is_abridged=_DIGEST in text)
+                code, stripped = (hash(tuple(one.split())) for one in (text, without_implied(text)))
+                found = Fingerprint(code, is_abridged=_DIGEST in text, stripped=stripped)
             self._prints[unit, meanings] = found
         return self._prints[unit, meanings]
 

@@ -9,14 +9,12 @@ from typing import NamedTuple
 
 from irls.syntax.language import Language
 from irls.syntax.layout import Frame, outliner_of
-from irls.syntax.masking import ALIAS, STRING, SYMBOL
-from irls.syntax.tokens import LOCAL, WORD
+from irls.syntax.masking import ALIAS
+from irls.syntax.tokens import LOCAL
 from irls.workspace.snapshot import Snapshot
-from irls.workspace.timeline.likeness import Aliases, renumbered
+from irls.workspace.timeline.likeness import Aliases, renumbered, without_implied
+from irls.workspace.timeline.nesting import FUNCTION, Operations, name_of
 from irls.workspace.timeline.timeline import Timeline
-
-FUNCTION = "\x17"
-"""Starts a line that stands for the function whose name follows."""
 
 
 class Change(NamedTuple):
@@ -79,6 +77,12 @@ class Surroundings(ABC):
     def shows(self, section: int) -> bool:
         """Whether the dump has more than functions."""
 
+    def root(self, section: int) -> tuple[str, str]:
+        """The name and the symbol of the operation that a dump is of."""
+        lines = map(str.strip, self._layout(section).frame.skeleton.lines)
+        is_mlir = self._timeline.snapshot.language is Language.MLIR
+        return name_of(next((one for one in lines if one[:1] not in "#!/"), "") if is_mlir else "")
+
     def take(self, section: int) -> Change:
         """For the next dump that `shows` any. What passes over one function have added since the
         last, such as a declaration, is no change."""
@@ -137,7 +141,7 @@ class MlirSurroundings(Surroundings):
 
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(timeline)
-        self._known = _Operations([])
+        self._known = Operations([])
 
     def shows(self, section: int) -> bool:
         frame = self._layout(section).frame
@@ -146,15 +150,17 @@ class MlirSurroundings(Surroundings):
         return any(line.endswith("{") or not frame.names for line in code)
 
     def _compare(self, last: int | None, section: int, in_a_row: bool) -> Change:
-        new = _Operations(self._lines(section))
+        new = Operations(self._lines(section))
         known, old = self._known, self._known.earlier(new)
         if old is None:
-            self._known = _Operations([*new.lines, *known.apart_from(new)])
+            self._known = Operations([*new.lines, *known.apart_from(new)])
             return Change(None)
         before = known.lines[old.start : old.stop]
-        if _alike(before, new.lines):
+        is_same_operation = last is not None and self.root(last) == self.root(section)
+        old_bare, new_bare = ([*map(without_implied, one)] for one in (before, new.lines))
+        if _alike(before, new.lines) if is_same_operation else _alike(old_bare, new_bare):
             return _NO_CHANGE
-        self._known = _Operations([*known.lines[: old.start], *new.lines, *known.lines[old.stop :]])
+        self._known = Operations([*known.lines[: old.start], *new.lines, *known.lines[old.stop :]])
         # A pass over one function should add nothing beside it, but some do.
         is_unclear = not in_a_row and set(before) < set(new.lines)
         # In generic form, a value's number depends on what else is printed.
@@ -170,60 +176,3 @@ def _alike(old: Sequence[str], new: Sequence[str], by_shape: bool = False) -> bo
     if by_shape:
         return len({lexer.replace(text, lambda _: "%", LOCAL) for text in texts}) == 1
     return len({renumbered(text, lexer) for text in texts}) == 1
-
-
-class _Operations:
-    """The lines of some operations, and the extent of each that defines no value."""
-
-    def __init__(self, lines: list[str]) -> None:
-        self.lines = lines
-        self.ranges: dict[tuple[str, str], list[range]] = defaultdict(list)
-        self.roots: list[range] = []
-        starts: list[int] = []
-        for number, line in enumerate(lines):
-            closes, opens = line[:1] == "}" and bool(starts), line.endswith("{")
-            if not closes:
-                starts.append(number)
-            if not opens:
-                whole = range(starts.pop(), number + 1)
-                if lines[whole.start][:1] not in f"%^{FUNCTION}":
-                    self.ranges[_key(lines[whole.start])].append(whole)
-                if not starts:
-                    self.roots.append(whole)
-
-    def earlier(self, new: _Operations) -> range | None:
-        """The lines of the operation that another dump is of."""
-        key = _key(new.lines[0]) if new.lines else ("", "")
-        inside = set(new.lines[1:-1])
-
-        def distance(one: range) -> tuple[int, bool]:
-            lines = self.lines[one.start : one.stop]
-            return len(inside.symmetric_difference(lines[1:-1])), lines != new.lines
-
-        found = min(self.ranges.get(key, ()), key=distance, default=None)
-        if found is None or found not in self.roots or key[1]:
-            return found
-        # It has no name, so it may be one that holds this, or one beside it.
-        before = self.lines[found.start + 1 : found.stop - 1]
-        is_apart = bool(inside or before) and inside.isdisjoint(before)
-        is_inside = len(self.ranges[key]) == 1 and any(
-            new.lines[one.start + 1 : one.stop - 1] == before
-            for one in new.ranges[key]
-            if one.start
-        )
-        return None if is_apart or is_inside else found
-
-    def apart_from(self, new: _Operations) -> list[str]:
-        inner = {key for key, ranges in new.ranges.items() if any(one.start for one in ranges)}
-        kept = (root for root in self.roots if _key(self.lines[root.start]) not in inner)
-        return [line for root in kept for line in self.lines[root.start : root.stop]]
-
-
-def _key(line: str) -> tuple[str, str]:
-    """An operation's name, and its symbol."""
-    lexer = Language.MLIR.lexer
-    head = line.partition(" attributes ")[0][:1000]
-    name = next(iter(lexer.texts(head, WORD, STRING)), "")
-    generic = next(lexer.find(head, f"sym_name = {STRING}"), None)
-    symbol = generic[-1].text if generic else next(iter(lexer.texts(head, SYMBOL)), "")
-    return name.strip('"').removeprefix("builtin."), symbol.strip('@"')

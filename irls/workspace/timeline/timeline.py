@@ -14,13 +14,12 @@ from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import Snapshot
 from irls.workspace.timeline.appearances import RESTART, UNSEEN, Appearances
 from irls.workspace.timeline.evidence import Evidence
-from irls.workspace.timeline.likeness import Comparer, Likeness
+from irls.workspace.timeline.likeness import Comparer
+from irls.workspace.timeline.namesakes import Namesakes
+from irls.workspace.timeline.nesting import Scopes
 from irls.workspace.timeline.passes import Pass, find_passes
 from irls.workspace.timeline.track import Track
 from irls.workspace.timeline.versions import Version
-
-# Telling apart the functions of one name is quadratic.
-_NAMESAKES_TO_COMPARE = 64
 
 
 class Timeline:
@@ -31,6 +30,7 @@ class Timeline:
         self._pass_at = find_passes(snapshot.outline)
         self.passes: Sequence[Pass] = list(dict.fromkeys(self._pass_at.values()))
         self.comparer = Comparer(snapshot)
+        self._scopes = Scopes(snapshot.outline)
         self._followed: dict[str, tuple[list[Version], Evidence]] = {}
 
     @cached_property
@@ -79,29 +79,24 @@ class Timeline:
         versions, evidence = list[Version](), Evidence()
         events = self.appearances.of(name)
         counts = Counter(section for section, index in events if index >= 0)
-        namesakes = max(counts.values(), default=0)
-        tracks: list[Track] = []
+        namesakes = Namesakes(
+            max(counts.values(), default=0), self.comparer, self._scopes, evidence
+        )
         for section, group in groupby(events, key=itemgetter(0)):
             checkpoint()
             indices, run = [index for _, index in group], self.pass_at(section)
             if indices[0] == RESTART:
-                for track in tracks:
-                    track.finish()
-                tracks = []
+                namesakes.finish()
             elif indices[0] == UNSEEN and run is not None:
-                for track in tracks:
+                for track in namesakes.tracks:
                     track.ran_unseen(run)
             shown = [Version(name, self.snapshot, section, one) for one in indices if one >= 0]
-            is_certain = len(tracks) >= namesakes
-            chosen = _continued(tracks, run) if len(shown) == 1 else []
-            is_certain = is_certain or bool(chosen)
-            for version, track in zip(
-                shown, chosen or self._assign(shown, tracks, evidence), strict=True
+            for version, (track, is_certain) in zip(
+                shown, namesakes.choose(shown, run), strict=True
             ):
                 self._add(version, track, run, is_certain)
             versions += shown
-        for track in tracks:
-            track.finish()
+        namesakes.finish()
         return versions, evidence
 
     def _add(self, version: Version, track: Track, run: Pass | None, is_certain: bool) -> None:
@@ -121,54 +116,6 @@ class Timeline:
             track.add_whole(version, in_a_row, is_certain)
         if run is not None and when == "before":
             track.ran(run)
-
-    def _assign(self, shown: list[Version], tracks: list[Track], evidence: Evidence) -> list[Track]:
-        """A track for each of the functions of one name that a dump has. Adds those it lacks."""
-        if len(shown) == len(tracks):
-            return tracks
-        free, chosen = tracks.copy(), {}
-        for is_exact in (True, False):
-            for version in shown:
-                if (
-                    free
-                    and version not in chosen
-                    and (track := self._nearest(version, free, is_exact))
-                ):
-                    free.remove(track)
-                    chosen[version] = track
-        for version in shown:
-            if version not in chosen:
-                tracks.append(chosen.setdefault(version, Track(self.comparer, evidence)))
-        found = [chosen[version] for version in shown]
-        if not free:
-            tracks[:] = found
-        return found
-
-    def _nearest(self, version: Version, tracks: list[Track], is_exact: bool) -> Track | None:
-        """Of two that are as near, the one that has waited longer for a dump."""
-        place = version.section, version.index
-        places = {one: (one.whole.section, one.whole.index) for one in tracks if one.whole}
-        waiting = sorted(places, key=places.__getitem__)[:_NAMESAKES_TO_COMPARE]
-        if is_exact:
-            compare = self.comparer.compare
-            same = (one for one in waiting if compare(places[one], place, False) is Likeness.SAME)
-            return next(same, None)
-        words = set(" ".join(self.comparer.unit(*place).lines).split())
-
-        def distance(track: Track) -> int:
-            return len(
-                words.symmetric_difference(
-                    " ".join(self.comparer.unit(*places[track]).lines).split()
-                )
-            )
-
-        return min(waiting, key=distance, default=tracks[0])
-
-
-def _continued(tracks: list[Track], run: Pass | None) -> list[Track]:
-    """The one whose last dump is from before this very pass."""
-    found = [one for one in tracks if run and one.last and one.last.section == run.first_section]
-    return found if len(found) == 1 else []
 
 
 def timeline_of(snapshot: Snapshot) -> Timeline:

@@ -47,7 +47,7 @@ class Track:
             likeness = self._compare_whole(last, self.whole, version, in_a_row)
         ran = [*self._unsettled, *self._running]
         changed = likeness.changed
-        if changed and (self._outside or not is_certain):
+        if (changed and self._outside) or not is_certain:
             changed = None
         self._evidence.settle(ran, changed)
         self._link(version, likeness, [*self._outside, *ran])

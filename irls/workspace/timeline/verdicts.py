@@ -14,6 +14,7 @@ from irls.syntax.outline import Outline
 from irls.text.cancellation import checkpoint
 from irls.workspace.timeline.appearances import symbol_of
 from irls.workspace.timeline.evidence import Evidence
+from irls.workspace.timeline.inner_passes import allow_for_inner_passes
 from irls.workspace.timeline.passes import Pass
 from irls.workspace.timeline.surroundings import (
     Change,
@@ -26,8 +27,6 @@ from irls.workspace.timeline.timeline import Timeline
 _MACHINE_FUNCTION = "# Machine code for function "
 # Old releases spell every header tersely, but do not change the IR so many times running.
 _CHANGES_IN_A_ROW = 5
-# Upstream's passes that run others, whose dumps come before their own.
-_NESTING = ("Inliner", "InlinerPass", "CompositeFixedPointPass")
 
 
 class MachineChange(NamedTuple):
@@ -63,7 +62,7 @@ def _judge(timeline: Timeline) -> Verdicts:
     machine = _add_machine_code(timeline, evidence)
     found = {run: evidence.changed.get(run) for run in timeline.passes}
     if timeline.snapshot.language is Language.MLIR:
-        _allow_for_nesting(timeline, found)
+        allow_for_inner_passes(timeline, found)
     prints_changes_only = _prints_changes_only(timeline)
     for run in timeline.passes:
         if run.dump.outcome in ("unchanged", "invalidated"):
@@ -106,6 +105,11 @@ def _add_surroundings(timeline: Timeline, evidence: Evidence) -> dict[Pass, Chan
             evidence.settle(running, None)
             surroundings, running = start(timeline), []
         if section in appearances.dump_before and surroundings.shows(section):
+            if running and surroundings.root(running[0].first_section) != surroundings.root(
+                section
+            ):
+                evidence.settle(running, None)
+                running = []
             suspects, change = _suspects(timeline, section, running), surroundings.take(section)
             evidence.settle(suspects, change.changed)
             changes |= dict.fromkeys(suspects, change)
@@ -143,34 +147,3 @@ def machine_code(outline: Outline, section: int) -> tuple[str, list[str]]:
     code = (line.rstrip() for line in lines if line.strip())
     lines = list(takewhile(lambda line: not line.lstrip().startswith("# End machine"), code))
     return symbol_of(lines[0].strip().removeprefix(_MACHINE_FUNCTION).rpartition(":")[0]), lines
-
-
-def _allow_for_nesting(timeline: Timeline, found: dict[Pass, bool | None]) -> None:
-    """A pass that runs others has done some of what their dumps show, and answers for the rest."""
-    for outer in timeline.passes:
-        if outer.name not in _NESTING or outer.dump.when != "after":
-            continue
-        if outer.first_section == outer.section:
-            _share_with_inner(timeline, outer, found)
-        inside = map(timeline.pass_at, range(outer.first_section + 1, outer.section))
-        if any(run and found[run] for run in inside):
-            found[outer] = True
-
-
-def _share_with_inner(timeline: Timeline, outer: Pass, found: dict[Pass, bool | None]) -> None:
-    """Without dumps before the passes, nothing says where the outer one began."""
-    for index in range(outer.index - 2, -1, -1):
-        inner = timeline.passes[index]
-        versions = timeline.versions_in(inner.section)
-        is_inliner = outer.name.startswith("Inliner")
-        if is_inliner and (len(versions) != 1 or not inner.name.startswith("Canonicalizer")):
-            return
-        if found[inner] is False:
-            continue
-        if found[outer] is False:
-            found[outer] = None
-        if not is_inliner:
-            return
-        before = versions[0].previous
-        if before and set(before.unit.global_names) - set(versions[0].unit.global_names):
-            found[inner] = None

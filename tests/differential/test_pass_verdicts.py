@@ -1,0 +1,71 @@
+"""`changed` never contradicts the tools, and is seldom unknown, on dumps of every pass."""
+
+from pathlib import Path
+
+import pytest
+
+from irls.syntax.language import Language
+from tests.differential.pass_verdicts import (
+    compare,
+    llvm_dump,
+    llvm_truth,
+    mlir_dump,
+    mlir_truth,
+    unoptimized,
+)
+
+HERE = Path(__file__).parent
+LOOPS = HERE / "dump_programs/loops.c"
+# Outlining gives every kernel the same name, each in a module of its own.
+TO_KERNELS = (
+    "builtin.module(symbol-dce,func.func(cse,canonicalize),inline,"
+    "func.func(linalg-generalize-named-ops,canonicalize,cse),"
+    "one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline,"
+    "func.func(convert-linalg-to-parallel-loops,loop-invariant-code-motion,gpu-map-parallel-loops,"
+    "convert-parallel-loops-to-gpu,canonicalize),gpu-kernel-outlining,"
+    "gpu.module(canonicalize,cse,lower-affine,gpu.func(cse,canonicalize),convert-scf-to-cf,cse),"
+    "symbol-dce,cse,lower-affine,func.func(canonicalize,cse),canonicalize)"
+)
+
+
+def check(text, language, truth, unknown_share=0.05):
+    count, unknown, wrong = compare(text, language, truth)
+    assert count == len(truth)
+    assert wrong == []
+    assert len(unknown) <= unknown_share * count
+
+
+@pytest.mark.parametrize(
+    ("path", "flags", "printing"),
+    [
+        (LOOPS, "-O3", "-print-after-all"),
+        (LOOPS, "-O2 -g -fno-discard-value-names", "-print-after-all"),
+        (LOOPS, "-O1", "-print-after-all -print-before-all"),
+        (HERE / "slice_programs/sort.c", "-O2", "-print-before-all"),
+        (HERE / "slice_programs/sort.c", "-Os", "-print-changed"),
+        (HERE / "slice_programs/unwinding.cpp", "-O2 -g", "-print-after-all"),
+    ],
+)
+def test_llvm_agrees_with_print_changed(path, flags, printing):
+    level = flags.split()[0]
+    source = unoptimized(path, *flags.split())
+    text = llvm_dump(source, level, *printing.split())
+    # Dumps before the passes seldom show what the last one did to each loop.
+    share = 0.1 if printing == "-print-before-all" else 0.05
+    check(text, Language.LLVM, llvm_truth(source, level), share)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "",
+        "--mlir-print-debuginfo",
+        "--mlir-print-op-generic",
+        "--mlir-print-ir-module-scope",
+        "--mlir-print-ir-before-all",
+    ],
+)
+def test_mlir_agrees_with_print_ir_after_change(flags):
+    source = (HERE / "dump_programs/kernels.mlir").read_text()
+    text = mlir_dump(source, TO_KERNELS, "--mlir-print-ir-after-all", *flags.split())
+    check(text, Language.MLIR, mlir_truth(source, TO_KERNELS))
