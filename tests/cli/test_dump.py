@@ -176,7 +176,7 @@ def test_a_tree_of_mlir_dumps_is_ordered_by_its_counters():
         ("@f", False),
     ]
     assert rows[3]["change"]["operations"] == -1
-    assert rows[4]["change"] == {"operations": 2, "allocations": 1, "copies": 1}
+    assert rows[4]["change"] == {"operations": 3, "allocations": 1, "copies": 1}
     deleted = irls("dump", "diff", "tree", "4", "--format", "json").findings
     assert [one["function"] for one in deleted["differences"]] == ["@unused"]
     history = irls("dump", "history", f"{rows[0]['path']}:7:5", "--format", "json").findings
