@@ -15,6 +15,8 @@ Kind = Literal["ops", "functions"]
 KINDS: tuple[Kind, ...] = ("ops", "functions")
 
 GENERATED = Path(__file__).parent / "generated"
+PROJECTS = Path(__file__).parent / "projects"
+"""Generated too, from the ODS of projects other than MLIR itself."""
 KEPT = Path(__file__).parent / "kept"
 
 # Also matches the headers of sub-tables, such as [ops."x".memory] and [[ops."x".flow]].
@@ -25,7 +27,7 @@ _HEADER = re.compile(r'\n\[\[?(ops|functions)\."([^"\n]*)"')
 def files() -> dict[str, list[Path]]:
     """Each dialect's generated file, then its hand-kept one. No path is made from the IR's text."""
     found: dict[str, list[Path]] = {}
-    for file in (*GENERATED.glob("*.toml"), *KEPT.glob("*.toml")):
+    for file in (file for folder in (GENERATED, PROJECTS, KEPT) for file in folder.glob("*.toml")):
         found.setdefault(file.stem, []).append(file)
     return found
 

@@ -36,7 +36,8 @@ def to_toml(ops: Sequence[Definition], constraints: Mapping[str, Constraints] | 
     for name, op in sorted({op.name: op for op in ops}.items()):
         path = f"ops.{spell_string(name)}"
         lines += ["", f"[{path}]", *_entries(model_table(op))]
-        lines += [f"[{path}.constraints]", *_entries(tables[name], _spell_literally)]
+        if name in tables:
+            lines += [f"[{path}.constraints]", *_entries(tables[name], _spell_literally)]
     return "\n".join(lines) + "\n"
 
 
