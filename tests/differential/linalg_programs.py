@@ -7,7 +7,10 @@ import random
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-FAULTS = ("out-of-bounds", "use-after-free", "double-free", "uninitialized-read")
+FAULTS = (
+    "out-of-bounds", "use-after-free", "double-free", "uninitialized-read", "parallel-race",
+    "memory-leak", "alloca-in-loop", "undefined-behavior",
+)  # fmt: skip
 _MANUAL = "{bufferization.manual_deallocation}"
 _SIZES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 13, 16, 17, 24, 33)
 
@@ -88,7 +91,7 @@ class _Writer:
         else:
             x = last(x)
         endings = [self.sum_in_buffer]
-        if self.fault not in ("use-after-free", "double-free"):
+        if self.fault in (None, "out-of-bounds", "uninitialized-read"):
             endings += [self.sum_in_tensor]
         if self.fault in (None, "uninitialized-read"):
             endings += [self.whole, self.whole]
@@ -385,10 +388,42 @@ class _Writer:
         free = f"memref.dealloc {buffer} {_MANUAL} : {type_}"
         if self.fault == "use-after-free":
             self.emit(free)
+        if self.fault == "parallel-race":
+            self.racing(x, buffer, type_)
+        elif self.fault in ("memory-leak", "alloca-in-loop", "undefined-behavior"):
+            self.through_scratch(buffer, type_)
         total = self.summed(x, "memref.load", buffer, type_)
         for _ in range({"use-after-free": 0, "double-free": 2}.get(self.fault, 1)):
             self.emit(free)
         return total
+
+    def racing(self, x, buffer, type_):
+        """A sum whose index leaves out a parallel dimension."""
+        zero, one, two = map(self.index, range(3))
+        row, turn = self.name(), self.name()
+        bounds = f"({zero}, {zero}) to ({self.index(x.shape[0])}, {two}) step ({one}, {one})"
+        self.emit(f"scf.parallel ({row}, {turn}) = {bounds} {{")
+        with self.region():
+            place = f"{buffer}[{row}, {zero}] : {type_}"
+            old = self.value(f"memref.load {place}")
+            new = self.value(f"arith.addf {old}, {self.number(1)} : f32")
+            self.emit(f"memref.store {new}, {place}")
+
+    def through_scratch(self, buffer, type_):
+        """Each iteration copies the buffer to a new one, and doubles an element from there."""
+        zero, one, counter = self.index(0), self.index(1), self.name()
+        self.emit(f"scf.for {counter} = {zero} to %n step {one} {{")
+        with self.region():
+            making = "alloca()" if self.fault == "alloca-in-loop" else f"alloc() {_MANUAL}"
+            scratch, row = self.value(f"memref.{making} : {type_}"), zero
+            self.emit(f"memref.copy {buffer}, {scratch} : {type_} to {type_}")
+            if self.fault == "undefined-behavior":
+                row = self.value(f"arith.divui {counter}, {zero} : index")
+            old = self.value(f"memref.load {scratch}[{row}, {zero}] : {type_}")
+            new = self.value(f"arith.addf {old}, {old} : f32")
+            self.emit(f"memref.store {new}, {buffer}[{zero}, {zero}] : {type_}")
+            if self.fault == "undefined-behavior":
+                self.emit(f"memref.dealloc {scratch} {_MANUAL} : {type_}")
 
     def summed(self, x, read, name, type_):
         rows, columns = x.shape

@@ -20,9 +20,10 @@ def _tools():
 def test_the_sanitizer_tells_correct_programs_from_faulty_ones():
     assert set(sanitizer_reports([program(seed) for seed in range(50)]).values()) == {CLEAN}
     found = sanitizer_reports([program(seed, planted=True) for seed in range(50)])
-    confirmed = [one.fault for one, report in found.items() if report in REPORTS[one.fault]]
-    assert len(confirmed) >= 40
-    assert set(confirmed) == set(FAULTS)
+    known = [one for one in found if one.fault in REPORTS]
+    confirmed = [one.fault for one in known if found[one] in REPORTS[one.fault]]
+    assert len(confirmed) >= 0.8 * len(known)
+    assert set(confirmed) == set(REPORTS)
 
 
 def test_the_sanitizer_sees_a_fault_that_needs_a_flag_and_a_failed_allocation():
@@ -45,10 +46,11 @@ def test_the_edits_between_passes_give_each_pass_its_text():
 
 
 def test_planted_faults_are_found_before_and_after_optimization():
-    tally = survey(stages, range(8), planted=True)
+    tally = survey(stages, range(50), planted=True)
     assert tally.broken == []
+    assert [fault for fault in FAULTS if not tally.warned[fault, "sroa"]] == []
     for phase in ("O0", "O2"):
-        assert sum(tally.warned[fault, phase] for fault in FAULTS) >= 4
+        assert sum(tally.warned[fault, phase] for fault in FAULTS) >= 15
 
 
 def test_correct_programs_get_no_warning_at_any_stage():

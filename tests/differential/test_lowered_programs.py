@@ -22,7 +22,7 @@ def test_correct_programs_are_quiet_after_every_pass():
 
 
 def test_planted_faults_are_found_after_bufferization():
-    tally = survey(stages, range(8), planted=True)
+    tally = survey(stages, range(2 * len(FAULTS)), planted=True)
     assert tally.broken == []
     assert [fault for fault in FAULTS if not tally.warned[fault, "bufferized"]] == []
 

@@ -21,7 +21,9 @@ from irls.workspace.report import INTERNAL_ERROR, UNFINISHED
 from irls.workspace.snapshot import Snapshot
 
 GRAVE = ("error", "warning")
-RULES = [name for name in RULE_NAMES if rule(name).severity in GRAVE]
+NOTED_FAULTS = ("memory-leak", "alloca-in-loop")
+"""The rules that never give more than information."""
+RULES = [name for name in RULE_NAMES if rule(name).severity in GRAVE or name in NOTED_FAULTS]
 MOST_BROKEN = 0.02
 """The share of pipelines that may stop early. With more, silence would mean little."""
 
@@ -51,6 +53,8 @@ class Tally:
     lines: int = 0
     warnings: list[str] = field(default_factory=list)
     """On correct programs."""
+    notes: list[str] = field(default_factory=list)
+    """The first of each of `NOTED_FAULTS` on each correct program. A pipeline can make one true."""
     broken: list[str] = field(default_factory=list)
     planted: Counter = field(default_factory=Counter)
     """Programs by fault and phase, judged at the last stage of the phase."""
@@ -96,7 +100,7 @@ def judge(generator, seed, planted=False, keep=None):
         found = _reports_once(stage, seen, tally)
         severities = {report.severity for report in found if report.rule == stage.fault}
         tally.planted[cell] += 1
-        if "warning" in severities:
+        if "warning" in severities or (severities and stage.fault in NOTED_FAULTS):
             tally.warned[cell] += 1
         else:
             tally.noted[cell] += bool(severities)
@@ -114,10 +118,14 @@ def _reports_once(stage, seen, tally):
 
 def _check_correct(stage, name, found, tally, keep):
     for report in found:
+        place = f"{name}:{report.span.line + 1}"
+        line = f"{place}: after {stage.step}: {report.rule}: {report.message}"
         # A check that crashed or gave up has not shown that the stage is quiet.
         if report.severity in GRAVE or report.rule in (INTERNAL_ERROR, UNFINISHED):
-            place = f"{name}:{report.span.line + 1}"
-            tally.warnings.append(f"{place}: after {stage.step}: {report.rule}: {report.message}")
+            tally.warnings.append(line)
+            _keep(stage, name, keep)
+        elif report.rule in NOTED_FAULTS and not any(report.rule in one for one in tally.notes):
+            tally.notes.append(line)
             _keep(stage, name, keep)
 
 
@@ -168,13 +176,14 @@ def main(generator, phases, description):
     started, before = time.monotonic(), sum(os.times()[:4])
     tally = survey(generator, seeds, options.planted, options.jobs, options.keep)
     each = (sum(os.times()[:4]) - before) / tally.programs
-    for line in tally.warnings + tally.broken:
+    for line in tally.warnings + tally.notes + tally.broken:
         print(line)
     if options.planted:
         print(planted_table(tally, phases))
     print(
         f"{tally.programs} programs, {tally.stages} stages checked ({tally.lines} lines), "
-        f"{len(tally.warnings)} false warnings, {len(tally.broken)} pipelines stopped early; "
+        f"{len(tally.warnings)} false warnings, {len(tally.notes)} notes of a leak or a growing "
+        f"stack, {len(tally.broken)} pipelines stopped early; "
         f"{time.monotonic() - started:.0f} s, {each:.2f} s of CPU for each program"
     )
     raise SystemExit(bool(tally.failures()))

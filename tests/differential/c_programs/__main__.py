@@ -9,7 +9,8 @@ One of -O1 to -O3, chosen by the seed, is checked after every pass that changed 
 other levels at their end. Any warning fails the run.
 
 With --planted each program has one fault, and a table says how often irls warns of it. A column
-counts only the programs in whose IR AddressSanitizer still finds the fault at that point.
+counts only the programs in whose IR AddressSanitizer still finds the fault at that point, if it
+knows that kind of fault.
 """
 
 from tests.differential.c_programs.compiling import PHASES

@@ -1,5 +1,5 @@
 // Runs each program in a process of its own: on every input, with each allocation failing in turn.
-// Prints a line for each: what AddressSanitizer reported, or `clean`.
+// Prints a line for each: what AddressSanitizer reported, or else `leak` or `clean`.
 #include <setjmp.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -31,6 +31,7 @@ void show(const void *bytes, size_t n) {
   while (n--) seen = static_cast<const char *>(bytes)[n];
 }
 
+size_t __sanitizer_get_current_allocated_bytes();
 const char *__asan_get_report_description();
 void __asan_on_error() {
   dprintf(1, "%s\n", __asan_get_report_description());
@@ -38,9 +39,15 @@ void __asan_on_error() {
 }
 }
 
+// Only a run that returns is expected to have freed everything.
+static bool leaked;
+
 static void attempt(int (*run)(int, int), int flags, int count) {
   try {
-    if (!setjmp(exited)) run(flags, count);
+    if (setjmp(exited)) return;
+    size_t before = __sanitizer_get_current_allocated_bytes();
+    run(flags, count);
+    leaked |= __sanitizer_get_current_allocated_bytes() > before;
   } catch (...) {
   }
 }
@@ -56,7 +63,7 @@ static void exercise(int (*run)(int, int)) {
         if (countdown >= 0) break;
       }
   countdown = -1;
-  dprintf(1, "clean\n");
+  dprintf(1, leaked ? "leak\n" : "clean\n");
   _exit(0);
 }
 

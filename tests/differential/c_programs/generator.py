@@ -13,9 +13,14 @@ from tests.differential.c_programs.failures import Failures
 from tests.differential.c_programs.heaps import Malloc, New
 from tests.differential.c_programs.idioms import IDIOMS
 from tests.differential.c_programs.owners import empty_owner, new_owner
+from tests.differential.c_programs.slips import offer_slips
 from tests.differential.c_programs.writer import PRELUDE, Writer
 
-FAULTS = ("use-after-free", "double-free", "out-of-bounds", "invalid-free")
+FAULTS = (
+    "use-after-free", "double-free", "out-of-bounds", "invalid-free", "mismatched-free",
+    "memory-leak", "null-dereference", "misaligned-access", "tbaa-violation", "alloca-in-loop",
+    "call-mismatch", "attribute-violation", "undefined-behavior",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,7 @@ class _Story:
         out.site("out-of-bounds", f"for (int i = 0; i <= {length}; i++) emit({data}[i]);")
         out.site("out-of-bounds", f"{data}[{length}] = 1; show({data}, 1);")
         out.site("out-of-bounds", f"memset({data}, 1, ({length} + 1) * sizeof(item));")
+        offer_slips(out, data)
         # An optimizer deletes a buffer that nothing else sees.
         if out.chance(0.7):
             out.say(f"show({data}, {length} * sizeof(item));")
@@ -173,6 +179,14 @@ class _Story:
         site("use-after-free", released, "emit(*kept); }")
         site("use-after-free", released, "*kept = 1; }")
         if owner.heap:
+            site("memory-leak", f"{data} = 0;", owner.release, "return 1;")
+            site("memory-leak", "if (flags == 3) return 1;")
+            site("null-dereference", owner.release, f"{data} = 0; emit({data}[0]);")
+            site("null-dereference", f"{{ item *none = 0; none[1] = {data}[0]; }}")
+            if self.out.cxx:
+                other = "free" if isinstance(owner.heap, New) else "delete[]"
+                site("mismatched-free", f"{other}({data}); {data} = 0;")
+                site("mismatched-free", f"delete {data}; {data} = 0;")
             site("double-free", released, owner.heap.free("kept"), "}")
             site("invalid-free", f"{data}++;", owner.release)
             site("invalid-free", f"{{ item few[64] = {{0}}; {data} = few;", owner.release, "}")
@@ -206,9 +220,13 @@ def program(seed, planted=False):
     lines, fault = list(out.lines), None
     if planted:
         random = Random(f"fault {seed}")
-        fault = random.choice([one for one in FAULTS if any(one == site[0] for site in out.sites)])
-        _, line, text = random.choice([site for site in out.sites if site[0] == fault])
-        lines.insert(line, f"{text} // planted: {fault}")
+        offered = [one for one in FAULTS if any(one == site.fault for site in out.sites)]
+        wanted = FAULTS[seed % len(FAULTS)]
+        fault = wanted if wanted in offered else random.choice(offered)
+        site = random.choice([one for one in out.sites if one.fault == fault])
+        lines.insert(site.line, f"{site.text} // planted: {fault}")
+        if site.needs:
+            out.define(*site.needs)
     language = "c++" if out.cxx else "c"
     return Program(seed, language, out.source(lines), (*out.definitions, "run"), fault)
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from tests.differential.c_programs.compiling import compiled
 
 CLEAN = "clean"
-# How AddressSanitizer names the fault of each rule.
+LEAK = "leak"
+# How AddressSanitizer names the fault of each rule that it can confirm.
 REPORTS = {
     "use-after-free": ("heap-use-after-free",),
     "double-free": ("double-free",),
@@ -18,6 +19,9 @@ REPORTS = {
         "dynamic-stack-buffer-overflow",
     ),
     "invalid-free": ("bad-free",),
+    "mismatched-free": ("alloc-dealloc-mismatch",),
+    "memory-leak": (LEAK,),
+    "null-dereference": ("null-deref", "SEGV"),
 }
 _WRAPPED = ("malloc", "calloc", "realloc", "_Znwm", "_Znam", "exit")
 _SETTINGS = {"ASAN_OPTIONS": "detect_leaks=0:symbolize=0:malloc_context_size=0"}

@@ -56,10 +56,17 @@ def _correct_stages(one):
             yield Stage(level, f"-{level} {END}", Language.LLVM, text)
 
 
+def has_fault(one, phase):
+    """An optimizer is free to delete a fault. Of some kinds, no sanitizer can tell if it has."""
+    if one.fault in REPORTS:
+        return all(_report(one, when) in REPORTS[one.fault] for when in ("O0", phase))
+    # At -O0, clang writes no type tags.
+    return (one.fault, phase) != ("tbaa-violation", "O0")
+
+
 def _planted_stages(one):
-    """Only those that still have the fault: an optimizer is free to delete it."""
     for phase in PHASES:
-        if all(_report(one, when) in REPORTS[one.fault] for when in ("O0", phase)):
+        if has_fault(one, phase):
             text = compiled(one.source, one.language, phase)
             yield Stage(phase, phase, Language.LLVM, text, one.fault)
 

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from random import Random
+from typing import NamedTuple
 
 PRELUDE = """\
 typedef __SIZE_TYPE__ size_t;
@@ -32,6 +33,13 @@ LINKAGES = (
     "static inline __attribute__((always_inline)) ",
     "",
 )
+
+
+class Site(NamedTuple):
+    fault: str
+    line: int
+    text: str
+    needs: tuple[str, str] | None
 
 
 class Writer:
@@ -83,9 +91,12 @@ class Writer:
         self.depth -= 1
         self.say("}")
 
-    def site(self, fault, *lines):
-        """Says that these lines, if they stood here, would be such a fault."""
-        self.sites.append((fault, len(self.lines), "  " * self.depth + " ".join(lines)))
+    def site(self, fault, *lines, needs=None):
+        """Says that these lines, if they stood here, would be such a fault.
+
+        `needs` is the name and the text of a definition that only they use.
+        """
+        self.sites.append(Site(fault, len(self.lines), "  " * self.depth + " ".join(lines), needs))
 
     def flag(self):
         """A condition on the program's input."""
