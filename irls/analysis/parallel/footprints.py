@@ -267,8 +267,14 @@ class Footprints:
 
 
 def identity(base: Term) -> Hashable:
-    """A global has many addresses, which are all the same."""
-    return (calls.addressed(base) if isinstance(base, Value) else None) or base
+    """The address of a global, or a member of a descriptor, is taken anew for each access."""
+    if not isinstance(base, Value):
+        return base
+    op = base.op
+    is_member = op is not None and op.model.memory and op.model.memory.member == "extract"
+    if op is not None and is_member and (whole := op.operand("container")):
+        return whole.value, op.attribute("position")
+    return calls.addressed(base) or base
 
 
 def _without_unit_dimensions(view: Footprint, shape: Sequence[int | None]) -> Footprint | None:

@@ -60,9 +60,9 @@ class Ordering:
             elif self._may_signal(memory, op):
                 self._signals.append(op.index)
         self._barriers.sort()
-        branches = any(op.successors for op in inside)
-        self.is_known = not (branches and (self._barriers or self._signals))
-        """False if the order of the text is not the order in which those run."""
+        self.is_known = not (self._barriers and any(op.successors for op in inside))
+        """False if the order of the text may not be the order in which the barriers run."""
+        self._cycles = _cycles(inside) if self._signals else []
 
     def _may_signal(self, memory: Memory, op: Operation) -> bool:
         role, summary = role_of(op), memory.accesses.calls.get(op)
@@ -82,12 +82,9 @@ class Ordering:
 
     def _span(self, op: Operation) -> tuple[int, int]:
         """What comes after the first place may run after it, and the reverse for the second."""
-        span = op.index, op.index
-        for one in op.ancestors():
-            repeats = one.model.loop or (one.model.memory is not None and one.model.memory.bounds)
-            if repeats and one.index > self._level.op.index:
-                span = one.index, one.last + 1
-        return span
+        place = bisect_left(self._cycles, op.index, key=lambda cycle: cycle[1])
+        start, last = self._cycles[place] if place < len(self._cycles) else (op.index + 1, 0)
+        return (start - 1, last + 1) if start <= op.index else (op.index, op.index)
 
     def has_barrier(self, loop: Operation | None) -> bool:
         if loop is None or loop.index <= self._level.op.index:
@@ -111,3 +108,19 @@ class Ordering:
 
     def _passed(self, place: int) -> int:
         return bisect_left(self._barriers, place)
+
+
+def _cycles(operations: list[Operation]) -> list[tuple[int, int]]:
+    """The first and the last place of each stretch in which control may go back."""
+    stretches = []
+    for op in operations:
+        if op.regions and (op.model.loop or (op.model.memory and op.model.memory.bounds)):
+            stretches.append((op.index, op.last))
+        targets = (edge.block.operations[:1] for edge in op.successors)
+        stretches += ((one.index, op.index) for first in targets for one in first)
+    merged: list[tuple[int, int]] = []
+    for start, last in sorted(one for one in stretches if one[0] <= one[1]):
+        if merged and start <= merged[-1][1]:
+            start, last = merged[-1][0], max(last, merged.pop()[1])
+        merged.append((start, last))
+    return merged

@@ -18,7 +18,8 @@ from irls.analysis.scalar.extents import Extent, extent_of
 Ordinals = tuple[int, ...]
 """The number of an iteration in each dimension. A negative one counts from the end."""
 
-_STEPS_TO_PLACE = 60
+_STEPS_TO_PLACE = 30
+_STEPS_OF_A_VALUE = 4
 _SAMPLED_IF_LINEAR = 32
 _SAMPLED = 200
 _ITERATIONS_KEPT = 1 << 60
@@ -75,15 +76,18 @@ class Placing:
 
     def at(self, ordinals: Ordinals, guarded: bool = True) -> Placed | None:
         """None if it does not run then. Unless it is `guarded`, only the loops decide that."""
-        if not self._setting.budget.spend(_STEPS_TO_PLACE):
+        budget, point = self._setting.budget, dict(self._symbols)
+        if budget.ran_out:
             return None
         try:
-            return self._place(ordinals, guarded)
+            return self._place(ordinals, guarded, point)
         except NoValueError:
             return None
+        finally:
+            budget.spend(_STEPS_TO_PLACE + _STEPS_OF_A_VALUE * len(point))
 
-    def _place(self, wanted: Ordinals, guarded: bool) -> Placed | None:
-        at, site, point = self._setting.formulas.at, self.site, dict(self._symbols)
+    def _place(self, wanted: Ordinals, guarded: bool, point: Point) -> Placed | None:
+        at, site = self._setting.formulas.at, self.site
         ordinals, counts = [], []
         for dimension, ordinal in zip(site.dimensions, wanted, strict=True):
             count = self._count(dimension, point)

@@ -24,8 +24,8 @@ from irls.analysis.parallel.symbols import SYMBOLS_KEPT, Symbols
 _COLLISIONS_JUDGED = 64
 _LEVELS_KEPT = 8
 """One in another."""
-_STEPS_OF_A_BUFFER = 80_000
-_STEPS_OF_A_SITE = 4_000
+_STEPS_OF_A_BUFFER = 150_000
+_STEPS_OF_A_SITE = 2_000
 
 
 class Doubt(IntEnum):
@@ -88,7 +88,7 @@ class _Judging:
     def gravest(self) -> Race | None:
         best = None
         for write, other in self._pairs():
-            if not self._budget.spend(10):
+            if self._budget.ran_out or not self._budget.spend(10):
                 break
             race = None if self._is_ordered(write, other) else self._between(write, other)
             if race is not None and (best is None or race.doubt < best.doubt):

@@ -83,6 +83,8 @@ class Sharing:
 
     def _sources(self, value: Value) -> list[Value] | Stop:
         level, owner = self._level, owner_of(value)
+        if value in self._known:
+            return [] if self._known[value] else Stop.INTERRUPT
         if calls.addressed(value):
             symbol = self._memory.allocations.symbol(value)
             is_own = symbol is not None and any(map(symbol.has, ("thread_local", "thread_local_")))

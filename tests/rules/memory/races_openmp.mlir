@@ -320,3 +320,42 @@ llvm.func @one_for_each_thread(%a: !llvm.ptr, %n: i64) {
   }
   llvm.return
 }
+
+llvm.func @opaque()
+
+llvm.func @lowered(%m: !llvm.struct<(ptr, ptr)>, %n: i64, %flag: i1) {
+  %c0 = llvm.mlir.constant(0 : i64) : i64
+  %c1 = llvm.mlir.constant(1 : i64) : i64
+  omp.parallel {
+    omp.wsloop {
+      omp.loop_nest (%i) : i64 = (%c0) to (%n) step (%c1) {
+        llvm.cond_br %flag, ^call, ^rest
+      ^call:
+        llvm.call @opaque() : () -> ()
+        llvm.br ^rest
+      ^rest:
+        %from = llvm.extractvalue %m[1] : !llvm.struct<(ptr, ptr)>
+        %x = llvm.load %from : !llvm.ptr -> i64
+        %to = llvm.extractvalue %m[1] : !llvm.struct<(ptr, ptr)>
+        %p = llvm.getelementptr %to[%i] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+        llvm.store %x, %p : i64, !llvm.ptr // warning parallel-race
+        omp.yield
+      }
+    }
+    omp.wsloop {
+      omp.loop_nest (%i) : i64 = (%c0) to (%n) step (%c1) {
+        llvm.br ^lock
+      ^unlock:
+        llvm.call @opaque() : () -> ()
+        omp.yield
+      ^lock:
+        llvm.call @opaque() : () -> ()
+        %to = llvm.extractvalue %m[1] : !llvm.struct<(ptr, ptr)>
+        llvm.store %i, %to : i64, !llvm.ptr
+        llvm.br ^unlock
+      }
+    }
+    omp.terminator
+  }
+  llvm.return
+}
