@@ -1,0 +1,1 @@
+"""How much memory a function takes: its buffers, their live ranges, the peak, and the copies."""
