@@ -95,7 +95,7 @@ class Rewriter:
                 yield from mlir_lists.recounts(holder, gone)
         values = {value for removal in removals for value in removal.values}
         # Debug information keeps nothing alive: as in LLVM, it is left with `poison`.
-        for statement, slot, target in self._graph.mentions:
+        for statement, slot, target in self._graph.mentions if self._is_llvm else ():
             if target in values:
                 yield Edit(statement.slot_span(slot), "poison")
         if self._numbering and self._numbering.must_close_gaps(self._graph, values):

@@ -59,6 +59,8 @@ class _Builder:
         self._verifier = Verifier(self._graph, statements)
         self._visible: dict[str, Value] = {}
         self._unfinished: list[_Unfinished] = []
+        self._mentions: list[Use] = []
+        """They are resolved as uses are, and then taken off their values' lists."""
         self._unresolved = (
             Value(ValueKind.UNDEFINED, "", statements.top[0]) if statements.top else None
         )
@@ -69,7 +71,16 @@ class _Builder:
             while scope is not None:
                 scope = self._advance(scope) or self._leave(scope)
         self._verifier.finish()
+        self._record_mentions()
         return self._graph
+
+    def _record_mentions(self) -> None:
+        mentions = set(self._mentions)
+        for value in {use.value for use in mentions}:
+            value.uses = [use for use in value.uses if use not in mentions]
+        for use in self._mentions:
+            if use.value.kind is not ValueKind.UNDEFINED and isinstance(use.where, int):
+                self._graph.mentions.append(Mention(use.statement, use.where, use.value))
 
     def _advance(self, scope: Scope) -> Scope | None:
         """Builds statements until one has regions, and returns the scope of the first of those."""
@@ -211,6 +222,9 @@ class _Builder:
                 defined[text] = name.region
             else:
                 self._use(op, name, scope)
+        for name in form.mentions:
+            self._use(op, name, scope)
+            self._mentions.append(op.operands.pop())
         if form.successors:
             scope.branches.append((op, form))
         return arguments

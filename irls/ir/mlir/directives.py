@@ -1,14 +1,16 @@
 """What upstream's custom directives read, written as formats.
 
-Here `$0` is the directive's first variable, and a variable or its `type` is one member of its
-group. `one-of(a | b)` is a choice, `some(...)` a list that is not empty, and `PRIMITIVES` has the
-rest. A definition takes what any release does. A directive without one takes any tokens.
+Here `$0` is the directive's first variable and `$last` its last, and a variable or its `type` is
+one member of its group. `one-of(a | b)` is a choice, `some(...)` a list that is not empty,
+`tied-type($0)` an operand's name that stands for its type, and `PRIMITIVES` has the rest. A
+definition takes what any release does. A directive without one takes any tokens.
 """
 
 from __future__ import annotations
 
 import re
 
+from irls.ir.mlir import iree_directives
 from irls.ir.mlir.steps import Code, Step, Typing, attribute, literal, optional
 from irls.syntax.masking import NUMBER, STRING, SYMBOL
 
@@ -22,6 +24,8 @@ PRIMITIVES: dict[str, Code] = {
     "a-type": [(Step.TYPE, "")],
     "successor": [(Step.SUCCESSOR, None)],
     "typed-arg": [(Step.ARGUMENT, Typing.ANNOTATION), *literal(":"), (Step.TYPE, "")],
+    "annotated-arg": [(Step.ARGUMENT, Typing.ANNOTATION)],
+    "mention": [(Step.MENTION, None)],
     "untyped-arg": [(Step.ARGUMENT, Typing.UNKNOWN)],
 }
 
@@ -171,6 +175,9 @@ _PLACE = re.compile(r"\$(\d)\b")
 def definition(directive: str, operation: str, variables: list[str]) -> str | None:
     dialect = operation.partition(".")[0]
     text = _DEFINITIONS.get(f"{dialect}.{directive}", _DEFINITIONS.get(directive))
+    if text is None and dialect in iree_directives.DIALECTS:
+        text = iree_directives.DEFINITIONS.get(directive)
+    text = text and text.replace("$last", f"${max(len(variables) - 1, 0)}")
     if text is None or any(int(place) >= len(variables) for place in _PLACE.findall(text)):
         return None
     return _PLACE.sub(lambda place: "$" + variables[int(place[1])], text)

@@ -44,11 +44,18 @@ def fit(model: OpModel, tokens: Tokens, models: Models) -> Fit | None:
     if not model.formats:
         return None
     if not model.has_exact_formats:
-        return loose_fit([model], tokens) or _open_fit([model], tokens)
+        return _inexact_fit(model, tokens)
     if found := exact_fit(forms_of(model, models), tokens):
         return found
     forms = list(forms_of(model, models))
     return _open_fit(forms, tokens) or loose_fit(forms, tokens)
+
+
+def _inexact_fit(model: OpModel, tokens: Tokens) -> Fit | None:
+    """Formats that the IR is not held to. Only their exact reading knows the custom directives."""
+    if (found := exact_fit([model], tokens)) and found.is_exact:
+        return found._replace(strictness=Strictness.LOOSE)
+    return loose_fit([model], tokens) or _open_fit([model], tokens)
 
 
 def forms_of(model: OpModel, models: Models) -> Iterator[OpModel]:
@@ -81,7 +88,8 @@ def exact_fit(forms: Iterable[OpModel], tokens: Tokens) -> Fit | None:
 
 
 def miscount(match: Match, model: OpModel, tokens: Tokens) -> Miscount | None:
-    if len(match.operands) + len(match.arguments) != tokens.texts.count(VALUE):
+    read = len(match.operands) + len(match.arguments) + len(match.mentions)
+    if read != tokens.texts.count(VALUE):
         return None  # Some names are in a directive that irls cannot read.
     counts = Counter(match.operands.values())
     groups = set(map(group_name, model.operands))

@@ -65,7 +65,8 @@ def group_name(marked: str) -> str:
 
 
 def format_tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text)
+    # ODS has no literal for `::`, which is one token here.
+    return _TOKEN.findall(text.replace("`:` `` `:`", "`::`"))
 
 
 @lru_cache(4096)
@@ -217,6 +218,8 @@ class _Compiler:
         dictionary: Code = [(Step.DICTIONARY, True)]
         if self._in_definition and name in PRIMITIVES:
             return PRIMITIVES[name]
+        if self._in_definition and name == "tied-type":
+            return [(Step.MENTION, self._subjects()[0])]
         match name:
             case "attr-dict":
                 return optional(dictionary)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from irls.ir import spelled_types
@@ -41,6 +42,8 @@ class MlirForm(Form):
     """The slot of each result's name, and that of its count."""
     result_types: list[TypeRule] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)
+    mentions: list[Name] = field(default_factory=list)
+    """Names that refer to a value and are no operands, as that of a tied result does."""
     successors: list[int] = field(default_factory=list)
     segments: Fragment | None = None
     """Where the sizes of the operands' groups are, if their roles depend on that."""
@@ -108,7 +111,7 @@ def form_of(shape: str, dialect: str | None, in_table: bool, models: Models) -> 
     if declares and (model.function or not model.known):
         _read_parameters(form)
     form.plain = (
-        not form.successors
+        not (form.successors or form.mentions)
         and REGION_START not in shape
         and form.segments is None
         and not (form.results and (model.destinations or model.selects) and not form.result_types)
@@ -282,6 +285,7 @@ def _apply(match: Match, form: MlirForm) -> None:
         if span[1] > span[0]:
             fragment = Fragment(form.shape, *span)
             form.attributes.update({name: fragment for name in variables if name not in operands})
+    _set_apart(match.mentions, form)
     for name in form.names:
         if name.slot in match.operands:
             name.binding, name.role = Binding.USE, match.operands[name.slot]
@@ -294,6 +298,11 @@ def _apply(match: Match, form: MlirForm) -> None:
     if None in match.operands.values():
         _assign_in_order([name for name in form.names if name.binding is Binding.USE], form)
     _note_operand_types(match.types, form)
+
+
+def _set_apart(mentions: Container[int], form: MlirForm) -> None:
+    form.mentions += [name for name in form.names if name.slot in mentions]
+    form.names = [name for name in form.names if name.slot not in mentions]
 
 
 def _apply_custom(name: Name, match: Match, operands: set[str], form: MlirForm) -> None:
@@ -325,6 +334,10 @@ def _read_parameters(form: MlirForm) -> None:
     after = [node for node in form.nodes if node.slot == form.symbol]
     rest = [node for node in form.nodes if after and node.start > after[0].start]
     form.signature = read_signature(rest, form.shape)
+    arrow = next((node.start for node in rest if node.text == "->"), len(form.shape))
+    if form.model.function:
+        tied = (name for name in form.names if name.offset > arrow and not name.annotation)
+        _set_apart({name.slot for name in tied}, form)
     function_like = form.model.name.endswith(("func", "module"))
     for name in form.names:
         is_port = function_like and name.annotation and name.binding is Binding.EITHER

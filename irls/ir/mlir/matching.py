@@ -30,7 +30,7 @@ _ATTRIBUTE_STARTS = frozenset(
     (*"([{<", masking.ALIAS, masking.NUMBER, masking.STRING, masking.PARAMETERS, masking.ATTRIBUTES)
 )
 _TAKES_NOTHING = (Step.BEGIN, Step.CAPTURE, Step.TYPES)
-_RECORDED = frozenset((*_TAKES_NOTHING, Step.OPERAND, Step.ARGUMENT, Step.TYPE))
+_RECORDED = frozenset((*_TAKES_NOTHING, Step.OPERAND, Step.ARGUMENT, Step.MENTION, Step.TYPE))
 
 
 @dataclass
@@ -38,6 +38,7 @@ class Match:
     operands: dict[int, str | None] = field(default_factory=dict)
     """Roles by slot. None leaves the role to the order of the model's operands."""
     arguments: dict[int, Typing] = field(default_factory=dict)
+    mentions: set[int] = field(default_factory=set)
     types: dict[str, list[Range]] = field(default_factory=lambda: defaultdict(list))
     listed: set[str] = field(default_factory=set)
     """The groups whose types all have a place in the text."""
@@ -230,7 +231,7 @@ def _advance(step: Step, argument: Any, index: int, tokens: Tokens) -> int:
         return tokens.type_end(index)
     if step is Step.ATTRIBUTE:
         return tokens.attribute_end(index) if tokens.is_plain(index) else -1
-    if step is Step.OPERAND or step is Step.ARGUMENT:
+    if step is Step.OPERAND or step is Step.ARGUMENT or step is Step.MENTION:
         fits = text == VALUE
     elif step is Step.TOKEN:
         fits = tokens.is_plain(index)
@@ -269,6 +270,10 @@ def _collect(trail: Any, tokens: Tokens) -> Match:
             match.operands[tokens.nodes[first].slot] = argument
         elif step is Step.ARGUMENT:
             match.arguments[tokens.nodes[first].slot] = argument
+        elif step is Step.MENTION:
+            match.mentions.add(tokens.nodes[first].slot)
+            if argument is not None:
+                match.types[argument].append(tokens.range(first, stop))
         elif step is Step.TYPE:
             match.types[argument].append(tokens.range(first, stop))
         elif step is Step.TYPES:

@@ -66,6 +66,8 @@ def read_names(tokens: Tokens, has_parameters: bool) -> tuple[list[Name], list[i
 def _bind(name: Name, tokens: Tokens, index: int, declares: bool) -> None:
     texts = tokens.texts
     before = texts[index - 1] if index else ""
+    if before == "->" and texts[index + 1] == "=" and texts[index + 2] != VALUE:
+        return  # A result that is tied to an operand: `-> %operand = (...) {`.
     if texts[index + 1] == "=":
         name.binding = Binding.DEFINITION
         name.source = tokens.nodes[index + 2].slot if texts[index + 2] == VALUE else None

@@ -15,7 +15,7 @@ from irls.ir.models.operation import OpModel
 from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule, fixed
 from irls.ir.terms import MAX_DEPTH, Aliases
 from irls.ir.types import Alias, as_type
-from irls.syntax.masking import ATTRIBUTES, NUMBER
+from irls.syntax.masking import ATTRIBUTES, NUMBER, REGION_START, VALUE, count_slots
 from irls.syntax.statement import Fragment
 from irls.text.memos import memo
 
@@ -23,6 +23,9 @@ _TRANSFORM = re.compile(r"(element|bool|tensor|member|outer|shuffled)\((\w+)\)")
 _TYPE_WORD = re.compile(
     r"[su]?i\d+|index|b?f\d+\w*|tf32|tensor|memref|vector|complex|tuple|!.*|\x04"
 )
+
+_QUALIFIERS = ("in", "as")
+"""After one of these comes another type, and either may be the result's."""
 
 
 def read_type(text: str, aliases: Aliases) -> Spelled:
@@ -90,6 +93,14 @@ def _of_operand(role: str, place: int) -> TypeRule:
     return rule
 
 
+def _of_named_operand(slot: int) -> TypeRule:
+    def rule(slots: list[str], operands: list[Use], _types: SpelledTypes) -> str | None:
+        same = (u for u in operands if isinstance(u.where, int) and slots[u.where] == slots[slot])
+        return next((use.value.spelling for use in same), None)
+
+    return rule
+
+
 def _transformed(rule: TypeRule, transform: str, position: Fragment | None) -> TypeRule:
     if transform == "member":
         return lambda slots, operands, types: member_type(
@@ -133,7 +144,8 @@ class TypeSolver:
 
     def results(self) -> list[TypeRule] | None:
         """None if the model and the text do not tell."""
-        if "results" in self._spelled:
+        names = [group_name(marked) for marked in self._model.results]
+        if "results" in self._spelled and not ("results" in names and len(names) > 1):
             return self._written("results")
         rules: list[TypeRule] = []
         for marked in self._model.results:
@@ -146,13 +158,14 @@ class TypeSolver:
         return rules if is_told else None
 
     def _written(self, name: str) -> list[TypeRule]:
+        return [self._written_at(start, end) for start, end in self._spelled[name]]
+
+    def _written_at(self, start: int, end: int) -> TypeRule:
+        if self._shape[start] == VALUE:
+            return _of_named_operand(count_slots(self._shape, 0, start))
         # ODS drops the name of a type that it can tell from the operation: `<f32>`.
-        return [
-            _UNKNOWN
-            if self._shape[start] in "<\x07"
-            else Written(Fragment(self._shape, start, end))
-            for start, end in self._spelled[name]
-        ]
+        is_stripped = self._shape[start] in "<\x07"
+        return _UNKNOWN if is_stripped else Written(Fragment(self._shape, start, end))
 
     def _group(self, name: str, seen: frozenset[str]) -> list[TypeRule]:
         if name in seen:
@@ -213,14 +226,19 @@ def guess_results(tokens: Tokens, shape: str, trust_colon: bool) -> list[TypeRul
     marks = ("->", "to", ":") if trust_colon else ("->", "to")
     found: list[Range] = []
     index = 0
+    # Between two regions, a signature is the second region's.
+    starts = [at for at, text in enumerate(texts) if text == REGION_START]
+    between = range(starts[0], starts[-1]) if starts else range(0)
     while index < len(tokens.nodes):
-        if texts[index] in marks and (listed := _type_list(tokens, index + 1)):
+        is_mark = texts[index] in marks and index not in between
+        if is_mark and (listed := _type_list(tokens, index + 1)) is not None:
             found = listed
         index = tokens.after[index]
     return [Guess(Fragment(shape, *span)) for span in found]
 
 
-def _type_list(tokens: Tokens, index: int) -> list[Range]:
+def _type_list(tokens: Tokens, index: int) -> list[Range] | None:
+    """None if no types start here, and empty if they may not be the results' own."""
     texts = tokens.texts
     if texts[index] == "(" and texts[tokens.after[index]] != "->":
         index += 1
@@ -229,6 +247,6 @@ def _type_list(tokens: Tokens, index: int) -> list[Range]:
         found.append(tokens.range(index, end))
         index = tokens.after[end] if texts[end] in ("{", ATTRIBUTES) else end
         if texts[index] != ",":
-            return found
+            return [] if texts[index] in _QUALIFIERS else found
         index += 1
-    return []
+    return [] if texts[index] == VALUE and texts[index - 1] == "->" else None

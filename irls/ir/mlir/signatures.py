@@ -32,7 +32,7 @@ def read_signature(nodes: list[Node], shape: str) -> SignatureForm | None:
 
 def _parameter(nodes: list[Node], shape: str) -> ParameterForm:
     nodes = without_locations(nodes)
-    if len(nodes) > 1 and nodes[0].text == VALUE:
+    if nodes and nodes[0].text == VALUE:
         nodes = nodes[2:]
     attributes = None
     if nodes and nodes[-1].text in ("{", ATTRIBUTES):

@@ -26,6 +26,8 @@ class Step(Enum):
     """A group with one of the given openers, that holds no name and no region."""
     OPERAND = auto()
     ARGUMENT = auto()
+    MENTION = auto()
+    """A name that repeats an operand's, and is no operand. It is a type of the group, if given."""
     TYPE = auto()
     TYPES = auto()
     """Takes nothing. The types of a group are listed here, even if there are none."""

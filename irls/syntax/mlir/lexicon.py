@@ -15,6 +15,7 @@ _UNPREFIXED_OPERATIONS = words(
 # A slip in the commonest of them must not make it a part of the operation before.
 _RETURNS = words("return eturn rturn reurn retrn retun retur rteurn reutrn retrun retunr")
 _CONTINUATIONS = words("to into in from with else do case default step attributes as")
+_ACCESS_MODES = words("ro wo rw")
 _ENDS_BLOCK = re.compile(r"(?:yield|return|terminator|output|end|unreachable)$", re.IGNORECASE)
 _NEVER_HAS_RESULTS = re.compile(
     r"(?:\byield|\breturn|^cf\.\w+|^\w+\.store|^memref\.(?:dealloc|copy))$"
@@ -31,6 +32,11 @@ def _is_word(token: str) -> bool:
 
 def _is_operation_name(token: str) -> bool:
     return token[:1] == '"' or (_is_word(token) and "." in token)
+
+
+def _is_binding(tokens: Tokens, index: int) -> bool:
+    """`ro %buffer[...]`, which is one of a list of operands in braces."""
+    return tokens[index] in _ACCESS_MODES and list(tokens[index + 1 : index + 3]) == [VALUE, "["]
 
 
 def _after_results(tokens: Tokens, index: int) -> int | None:
@@ -70,7 +76,8 @@ def _classify(tokens: Tokens) -> Opening:
         may_be_results = not second or (tokens[-1] == "," and set(tokens) <= {VALUE, ","})
         role = Role.STARTS_AFTER_TYPE if may_be_results else Role.CONTINUES
         return Opening(role, in_region=not second)
-    if second in ("=", ",") or (second == ":" and not _is_operation_name(first)):
+    is_entry = second in ("=", ",") or (second == ":" and not _is_operation_name(first))
+    if is_entry or _is_binding(tokens, 0):
         return Opening(Role.CONTINUES, in_region=False)
     is_unprefixed = first in _UNPREFIXED_OPERATIONS or first in _RETURNS
     if _is_operation_name(first) or (is_unprefixed and second != "("):
@@ -102,6 +109,8 @@ def _brace_role(tokens: Tokens, index: int) -> Role | None:
         name_index = _after_results(tokens, index + 1)
         name = "" if name_index is None else token_at(tokens, name_index)
         opens = _is_word(name) or _is_operation_name(name)
+    elif _is_binding(tokens, index + 1):
+        opens = False
     elif _is_word(first):
         ends_block = second not in ("=", ",") and _ENDS_BLOCK.search(first) is not None
         has_operands = second in (VALUE, BLOCK, masking.SYMBOL) or (
