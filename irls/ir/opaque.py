@@ -21,7 +21,14 @@ def opaque(model: OpModel) -> OpModel:
         symbol=model.symbol,
         symbol_table=model.symbol_table,
         function=model.function,
+        timeline=model.timeline if _needs_no_roles(model) else None,
     )
+
+
+def _needs_no_roles(model: OpModel) -> bool:
+    """A transfer's buffers are told by their types, and its indices by its maps."""
+    timeline = model.timeline
+    return bool(timeline and timeline.maps) and not (model.reads or model.writes)
 
 
 @memo(4096)

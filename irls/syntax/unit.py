@@ -19,6 +19,7 @@ from irls.syntax.thinning import thinned
 _LINES_WORTH_KEEPING = 1000
 _LONG_UNITS_KEPT = 4
 _CHARACTERS_IN_A_STENCIL = 1_000_000
+_LINES_OF_A_DECLARATION = 8
 _NO_LOCK = nullcontext()
 
 _read_last: deque[ref[Unit]] = deque()
@@ -85,7 +86,16 @@ class Unit:
 
     @property
     def has_body(self) -> bool:
-        return self.body_line is not None or self.lines[-1].rstrip().endswith("}")
+        has_braces = self.body_line is not None or self.lines[-1].rstrip().endswith("}")
+        return has_braces and not self.has_empty_region
+
+    @property
+    def has_empty_region(self) -> bool:
+        """That is how the generic form writes a declaration."""
+        if len(self.lines) > _LINES_OF_A_DECLARATION or self.language is not Language.MLIR:
+            return False
+        rest = " ".join(self.lines[self.body_line or 0 :]).partition("({")[2]
+        return rest.lstrip().startswith("})")
 
     @property
     def stencil(self) -> Stencil | None:

@@ -96,7 +96,8 @@ class Declarations:
     def symbol(self, definition: Definition) -> Symbol | None:
         if definition not in self._symbols:
             op, function = self._header(definition), definition.function
-            has_body = function is not None and op is not None and bool(op.regions)
+            may_have = function is not None and not self.layout.functions[function].has_empty_region
+            has_body = may_have and op is not None and bool(op.regions)
             self._symbols[definition] = Symbol(definition.name, op, has_body) if op else None
         return self._symbols[definition]
 
