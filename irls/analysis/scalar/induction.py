@@ -13,7 +13,7 @@ from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.conditions import Conditions
 from irls.analysis.scalar.evaluator import Evaluator
 from irls.analysis.scalar.extents import Extent, extent_of
-from irls.analysis.scalar.linear import Linear, integer_bits, unknown
+from irls.analysis.scalar.linear import ZERO, Linear, integer_bits, unknown
 from irls.analysis.scalar.mem2reg import Mem2Reg, Merge, Term
 from irls.analysis.scalar.offsets import (
     ANY,
@@ -40,6 +40,8 @@ class Induction(NamedTuple):
     """None in a counted loop."""
     is_dimension: bool = False
     """It is a counted loop's own counter, and so runs through its values for each of another's."""
+    may_be_skipped: bool = False
+    """Another dimension of its loop may be empty in only some iterations of a loop around it."""
 
 
 class Inductions:
@@ -149,6 +151,7 @@ class Inductions:
             offset = offset.minus(unknown(term, factor)).plus(induction.start.times(factor))
             entry = min(induction.header.predecessors, key=lambda source: source.number)
             is_counted = entry.number >= 0 and induction.test is None
+            is_counted = is_counted and not induction.may_be_skipped
             node = entry if is_counted or self._skips_if_empty(entry, trips) else induction.header
         return offset, extent, node
 
@@ -197,7 +200,7 @@ class Inductions:
             loop = block.region.op
             bounds = self._evaluator.bounds(loop) if loop and not block.index else []
             if term.index < len(bounds):
-                return self._counted(block, bounds[term.index])
+                return self._counted(block, bounds, term.index)
         place = self._mem2reg.definition(term)
         if place is None or place[1] >= 0 or len(place[0].predecessors) != 2:
             return None
@@ -223,15 +226,28 @@ class Inductions:
         place = self._mem2reg.definition(term[0] if isinstance(term, tuple) else term)
         return place is not None and place[0].number >= header.number
 
-    def _counted(self, block: Block, bounds: tuple[Linear | None, ...]) -> Induction | None:
-        start, end, step = bounds
+    def _counted(
+        self, block: Block, bounds: list[tuple[Linear | None, ...]], dimension: int
+    ) -> Induction | None:
+        start, end, step = bounds[dimension]
         if start is None or step is None or step.terms or step.constant <= 0:
             return None
         if block not in self._cfg.first:
             return None
         passes = trips_over(end.minus(start), step.constant) if end else None
         header, latch = self._cfg.first[block], self._cfg.last[block]
-        return Induction(start, step.constant, header, latch, passes, is_dimension=True)
+        others = bounds[:dimension] + bounds[dimension + 1 :]
+        widths = [high.minus(low) if low and high else None for low, high, _ in others]
+        if any(one and not one.terms and one.constant <= 0 for one in widths):
+            passes = ZERO
+        is_even = all(one and self._is_known_on_entry(one) for one in widths)
+        return Induction(start, step.constant, header, latch, passes, None, True, not is_even)
+
+    def _is_known_on_entry(self, number: Linear) -> bool:
+        terms = (term[0] if isinstance(term, tuple) else term for term, _ in number.terms)
+        return all(
+            place is None or not place[0].number for place in map(self._mem2reg.definition, terms)
+        )
 
 
 def passed_to(term: Term, node: Node, source: Node) -> Term | None:

@@ -123,7 +123,8 @@ class Iterations:
             found[_loop_of(term, counter)] = trips.constant
             # A counted loop that has iterations is never passed over.
             entry = min(counter.header.predecessors, key=lambda source: source.number)
-            node = entry if counter.is_dimension and entry.number >= 0 else counter.header
+            is_entered = counter.is_dimension and not counter.may_be_skipped
+            node = entry if is_entered and entry.number >= 0 else counter.header
         return found
 
     def _run(self, formula: _Formula, passes: dict[_Loop, int]) -> dict[Term, Linear] | None:
