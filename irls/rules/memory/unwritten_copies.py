@@ -89,7 +89,10 @@ def _is_seen(memory: Memory, write: Access, source: Value) -> bool:
         return False
     target, storage = objects[0], memory.allocations.storage(objects[0])
     others = [one for one in aliasing.by_object.get(target, ()) if one is not write]
-    is_returned = storage == "heap" and any(one.kind == "return" for one in others)
+    # One that is returned only if a loop does not run is just that loop's initial value.
+    is_returned = storage == "heap" and any(
+        one.kind == "return" and aliasing.objects(one) == objects for one in others
+    )
     if storage not in ("global", "argument") and not is_returned:
         return False
     if memory.values.views.buffer(source) is None and not _is_meant(memory, write, source, target):

@@ -83,3 +83,18 @@ func.func @written_by_callee(%out: memref<4xf32>) {
   memref.copy %new, %out : memref<4xf32> to memref<4xf32>
   return
 }
+
+func.func @initial_value_of_a_loop(%x: f32, %n: index) -> memref<8xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %empty = memref.alloc() : memref<8xf32>
+  %first = memref.alloc() : memref<8xf32>
+  memref.copy %empty, %first : memref<8xf32> to memref<8xf32>
+  %last = scf.for %i = %c0 to %n step %c1 iter_args(%old = %first) -> (memref<8xf32>) {
+    %new = memref.alloc() : memref<8xf32>
+    memref.copy %old, %new : memref<8xf32> to memref<8xf32>
+    memref.store %x, %new[%i] : memref<8xf32>
+    scf.yield %new : memref<8xf32>
+  }
+  return %last : memref<8xf32>
+}
