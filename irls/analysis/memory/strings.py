@@ -98,6 +98,10 @@ class Strings:
         details = self.calls.get(op) if op else None
         return self._source_text(op) if op and details and details.text == "measures" else None
 
+    def known_source(self, call: Operation) -> Use | None:
+        text = self._source_text(call) if call in self.calls else None
+        return pick_one(call, self.calls[call].string) if text and text.known else None
+
     def size_of_duplicate(self, target: Value) -> Linear | None:
         text = self._duplicated(target)
         return text.length.plus(_ONE).times(text.unit) if text and text.length else None

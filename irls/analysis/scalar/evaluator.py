@@ -201,6 +201,11 @@ class Evaluator:
         kept = uses[:1] if details.arithmetic == "same" else uses
         return details.arithmetic, [use.value for use in kept]
 
+    def is_length(self, value: Value) -> bool:
+        """Whether it is that of a string, as `strlen` returns it."""
+        details = self._mem2reg.callees.model_of(value.op).memory if value.op else None
+        return details is not None and details.text == "measures"
+
     def size(self, size: int | Value | tuple[Value, int]) -> Linear:
         return unknown(size) if isinstance(size, tuple) else self.of(size)
 

@@ -116,7 +116,12 @@ class Intervals:
 
     def _of_operation(self, term: object) -> _Interval | None:
         """What an operation's result is, whatever its operand that is not a constant."""
-        kind, operands = self._evaluator.arithmetic(term) if isinstance(term, Value) else (None, [])
+        if not isinstance(term, Value):
+            return None
+        if self._evaluator.is_length(term):
+            # No object takes up half of the address space.
+            return _Interval(unknown(term), 0, (1 << (integer_bits(term.type) - 1)) - 1)
+        kind, operands = self._evaluator.arithmetic(term)
         if not operands:
             return None
         result, half = unknown(term), 1 << (integer_bits(operands[0].type) - 1)

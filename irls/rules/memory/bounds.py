@@ -22,7 +22,12 @@ from irls.analysis.scalar.parts import dimension_size
 from irls.ir.attributes import Variable
 from irls.ir.graph import Value
 from irls.rules.memory.reporting import by_callee, is_told_apart, quoted
-from irls.rules.memory.string_lengths import by_lengths, may_be_measured, size_by_lengths
+from irls.rules.memory.string_lengths import (
+    by_lengths,
+    is_under_a_look,
+    may_be_measured,
+    size_by_lengths,
+)
 from irls.text.cancellation import checkpoint
 
 _ONE_ELEMENT = Extent(Linear(1))
@@ -86,6 +91,7 @@ def _is_excused(memory: Memory, access: Access) -> bool:
         or memory.foregone.by_counters(access.op)
         or may_be_loop_copy(memory, access)
         or memory.branches.is_under_own_state(access.op)
+        or is_under_a_look(memory, access.op)
     )
 
 

@@ -58,6 +58,28 @@ def may_be_measured(memory: Memory, access: Access) -> bool:
     return values.budget.any(tests) is not Answer.NO
 
 
+def is_under_a_look(memory: Memory, call: Operation) -> bool:
+    """Whether it runs under a test of the characters that it copies, which are known here."""
+    values, branches, aliasing = memory.values, memory.branches, memory.aliasing
+    if (source := memory.strings.known_source(call)) is None:
+        return False
+    holders = memory.origins.of(source.value).objects
+
+    def reads_it(term: object) -> bool:
+        accesses = aliasing.by_op.get(term.op, ()) if isinstance(term, Value) and term.op else ()
+        reads = (one for one in accesses if one.kind in READS)
+        return any(target in holders for one in reads for target in aliasing.objects(one))
+
+    def looks(guard: Operation | None) -> bool:
+        inputs = branches.inputs(guard) if guard else set()
+        # A loop that stops at the terminator counts the characters.
+        ends = (one.test for one in map(values.inductions.of, inputs) if one and one.test)
+        counted = (term for end in ends for term in branches.inputs(end.operations[-1]))
+        return any(map(reads_it, chain(inputs, counted)))
+
+    return values.budget.any(map(looks, branches.guards(call))) is not Answer.NO
+
+
 def size_by_lengths(memory: Memory, target: Value) -> Linear | None:
     size = memory.allocations.size(target)
     return memory.strings.resolved(size) if size else memory.strings.size_of_duplicate(target)
