@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-STARS = r"(?:// |; ?|# )?\*\*\* (?:IR |Dump of |Final LLVM |Code after )"
-"""How a header starts, unless it is MLIR's `// -----//`."""
+START = r"(?:\x1b\[[\d;]*+m)*+(?://\s-----|(?://\s|;\s?|#\s)?\*\*\*\s(?:IR|Dump|Final|Code)\s)"
+"""How a header starts, and also a `// -----` line."""
+_COLOUR = re.compile(r"\x1b\[[\d;]*+[mK]")
 
 _MLIR = re.compile(r"// (?:-----//|\*\*\*) IR Dump (After|Before) (.+?) (?://-----|\*\*\*)")
 _MLIR_OPERATION = re.compile(r" \('[^']*' operation(?:: (@.*))?\)\Z")
@@ -88,6 +89,8 @@ def read_dump(line: str) -> Dump | None:
     """For a line without blanks around it."""
     if len(line) > 2 * _LONGEST_NAME:
         line = line[:_LONGEST_NAME] + line[-_LONGEST_NAME:]
+    # A terminal may have coloured it, and a web page may have given it no-break spaces.
+    line = _COLOUR.sub("", line).replace("\xa0", " ")
     if mlir := _MLIR.match(line):
         return _of_mlir("after" if mlir[1] == "After" else "before", mlir[2])
     if llvm := _LLVM.match(line):

@@ -6,13 +6,13 @@ import re
 from dataclasses import dataclass
 from itertools import compress
 
-from irls.syntax.headers import STARS, read_dump
+from irls.syntax.headers import START, read_dump
 from irls.syntax.headers import Dump as Dump
 from irls.syntax.language import Language
 from irls.syntax.problem import Problem
 from irls.text.store import Text
 
-_MAY_BE_HEADER = re.compile(rf"[ \t\ufeff]*+(?:// -----|{STARS}|; ModuleID)")
+_MAY_BE_HEADER = re.compile(rf"[ \t\ufeff]*+(?:{START}|; ModuleID)")
 _MODULE = re.compile(r'module\b|"builtin\.module"')
 
 

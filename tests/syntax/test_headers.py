@@ -42,6 +42,7 @@ OPTIONS = "{passes=f(g) limit=" + "9" * 20_000 + "}"
             ("after", "Act on it (act)", "f", ""),
         ),
         ("# *** IR Dump After Greedy (greedy) ***:", ("after", "Greedy (greedy)", "", "")),
+        ("\x1b[1m;\xa0*** IR Dump After\xa0P on f ***\x1b[0m", ("after", "P", "f", "")),
         ("*** Final LLVM Code input to ISel ***", ("before", "ISel", "", "")),
         ("; *** Dump of Module IR Before Last Pass P Started ***", ("before", "P", "", "")),
     ],

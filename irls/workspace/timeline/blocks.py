@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from irls.syntax.language import Language
 from irls.syntax.layout import outliner_of
@@ -57,6 +57,10 @@ class Block:
         return tuple(line.shape for line in self.lines)
 
     @cached_property
+    def distinct_shapes(self) -> frozenset[str]:
+        return frozenset(self.shapes[1:])
+
+    @cached_property
     def defined(self) -> tuple[Name, ...]:
         names = (line.names[0] for line in self.lines if line.defines)
         return tuple(dict.fromkeys((self.label, *names)))
@@ -73,12 +77,12 @@ class Block:
     def successors(self) -> tuple[Name, ...]:
         return tuple(name for line in self.lines if "label" in line.shape for name in line.targets)
 
-    def renamed(self, new: Mapping[int, int]) -> Block:
-        def rename(name: Name) -> Name:
-            return new[name] if isinstance(name, int) else name
-
-        lines = tuple(line._replace(names=tuple(map(rename, line.names))) for line in self.lines)
-        return replace(self, label=rename(self.label), lines=lines)
+    def renamed(self, new: Mapping[Any, Name]) -> Block:
+        lines = tuple(
+            Line(pieces, tuple(map(new.get, names, names)), shape, in_code, defines)
+            for pieces, names, shape, in_code, defines in self.lines
+        )
+        return replace(self, label=new.get(self.label, self.label), lines=lines)
 
 
 def count_numbered_arguments(header: Sequence[str]) -> int:

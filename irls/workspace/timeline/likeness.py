@@ -20,7 +20,7 @@ from irls.workspace.snapshot import Snapshot
 _LONGEST_ALIAS = 20_000
 _DIGEST = "\x16"
 _ATTRIBUTES = "; Function Attrs:"
-_IMPLIED = re.compile(rf"{DIALECT_TERM}(?=<)|\bloc\(|[()]")
+_MNEMONIC = re.compile(f"{DIALECT_TERM}(?=<)")
 PREDECESSORS = "; preds ="
 
 
@@ -84,6 +84,8 @@ class Aliases:
 
     def plain(self, text: str) -> str:
         """With the aliases written out, and without comments."""
+        if not self._texts and "//" not in text:
+            return text
         return Language.MLIR.lexer.replace(
             text, lambda one: "" if one[0] == "/" else self.written_out(one), ALIAS, COMMENT
         )
@@ -105,7 +107,7 @@ def without_implied(text: str) -> str:
     """Where its kind is implied, MLIR prints `#llvm.di_file<...>` as `<...>` and a location
     without its `loc(...)`, but an alias has no such forms. So only this much can be compared
     between a dump with aliases and one without."""
-    return _IMPLIED.sub("", text)
+    return _MNEMONIC.sub("", text).replace("loc(", "").replace("(", "").replace(")", "")
 
 
 def llvm_fingerprint(lines: Sequence[str]) -> Fingerprint:
@@ -131,6 +133,7 @@ class Comparer:
         self._outline = snapshot.outline
         self._is_llvm = snapshot.language is Language.LLVM
         self._aliases: dict[Unit, Aliases] = {}
+        self._aliases_of: dict[int, Aliases] = {}
         self._mentioned: dict[Unit, tuple[str, ...]] = {}
         self._prints: dict[tuple[Unit, int], Fingerprint] = {}
         self._same_skeletons: dict[tuple[int, int], bool] = {}
@@ -147,6 +150,8 @@ class Comparer:
             return Likeness.DIFFERENT
         if is_verbatim and (self._is_llvm or not self._aliases_in(self.unit(*new))):
             return Likeness.SAME
+        if (plain := self._line_by_line(old, new)) is not None:
+            return plain
         before, after = self.fingerprint(*old), self.fingerprint(*new)
         if not self._is_llvm and bool(self.aliases(old[0])) != bool(self.aliases(new[0])):
             before, after = (one._replace(code=one.stripped) for one in (before, after))
@@ -157,6 +162,34 @@ class Comparer:
         if before != after or (self._is_llvm and in_a_row and self.same_skeleton(old[0], new[0])):
             return Likeness.REORDERED
         return Likeness.SAME
+
+    def _line_by_line(self, old: tuple[int, int], new: tuple[int, int]) -> Likeness | None:
+        """Most lines are equal, and the first that is not mostly decides. None if only the whole
+        can."""
+        before, after = (self._code(*place) for place in (old, new))
+        if len(before) != len(after):
+            return Likeness.DIFFERENT
+        differing = ((one, other) for one, other in zip(before, after, strict=True) if one != other)
+        if self._is_llvm:
+            codes = ({llvm_fingerprint([line]).code for line in pair} for pair in differing)
+            return Likeness.DIFFERENT if any(len(code) > 1 for code in codes) else None
+        first, second = self.aliases(old[0]), self.aliases(new[0])
+        for one, other in differing:
+            one, other = first.plain(one).rstrip(), second.plain(other).rstrip()
+            if one != other and (
+                bool(first) == bool(second) or without_implied(one) != without_implied(other)
+            ):
+                if len(one.split()) != len(other.split()) and _DIGEST not in one + other:
+                    return Likeness.DIFFERENT
+                return None
+        shared = self._aliases_in(self.unit(*new)) if first and second else ()
+        is_same = all(first.written_out(name) == second.written_out(name) for name in shared)
+        return Likeness.SAME if is_same else None
+
+    def _code(self, section: int, index: int) -> list[str]:
+        comment = self._outline.language.comment
+        lines = map(str.strip, self.unit(section, index).lines)
+        return [line for line in lines if line and not line.startswith(comment)]
 
     def attributes(self, section: int, index: int) -> str:
         """The dump of one LLVM function has its attributes only in the comment above it."""
@@ -174,10 +207,12 @@ class Comparer:
         return same
 
     def aliases(self, section: int) -> Aliases:
-        skeleton = self._outline.layout(section).frame.skeleton
-        if skeleton not in self._aliases:
-            self._aliases[skeleton] = Aliases(skeleton)
-        return self._aliases[skeleton]
+        if section not in self._aliases_of:
+            skeleton = self._outline.layout(section).frame.skeleton
+            if skeleton not in self._aliases:
+                self._aliases[skeleton] = Aliases(skeleton)
+            self._aliases_of[section] = self._aliases[skeleton]
+        return self._aliases_of[section]
 
     def fingerprint(self, section: int, index: int) -> Fingerprint:
         unit = self.unit(section, index)

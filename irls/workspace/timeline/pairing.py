@@ -46,6 +46,13 @@ def pair_blocks(
         checkpoint()
         expected = block.numbered[0] - drift
         at = bisect_left(numbers, expected)
+        if (
+            numbers[at : at + 1] == [expected]
+            and candidates[at].shapes == block.shapes
+            and candidates[at] not in taken
+        ):
+            taken.add(pairs.setdefault(block, candidates[at]))
+            continue
         near = candidates[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
         scored = (
             (_similarity(block, one), -abs(number_of[one] - expected), -number_of[one], one)
@@ -69,10 +76,10 @@ def pair_blocks(
 def _similarity(new: Block, old: Block) -> float:
     if new.shapes == old.shapes:
         return 1
-    first, second = Counter(new.shapes[1:]), Counter(old.shapes[1:])
+    first, second = new.distinct_shapes, old.distinct_shapes
     # A pass may empty a block, or fill it, and leave the branch that ends it.
     ends_alike = new.shapes[-1] == old.shapes[-1]
-    return 0.6 * (first & second).total() / max((first | second).total(), 1) + 0.3 * ends_alike
+    return 0.6 * len(first & second) / max(len(first | second), 1) + 0.3 * ends_alike
 
 
 def pair_lines(
