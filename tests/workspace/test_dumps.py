@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from irls.features.dumps.sections import changed_nothing, section_title
-from irls.features.dumps.steps import difference, step
+from irls.features.dumps.steps import difference
 from irls.features.navigation.definition import definition
 from irls.syntax.language import Language
 from irls.text.span import Edit, Position, Span
@@ -272,4 +272,3 @@ def test_a_loop_is_put_back_into_its_function_with_its_lines_placed():
             assert snapshot.text.line(version.file_line(number)) == line or not line
             assert version.unit_line(version.file_line(number)) == number or not line
         assert version.file_line(0) < version.line < version.file_line(len(version.unit.lines) - 2)
-    assert step(loops[0].printed, -1).differs

@@ -134,6 +134,8 @@ class Comparer:
         self._is_llvm = snapshot.language is Language.LLVM
         self._aliases: dict[Unit, Aliases] = {}
         self._aliases_of: dict[int, Aliases] = {}
+        self._by_line: dict[frozenset[object], Likeness | None] = {}
+        self._no_aliases = Aliases(Unit(Language.MLIR, ()))
         self._mentioned: dict[Unit, tuple[str, ...]] = {}
         self._prints: dict[tuple[Unit, int], Fingerprint] = {}
         self._same_skeletons: dict[tuple[int, int], bool] = {}
@@ -150,7 +152,13 @@ class Comparer:
             return Likeness.DIFFERENT
         if is_verbatim and (self._is_llvm or not self._aliases_in(self.unit(*new))):
             return Likeness.SAME
-        if (plain := self._line_by_line(old, new)) is not None:
+        # A function that no pass changes goes back and forth between its two ways of printing.
+        sides = frozenset(
+            (self.unit(*one), self._is_llvm or self.aliases(one[0])) for one in (old, new)
+        )
+        if sides not in self._by_line:
+            self._by_line[sides] = self._line_by_line(old, new)
+        if (plain := self._by_line[sides]) is not None:
             return plain
         before, after = self.fingerprint(*old), self.fingerprint(*new)
         if not self._is_llvm and bool(self.aliases(old[0])) != bool(self.aliases(new[0])):
@@ -210,7 +218,7 @@ class Comparer:
         if section not in self._aliases_of:
             skeleton = self._outline.layout(section).frame.skeleton
             if skeleton not in self._aliases:
-                self._aliases[skeleton] = Aliases(skeleton)
+                self._aliases[skeleton] = Aliases(skeleton) or self._no_aliases
             self._aliases_of[section] = self._aliases[skeleton]
         return self._aliases_of[section]
 
