@@ -62,6 +62,14 @@ def passing(attributes: Dictionary) -> dict[str, Term]:
     return {name: value for name, value in entries if name in words}
 
 
+def may_be_ignored(call: Operation, arguments: range) -> bool:
+    """Swift passes a context and an error slot also to functions that take neither."""
+    stated = call.parameter_attributes()[arguments.start : arguments.stop]
+    return len(stated) == len(arguments) and all(
+        passing(one).keys() & {"swiftself", "swifterror"} for one in stated
+    )
+
+
 def unnamed(type_: Term, op: Operation, aliases: Aliases) -> Term:
     """What a named struct of LLVM IR stands for."""
     text = aliases(type_.name) if isinstance(type_, Named) else None

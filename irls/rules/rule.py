@@ -76,3 +76,5 @@ class Rule:
     check: Callable[[Body], Iterable[Finding]]
     fixer: Callable[[Text, Language, Budget], Fixer] | None = None
     """For a hint whose fix is too costly to come with each finding."""
+    yields_to: tuple[str, ...] = ()
+    """Rules that say more about the same fault. Where one of them warns, this one does not."""

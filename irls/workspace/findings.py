@@ -48,12 +48,23 @@ class _Check:
             except Exception as failure:
                 _log.exception("the rule %s failed on %s", name, body.graph.unit.name)
                 found.append(_failure(failure, f"irls failed in `{name}`"))
+        found = _one_for_each_fault(found)
         if body.budget.ran_out:
             name = f"`{body.graph.unit.name}`" if body.graph.unit.name else "the top level"
             message = f"irls could not finish analysing {name}, so findings may be missing there"
             span = body.graph.function.symbol_span if body.graph.function else Span(0, 0, 0, 0)
             found.append(Finding(UNFINISHED, "information", message, span))
         return tuple(found)
+
+
+def _one_for_each_fault(found: list[Finding]) -> list[Finding]:
+    warned = {(one.rule, one.span) for one in found if one.severity == "warning"}
+    return [
+        one
+        for one in found
+        if one.rule not in RULE_NAMES
+        or not any((other, one.span) in warned for other in registry.rule(one.rule).yields_to)
+    ]
 
 
 def _failure(failure: Exception, what: str) -> Finding:

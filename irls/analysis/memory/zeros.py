@@ -86,6 +86,10 @@ class Zeros:
             return Zero(sources)
         return self._by_test(base, at) if base in self._tested else None
 
+    def is_tested(self, base: Term) -> bool:
+        """Whether any branch finds it to be zero."""
+        return base in self._tested
+
     def is_null(self, target: Value) -> bool:
         """The null of another address space need not be that of the default one."""
         if target.op is None and target.kind is not ValueKind.CONSTANT:

@@ -39,7 +39,12 @@ Optimizations believe attributes, so a wrong one miscompiles. These are checked:
 - `captures(none)`, on a pointer that is returned, or left where the caller sees it.
 - `nofree`, on freeing an argument, and `noreturn`, on a return that no call can prevent.
 
-A write through a `readonly` argument is `write-to-constant`.
+A write through a `readonly` argument is `write-to-constant`. A call that gets `out-of-bounds`,
+`null-dereference`, `misaligned-access` or `undefined-behavior` does not get this as well.
+
+What LLVM itself does to correct programs is left alone: a string's `dereferenceable` that counts a
+terminator which its array lacks, poison for an unused `sret`, and instrumentation's accesses to
+globals whose names start with `__`.
 """,
     examples=(
         Example(
@@ -84,4 +89,5 @@ define void @note(i32 %n) memory(write) {
         ),
     ),
     check=_check,
+    yields_to=("out-of-bounds", "null-dereference", "misaligned-access", "undefined-behavior"),
 )

@@ -20,6 +20,7 @@ from irls.rules.rule import Example, Finding, Related, Rule
 from irls.syntax.language import Language
 
 _NESTING_COMPARED = 4
+_UNTYPED = ("naked", "thunk")
 
 
 class _Mismatch(NamedTuple):
@@ -37,7 +38,7 @@ def _check(body: Body) -> Iterator[Finding]:
         header = callee.symbol.op
         if not (abi.has_llvm_abi(op) and abi.has_llvm_abi(header)):
             continue
-        found = _convention(op, callee) or _types(body, op, callee)
+        found = _convention(body, op, callee) or _types(body, op, callee)
         found = found or _attributes(body, call, callee)
         if found is None or _is_excused(body, op, header):
             continue
@@ -54,15 +55,21 @@ def _is_excused(body: Body, call: Operation, header: Operation) -> bool:
         caller = body.graph.function
         if caller and caller.form.signature and caller.form.signature.variadic:
             return True
-    if function_attributes(header, body.context).get("naked") is not None:
+    if any(
+        name.strip('"') in _UNTYPED for name in function_attributes(header, body.context).by_name
+    ):
         return True
     dead = body.analysis(DeadPaths)
     return dead.is_marked(call) if calls.callee(call) else dead.may_be_ruled_out(call)
 
 
-def _convention(call: Operation, callee: Callee) -> _Mismatch | None:
+def _convention(body: Body, call: Operation, callee: Callee) -> _Mismatch | None:
     ours, theirs = abi.convention(call), abi.convention(callee.symbol.op)
     if not abi.conventions_differ(ours, theirs):
+        return None
+    # These differ only in who pops the arguments. Clang calls `_CxxThrowException` so.
+    is_about_popping = {ours, theirs} == {"ccc", "x86_stdcallcc"} and not callee.symbol.has_body
+    if is_about_popping and function_attributes(call, body.context).get("noreturn") is not None:
         return None
     stated = "has the C convention" if ours == "ccc" else f"is `{ours}`"
     wanted = "has the C convention" if theirs == "ccc" else f"is `{theirs}`"
@@ -90,7 +97,8 @@ def _types(body: Body, call: Operation, callee: Callee) -> _Mismatch | None:
     if not callee.symbol.has_body and (theirs.variadic or not theirs.parameters):
         return None
     given, taken = len(ours.parameters), len(theirs.parameters)
-    if given < taken or (given > taken and not theirs.variadic):
+    is_spare = theirs.variadic or abi.may_be_ignored(call, range(taken, given))
+    if given < taken or (given > taken and not is_spare):
         count = f"{'at least ' * theirs.variadic}{taken} argument{'s' * (taken != 1)}"
         return _Mismatch(f"{name} takes {count}, but this call passes {given}")
     for number, (one, other) in enumerate(zip(ours.parameters, theirs.parameters, strict=False)):
@@ -225,6 +233,7 @@ arguments, the result, and `sret`, `byval`, `byref`, `inalloca`, `preallocated`,
 If the callee is only declared, or the linker may replace it, its types and the attributes of its
 registers may be what is wrong, and give information. So does a result of the wrong type that
 nothing uses. Dropping a scalar result, and passing an address as an integer of its size, are fine.
+So are a `swiftself` or `swifterror` that the callee does not take, and any call of a `"thunk"`.
 """,
     examples=(
         Example(

@@ -15,6 +15,7 @@ from irls.analysis.pointers.inner import Inner
 from irls.analysis.pointers.naming import name_of
 from irls.analysis.scalar.linear import ZERO
 from irls.analysis.scalar.mem2reg import Term
+from irls.dialects import calls
 from irls.dialects.promises import (
     FunctionEffects,
     function_attributes,
@@ -30,6 +31,8 @@ from irls.rules.memory.reporting import by_callee, is_sure, may_be_ruled_out, pr
 from irls.rules.rule import Related
 
 _UNREADABLE = frozenset({"writeonly", "readnone"})
+_RESERVED = "__"
+"""Profilers and sanitizers keep their state under such names, and leave attributes as they are."""
 
 
 def broken_promises(body: Body) -> Iterator[Breach]:
@@ -90,6 +93,8 @@ def _forbidding(memory: Memory, effects: FunctionEffects, target: Value, kind: s
     if kind in effects.on_other_memory:
         return None
     if storage == "global":
+        if calls.plain_name(name_of(target)).startswith(_RESERVED):
+            return None
         symbol = allocations.symbol(target)
         is_variable = symbol is not None and not (symbol.model.function or symbol.has("constant"))
         if not is_variable or memory.forwarding.initializers.fixed(target):

@@ -6,11 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irls.analysis.body import Body
+from irls.analysis.budget import Answer
+from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.memory.undefined import undefined_uses
 from irls.analysis.memory.zeros import Zeros
 from irls.analysis.pointers.naming import name_of, spell_bytes
 from irls.analysis.scalar.linear import ZERO, integer_bits
+from irls.analysis.scalar.mem2reg import Term
+from irls.dialects import calls
 from irls.dialects.demands import NO_DEMANDS, Demands, demands
 from irls.dialects.special_values import undefined_member
 from irls.ir.graph import Operation, Use, Value
@@ -18,6 +22,7 @@ from irls.rules.behavior.callees import calls_of
 from irls.rules.behavior.causes import cause_story
 from irls.rules.memory.dead_paths import DeadPaths
 from irls.rules.memory.misalignment import Misalignment
+from irls.rules.memory.null_dereference import null_dereferences
 from irls.rules.memory.reporting import provenance, quoted
 from irls.rules.memory.zero_story import zero_story
 from irls.rules.rule import Related
@@ -92,6 +97,8 @@ def _unmet(body: Body, use: Use, stated: Demands) -> _Unmet | None:
     value = use.value
     if stated.is_strict or stated.pointee:
         if (cause := body.analysis(undefined_uses).get(use)) is not None:
+            if not (stated.is_strict or _is_copied(body, stated)):
+                return None
             word = "noundef" if stated.noundef else _extent(body, stated)[0]
             return _Unmet(word, f"it is {cause.kind}", cause_story(cause, use.op))
         if stated.noundef and not value.type.is_pointer and (kind := undefined_member(value)):
@@ -105,6 +112,12 @@ def _unmet(body: Body, use: Use, stated: Demands) -> _Unmet | None:
         or _too_small(body, use, stated)
         or (_misaligned(body, use, stated))
     )
+
+
+def _is_copied(body: Body, stated: Demands) -> bool:
+    """Not so an `sret`, for which LLVM passes poison once the callee does not use it."""
+    word, size = _extent(body, stated)
+    return word == "byval" and size > 0
 
 
 def _out_of_range(body: Body, value: Value, bounds: tuple[int, int]) -> _Unmet | None:
@@ -140,7 +153,23 @@ def _null(body: Body, value: Value, op: Operation, stated: Demands) -> _Unmet | 
         word = "nonnull"
     elif not size or not zeros.is_invalid(value):
         return None
+    if _follows_dereference(body, base, op):
+        return None
     return _Unmet(word, "it is null", zero_story(memory, value, zero), zero.test is not None)
+
+
+def _follows_dereference(body: Body, null: Term, op: Operation) -> bool:
+    """As a virtual call follows the load of its table, which is the `null-dereference`."""
+    values = memory_of(body).values
+    # Each literal is a value of its own.
+    is_virtual = op.model.calls is not None and calls.callee(op) is None
+    earlier = (
+        values.cfg.precedes(one.op, op)
+        for one in body.analysis(null_dereferences)
+        if (is_virtual or one.base is null) and one.op is not op
+        if one.finding.severity == "warning"
+    )
+    return values.budget.any(earlier) is not Answer.NO
 
 
 def _too_small(body: Body, use: Use, stated: Demands) -> _Unmet | None:
@@ -156,6 +185,8 @@ def _too_small(body: Body, use: Use, stated: Demands) -> _Unmet | None:
     # An empty C++ class claims one byte, but takes none as a base or a member.
     if needed <= 1 or (left >= needed and offset.constant >= 0):
         return None
+    if not stated.pointee and _is_overstated(memory, use.op, base, needed - left):
+        return None
     name = quoted(name_of(base))
     state = f"{name} has only {spell_bytes(left)}" + (" from there on" if offset.constant else "")
     if offset.constant < 0:
@@ -163,6 +194,17 @@ def _too_small(body: Body, use: Use, stated: Demands) -> _Unmet | None:
     elif stated.pointee and word == stated.pointee[0]:
         state = f"its type takes {spell_bytes(needed)} and {state}"
     return _Unmet(word, state, provenance(memory, [base], use))
+
+
+def _is_overstated(memory: Memory, op: Operation, target: Value, excess: int) -> bool:
+    """LLVM derives `dereferenceable` for library calls, from lengths that they need not reach."""
+    # It counts a terminator also for an array without one, and keeps that in a `memcpy`.
+    if excess == 1 and memory.allocations.is_constant(target):
+        return True
+    if op.model.calls is None or op in memory.accesses.calls:
+        return False
+    details = memory.values.callees.model_of(op).memory
+    return details is None or details.length is None
 
 
 def _misaligned(body: Body, use: Use, stated: Demands) -> _Unmet | None:

@@ -43,10 +43,10 @@ class DeadPaths:
             return False
         return self._last_calls.get(node, -1) <= op.index
 
-    def may_be_ruled_out(self, op: Operation) -> bool:
-        """Whether the conditions that it runs under may never hold together."""
+    def may_be_ruled_out(self, op: Operation, since: Operation | None = None) -> bool:
+        """Whether the conditions that it runs under, or those `since`, may never hold together."""
         branches = self._memory.branches
-        if self.is_marked(op) or branches.is_under_own_state(op):
+        if self.is_marked(op) or branches.is_under_own_state(op, since):
             return True
         tested: set[Term] = set()
 
@@ -56,7 +56,8 @@ class DeadPaths:
             tested.update(inputs)
             return shares
 
-        return self._values.budget.any(map(is_related, branches.guards(op))) is not Answer.NO
+        guards = branches.guards(op, self._values.cfg.node_of[since.index] if since else None)
+        return self._values.budget.any(map(is_related, guards)) is not Answer.NO
 
     def is_conditional(self, op: Operation) -> bool:
         return self._values.budget.any(self._memory.branches.guards(op)) is not Answer.NO

@@ -129,7 +129,7 @@ those in a callee that run in every call. It is a warning if:
 
 It is information if the length of the loop or the access is not known, if only some of the
 pointer's objects are affected, or if `malloc` or its like need not give that much. An address that
-the program rounds up is not judged.
+the program rounds up is not judged, nor is an access that gets `out-of-bounds`.
 """,
     examples=(
         Example(
@@ -170,4 +170,5 @@ func.func @put(%v: vector<4xf32>) -> memref<8xf32> {
         ),
     ),
     check=_check,
+    yields_to=("out-of-bounds", "null-dereference"),
 )

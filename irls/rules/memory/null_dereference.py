@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from irls.analysis.body import Body
 from irls.analysis.budget import Answer
@@ -18,7 +18,7 @@ from irls.ir.types import BOOL
 from irls.rules.memory.dead_paths import DeadPaths
 from irls.rules.memory.dereferences import VERBS, Dereference, candidates, happens
 from irls.rules.memory.reporting import by_callee, quoted, report
-from irls.rules.memory.zero_story import zero_story
+from irls.rules.memory.zero_story import zero_story, zeroing_store
 from irls.rules.rule import Example, Finding, Rule
 from irls.syntax.language import Language
 
@@ -26,14 +26,31 @@ _FIRST_PAGE = 4096
 """Further from null, or at an unknown distance, an offset may stand for an address."""
 
 
-def _check(body: Body) -> Iterator[Finding]:
+class NullDereference(NamedTuple):
+    op: Operation
+    base: Term
+    finding: Finding
+
+
+def _check(body: Body) -> list[Finding]:
+    return [one.finding for one in body.analysis(null_dereferences)]
+
+
+def null_dereferences(body: Body) -> list[NullDereference]:
     memory, zeros = memory_of(body), body.analysis(Zeros)
+    faults: list[NullDereference] = []
+    # Most pointers are accessed many times, and cannot be null.
+    harmless: set[Term] = set()
     reported: dict[Term, Operation] = {}
     done: set[Operation] = set()
     for one in body.analysis(candidates):
         base, op = one.address.base, one.use.op
+        if base in harmless:
+            continue
         zero = zeros.pointer(base, op)
         may_be = () if zero else _nulls_among(memory, zeros, one)
+        if not (zero or may_be or zeros.is_tested(base)):
+            harmless.add(base)
         if not (zero or may_be) or op in done or not _is_fault(body, one, zero):
             continue
         if base in reported and memory.values.cfg.precedes(reported[base], op):
@@ -45,7 +62,8 @@ def _check(body: Body) -> Iterator[Finding]:
         if found:
             reported[base] = op
             done.add(op)
-            yield from found
+            faults += (NullDereference(op, base, finding) for finding in found)
+    return faults
 
 
 def _nulls_among(memory: Memory, zeros: Zeros, one: Dereference) -> tuple[Value, ...]:
@@ -100,7 +118,15 @@ def _is_fault(body: Body, one: Dereference, zero: Zero | None) -> bool:
     dead = body.analysis(DeadPaths)
     if dead.runs_into_unreachable(op):
         return False
-    return not (dead.is_marked(op) if zero and zero.test else dead.may_be_ruled_out(op))
+    if zero and zero.test:
+        return not dead.is_marked(op)
+    if not dead.may_be_ruled_out(op):
+        return True
+    if zero is None or op in memory.accesses.calls:
+        return False
+    # Inlining puts a null under conditions that rule it out, but a program writes `p = 0` itself.
+    stored = zeroing_store(memory, pointer, zero)
+    return stored is not None and not dead.may_be_ruled_out(op, since=stored)
 
 
 def _is_volatile_copy(memory: Memory, op: Operation) -> bool:
@@ -139,7 +165,8 @@ on one path, and nothing is tested before the access. Only the first access is r
 
 Null may be accessed under `null_pointer_is_valid`, in other address spaces, with `volatile`, and
 with a length that may be zero. An access that runs into `unreachable` is how optimizers mark dead
-code, and is not reported. Nor is one under conditions that may exclude each other.
+code, and is not reported. Nor is one under conditions that may exclude each other, unless
+the null is stored after them.
 """,
     examples=(
         Example(

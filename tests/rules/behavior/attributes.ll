@@ -155,3 +155,25 @@ define void @may_have_stopped() noreturn {
   call void @stop()
   ret void
 }
+
+@letters = constant [3 x i8] c"abc"
+@__counters = private global i64 0
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+declare ptr @memchr(ptr, i32, i64)
+declare void @copied(ptr byval(i64))
+
+define void @derived_by_the_optimizer(ptr %to) {
+  %few = alloca [4 x i8]
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr dereferenceable(4) @letters, i64 3, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr dereferenceable(8) %few, ptr %to, i64 4, i1 false) ; warning attribute-violation
+  %at = call ptr @memchr(ptr dereferenceable(100) %few, i32 0, i64 100)
+  call void @eight(ptr @letters) ; warning attribute-violation
+  call void @result(ptr sret([4 x i64]) poison)
+  call void @copied(ptr byval(i64) poison) ; warning attribute-violation
+  ret void
+}
+
+define void @instrumented() memory(none) {
+  store i64 1, ptr @__counters
+  ret void
+}

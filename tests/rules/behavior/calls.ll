@@ -82,3 +82,32 @@ define void @thunk(ptr %this, ...) {
   musttail call void (ptr, ...) @whole(ptr %this, ...)
   ret void
 }
+
+define void @any_virtual(ptr %this, ...) "thunk" {
+  %target = load ptr, ptr %this
+  musttail call void (ptr, ...) %target(ptr %this, ...)
+  ret void
+}
+
+define i32 @through_a_member_pointer(ptr %this) {
+  %r = call i32 @any_virtual(ptr %this, i32 1)
+  ret i32 %r
+}
+
+define swiftcc void @thin(i64 %n) {
+  ret void
+}
+
+define void @as_a_closure(ptr swifterror %error) {
+  call swiftcc void @thin(i64 1, ptr swiftself null, ptr swifterror %error)
+  call swiftcc void @thin(i64 1, ptr null) ; warning call-mismatch
+  ret void
+}
+
+declare x86_stdcallcc void @raise(ptr)
+
+define void @who_pops(ptr %p) {
+  call void @raise(ptr %p) ; warning call-mismatch
+  call void @raise(ptr %p) noreturn
+  unreachable
+}

@@ -69,3 +69,17 @@ define void @f() {
   ret void
 }
 """) == ("memory is written through `%p`, which is null", [(3, "null is stored here")])
+
+
+def test_a_rule_yields_only_to_one_that_is_selected():
+    text = """\
+declare i64 @strlen(ptr noundef nonnull)
+
+define i64 @f() {
+  %n = call i64 @strlen(ptr null)
+  ret i64 %n
+}
+"""
+    assert [one.rule for one in findings(text, Language.LLVM)] == ["null-dereference"]
+    alone = document_findings(Snapshot.of(text, Language.LLVM), ["attribute-violation"])
+    assert [one.rule for one in alone] == ["attribute-violation"]

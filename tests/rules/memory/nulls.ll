@@ -201,3 +201,37 @@ after:
   store i32 0, ptr null
   ret void
 }
+
+@mode = global i32 0
+
+define i32 @current_mode() {
+  %m = load i32, ptr @mode
+  ret i32 %m
+}
+
+define void @stored_under_own_state() {
+  %early = alloca ptr
+  %late = alloca ptr
+  %owner = alloca { i64, ptr }
+  %data = getelementptr i8, ptr %owner, i64 8
+  store ptr null, ptr %early
+  %m = call i32 @current_mode()
+  switch i32 %m, label %done [ i32 1, label %flagged  i32 2, label %variable  i32 3, label %field ]
+flagged:
+  %p = load ptr, ptr %early
+  store i8 0, ptr %p
+  br label %done
+variable:
+  store ptr null, ptr %late
+  %q = load ptr, ptr %late
+  %second = getelementptr inbounds i8, ptr %q, i64 1
+  store i8 0, ptr %second ; warning null-dereference
+  br label %done
+field:
+  store ptr null, ptr %data
+  %r = load ptr, ptr %data
+  store i8 0, ptr %r ; warning null-dereference
+  br label %done
+done:
+  ret void
+}
