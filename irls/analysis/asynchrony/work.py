@@ -70,7 +70,14 @@ def accesses_of(memory: Memory, op: Operation) -> list[Access]:
             return moved_by(memory.aliasing, op, timeline)
         if timeline.kernel and (found := _in_kernel(memory, op, timeline.kernel)) is not None:
             return found
-    return [one for one in memory.aliasing.by_op.get(op, ()) if one.kind in USES]
+    own = memory.aliasing.by_op.get(op, ())
+    return [one for one in own if one.kind in USES and not _frees_if_owned(memory, one)]
+
+
+def _frees_if_owned(memory: Memory, access: Access) -> bool:
+    if access.kind != "free" or access.certain:
+        return False
+    return access.op.model.calls is None or memory.lifetimes.is_doubtful(access)
 
 
 def work_of(memory: Memory, op: Operation) -> Work:

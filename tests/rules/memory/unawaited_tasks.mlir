@@ -276,3 +276,17 @@ func.func @freed_by_the_task(%m: memref<f32>) -> f32 {
   async.await %t : !async.token
   return %v : f32
 }
+
+func.func @freed_only_if_owned(%lent: memref<8xf32>, %own: memref<8xf32>, %x: f32) {
+  %no = arith.constant false
+  %yes = arith.constant true
+  %t = async.execute {
+    linalg.fill ins(%x : f32) outs(%lent : memref<8xf32>)
+    linalg.fill ins(%x : f32) outs(%own : memref<8xf32>)
+    async.yield
+  }
+  bufferization.dealloc (%lent : memref<8xf32>) if (%no)
+  bufferization.dealloc (%own : memref<8xf32>) if (%yes) // warning use-after-free
+  async.await %t : !async.token
+  return
+}
