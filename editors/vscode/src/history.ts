@@ -1,6 +1,7 @@
 // The panel that lists what each pass did to an operation.
 
 import * as vscode from "vscode";
+import { plain } from "./messages";
 import { toRange } from "./place";
 import type { History, HistoryEntry } from "./protocol";
 
@@ -23,7 +24,7 @@ export class HistoryList implements vscode.TreeDataProvider<HistoryEntry>, vscod
   /** Opens the panel with the focus in it, so that the arrow keys and Enter go through the list. */
   async show({ title, entries, current }: History): Promise<void> {
     this.entries = entries;
-    this.view.message = title;
+    this.view.message = plain(title);
     this.changes.fire(undefined);
     await vscode.commands.executeCommand("setContext", "irls.hasListedHistory", true);
     await vscode.commands.executeCommand("irls.history.focus");

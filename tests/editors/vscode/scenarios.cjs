@@ -287,7 +287,7 @@ scenario("a dump's lens opens the difference", async () => {
 
 async function openPipeline(line, column) {
   await code.open("pipeline.log");
-  await code.lenses.first().waitFor();
+  await becomes(language, ["LLVM IR"]);
   await code.goTo(line, column);
 }
 

@@ -64,6 +64,8 @@ class Workbench {
   }
 
   async open(name) {
+    // The tooltip of the last file that was opened would cover the next.
+    await this.page.mouse.move(640, 5);
     await this.page.getByRole("treeitem", { name }).dblclick();
     await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
