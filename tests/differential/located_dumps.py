@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from irls.features.dumps.matching.matcher import match
-from irls.features.dumps.matching.nodes import Kind, Listing
+from irls.features.dumps.matching.nodes import Kind, nodes_of
 from irls.features.dumps.matching.replacements import Replacements
 from irls.syntax.language import Language
 from irls.workspace.snapshot import Snapshot
@@ -50,7 +50,7 @@ class State:
     def read(self, key):
         """The function's nodes, and each one's location or None."""
         view = self.functions[key]
-        nodes = Listing(view.graph, view.module.alias).nodes
+        nodes = nodes_of(view)
         return nodes, [
             self._locations.get(view.line(node.statement.end_line))
             if index and node.kind in (Kind.OPERATION, Kind.PHI)
@@ -173,7 +173,7 @@ def generated_mlir(seed):
 
 def compiled_function(path, seed):
     """One of the functions of an unoptimized module, with those that it calls."""
-    module = re.sub(r"\b(?:optnone|noinline) ", "", Path(path).read_text())
+    module = re.sub(r"\b(?:optnone|noinline) (?!})", "", Path(path).read_text())
     names = re.findall(r'(?m)^define [^@]*@"?([^("]+)', module)
     name = random.Random(0).sample(names, len(names))[seed % len(names)]
     part = tool("llvm-extract-22", "-S", "--recursive", f"--func={name}", "-", text=module).stdout

@@ -8,9 +8,9 @@ from textwrap import dedent
 
 from irls.features.dumps.matching.matcher import match
 from irls.features.dumps.matching.nodes import nodes_of
+from irls.features.dumps.matching.spelling import Speller, comparable
 from irls.features.dumps.naming import earlier_names, names_by_line
 from irls.syntax.language import Language
-from irls.syntax.masking import ALIAS, COMMENT
 from irls.syntax.names import canonical
 from irls.syntax.tokens import LOCAL
 from irls.text.cancellation import checkpoint
@@ -34,24 +34,13 @@ def compare(earlier: View, later: View) -> tuple[list[str], list[str]]:
         language.lexer.replace(line, partial(respelled, by_line.get(number, {})), LOCAL)
         for number, line in enumerate(_shown(earlier))
     ]
-    return before, list(_shown(later))
+    after = list(_shown(later))
+    spellings = {comparable(line): line for line in after if "#" in line}
+    return [spellings.get(comparable(line), line) for line in before], after
 
 
 def _shown(view: View) -> Iterator[str]:
+    speller = Speller(view.module)
     for line in dedent("\n".join(view.unit.lines)).split("\n"):
         checkpoint()
-        yield _plain(view, line)
-
-
-def _plain(view: View, line: str) -> str:
-    """Without what depends on how much was printed with the function: comments, the numbers of
-    metadata, and the names of aliases."""
-
-    def replacement(text: str) -> str:
-        if text[0] not in "#!":
-            return text if text[0] == "$" else ""
-        if text[1].isdecimal():
-            return text[0] + "_"
-        return "#loc" if text.startswith("#loc") else view.module.alias(text) or text
-
-    return view.snapshot.language.lexer.replace(line, replacement, ALIAS, COMMENT).rstrip()
+        yield speller.written_out(line)

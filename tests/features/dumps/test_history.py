@@ -7,6 +7,7 @@ import pytest
 from irls.features.dumps.history.blame import blame
 from irls.features.dumps.history.events import history
 from irls.features.dumps.history.stepping import counterpart
+from irls.features.dumps.steps import difference
 from irls.syntax.language import Language
 from irls.text.cancellation import Cancelled, polling
 from irls.text.span import Position
@@ -163,6 +164,16 @@ def test_inlining_is_followed_both_ways():
     assert told(dump, "call") == ["Inline: replaced `%2 = call` by `%3 = add`"]
 
 
+def test_inlining_is_followed_when_the_callee_is_left_empty_or_is_not_printed_again():
+    emptied = "define internal i32 @square(i32 %0) {\n  unreachable\n}\n"
+    expected = ["Inline: moved by inlining `@square` into `@f`"]
+    dump = llvm_modules(Start=CALLEE + CALLER, Inline=emptied + dedent(INLINED))
+    assert told(dump, "mul") == expected
+    start = str(llvm_modules(Start=CALLEE + CALLER).text)
+    rest = f"; *** IR Dump After Idle on square ***{CALLEE}\n{llvm(Inline=INLINED).text}"
+    assert told(Snapshot.of(start + rest, Language.LLVM), "mul") == expected
+
+
 def test_a_deleted_call_does_not_explain_an_unrelated_operation():
     other = "define i32 @f(i32 %0) {\n  %2 = sub i32 0, %0\n  %3 = xor i32 %0, 1\n  ret i32 %3\n}\n"
     assert told(llvm_modules(Start=CALLEE + CALLER, Odd=CALLEE + other), "sub") == ["Odd: created"]
@@ -278,6 +289,19 @@ def test_an_alias_and_what_it_stands_for_are_no_change():
         Other="\n" + body.format(spelled, "%1 = arith.constant 0 : i8\n"),
     )
     assert told(dump, "affine.apply") == []
+
+
+def test_nested_aliases_and_implied_kinds_are_no_change():
+    body = 'func.func @f() {{\n"acme.ping"() {{a = {}}} : () -> ()\n{}return\n}}\n'
+    aliases = "#in = #acme.in<distinct[7]<>>\n#out = #acme.out<x = #in>\n"
+    spelled = "#acme.out<x = <distinct[0]<>>>"
+    dump = mlir(
+        Start=f"\n{aliases}module {{\n{body.format('#out', '')}}}\n",
+        Other="\n" + body.format(spelled, "%1 = arith.constant 0 : i8\n"),
+    )
+    assert told(dump, "acme.ping") == []
+    shown = difference(dump, place(dump, "acme.ping", 1))
+    assert set(shown.after) - set(shown.before) == {"%1 = arith.constant 0 : i8"}
 
 
 def test_blame_names_the_last_pass_that_changed_each_line():

@@ -10,7 +10,7 @@ from operator import eq
 
 from irls.features.dumps.matching.edits import Edits
 from irls.features.dumps.matching.matcher import match
-from irls.features.dumps.matching.nodes import Node, nodes_of
+from irls.features.dumps.matching.nodes import Kind, Node, nodes_of
 from irls.features.dumps.matching.replacements import Replacements
 from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
@@ -20,6 +20,7 @@ from irls.workspace.timeline.versions import Version
 _LISTINGS_KEPT = 3
 _NAMES_TRIED = 4
 _SHARE_KEPT_IN_A_RENAME = 0.6
+_DISCARDABLE = frozenset({"internal", "private", "linkonce", "linkonce_odr"})
 _MODULE_STARTS = {
     Language.LLVM: ("; ModuleID", "source_filename"),
     Language.MLIR: ("module", "builtin.module", '"builtin.module"'),
@@ -32,6 +33,11 @@ class Change:
         self.old, self.new = old, new
         self.pairing = match(old, new)
         self.edits = Edits(self.pairing)
+
+    @property
+    def empties(self) -> bool:
+        """LLVM's inliner leaves a function without its code for a while before it deletes it."""
+        return all(one.is_terminator for one in self.new[1:] if one.kind is Kind.OPERATION)
 
     @cached_property
     def replacements(self) -> Replacements:
@@ -57,6 +63,11 @@ class Changes:
     def is_created(self, first: Version) -> bool:
         """Whether a pass made the function, rather than only being the first to print it."""
         return self.whole_before(first.section) is not None
+
+    def may_vanish_unseen(self, last: Version) -> bool:
+        """Whether a pass was free to delete the function, which no dump of another would show."""
+        words = self.nodes(last)[0].content.partition("@")[0].split()
+        return not self.is_whole(last.section) and not _DISCARDABLE.isdisjoint(words)
 
     def between(self, before: Version, after: Version) -> Change:
         return Change(before, after, self.nodes(before), self.nodes(after))

@@ -150,6 +150,8 @@ class _Forward(_Walk):
         elif crossing := self._crossings.outlined_to(change, old):
             detail = f"from `{change.before.name}` to the outlined `{crossing.version.name}`"
             yield self._crossed(crossing, _At(crossing.version, crossing.node), detail)
+        elif change.empties and (moved := self._inlined(_At(change.before, old))):
+            yield moved
         elif link := change.replacements.of(old):
             self._is_guess |= link.is_guess
             if isinstance(link.target, str):
@@ -163,14 +165,20 @@ class _Forward(_Walk):
         else:
             yield self._gone("deleted", Cause.of(change.after), at)
 
+    def _inlined(self, last: _At) -> Event | None:
+        if (crossing := self._crossings.inlined_into(*last)) is None:
+            return None
+        detail = f"by inlining `{last.version.name}` into `{crossing.version.name}`"
+        return self._crossed(crossing, _At(crossing.version, crossing.node), detail)
+
     def _after_last(self, last: _At) -> Iterator[Event]:
         timeline, name = self._changes.timeline, last.version.name
         without = self._changes.whole_after(last.version.section)
-        if without is None:
+        may_be_gone = without is not None or self._changes.may_vanish_unseen(last.version)
+        if may_be_gone and (moved := self._inlined(last)):
+            yield moved
+        elif without is None:
             self._stop(*last)
-        elif crossing := self._crossings.inlined_into(*last):
-            detail = f"by inlining `{name}` into `{crossing.version.name}`"
-            yield self._crossed(crossing, _At(crossing.version, crossing.node), detail)
         else:
             # LLVM's passes on a part of the call graph delete functions that they do not print.
             is_llvm = timeline.snapshot.language is Language.LLVM

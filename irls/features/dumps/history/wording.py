@@ -35,6 +35,8 @@ def difference(change: Change, one: Node, other: Node) -> str:
         len(words) <= _MOST_NAMED and all(map(str.isidentifier, words)) for words in verbs.values()
     ):
         return ""
+    if len(verbs["gain"]) == len(verbs["lose"]) == 1:
+        return f"from `{verbs['lose'].pop()}` to `{verbs['gain'].pop()}`"
     parts = [f"{verb} `{' '.join(sorted(words))}`" for verb, words in verbs.items() if words]
     return f"to {' and '.join(parts)}" if parts else ""
 

@@ -99,7 +99,7 @@ class _Growth:
                 self._offer([(old, new)])
                 continue
             pairing.join(old, new)
-            if weight < _CERTAIN:
+            if weight < _CERTAIN and (old, new) not in self._unique:
                 pairing.guesses.add(old)
             around = set(self._around(old, new))
             proposed |= around

@@ -8,7 +8,6 @@ from enum import Enum, auto
 from irls.features.dumps.matching.spelling import Location, Speller
 from irls.ir.build import build_graph
 from irls.ir.graph import Block, Graph, Operation, Use, Value, ValueKind
-from irls.ir.terms import Aliases
 from irls.syntax.language import Language
 from irls.syntax.statement import Statement
 from irls.text.cancellation import checkpoint
@@ -104,13 +103,13 @@ class Node:
         return f"{named} = " * bool(named) + self.name.removeprefix("ll.")
 
 
-class Listing:
-    """A graph's nodes in the order of the text, and the node of each of its parts."""
+class _Listing:
+    """A graph's nodes in the order of the text."""
 
-    def __init__(self, graph: Graph, alias: Aliases) -> None:
+    def __init__(self, graph: Graph, speller: Speller) -> None:
         self.nodes: list[Node] = []
-        self.index: dict[Operation | Value | Block, int] = {}
-        self._speller = Speller(graph.language, alias)
+        self._index: dict[Operation | Value | Block, int] = {}
+        self._speller = speller
         self._is_llvm = graph.language is Language.LLVM
         self._phis: dict[Statement, int] = {}
         self._list(graph)
@@ -123,7 +122,7 @@ class Listing:
         while pending:
             parent, parts = pending[-1]
             for part in parts:
-                index = self.index[part] = len(nodes)
+                index = self._index[part] = len(nodes)
                 if not index & 255:
                     checkpoint()
                 if isinstance(part, Block):
@@ -154,7 +153,7 @@ class Listing:
         if results := op.results:
             node.values, node.type = [one.name for one in results], results[0].spelling
             for result in results:
-                self.index[result] = len(self.nodes)
+                self._index[result] = len(self.nodes)
         self._add(node, results[0].name if results else None)
 
     def _add_block(self, block: Block, parent: int) -> None:
@@ -164,7 +163,7 @@ class Listing:
         self._add(node, block.name)
         owner = block.region.op
         for value in block.arguments:
-            self.index[value] = len(self.nodes)
+            self._index[value] = len(self.nodes)
             if self._is_llvm and owner is not None and value.statement is not owner.statement:
                 content, location = self._speller.read(value.statement, ())
                 node = Node(Kind.PHI, "ll.phi", content, value.statement, index)
@@ -178,7 +177,7 @@ class Listing:
             self._add(node, value.name)
 
     def _link(self, graph: Graph) -> None:
-        nodes, index, phis = self.nodes, self.index, self._phis
+        nodes, index, phis = self.nodes, self._index, self._phis
         incoming: dict[int, list[Use]] = {}
         for op in graph.operations:
             if not op.index & 255:
@@ -210,7 +209,7 @@ def nodes_of(view: View) -> list[Node]:
     module = view.module
     graph = build_graph(view.unit, module.models, module.alias)
     try:
-        return Listing(graph, module.alias).nodes
+        return _Listing(graph, Speller(module)).nodes
     finally:
         graph.dismantle()
 

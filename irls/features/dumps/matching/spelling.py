@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
 
 from irls.features.navigation.sources import MAX_PLACES, SourcePlace, llvm_places, mlir_places
-from irls.ir.terms import Aliases
 from irls.syntax.language import Language
 from irls.syntax.masking import ALIAS, BLOCK, COMMENT, LOCATION, SLOT, VALUE
+from irls.syntax.mlir.lexer import DIALECT_TERM
 from irls.syntax.statement import Fragment, Statement
 from irls.syntax.templates import Node
 from irls.text.memos import memo
+from irls.workspace.declarations import Declarations
+from irls.workspace.timeline.likeness import Aliases
 
 Location = tuple[SourcePlace, ...]
 """Empty if it is not known. An inlined operation's callers follow its own place."""
 
 _ATTACHMENT = f", !dbg {ALIAS}"
-_NESTED_ALIASES = 4
-_LONGEST_EXPANDED = 10_000
+_INCIDENTAL = re.compile(rf"(?=#){DIALECT_TERM}(?=<)|(?<=distinct\[)\d+")
 
 
 class _Recipe:
@@ -53,12 +56,19 @@ def _without(shape: str, start: int, stop: int, dropped: range) -> str:
 _recipe = memo(4096)(_Recipe)
 
 
+def comparable(text: str) -> str:
+    """MLIR leaves out an attribute's kind where it is implied, unless an alias stands for it, and
+    numbers distinct attributes anew in each dump."""
+    return _INCIDENTAL.sub("", text) if "#" in text else text
+
+
 class Speller:
     """A dump of one function spells out what a dump of its module has aliases for."""
 
-    def __init__(self, language: Language, alias: Aliases) -> None:
-        self._language = language
-        self._alias = alias
+    def __init__(self, module: Declarations) -> None:
+        self._language = module.language
+        self._alias = module.alias
+        self._skeleton = module.layout.frame.skeleton
         self._plain: dict[str, str] = {}
         self._locations: dict[str, Location] = {}
 
@@ -71,23 +81,27 @@ class Speller:
         return content, self._location(recipe.location.fill(slots)) if recipe.location else ()
 
     def plain(self, text: str) -> str:
-        """With aliases written out, and without the numbers of metadata and attribute groups."""
         if "#" not in text and "!" not in text:
             return text
         if (plain := self._plain.get(text)) is None:
-            plain = text
-            for _ in range(_NESTED_ALIASES):
-                earlier, plain = plain, self._language.lexer.replace(plain, self._meaning, ALIAS)
-                is_final = self._language is Language.LLVM or plain == earlier
-                if is_final or len(plain) > _LONGEST_EXPANDED:
-                    break
-            self._plain[text] = plain
+            plain = self._plain[text] = comparable(self.written_out(text))
         return plain
 
-    def _meaning(self, name: str) -> str:
+    def written_out(self, text: str) -> str:
+        """Without what depends on how much was printed with the function: comments, the numbers of
+        metadata and attribute groups, and the names of aliases."""
+        return self._language.lexer.replace(text, self._meaning, ALIAS, COMMENT).rstrip()
+
+    def _meaning(self, token: str) -> str:
+        if token[0] not in "#!":
+            return token if token[0] == "$" else ""
         if self._language is Language.LLVM:
-            return name if name[0] == "$" else name[0] + "_"
-        return "#loc" if name.startswith("#loc") else self._alias(name) or name
+            return token[0] + "_"
+        return "#loc" if token.startswith("#loc") else self._aliases.written_out(token)
+
+    @cached_property
+    def _aliases(self) -> Aliases:
+        return Aliases(self._skeleton)
 
     def _location(self, text: str) -> Location:
         if (location := self._locations.get(text)) is None:
