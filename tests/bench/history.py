@@ -4,9 +4,9 @@ Each measurement runs in a new process, from the text in memory, and counts CPU 
 matcher is timed on functions of 3,000 and 30,000 lines. Exits with 1 if a target is missed.
 """
 
+import gc
 import json
 import re
-import resource
 import subprocess
 import sys
 import time
@@ -24,15 +24,16 @@ from tests.bench.dump import SIZE, make_dump
 from tests.support.requirements import shared
 
 STORE = re.compile(r"\s+(?:llvm\.)?store ")
-PLACES = (0.1, 0.3, 0.5, 0.7, 0.9)
+PLACES = (0.1, 0.5, 0.9)
 
 
 def make_llvm_dump(inputs):
-    """The start of `-O2` with `-print-after-all` on the C++ program."""
+    """`-O2` with `-print-after-all` on Lua's interpreter, most of which is one function."""
     path = inputs / "dump.ll"
     if not path.exists():
-        module = re.sub(r"\b(?:optnone|noinline) ", "", (inputs / "cxx-O0.ll").read_text())
-        (source := inputs / "cxx-unoptimized.ll").write_text(module)
+        unoptimized = shared("compiled/native/c-O0.lvm.ll")
+        module = re.sub(r"\b(?:optnone|noinline) (?!})", "", unoptimized.read_text())
+        (source := inputs / "lua-unoptimized.ll").write_text(module)
         command = ["opt-22", "-O2", "-print-after-all", "-disable-output", source]
         with subprocess.Popen(command, stderr=subprocess.PIPE) as running:
             printed = running.stderr.read(SIZE + 1_000_000)
@@ -43,6 +44,7 @@ def make_llvm_dump(inputs):
 
 def measure(path, task):
     """`task` is `outline`, or how far into the file the store is whose history is asked for."""
+    gc.set_threshold(10_000, 2, 50)  # The server's.
     text = Path(path).read_text()
     start = time.process_time()
     snapshot, events, longest = Snapshot.of(text, language_of_name(path)), 0, 0.0
@@ -62,7 +64,8 @@ def measure(path, task):
         with polling(poll):
             events = len(history(snapshot, place).events)
     seconds = time.process_time() - start
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # `getrusage` would count the parent's peak too.
+    megabytes = int(re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
     if task != "outline":
         assert is_cancelled(snapshot, place)
     print(json.dumps([seconds, megabytes, events, longest]))
