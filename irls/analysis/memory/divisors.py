@@ -6,14 +6,14 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.roots import Roots
 from irls.analysis.scalar.linear import unknown
 from irls.dialects import calls
-from irls.ir.graph import Use
+from irls.ir.graph import Operation, Use
 
 SIGNED = ("div", "rem")
 _DIVIDING = frozenset({*SIGNED, "unsigned-div", "unsigned-rem"})
 
 
 def divisors(memory: Memory) -> list[Use]:
-    """Not under a mask, where the lanes with a zero may be the ones that are off."""
+    """Not under a mask, where the lanes with a zero may be off, nor for the elements of nothing."""
     found: list[Use] = []
     for node in memory.values.cfg.nodes:
         for op in node.operations:
@@ -23,11 +23,18 @@ def divisors(memory: Memory) -> list[Use]:
                 found += op.operands[1:2]
             elif details.divisor is not None:
                 found += op.group(details.divisor)
-    found = [use for use in found if not (use.op.parent and use.op.parent.operand("mask"))]
+    found = [use for use in found if not _may_be_skipped(use.op)]
     for op, summary in memory.accesses.calls.items():
         if summary.divisors:
             found += (use for n, use in enumerate(calls.arguments(op)) if n in summary.divisors)
     return found
+
+
+def _may_be_skipped(op: Operation) -> bool:
+    if (parent := op.parent) is None:
+        return False
+    is_empty = any(0 in (use.value.type.dimensions or ()) for use in parent.operands)
+    return is_empty or parent.operand("mask") is not None
 
 
 def dividing_parameters(memory: Memory, roots: Roots) -> frozenset[int]:

@@ -16,6 +16,7 @@ from irls.ir.models.memory import MemoryModel
 
 _SHIFTS = ("shl", "shr", "unsigned-shr")
 _OVERFLOWING = {"add": int.__add__, "sub": int.__sub__, "mul": int.__mul__}
+_MAY_POISON = frozenset({*_SHIFTS, *_OVERFLOWING})
 _STOPS_POISON = (None, "same", "size", "rank")
 
 
@@ -56,7 +57,9 @@ def _sources(values: Values) -> dict[Use, Cause]:
                 if use.value.name in UNDEFINED_LITERALS:
                     found[use] = Cause(UNDEFINED_LITERALS[use.value.name], op)
             details = op.model.memory
-            if details is None or not (details.arithmetic or details.undefined or details.lane):
+            if details is None:
+                continue
+            if not (details.arithmetic in _MAY_POISON or details.undefined or details.lane):
                 continue
             if op.results and (cause := _arises(values, op, details)):
                 found.update(dict.fromkeys(op.results[0].uses, cause))

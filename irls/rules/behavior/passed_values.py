@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from irls.analysis.body import Body
@@ -17,6 +18,7 @@ from irls.analysis.scalar.mem2reg import Term
 from irls.dialects import calls
 from irls.dialects.demands import NO_DEMANDS, Demands, demands
 from irls.dialects.special_values import undefined_member
+from irls.ir.attributes import EMPTY, Dictionary
 from irls.ir.graph import Operation, Use, Value
 from irls.rules.behavior.callees import calls_of
 from irls.rules.behavior.causes import cause_story
@@ -26,6 +28,7 @@ from irls.rules.memory.null_dereference import null_dereferences
 from irls.rules.memory.reporting import provenance, quoted
 from irls.rules.memory.zero_story import zero_story
 from irls.rules.rule import Related
+from irls.text.memos import memo
 
 _ONLY_DEFINED = Demands(noundef=True)
 
@@ -48,17 +51,29 @@ def wrong_values(body: Body) -> Iterator[Breach]:
         theirs = callee.parameters if callee else ()
         if len(theirs) > len(arguments):
             theirs = ()
-        for number, use in enumerate(arguments):
-            stated = demands(*own[number : number + 1], *theirs[number : number + 1])
-            if stated.alignment and stated.pointee and stated.pointee[0] == "byval":
-                # The callee's alignment is that of its copy.
-                stated = stated._replace(alignment=demands(*own[number : number + 1]).alignment)
-            if stated is not NO_DEMANDS and (unmet := _unmet(body, use, stated)):
+        for number, stated in _demanded(own, theirs):
+            if number < len(arguments) and (unmet := _unmet(body, arguments[number], stated)):
                 what = f"argument {number + 1}" + (f" of {quoted(callee.name)}" if callee else "")
                 header = [Related(callee.name, "the callee is here")] if callee else []
                 yield from _breach(body, op, what, unmet, header)
     yield from _results(body)
     yield from _loads(body)
+
+
+@memo(4096)
+def _demanded(
+    own: tuple[Dictionary, ...], theirs: tuple[Dictionary, ...]
+) -> tuple[tuple[int, Demands], ...]:
+    """By a call and its callee, for each argument of which they demand anything."""
+    found = []
+    for number, (given, taken) in enumerate(zip_longest(own, theirs, fillvalue=EMPTY)):
+        stated = demands(given, taken)
+        if stated.alignment and stated.pointee and stated.pointee[0] == "byval":
+            # The callee's alignment is that of its copy.
+            stated = stated._replace(alignment=demands(given).alignment)
+        if stated is not NO_DEMANDS:
+            found.append((number, stated))
+    return tuple(found)
 
 
 def _results(body: Body) -> Iterator[Breach]:
@@ -175,7 +190,8 @@ def _follows_dereference(body: Body, null: Term, op: Operation) -> bool:
 def _too_small(body: Body, use: Use, stated: Demands) -> _Unmet | None:
     memory = memory_of(body)
     base, offset, _ = memory.origins.address(use.value)
-    if not isinstance(base, Value) or offset.terms:
+    has_extent = stated.dereferenceable or stated.dereferenceable_or_null or stated.pointee
+    if not has_extent or not isinstance(base, Value) or offset.terms:
         return None
     size = memory.allocations.size(base)
     if size is None or size.terms:

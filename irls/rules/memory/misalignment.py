@@ -26,9 +26,13 @@ class Misalignment:
     def __init__(self, body: Body) -> None:
         self._memory = memory_of(body)
         self._aligned: dict[Term, Aligned] = {}
+        self._unknown: set[Term] = set()
+        """The bases of whose objects no alignment is known, as of most arguments and loads."""
 
     def of(self, address: Address, claimed: int) -> Shortfall | None:
         memory, (base, offset, _) = self._memory, address
+        if base in self._unknown:
+            return None
         own = None if offset.terms else self._aligned.get(base)
         if own and own.least >= claimed and not (own.phase + offset.constant) % claimed:
             return None
@@ -36,10 +40,12 @@ class Misalignment:
         if targets.vague or not memory.values.budget.affords(len(targets.objects), steps_each=5):
             return None
         found: dict[Value, tuple[bool, str]] = {}
+        self._unknown.add(base)
         for target, offsets in targets.objects.items():
             if (aligned := self._aligned.get(target)) is None:
                 aligned = self._aligned[target] = alignment_of(memory, target)
             if aligned.least > 1 or aligned.most:
+                self._unknown.discard(base)
                 offsets = offsets.plus(memory.values.inductions.values(address.offset))
                 if verdict := self._judge(target, aligned, offsets, claimed):
                     found[target] = verdict

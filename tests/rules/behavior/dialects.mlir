@@ -73,3 +73,14 @@ func.func @poison(%x: i32) -> i32 {
   %unused = ub.poison : i32
   return %unused : i32
 }
+
+func.func @no_elements(%none: tensor<0xi32>) -> tensor<0xi32> {
+  %count = arith.constant 0 : i32
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      outs(%none : tensor<0xi32>) {
+  ^bb0(%x: i32):
+    %share = arith.divsi %x, %count : i32
+    linalg.yield %share : i32
+  } -> tensor<0xi32>
+  return %r : tensor<0xi32>
+}
