@@ -20,6 +20,7 @@ COMMANDS = {
     "alias": "tell whether two pointers or accesses may alias, and why",
     "definitions": "walk back from a tensor operand to what wrote its contents",
     "dump": "list the passes of a dump, and show what they did",
+    "memory": "show each function's buffers, peak memory and copies",
     "facts": "print the analyses' results as JSON Lines",
     "rules": "list the rules, or document one",
     "dialect": "make a model of your own dialect",

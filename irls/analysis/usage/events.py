@@ -94,3 +94,26 @@ class Transfer(Event):
     reason: str | None = None
     """Why bufferization will make it, if it is hidden."""
     callee: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Event):
+    """Of a function that has a body."""
+
+    callee: str
+
+
+@dataclass(frozen=True, eq=False)
+class Cell(Event):
+    """A load or a store of an integer in a short memref, where lowered frees keep their flags."""
+
+    buffer: Value
+    index: Question
+    stored: Value | None
+
+
+@dataclass(frozen=True, eq=False)
+class Uncounted(Event):
+    """It may take memory that the report does not show."""
+
+    why: str

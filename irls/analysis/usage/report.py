@@ -96,6 +96,12 @@ class Report(NamedTuple):
     levels: tuple[tuple[int, Amount], ...] = ()
     """The most that is live after each line that changes it, in the order of the text."""
     doubts: tuple[Doubt, ...] = ()
+    failure: str | None = None
+    """Why it may be wrong altogether. That is among the doubts too."""
+
+    @property
+    def is_eventful(self) -> bool:
+        return bool(self.buffers or self.copies or self.doubts)
 
     @property
     def peak(self) -> Amount:

@@ -1,0 +1,223 @@
+"""Turns a finished rehearsal into plain data: a report for people, or a cost for callers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+from irls.analysis.scalar.linear import Linear
+from irls.analysis.usage.accounts import name_of
+from irls.analysis.usage.amounts import NOTHING, Amount
+from irls.analysis.usage.costs import Cost, PoolCost, Returned, Token
+from irls.analysis.usage.events import Allocate, Transfer
+from irls.analysis.usage.formulas import Pointer, Result, is_buffer
+from irls.analysis.usage.ledger import NEVER, Ledger, replayed
+from irls.analysis.usage.rehearsal import Rehearsal
+from irls.analysis.usage.report import Buffer, Copy, Doubt, Fate, Held, Peak, Pool, PoolUse, Report
+from irls.analysis.usage.routes import Loop
+from irls.analysis.usage.script import Script, returned_by
+from irls.ir.graph import Operation, Value
+
+
+class Outcome:
+    def __init__(
+        self,
+        script: Script,
+        rehearsal: Rehearsal,
+        parameters: Sequence[Value],
+        lists: Sequence[Value],
+    ) -> None:
+        self._script, self._accounts = script, rehearsal.accounts
+        self._parameters, self._lists = parameters, lists
+        self._cycles = frozenset(rehearsal.calling.cycles)
+        self._loop_ends: dict[Loop, int] = {}
+        results: dict[Ledger, list[Result | None]] = {}
+        for node, path in rehearsal.ended:
+            if node is not None:
+                results[path] = [
+                    rehearsal.answers.of(one, path) if one in script.needed else None
+                    for one in returned_by(node)
+                ]
+        self._outliving = {site for path in results for site in path.live}
+        pointers = (one for found in results.values() for one in found if isinstance(one, Pointer))
+        self._returned = {one.object for one in pointers}
+        self._returned.update(self._returned_objects())
+        aborted = [path for node, path in rehearsal.ended if node is None]
+        (self._end,) = rehearsal.merged([*results] or aborted or [Ledger()], 1)
+        self._results = results.get(self._end, [])
+        """Those of the path that holds the most."""
+        for others in results.values():
+            if not any(isinstance(one, Pointer) for one in self._results):
+                pairs = zip(self._results, others, strict=False)
+                self._results = [mine if mine == theirs else None for mine, theirs in pairs]
+        self._totals = self._end.forked()
+        for path in aborted if results else ():
+            self._totals.absorb(path, keeps_owners=True)
+            if not self._totals.costs_like(self._end):
+                rehearsal.doubt(path.fork, "a way on which the function does not return costs more")
+                self._end.sums, self._end.high = dict(self._totals.sums), self._totals.high
+
+    def _returned_objects(self) -> list[Allocate]:
+        """Also those inside an aggregate, or behind a pointer that was not followed."""
+        by_object, sites = self._script.memory.aliasing.by_object, self._accounts.by_value
+        return [
+            site
+            for value in sites
+            if any(one.kind == "return" for one in by_object.get(value, ()))
+            for site in sites[value]
+        ]
+
+    def cost(self) -> Cost:
+        accounts, end = self._accounts, self._end
+        results, kept = list[Returned | int | None](), dict(end.levels)
+        for place, result in enumerate(self._results):
+            if isinstance(result, Pointer) and isinstance(site := result.object, Allocate):
+                size, first = end.held(site, result.holder).bytes, self._results.index(result)
+                results.append(Returned(site.pool, size, first))
+                if first == place:
+                    kept[site.pool] = kept.get(site.pool, NOTHING).minus(size)
+            else:
+                results.append(result.known if isinstance(result, Linear) else None)
+        at_peak: dict[Pool, Amount] = {}
+        for summit in accounts.summits:
+            shares: dict[Pool, Amount] = {}
+            for site, size in replayed(summit.log).items():
+                shares[site.pool] = shares.get(site.pool, NOTHING).plus(size)
+            at_peak |= {one: at_peak.get(one, NOTHING).bound(shares[one]) for one in shares}
+        pools = tuple(
+            PoolCost(
+                pool,
+                at_peak.get(pool, NOTHING),
+                peak,
+                allocated,
+                kept.get(pool, NOTHING) if pool.storage == "heap" else NOTHING,
+            )
+            for pool, peak, allocated in self._pools()
+        )
+        cells: list[tuple[int, int, int | Token]] = []
+        for (buffer, index), content in end.cells.items():
+            if isinstance(buffer.object, Value) and buffer.object in self._lists:
+                if isinstance(content, Linear) and not content.terms:
+                    cells.append((buffer.object.index, index, content.constant))
+                elif isinstance(content, Pointer) and isinstance(content.object, int):
+                    cells.append((buffer.object.index, index, Token(content.object)))
+        needed = self._script.needed
+        asks = [(one.index, -1) for one in self._parameters if one in needed and not is_buffer(one)]
+        for one in self._parameters:
+            places = range(len(one.type.dimensions or ()))
+            asks += [(one.index, place) for place in places if (one, place) in needed]
+        return Cost(
+            tuple(one.name for one in self._parameters),
+            frozenset(asks),
+            pools,
+            self._totals.sums.get(None, NOTHING),
+            tuple(results),
+            tuple(cells),
+            not accounts.doubts and len(accounts.summits) < 2,
+            self._cycles,
+        )
+
+    def _pools(self) -> list[PoolUse]:
+        peaks, sums = self._accounts.pool_peaks, self._totals.sums
+        pools = sorted({*peaks, *filter(None, sums)}, key=str)
+        return [PoolUse(one, peaks.get(one, NOTHING), sums.get(one, NOTHING)) for one in pools]
+
+    def report(self, empty: Report) -> Report:
+        accounts, tallies = self._accounts, self._totals.sites
+        sites = sorted(accounts.largest, key=lambda site: site.op.index)
+        lives = [replayed(summit.log) for summit in accounts.summits]
+        allocations = [
+            site
+            for site in sites
+            if isinstance(site, Allocate)
+            if site.callee is None
+            or tallies.get(site, NEVER).bytes != NOTHING
+            or any(site in live for live in lives)
+        ]
+        places = {site: place for place, site in enumerate(allocations)}
+        peaks = []
+        for summit, live in zip(accounts.summits, lives, strict=True):
+            held = (Held(places[site], size) for site, size in live.items())
+            ordered = sorted(held, key=lambda one: (-one.size.weight, one.buffer))
+            peaks.append(Peak(summit.size, summit.op.span, tuple(ordered)))
+        pools = self._pools()
+        doubts = sorted(accounts.doubts.items(), key=lambda one: one[0].index)
+        levels = {op.span.line: level for op, level in accounts.levels.items()}
+        return empty._replace(
+            buffers=tuple(self._buffer(site, empty.last_line) for site in allocations),
+            copies=tuple(self._copy(site) for site in sites if isinstance(site, Transfer)),
+            peaks=tuple(peaks),
+            allocated=reduce(Amount.plus, (one.allocated for one in pools), NOTHING),
+            copied=self._totals.sums.get(None, NOTHING),
+            pools=tuple(pools),
+            levels=tuple(sorted(levels.items())),
+            doubts=tuple(Doubt(op.span, message) for op, message in doubts),
+        )
+
+    def _copy(self, site: Transfer) -> Copy:
+        size, tally = self._accounts.largest[site], self._totals.sites.get(site, NEVER)
+        return Copy(site.op.span, site.source, site.target, size, *tally, site.callee, site.reason)
+
+    def _buffer(self, site: Allocate, end_of_function: int) -> Buffer:
+        first = site.op.span.line
+        ends = [_last_line(op) for op in self._accounts.ends.get(site, ())]
+        fate: Fate = "freed" if site.pool.storage == "heap" else "scoped"
+        last = max([first, *ends])
+        if site in self._outliving or not ends:
+            last = end_of_function
+            if fate == "freed":
+                fate = "returned" if site in self._returned else "kept"
+        elif min(ends) < first:
+            last = max(last, self._end_of_loop(site.op))
+        if site.is_dormant:
+            accesses = self._script.memory.aliasing.by_object.get(site.value or site.op.results[0])
+            first = min(one.op.span.line for one in accesses or () if one.kind == "start")
+        last_use = self._last_use(site)
+        return Buffer(
+            name_of(site),
+            site.value.span if site.value and site.value.op is site.op else site.op.span,
+            site.type,
+            site.pool,
+            self._accounts.largest[site],
+            *self._totals.sites.get(site, NEVER),
+            first,
+            max(first, last),
+            None if last_use is None else min(max(first, last_use), last),
+            fate,
+            site.callee,
+            site.is_predicted,
+        )
+
+    def _end_of_loop(self, op: Operation, outside: Operation | None = None) -> int:
+        """Of the outermost loop around an operation that does not hold the other."""
+        routes, line = self._script.routes, _last_line(op)
+        node = routes.cfg.node_of[op.index]
+        other = routes.cfg.node_of[outside.index] if outside else None
+        loop, found = routes.around.get(node) if node else None, None
+        while loop is not None and not (other and routes.holds(loop, other)):
+            loop, found = loop.parent if outside else None, loop
+        if found is not None:
+            if found not in self._loop_ends:
+                nodes = routes.order[found.start : found.stop]
+                lines = (_last_line(one.operations[-1]) for one in nodes if one.operations)
+                self._loop_ends[found] = max(lines, default=0)
+            line = max(line, self._loop_ends[found])
+        return line
+
+    def _last_use(self, site: Allocate) -> int | None:
+        if site.value is None or site.value.type.is_tensor:
+            return None
+        accesses = self._script.memory.aliasing.by_object.get(site.value, [])
+        if site.value in self._script.values.mem2reg.promoted:
+            return None
+        if any(one.kind in ("capture", "unknown", "return") for one in accesses):
+            return None
+        uses = (one.op for one in accesses if one.kind in ("read", "write"))
+        return max((self._end_of_loop(op, site.op) for op in uses), default=site.op.span.line)
+
+
+def _last_line(op: Operation) -> int:
+    """Near enough: that of the last operation inside it."""
+    while op.regions and op.regions[-1].blocks and op.regions[-1].blocks[-1].operations:
+        op = op.regions[-1].blocks[-1].operations[-1]
+    return op.span.end_line

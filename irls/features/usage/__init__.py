@@ -1,0 +1,1 @@
+"""Memory reports, placed in their document, as text, records and charts."""
