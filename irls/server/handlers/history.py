@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 import attrs
@@ -149,13 +150,27 @@ def step_request(request: Request, params: StepParams) -> Step:
 
 @HANDLERS.command(STEP, Lane.SLOW, StepParams)
 def step_command(request: Request, params: StepParams) -> None:
-    request.client.show(step_request(request, params).location)
+    with _telling_why_not(request):
+        request.client.show(step_request(request, params).location)
 
 
 @HANDLERS.command(OPEN_HISTORY, Lane.SLOW, lsp.TextDocumentPositionParams)
 def open_history(request: Request, params: lsp.TextDocumentPositionParams) -> None:
-    found, client = history_request(request, params), request.client
-    lines = []
+    with _telling_why_not(request):
+        _show_history(request, history_request(request, params))
+
+
+@contextmanager
+def _telling_why_not(request: Request) -> Iterator[None]:
+    """Actions are offered without reading the dumps, and some clients show no failed command."""
+    try:
+        yield
+    except RefusedError as refusal:
+        request.client.tell(refusal.message)
+
+
+def _show_history(request: Request, found: History) -> None:
+    client, lines = request.client, []
     for entry in found.entries:
         uri, line = entry.location.uri, entry.location.range.start.line + 1
         lines.append(f"{path_of(uri) or uri}:{line}: {entry.summary} | {entry.text}")
