@@ -6,8 +6,7 @@ import os
 from typing import NamedTuple
 
 from irls.cli.sources import STANDARD_INPUT, configuration_in, configuration_of
-from irls.syntax.language import Language, language_of_name
-from irls.workspace.discovery import BYTES_THAT_TELL_LEX, Search, is_lex
+from irls.workspace.discovery import BYTES_THAT_TELL_A_NAMESAKE, Search, namesake_of
 from irls.workspace.exclusion import is_excluded
 
 
@@ -29,13 +28,13 @@ def find_files(paths: list[str], force_exclude: bool = False) -> Found:
             count = len(found.files)
             search = Search(configuration_in, failures=found.failures)
             found.files.extend(
-                one for one in search.files_in(path) if not _skips_as_lex(one, found)
+                one for one in search.files_in(path) if not _skips_as_namesake(one, found)
             )
             if len(found.files) == count:
                 found.notes.append(f"found no .mlir or .ll files in {path}")
         elif force_exclude and path != STANDARD_INPUT and _is_excluded(os.path.abspath(path)):
             found.notes.append(f"skipped {path}, which the configuration excludes")
-        elif not force_exclude or not _skips_as_lex(path, found):
+        elif not force_exclude or not _skips_as_namesake(path, found):
             found.files.append(path)
     distinct: dict[str, str] = {}
     for file in found.files:
@@ -48,14 +47,14 @@ def _is_excluded(path: str) -> bool:
     return is_excluded(configuration_in(os.path.dirname(path)), path)
 
 
-def _skips_as_lex(path: str, found: Found) -> bool:
-    if language_of_name(path) is not Language.LLVM:
+def _skips_as_namesake(path: str, found: Found) -> bool:
+    if (namesake := namesake_of(path)) is None:
         return False
     try:
         with open(path, "rb") as file:
-            skips = is_lex(file.read(BYTES_THAT_TELL_LEX))
+            skips = namesake.wrote(file.read(BYTES_THAT_TELL_A_NAMESAKE))
     except OSError:
         return False  # Reading it as IR fails too, and reports why.
     if skips:
-        found.notes.append(f"skipped {path}, which is a lex source and not LLVM IR")
+        found.notes.append(f"skipped {path}, which is {namesake.description}")
     return skips

@@ -11,13 +11,14 @@ from lsprotocol import types as lsp
 
 from irls.server.client import Client
 from irls.server.document import path_of
-from irls.syntax.language import language_of_name
+from irls.syntax.language import EXTENSIONS, language_of_name
 from irls.workspace.configuration import FILE_NAME, PYPROJECT
 from irls.workspace.discovery import GITIGNORE, NEVER_SEARCHED
 
 _RULES = (GITIGNORE, FILE_NAME, PYPROJECT)
 _WATCHERS = (
-    *(lsp.FileSystemWatcher(f"**/{name}") for name in ("*.ll", "*.mlir", *_RULES)),
+    *(lsp.FileSystemWatcher(f"**/*.{extension}") for extension in EXTENSIONS),
+    *(lsp.FileSystemWatcher(f"**/{name}") for name in _RULES),
     # A folder that is renamed or deleted is reported without its files.
     lsp.FileSystemWatcher("**/*", lsp.WatchKind.Create | lsp.WatchKind.Delete),
 )

@@ -39,8 +39,18 @@ class Language(StrEnum):
         return mlir.MLIR if self is Language.MLIR else llvm.LLVM
 
 
+EXTENSIONS = {
+    **dict.fromkeys(("mlir", "ttir", "ttgir", "fir"), Language.MLIR),
+    **dict.fromkeys(("ll", "llir"), Language.LLVM),
+}
+
+
+def extension_of(name: str) -> str:
+    return name.rpartition(".")[2].lower()
+
+
 def language_of_name(name: str) -> Language | None:
-    return {"mlir": Language.MLIR, "ll": Language.LLVM}.get(name.rpartition(".")[2].lower())
+    return EXTENSIONS.get(extension_of(name))
 
 
 def language_of_text(lines: Iterable[str]) -> Language | None:

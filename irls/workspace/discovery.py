@@ -8,17 +8,38 @@ import sys
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from irls.syntax.language import language_of_name
+from irls.syntax.language import extension_of, language_of_name
 from irls.text.cancellation import checkpoint
 from irls.workspace.configuration import FILE_NAME, PYPROJECT, Configuration
 from irls.workspace.exclusion import Patterns, compile_patterns, is_excluded
 
 GITIGNORE = ".gitignore"
 NEVER_SEARCHED = frozenset({".git", ".hg", ".svn"})
-BYTES_THAT_TELL_LEX = 1 << 16
+BYTES_THAT_TELL_A_NAMESAKE = 1 << 16
 
-_LEX_LINE = re.compile(rb"^(?:%[%{][ \t\r]*$|%top\{|%option[ \t]+\w)", re.MULTILINE)
+
+class Namesake(NamedTuple):
+    """Another language whose files have one of IR's extensions."""
+
+    description: str
+    line: re.Pattern[bytes]
+
+    def wrote(self, content: bytes) -> bool:
+        return self.line.search(content, 0, BYTES_THAT_TELL_A_NAMESAKE) is not None
+
+
+_NAMESAKES = {
+    "ll": Namesake(
+        "a lex source and not LLVM IR",
+        re.compile(rb"^(?:%[%{][ \t\r]*$|%top\{|%option[ \t]+\w)", re.MULTILINE),
+    ),
+    "fir": Namesake(
+        "FIRRTL and not flang's IR",
+        re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*+(?:FIRRTL version |circuit +[\w`$]+ *:)", re.M),
+    ),
+}
 
 
 class Scope:
@@ -101,9 +122,8 @@ class Search:
         return entries
 
 
-def is_lex(content: bytes) -> bool:
-    """Lex sources are called `.ll` too."""
-    return _LEX_LINE.search(content, 0, BYTES_THAT_TELL_LEX) is not None
+def namesake_of(path: str) -> Namesake | None:
+    return _NAMESAKES.get(extension_of(path))
 
 
 def _is_ir_file(entry: os.DirEntry[str]) -> bool:

@@ -1,5 +1,11 @@
 import os
+import re
+from pathlib import Path
 
+import pytest
+import yaml
+
+from irls.syntax.language import EXTENSIONS
 from tests.support.command import UNDEFINED, UNDEFINED_LL, found, irls, write
 
 LEX = "%{\n#include <stdio.h>\n%}\n%%\n[a-z]+ { return 1; }\n%%\n"
@@ -51,6 +57,22 @@ def test_a_lex_source_is_skipped_with_a_note():
     write({"lexer.ll": LEX, "a.ll": UNDEFINED_LL})
     assert checked() == checked("--force-exclude", "lexer.ll", "a.ll") == ["a.ll"]
     assert "skipped lexer.ll, which is a lex source" in irls("check").err
+
+
+def test_files_of_triton_and_flang_are_found_and_staged():
+    faulty("a.fir", "a.ttgir", "a.ttir")
+    write({"a.llir": UNDEFINED_LL})
+    assert checked() == ["a.fir", "a.llir", "a.ttgir", "a.ttir"]
+    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    assert all(re.search(hook["files"], f"a.{extension}") for extension in EXTENSIONS)
+
+
+@pytest.mark.parametrize("head", ["FIRRTL version 4.0.0\r\n", "; a chip\ncircuit Top:\n"])
+def test_firrtl_is_skipped_with_a_note(head):
+    faulty("a.fir")
+    write({"chip.fir": head + "  module Top :\n    input clock : Clock\n"})
+    assert checked() == checked("--force-exclude", "chip.fir", "a.fir") == ["a.fir"]
+    assert "skipped chip.fir, which is FIRRTL" in irls("check").err
 
 
 def test_finding_no_files_is_said():

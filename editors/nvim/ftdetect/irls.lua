@@ -1,5 +1,5 @@
 -- Neovim calls a .ll file LLVM IR only if its first line says so. lex and LifeLines share the suffix.
--- A pass dump is often saved as a log.
+-- flang shares .fir with FIRRTL. A pass dump is often saved as a log.
 
 local LINES_READ = 200
 local LEX = { "^%%%%%s*$", "^%%{", "^%%top%s*{", "^%%option%s+%a", "^%%[sx]%s+%a" }
@@ -14,6 +14,8 @@ local LLVM = {
   '^%s*[@%%$]"[^"]*"%s*=',
   "^;? ?%*%*%* IR Dump ",
 }
+
+local FIRRTL = { "^%s*FIRRTL version ", "^%s*circuit +[%w_`$]+ *:" }
 
 local LOG_LINES_READ = 1000
 local DUMPS = {
@@ -43,6 +45,15 @@ local function detect(_, buffer)
   end
 end
 
+local function detect_fir(_, buffer)
+  for _, line in ipairs(buffer and vim.api.nvim_buf_get_lines(buffer, 0, LINES_READ, false) or {}) do
+    if matches(line, FIRRTL) then
+      return nil
+    end
+  end
+  return "mlir"
+end
+
 ---The language of the first header, if IR follows it. A log that only mentions a header has none.
 local function detect_dump(_, buffer)
   local found
@@ -58,5 +69,11 @@ end
 
 -- Unlike an extension, a pattern that gives no answer leaves the file to Neovim's own detection.
 vim.filetype.add({
-  pattern = { [".*%.ll"] = detect, [".*%.log"] = detect_dump, [".*%.txt"] = detect_dump },
+  extension = { ttir = "mlir", ttgir = "mlir", llir = "llvm" },
+  pattern = {
+    [".*%.ll"] = detect,
+    [".*%.fir"] = detect_fir,
+    [".*%.log"] = detect_dump,
+    [".*%.txt"] = detect_dump,
+  },
 })

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
+import { releaseFirrtl } from "./firrtl";
 import { recogniseDumps } from "./logs";
 import { isIr } from "./place";
 import { Server } from "./server";
@@ -17,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
   };
   context.subscriptions.push(
     recogniseDumps(),
+    releaseFirrtl(),
     vscode.workspace.onDidOpenTextDocument(startFor),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (!started.wasStarted) return;

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from irls.syntax.language import Language, language_of_name
 from irls.text.source import RefusedInputError, decode
-from irls.workspace.discovery import is_lex
+from irls.workspace.discovery import namesake_of
 
 
 class Stamp(NamedTuple):
@@ -28,12 +28,12 @@ def stamp_of(path: str) -> Stamp | None:
 
 
 def read_ir(path: str) -> tuple[str, Language] | None:
-    """None for a lex source. Raises `RefusedInputError` for what cannot be read as text."""
+    """None for another language. Raises `RefusedInputError` for what cannot be read as text."""
     try:
         content = Path(path).read_bytes()
     except OSError as error:
         raise RefusedInputError(f"cannot be read: {error.strerror}") from error
-    language = language_of_name(path)
-    if language is None or (language is Language.LLVM and is_lex(content)):
+    language, namesake = language_of_name(path), namesake_of(path)
+    if language is None or (namesake and namesake.wrote(content)):
         return None
     return decode(content), language

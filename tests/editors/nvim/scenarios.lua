@@ -305,6 +305,21 @@ function scenarios.ll_files_are_told_from_lex()
   end
 end
 
+function scenarios.files_of_triton_and_flang_are_ir()
+  vim.lsp.enable("irls", false)
+  for name, case in pairs({
+    ["a.ttir"] = { "mlir", "module {}" },
+    ["a.ttgir"] = { "mlir", "module {}" },
+    ["a.llir"] = { "llvm", "declare void @f()" },
+    ["a.fir"] = { "mlir", "module {}" },
+    ["chip.fir"] = { "firrtl", "FIRRTL version 4.0.0", "circuit Top :" },
+  }) do
+    vim.fn.writefile(vim.list_slice(case, 2), name)
+    vim.cmd.edit(name)
+    user.equal({ name, vim.bo.filetype }, { name, case[1] })
+  end
+end
+
 local function check_highlights(file, expected)
   vim.cmd.edit(file)
   for pattern, group in pairs(expected) do

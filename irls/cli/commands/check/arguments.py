@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="*",
         metavar="PATH",
-        help="a file, a folder to search for .mlir and .ll, or `-` for standard input (default: .)",
+        help="a file, a folder to search for IR files, or `-` for standard input (default: .)",
     )
     _add_rule_arguments(parser.add_argument_group("rules (`irls rules` lists them)"))
     _add_verifier_arguments(parser.add_argument_group("your own verifier"))
