@@ -9,7 +9,9 @@ read, so the models serve the analyses and hold the IR to nothing.
 
 import argparse
 import json
+import re
 import subprocess
+import tempfile
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +29,8 @@ class Project(NamedTuple):
     """The files that define its operations, as patterns under its folder."""
     dialects: tuple[str, ...]
     """Those to keep. A file may include the operations of others."""
+    memories: tuple[str, ...] = ()
+    """Its resources that are the memory that an operand points to."""
 
 
 PROJECTS = {
@@ -39,7 +43,50 @@ PROJECTS = {
             *("iree_tensor_ext", "iree_linalg_ext", "iree_encoding"),
         ),
     ),
+    "stablehlo": Project(
+        "StableHLO",
+        "Apache-2.0",
+        ("stablehlo/dialect/StablehloOps.td", "stablehlo/dialect/ChloOps.td"),
+        ("stablehlo", "chlo"),
+    ),
+    "torch-mlir": Project(
+        "Torch-MLIR",
+        "Apache-2.0 WITH LLVM-exception",
+        ("torch-mlir/Dialect/Torch/IR/TorchOps.td",),
+        ("torch",),
+    ),
+    "triton": Project(
+        "Triton",
+        "MIT",
+        ("triton/Dialect/Triton/IR/*Ops.td", "triton/Dialect/Triton*GPU/IR/*Ops.td"),
+        ("tt", "ttg", "ttng"),
+        memories=("GlobalMemory", "SharedMemory", "TensorMemory"),
+    ),
+    "flang": Project(
+        "Flang",
+        "Apache-2.0 WITH LLVM-exception",
+        ("flang/Optimizer/Dialect/FIROps.td", "flang/Optimizer/HLFIR/HLFIROps.td"),
+        ("fir", "hlfir"),
+    ),
 }
+
+
+# MLIR 22's `Resource` takes a name alone. Later ones add C++ that tells its effects apart.
+RESOURCE_WITH_CODE = re.compile(r'(\bResource<\s*"[^"]*"),\s*\[\{.*?\}\]', re.DOTALL)
+
+
+def copy_for_mlir_22(folder, copy):
+    for file in folder.rglob("*.td"):
+        target = copy / file.relative_to(folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(RESOURCE_WITH_CODE.sub(r"\1", file.read_text(encoding="utf-8")), "utf-8")
+
+
+def with_one_memory(dump, memories):
+    for name in dump["!instanceof"].get("MemoryEffect", ()):
+        if dump[name]["resource"].rpartition("::")[2] in memories:
+            dump[name]["resource"] = "DefaultResource"
+    return dump
 
 
 def read_operations(project, folder):
@@ -47,15 +94,18 @@ def read_operations(project, folder):
     for file in sorted(file for pattern in project.files for file in folder.glob(pattern)):
         includes = (f"-I{one}" for one in (folder, file.parent, include_folder()))
         dump = subprocess.check_output(["llvm-tblgen-22", "--dump-json", *includes, file])
-        found |= {op.name: op for op in definitions(json.loads(dump))}
+        records = with_one_memory(json.loads(dump), project.memories)
+        found |= {op.name: op for op in definitions(records)}
     return list(found.values())
 
 
 def model_files(project, folder):
     """The text of each dialect's file."""
     by_dialect = defaultdict(list)
-    for op in read_operations(project, folder):
-        by_dialect[op.dialect].append(op)
+    with tempfile.TemporaryDirectory() as copy:
+        copy_for_mlir_22(folder, Path(copy))
+        for op in read_operations(project, Path(copy)):
+            by_dialect[op.dialect].append(op)
     if missing := [name for name in project.dialects if name not in by_dialect]:
         raise SystemExit(f"{folder} has no operations of {', '.join(missing)}")
     header = (
