@@ -37,9 +37,42 @@ class Handovers:
     def of(self, target: Value) -> list[Handover]:
         found = list(self._unseen.get(target, ()))
         for access in self._aliasing.by_object.get(target, ()):
-            if access.kind in _HANDING and not self._is_followed(access, target):
+            if self._hands_on(access, target) and not self._is_only_rounded(access, target):
                 found.append(Handover(access.op, access.address.base, self._new_pointer(access)))
         return found
+
+    def _hands_on(self, access: Access, target: Value) -> bool:
+        return access.kind in _HANDING and not self._is_followed(access, target)
+
+    def _is_only_rounded(self, access: Access, target: Value) -> bool:
+        """Whether its address is taken only to make pointers that are read and written through, as
+        the aligned pointer of a lowered `memref.alloc` is.
+        """
+        evaluator, pointers = self._memory.values.evaluator, list[Value]()
+        start = access.op.results[:1]
+        if not start or evaluator.arithmetic(start[0])[0] != "address":
+            return False
+
+        def visit(number: Value) -> list[Value] | Stop:
+            computed = []
+            for op in (use.op for use in number.uses):
+                details = op.model.memory if len(op.results) == 1 else None
+                if details and details.at_address is not None:
+                    pointers.append(op.results[0])
+                elif details and details.arithmetic not in (None, "compare"):
+                    computed.append(op.results[0])
+                else:
+                    return Stop.INTERRUPT
+            return computed
+
+        budget = self._memory.values.budget
+        if walk(start, visit, budget) is not Answer.NO or not pointers:
+            return False
+        accesses = (one for made in pointers for one in self._aliasing.by_object.get(made, ()))
+        return (
+            self._unseen.keys().isdisjoint(pointers)
+            and budget.any(self._hands_on(one, target) for one in accesses) is Answer.NO
+        )
 
     @cached_property
     def _unseen(self) -> dict[Value, list[Handover]]:

@@ -24,6 +24,7 @@ from irls.analysis.scalar.linear import Linear, unknown
 from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.solver import settle
 from irls.analysis.walk import Stop, walk
+from irls.dialects.switches import case_values
 from irls.ir.graph import Operation, Value
 
 _FLAGS_KEPT = 2
@@ -343,6 +344,8 @@ class _Search:
             return target in loop.members and self._may_go_on(loop)
         if (branch := independence.branch_of(source)) is None:
             return False
+        if self._is_past_all_cases(branch, source, target):
+            return False
         if any(map(memory.foregone.by_constants, target.operations[:1])):
             return False
         inputs = {one for one in memory.branches.inputs(branch) if not self._may_be_it(one)}
@@ -352,6 +355,17 @@ class _Search:
         if is_optional and not all(self._is_external(one, is_below) for one in inputs):
             return False
         return independence.is_open(source, inputs, is_below)
+
+    def _is_past_all_cases(self, branch: Operation, source: Node, target: Node) -> bool:
+        """A switch without a default of its own may list all the values of an enumeration."""
+        name = branch.model.memory.cases if branch.model.memory else None
+        cases = case_values(branch, name) if name else []
+        return (
+            len(cases) == len(source.targets) > 2
+            and [case for case, to in zip(cases, source.targets, strict=True) if to is target]
+            == [None]
+            and len(target.predecessors) > 1
+        )
 
     def _may_go_on(self, loop: Loop) -> bool:
         """Iterations are not counted, so two pointers that take turns must not outlast them."""

@@ -54,8 +54,16 @@ def _allocations(memory: Memory) -> Iterator[Operation]:
                 is_heap = summaries[op].fresh is not None
             else:
                 is_heap = callees.model_of(op).allocates == "heap"
-            if is_heap and op.results:
+            if is_heap and op.results and not _only_frees(memory, op):
                 yield op
+
+
+def _only_frees(memory: Memory, op: Operation) -> bool:
+    """`realloc(p, 0)` is an old way to write `free(p)`."""
+    if not any(map(memory.lifetimes.reallocates, memory.aliasing.by_op.get(op, ()))):
+        return False
+    size = memory.allocations.size(op.results[0])
+    return size is not None and size.known == 0
 
 
 def _message(memory: Memory, op: Operation, target: Value, loss: Loss) -> str:
