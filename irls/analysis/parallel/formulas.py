@@ -10,7 +10,7 @@ from functools import partial
 from math import prod
 from typing import NamedTuple
 
-from irls.analysis.parallel.grids import grid_of, parallel_of, role_of
+from irls.analysis.parallel.grids import axes_named, grid_of, parallel_of, role_of
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar import affine
 from irls.analysis.scalar.comparison import Comparison
@@ -22,7 +22,6 @@ from irls.dialects.constants import mixed_list
 from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Value
 from irls.ir.terms import Term
-from irls.ir.types import Opaque
 
 _STEPS_KEPT = 200
 
@@ -198,20 +197,9 @@ class Formulas:
 
     def _of_index(self, op: Operation, index: str) -> Step | None:
         grid = next((grid_of(one) for one in op.ancestors() if role_of(one) == "grid"), None)
-        stated = op.attribute("dimension", self._values.context.alias) or UNIT
-        while isinstance(stated, Opaque) and stated.parameters:
-            stated = stated.parameters[-1]
-        place = {"x": 0, "y": 1, "z": 2}.get(stated.word or "", stated.integer or 0)
-        if grid is None:
+        if grid is None or not (axes := axes_named(self._values, op, grid)):
             return None
-        axes = [
-            side[place : place + 1]
-            for side, names in ((grid.groups, "group groups"), (grid.threads, "thread threads"))
-            if index in (*names.split(), "global")
-        ]
-        if not all(axes):
-            return None
-        first, last, of = axes[0][0], axes[-1][0], self._evaluator.of
+        first, last, of = axes[0], axes[-1], self._evaluator.of
         if index == "global":
             start = computed(prod, (of(first.number), of(last.size)))
             return Step(sum, (start, of(last.number)))

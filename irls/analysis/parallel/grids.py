@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from irls.analysis.pointers.values import Values
+from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Value
 from irls.ir.models.parallel import SEQUENTIAL, ParallelModel, Role
+from irls.ir.types import Opaque
 
 
 class Axis(NamedTuple):
@@ -55,3 +58,18 @@ def grid_of(op: Operation) -> Grid | None:
         repeated = [*named[few : 2 * few], *named[few + total :]]
     axes = list(map(Axis, numbers, groups + threads, repeated))
     return Grid(axes[:few], axes[few:])
+
+
+def axes_named(values: Values, op: Operation, grid: Grid) -> list[Axis]:
+    """Those that an operation with an `index` asks about. A global number has the group's first."""
+    index = parallel_of(op).index
+    stated = op.attribute("dimension", values.context.alias) or UNIT
+    while isinstance(stated, Opaque) and stated.parameters:
+        stated = stated.parameters[-1]
+    place = {"x": 0, "y": 1, "z": 2}.get(stated.word or "", stated.integer or 0)
+    sides = [
+        side
+        for side, names in ((grid.groups, "group groups"), (grid.threads, "thread threads"))
+        if index in (*names.split(), "global")
+    ]
+    return [side[place] for side in sides] if all(0 <= place < len(one) for one in sides) else []

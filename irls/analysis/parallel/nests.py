@@ -10,7 +10,7 @@ from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.cfg.trips import Mapped, Stated, Tightest, is_inclusive, stated_bounds
 from irls.analysis.parallel.formulas import computed, expression, truth
-from irls.analysis.parallel.grids import Axis, grid_of, parallel_of, role_of
+from irls.analysis.parallel.grids import Grid, axes_named, grid_of, parallel_of, role_of
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.linear import ZERO, Linear
@@ -22,6 +22,7 @@ from irls.ir.graph import Block, Operation, Region, Value
 
 _ONE = Linear(1)
 _DEPTH_KEPT = 24
+_ASSERTIONS_KEPT = 64
 _RELATIONS = {">=": "ge", "<=": "le", "==": "eq"}
 
 
@@ -56,6 +57,8 @@ class Guard(NamedTuple):
     holds: Linear
     """It is other than zero."""
     block: Block
+    is_asserted: bool = False
+    """No branch tests it: the program is not meant to run with it false."""
 
 
 Layer = Dimension | Guard | Obstacle
@@ -66,22 +69,36 @@ class Nests:
         self._values = values
         self._evaluator = values.evaluator
         self._own: dict[Block, tuple[list[Layer], Block | None]] = {}
+        self._asserted: dict[Block, list[Guard]] = {}
         self._dimensions: dict[Operation, list[Dimension] | None] = {}
 
     def around(self, op: Operation, within: Operation | None = None) -> list[Layer] | None:
         """Outermost first, from those of `within` on. None if there are too many."""
         layers: list[Layer] = []
-        block, steps = op.block, 0
+        block, steps, depth = op.block, 0, 0
         while block is not None:
             if block not in self._own:
                 self._own[block] = self._of_block(block)
             own, outer = self._own[block]
-            layers[:0] = own
+            layers[:0] = [*own, *self._assertions(block)]
+            depth += len(own)
             steps += 1
-            if len(layers) > _DEPTH_KEPT or steps > 8 * _DEPTH_KEPT:
+            if depth > _DEPTH_KEPT or steps > 8 * _DEPTH_KEPT:
+                return None
+            if len(layers) - depth > _ASSERTIONS_KEPT:
                 return None
             block = None if not block.index and block.region.op is within else outer
         return layers
+
+    def _assertions(self, block: Block) -> list[Guard]:
+        if block not in self._asserted:
+            found = self._asserted[block] = []
+            for op in block.operations:
+                details = None if op.results else self._values.callees.model_of(op).memory
+                use = details and (pick_one(op, details.asserts) or pick_one(op, details.assumes))
+                if use and len(found) <= _ASSERTIONS_KEPT:
+                    found.append(Guard(truth(self._evaluator.comparison(use.value)), block, True))
+        return self._asserted[block]
 
     def dimensions(self, op: Operation) -> list[Dimension] | None:
         """Those of a counted loop, a grid or a team."""
@@ -91,7 +108,7 @@ class Nests:
 
     def _find_dimensions(self, op: Operation) -> list[Dimension] | None:
         if (grid := grid_of(op)) is not None:
-            return [self._of_axis(op, axis) for axis in (*grid.groups, *grid.threads)]
+            return self._of_grid(op, grid)
         if role_of(op) == "team":
             return [Dimension(op, (Counter(op, ZERO, _ONE),), self._team_size(op))]
         stated = stated_bounds(op, self._values.context.alias)
@@ -107,8 +124,18 @@ class Nests:
             found.append(Dimension(op, (Counter(counter, start, step), *carried), end))
         return found or None
 
-    def _of_axis(self, op: Operation, axis: Axis) -> Dimension:
-        return Dimension(op, (Counter(axis.number, ZERO, _ONE),), self._evaluator.of(axis.size))
+    def _of_grid(self, op: Operation, grid: Grid) -> list[Dimension]:
+        """A kernel that never asks for its `y` or `z` is meant for one, if the count is open."""
+        inside = self._values.graph.operations[op.index + 1 : op.last + 1]
+        asking = (one for one in inside if parallel_of(one).index in ("thread", "group", "global"))
+        named = {axis for one in asking for axis in axes_named(self._values, one, grid)}
+        found = []
+        for place, axis in (*enumerate(grid.groups), *enumerate(grid.threads)):
+            size = self._evaluator.of(axis.size)
+            is_spare = place and size.terms and not axis.number.uses and axis not in named
+            counter = Counter(axis.number, ZERO, _ONE)
+            found.append(Dimension(op, (counter,), _ONE if is_spare else size))
+        return found
 
     def _team_size(self, op: Operation) -> Linear:
         """Two threads are enough for any race, since none of them knows its number."""

@@ -49,20 +49,35 @@ class Ordering:
         self._barriers: list[float] = []
         self._signals: list[float] = []
         """Where it may take or release a lock, or wait for another member."""
+        self._exchanges: list[int] = []
         has_barriers = level.members == "threads"
         inside = memory.values.graph.operations[level.op.index + 1 : level.op.last + 1]
         for op in inside:
             table = parallel_of(op)
+            if self._may_exchange(memory, op):
+                self._exchanges.append(op.index)
             if table.role == "barrier" and level.members != "groups":
                 (self._barriers if has_barriers else self._signals).append(op.index)
             elif table.waits and has_barriers and not op.has("nowait"):
                 self._barriers.append(op.last + 0.5)
-            elif self._may_signal(memory, op):
+            elif self._may_signal(memory, op) or op.index in self._exchanges[-1:]:
                 self._signals.append(op.index)
         self._barriers.sort()
         self.is_known = not (self._barriers and any(op.successors for op in inside))
         """False if the order of the text may not be the order in which the barriers run."""
         self._cycles = _cycles(inside) if self._signals else []
+
+    def _may_exchange(self, memory: Memory, op: Operation) -> bool:
+        """On a GPU, an operation without a model may be a shuffle or a reduction."""
+        level = self._level
+        if level.members == "groups":
+            return False
+        is_unknown = role_of(level.op) == "grid" and op in memory.accesses.writes_elsewhere
+        return role_of(op) == "collective" or (is_unknown and bool(op.operands and op.results))
+
+    def may_agree(self, op: Operation) -> bool:
+        """Whether the members may have exchanged values before it, and so have equal ones."""
+        return bool(self._exchanges) and self._exchanges[0] < self._span(op)[1]
 
     def _may_signal(self, memory: Memory, op: Operation) -> bool:
         role, summary = role_of(op), memory.accesses.calls.get(op)

@@ -139,6 +139,8 @@ class _Judging:
     def _doubt(self, writing: Placing, collision: Collision, is_long: bool) -> Doubt | None:
         """None if it is not worth a word."""
         one, other = collision
+        if self._cooperate(one, other):
+            return None
         doubts = set()
         if one.site.depends_on_data or other.site.depends_on_data:
             doubts.add(Doubt.DATA)
@@ -146,6 +148,8 @@ class _Judging:
             if (length := self._length_needed(collision)) is None:
                 return None
             doubts.add(length)
+        if other.site.writes and self._setting.ordering.may_agree(one.site.op):
+            return None
         if other.site.writes and self._sameness.holds(one, other):
             # Compilers let spare threads repeat the work of others.
             is_loop = self._setting.level.members == "iterations"
@@ -156,6 +160,16 @@ class _Judging:
             return None
         doubts.discard(Doubt.NONE)
         return None if len(doubts) > 1 else max(doubts, default=Doubt.NONE)
+
+    def _cooperate(self, one: Placed, other: Placed) -> bool:
+        """Threads that name the very same matrix may share it out later, as for a tensor core."""
+        level = self._setting.level
+        return (
+            level.members == "threads"
+            and role_of(level.op) == "grid"
+            and (one.offset, one.extent) == (other.offset, other.extent)
+            and sum(size.known != 1 for size in one.site.footprint.sizes) > 1
+        )
 
     def _length_needed(self, collision: Collision) -> Doubt | None:
         """None if it needs a loop to be longer than the program may well keep it, as the threads

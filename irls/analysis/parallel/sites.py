@@ -135,6 +135,8 @@ class Sites:
             numbers = [layer.holds] if isinstance(layer, Guard) else layer.bounds
             unknowns = self._formulas.leaves(numbers) - site.counters
             varying = [one for one in unknowns if not self.sharing.is_uniform(one)]
+            if varying and isinstance(layer, Guard) and layer.is_asserted:
+                continue
             if varying:
                 if not all(self._is_data(one, site) for one in varying):
                     return False

@@ -8,7 +8,7 @@ from typing import Literal
 from irls.ir.models.keys import Operand, key
 
 Role = Literal[
-    "loop", "grid", "team", "worksharing", "single", "exclusive", "barrier", "wrapper"
+    "loop", "grid", "team", "worksharing", "single", "exclusive", "barrier", "wrapper", "collective"
 ]  # fmt: skip
 
 
@@ -19,7 +19,8 @@ class ParallelModel:
         "A `loop` whose iterations have no order; a `grid` of groups of threads; a `team` whose "
         "every thread runs its region; `worksharing`, which deals the loop in it out to a team; "
         "a region that a `single` thread runs; an `exclusive` region or atomic access; a "
-        "`barrier`; or a `wrapper`, which only runs its region.",
+        "`barrier`; a `wrapper`, which only runs its region; or a `collective`, in which threads "
+        "exchange values.",
     )
     groups: tuple[Operand, ...] = key((), "The operands with a grid's groups in each dimension.")
     threads: tuple[Operand, ...] = key(
