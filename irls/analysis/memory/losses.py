@@ -190,6 +190,9 @@ class _Search:
         is_home, index = state.node is self._home, self._op.index
         renews = is_home and not state.is_start
         older = state.holders - {self._target}
+        pending = state.pending.op if state.pending else None
+        if pending and self._cfg.node_of[pending.index] is state.node:
+            return None  # A later test is of the next reallocation.
         for op, base, unless_null in self._handovers.get(state.node, ()):
             if state.is_start and op.index <= index:
                 continue

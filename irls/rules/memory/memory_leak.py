@@ -39,9 +39,16 @@ def _is_mostly_unfreed(memory: Memory, owed: list[Operation]) -> bool:
     if len(owed) < _UNFREED_BEFORE_DEALLOCATION:
         return False
     by_object = memory.aliasing.by_object
-    kinds = [{one.kind for one in by_object.get(op.results[0], ())} for op in owed]
+    accesses = (by_object.get(op.results[0], ()) for op in owed)
+    kinds = [{one.kind for one in each if not _builds_descriptor(one.op)} for each in accesses]
     unfreed = sum(one <= {"read", "write"} for one in kinds)
     return unfreed >= _UNFREED_BEFORE_DEALLOCATION and unfreed > sum("free" in one for one in kinds)
+
+
+def _builds_descriptor(op: Operation) -> bool:
+    """As a lowered `memref.alloc` does, which rounds the address and puts it in a structure."""
+    details = op.model.memory
+    return details is not None and (details.arithmetic == "address" or details.member == "insert")
 
 
 def _allocations(memory: Memory) -> Iterator[Operation]:

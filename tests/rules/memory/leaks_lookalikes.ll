@@ -75,3 +75,23 @@ work:
 end:
   ret void
 }
+
+define void @grows_in_each_round() {
+entry:
+  %first = call ptr @malloc(i64 8)
+  br label %round
+round:
+  %old = phi ptr [%first, %entry], [%new, %grown]
+  %number = phi i32 [0, %entry], [%next, %grown]
+  %new = call ptr @realloc(ptr %old, i64 16)
+  %failed = icmp eq ptr %new, null
+  br i1 %failed, label %end, label %grown
+grown:
+  %next = add i32 %number, 1
+  %is_last = icmp eq i32 %next, 3
+  br i1 %is_last, label %end, label %round
+end:
+  %last = phi ptr [%old, %round], [%new, %grown]
+  call void @free(ptr %last)
+  ret void
+}
