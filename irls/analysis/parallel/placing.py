@@ -86,6 +86,10 @@ class Placing:
         finally:
             budget.spend(_STEPS_TO_PLACE + _STEPS_OF_A_VALUE * len(point))
 
+    def by_member(self, placed: Placed, member: Ordinals) -> Placed | None:
+        """The same access, as another member makes it."""
+        return self.at((*placed.ordinals[: self.first], *member, *placed.ordinals[self.last :]))
+
     def _place(self, wanted: Ordinals, guarded: bool, point: Point) -> Placed | None:
         at, site = self._setting.formulas.at, self.site
         ordinals, counts = [], []

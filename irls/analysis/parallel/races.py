@@ -139,7 +139,7 @@ class _Judging:
     def _doubt(self, writing: Placing, collision: Collision, is_long: bool) -> Doubt | None:
         """None if it is not worth a word."""
         one, other = collision
-        if self._cooperate(one, other):
+        if self._cooperate(writing, one, other):
             return None
         doubts = set()
         if one.site.depends_on_data or other.site.depends_on_data:
@@ -161,15 +161,14 @@ class _Judging:
         doubts.discard(Doubt.NONE)
         return None if len(doubts) > 1 else max(doubts, default=Doubt.NONE)
 
-    def _cooperate(self, one: Placed, other: Placed) -> bool:
-        """Threads that name the very same matrix may share it out later, as for a tensor core."""
+    def _cooperate(self, writing: Placing, one: Placed, other: Placed) -> bool:
+        """Threads that write the very same matrix may share it out later, as for a tensor core."""
         level = self._setting.level
-        return (
-            level.members == "threads"
-            and role_of(level.op) == "grid"
-            and (one.offset, one.extent) == (other.offset, other.extent)
-            and sum(size.known != 1 for size in one.site.footprint.sizes) > 1
-        )
+        is_matrix = sum(size.known != 1 for size in one.site.footprint.sizes) > 1
+        if not is_matrix or level.members != "threads" or role_of(level.op) != "grid":
+            return False
+        own = writing.by_member(one, other.member)
+        return own is not None and len({(it.offset, it.extent) for it in (one, other, own)}) == 1
 
     def _length_needed(self, collision: Collision) -> Doubt | None:
         """None if it needs a loop to be longer than the program may well keep it, as the threads
@@ -199,9 +198,7 @@ class _Judging:
         """Whether the reader has itself just stored there what the other member stores."""
         if write.site.op is read.site.op or not self._cfg.precedes(write.site.op, read.site.op):
             return False
-        ordinals = list(write.ordinals)
-        ordinals[writing.first : writing.last] = read.member
-        own = writing.at(tuple(ordinals))
+        own = writing.by_member(write, read.member)
         return (
             own is not None
             and collide(write, own, self._budget)
