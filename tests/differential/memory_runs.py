@@ -38,6 +38,7 @@ void *counted_malloc(long size) {
   return block + 8;
 }
 void counted_free(long *data) { live -= data[-8]; free(data - 8); }
+void keep(long address) {}
 void count_copy(long size) { copied += size; }
 /* No size or branch depends on the elements, so they need not be copied. */
 void counted_memrefCopy(long size, struct { long rank, *descriptor; } *source, void *target) {
@@ -95,6 +96,14 @@ def stages(text):
     return dict(zip(STAGES, [*texts, translated(texts[-1])], strict=True))
 
 
+def pinned(text):
+    """Lowering drops a buffer that is only asked for its shape, unless its address is taken."""
+    pin = r"\g<0>\n\1_at = memref.extract_aligned_pointer_as_index \1 : \2 -> index\n"
+    pin += r"func.call @keep(\1_at) : (index) -> ()"
+    text = re.sub(r"(%alloc\w*) = memref\.alloc\(.* : (memref<.*)", pin, text)
+    return f"{text.rstrip()[:-1]}func.func private @keep(index)\n}}\n"
+
+
 def run(lowered, counter):
     text = re.sub(r"@(malloc|free|memrefCopy)\b", r"@counted_\1", lowered)
     copy = r'"llvm.intr.memcpy"\(%\w+, %\w+, (%\w+)\)'
@@ -118,8 +127,10 @@ def reported(text, language):
 def judge(seed, counter):
     """Yields a stage, a claim about it, and whether the run bears that out."""
     texts = stages(bufferized(seed))
-    counted = run(texts["llvm"], counter)
-    for stage, text in texts.items():
+    runs = dict.fromkeys(STAGES, run(texts["llvm"], counter))
+    if texts["bufferized"].count("memref.alloc(") != texts["cf"].count("memref.alloc("):
+        runs["bufferized"] = run(stages(pinned(texts["bufferized"]))["llvm"], counter)
+    for (stage, text), counted in zip(texts.items(), runs.values(), strict=True):
         found = reported(text, Language.LLVM if stage == "LLVM IR" else Language.MLIR)
         (called, _), (alone, is_exact) = found["@main"], found["@model"]
         yield stage, "peak and allocated", called[:2] == counted[:2]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from irls.analysis.pointers.inner import Inner
 from irls.analysis.scalar.linear import ZERO, Linear
 from irls.analysis.usage.amounts import NOTHING, Amount
 from irls.analysis.usage.answers import Answers
@@ -42,11 +43,24 @@ class Accounts:
         self.pool_peaks: dict[Pool, Amount] = {}
         self.largest: dict[Site, Amount] = {}
         self.levels: dict[Operation, Amount] = {}
+        self.after: dict[Operation, Amount] = {}
+        """What is left after one that frees, the last time that it does."""
         self.ends: dict[Allocate, dict[Operation, None]] = defaultdict(dict)
         self.doubts: dict[Operation, str] = {}
-        self.by_value: dict[Value, list[Allocate]] = defaultdict(list)
-        for value, site in script.allocations.items():
-            self.by_value[value].append(site)
+        self.made_by: dict[Operation, list[Allocate]] = defaultdict(list)
+        """The buffers that each call leaves behind."""
+        self._has_freed_outside = False
+        self.frees_early = False
+        """It allocates after it has freed a buffer of its caller's."""
+
+    def sites_of(self, target: Value) -> list[Allocate]:
+        """Those that an underlying object may be."""
+        if target in self.script.allocations:
+            return [self.script.allocations[target]]
+        sites = self.made_by.get(target.op, []) if target.op else []
+        if isinstance(target, Inner):
+            return sites if target.is_fresh else []
+        return [site for site in sites if site.value in (target, None)]
 
     def doubt(self, op: Operation, message: str) -> None:
         self.doubts.setdefault(op, message)
@@ -70,7 +84,7 @@ class Accounts:
                     holder, tally = next(iter(path.live[slot].items()))
                     self._ended(slot, path, event.op)
                     path.hold(slot, holder, Tally().plus(tally, -1))
-            self._note_free(path, event.op)
+            self.note_after(path, event.op)
         elif isinstance(event, Cell):
             self._cell(event, path)
         elif isinstance(event, Uncounted):
@@ -92,6 +106,7 @@ class Accounts:
 
     def hold(self, site: Allocate, size: Amount, path: Ledger, op: Operation) -> None:
         self.touch(site, path)
+        self.frees_early |= self._has_freed_outside and site.pool.storage == "heap"
         path.hold(site, None, Tally(1, size))
         self.note_level(path, op)
         self.note_pool(site.pool, path.levels[site.pool])
@@ -128,7 +143,7 @@ class Accounts:
         if isinstance(event.buffer, Allocate):
             holders = path.live.get(event.buffer, {})
             self.release(event.buffer, None if None in holders else LOST, path, op)
-            self._note_free(path, op)
+            self.note_after(path, op)
             return
         holds = answers.number(event.condition, path) if event.condition else Linear(1)
         if holds == ZERO:
@@ -139,11 +154,14 @@ class Accounts:
             return
         if isinstance(pointer, Pointer):
             site = pointer.object
+            if isinstance(site, Allocate) and site.pool.storage == "stack":
+                return
             is_live = isinstance(site, Allocate) and path.held(site, pointer.holder).times
             found = [(site, pointer.holder)] if is_live and isinstance(site, Allocate) else []
         else:
             found = self._candidates(event.buffer, path)
         if not found:
+            self._has_freed_outside = True
             return
         if not event.is_certain:
             self.doubt(op, "this call may free a buffer, which is taken to stay")
@@ -151,15 +169,14 @@ class Accounts:
         if holds.terms or None in kept or not isinstance(pointer, Pointer):
             self.doubt(op, "what this frees is not certain")
         self.release(*found[0], path, op)
-        self._note_free(path, op)
+        self.note_after(path, op)
 
-    def _note_free(self, path: Ledger, op: Operation) -> None:
-        if op not in self.levels or self.levels[op].weight < path.level.weight:
-            self.levels[op] = path.level
+    def note_after(self, path: Ledger, op: Operation) -> None:
+        self.after[op] = path.level
 
     def _candidates(self, pointer: Value, path: Ledger) -> list[tuple[Allocate, Holder]]:
         objects: Iterable[Value] = self.script.memory.origins.of(pointer).objects
-        sites = [site for one in objects for site in self.by_value.get(one, ())]
+        sites = [site for one in objects for site in self.sites_of(one)]
         live = [site for site in sites if site in path.live and site.pool.storage == "heap"]
         return [(site, holder) for site in live for holder in path.live[site]]
 

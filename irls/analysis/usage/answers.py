@@ -167,6 +167,8 @@ class Answers:
 def _symbol(term: object) -> Symbol:
     if isinstance(term, tuple) and len(term) == 2 and isinstance(term[1], int):
         return Symbol(_symbol(term[0]).name, term[1])
+    if isinstance(term, tuple) and len(term) == 2 and isinstance(term[1], tuple):
+        return Symbol(f"{_symbol(term[0])}{list(term[1])}")
     if isinstance(term, Merge):
         return Symbol(f"*{term.slot.name}")
     return Symbol(term.name if isinstance(term, Value) else "?")

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
+from functools import reduce
+from typing import cast
 
 from irls.analysis.scalar.linear import Linear
 from irls.analysis.usage.accounts import Accounts
 from irls.analysis.usage.amounts import NOTHING, Amount, Symbol
-from irls.analysis.usage.costs import Cost, CostOf, Given, Returned, Token
-from irls.analysis.usage.events import Allocate, Call, Size, Transfer
+from irls.analysis.usage.costs import Cost, CostOf, Given, Returned, Slot, Token
+from irls.analysis.usage.events import Allocate, Call, Question, Size, Transfer
 from irls.analysis.usage.formulas import Pointer, Result
 from irls.analysis.usage.ledger import Ledger
 from irls.analysis.usage.report import Pool
@@ -22,8 +25,9 @@ class Calling:
         self._accounts, self._script, self._answers = accounts, accounts.script, accounts.answers
         self._cost_of = cost_of
         self._function = calls.plain_name(function)
-        self._sites: dict[tuple[Call, Pool, int | str], Allocate] = {}
+        self._sites: dict[tuple[Call, Pool, Slot | str], Allocate] = {}
         self._copies: dict[Call, Transfer] = {}
+        self._answered: dict[Call, set[Question]] = defaultdict(set)
         self.cycles: set[str] = set()
         for call, cost in self._script.costs.items():
             if cost is not None:
@@ -33,8 +37,8 @@ class Calling:
 
     def play(self, call: Call, path: Ledger) -> None:
         accounts, cost = self._accounts, self._script.costs[call]
-        for result in call.op.results:
-            path.bound.pop(result, None)
+        for asked in self._answered[call]:
+            path.bound.pop(asked, None)
         pointers: list[Result] = []
         given = self._given(call, path, pointers)
         if cost is None or cost.cycles is None or self._function in cost.cycles:
@@ -84,47 +88,63 @@ class Calling:
         if cost.copied != NOTHING:
             copying = Transfer(op, Size(0), None, None, callee=call.callee)
             accounts.count(self._copies.setdefault(call, copying), ours(cost.copied), path)
-        results = list(zip(op.results, cost.results, strict=False))
+        results = [one for one in cost.results if one[0][0] < len(op.results)]
         new = [
-            (value, one.pool, ours(one.size))
-            for value, one in results
-            if isinstance(one, Returned) and one.first == value.index
+            (slot, one.pool, ours(one.size))
+            for slot, one in results
+            if isinstance(one, Returned) and one.first == slot
         ]
         for one in cost.pools:
             accounts.note_pool(one.pool, path.levels.get(one.pool, NOTHING).plus(ours(one.peak)))
-        inside = [(self._site(call, one.pool, "inside"), one) for one in cost.pools]
-        for site, one in inside:
-            accounts.hold(site, ours(one.at_peak), path, op)
-        for site, one in inside:
+        lasting = [(self._site(call, pool, slot), size) for slot, pool, size in new]
+        lasting += [
+            (self._site(call, one.pool, "kept by"), ours(one.kept))
+            for one in cost.pools
+            if one.kept != NOTHING
+        ]
+        inside, later = [], []
+        for one in cost.pools:
+            own = [(site, size) for site, size in lasting if site.pool == one.pool]
+            outliving = reduce(Amount.plus, (size for _, size in own), NOTHING)
+            at_peak = ours(one.at_peak)
+            # What outlives the call stands for its share of the callee's peak, where it fits in.
+            if at_peak.covers(outliving):
+                at_peak = at_peak.minus(outliving)
+                self._allocate(own, path)
+            else:
+                later += own
+            inside.append(site := self._site(call, one.pool, "inside"))
+            spent = NOTHING.bound(ours(one.allocated).minus(outliving))
+            accounts.count(site, spent, path, largest=at_peak)
+            accounts.hold(site, at_peak, path, op)
+        for site in inside:
             accounts.release(site, None, path, op)
-            lasting = [size for _, pool, size in new if pool == one.pool]
-            spent = ours(one.allocated.minus(one.kept))
-            for size in lasting:
-                spent = spent.minus(size)
-            accounts.count(site, NOTHING.bound(spent), path, largest=ours(one.at_peak))
-            if one.kept != NOTHING:
-                self._allocate(self._site(call, one.pool, "kept"), ours(one.kept), path)
-        for value, pool, size in new:
-            self._allocate(self._site(call, pool, value.index), size, path)
-        for value, result in results:
+        self._allocate(later, path)
+        accounts.note_after(path, op)
+        for (number, part), result in results:
+            value = op.results[number]
+            asked = value if part == () else cast(Question, (value, part))
+            self._answered[call].add(asked)
             if isinstance(result, Returned):
-                path.bound[value] = Pointer(self._site(call, result.pool, result.first))
-            elif result is not None:
-                path.bound[value] = Linear(result)
+                path.bound[asked] = Pointer(self._site(call, result.pool, result.first))
+            else:
+                path.bound[asked] = Linear(result)
 
-    def _allocate(self, site: Allocate, size: Amount, path: Ledger) -> None:
-        self._accounts.count(site, size, path)
-        self._accounts.hold(site, size, path, site.op)
+    def _allocate(self, buffers: list[tuple[Allocate, Amount]], path: Ledger) -> None:
+        for site, size in buffers:
+            self._accounts.count(site, size, path)
+            self._accounts.hold(site, size, path, site.op)
 
-    def _site(self, call: Call, pool: Pool, role: int | str) -> Allocate:
+    def _site(self, call: Call, pool: Pool, role: Slot | str) -> Allocate:
         if (site := self._sites.get((call, pool, role))) is None:
-            value = call.op.results[role] if isinstance(role, int) else None
-            name = None if value else f"{'inside' if role == 'inside' else 'kept by'} {call.callee}"
+            value = None if isinstance(role, str) else call.op.results[role[0]]
+            whose = "stack of" if pool.storage == "stack" else role
+            name = None if value else f"{whose} {call.callee}"
             spelling = value.spelling if value and value.type.dimensions is not None else None
             site = Allocate(call.op, value, Size(None), pool, name, spelling, call.callee)
             self._sites[call, pool, role] = site
-            if value is not None:
-                self._accounts.by_value[value].append(site)
+            if role != "inside":
+                self._accounts.made_by[call.op].append(site)
         return site
 
     def _translation(self, call: Call, cost: Cost, path: Ledger) -> _Translate:

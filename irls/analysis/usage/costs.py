@@ -6,11 +6,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from irls.analysis.usage.amounts import NOTHING, Amount
+from irls.analysis.usage.events import Position
 from irls.analysis.usage.report import Pool
 from irls.ir.graph import Operation
 
 Parameter = tuple[int, int]
 """Its number, and one of its dimensions or else -1."""
+
+Slot = tuple[int, Position | int]
+"""A result's number, and a member of it or else (), or one of its dimensions."""
 
 
 class Token(NamedTuple):
@@ -47,7 +51,7 @@ class Returned(NamedTuple):
 
     pool: Pool
     size: Amount
-    first: int
+    first: Slot
     """The first result that points into it."""
 
 
@@ -58,7 +62,7 @@ class Cost(NamedTuple):
     """Those that its figures depend on."""
     pools: tuple[PoolCost, ...] = ()
     copied: Amount = NOTHING
-    results: tuple[Returned | int | None, ...] = ()
+    results: tuple[tuple[Slot, Returned | int], ...] = ()
     cells: Cells = ()
     """As it leaves them."""
     is_certain: bool = True

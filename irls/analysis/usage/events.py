@@ -11,7 +11,10 @@ from irls.ir.data_layout import Layout
 from irls.ir.graph import Operation, Value
 
 Dimension = tuple[Value, int]
-Question = Term | Dimension
+Position = tuple[int, ...]
+Member = tuple[Value, Position]
+"""Of an aggregate, such as a lowered memref's descriptor."""
+Question = Term | Dimension | Member
 """What has a number, or is a pointer, at each point of a run."""
 
 HEAP = Pool("heap")

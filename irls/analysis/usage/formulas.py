@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from irls.analysis.memory.memory import Memory
 from irls.analysis.scalar.linear import ZERO, Linear, integer_bits, unknown
-from irls.analysis.usage.events import Allocate, Question
+from irls.analysis.usage.events import Allocate, Member, Position, Question
 from irls.dialects import calls, flow
 from irls.dialects.callees import pick
 from irls.dialects.constants import mixed_list
+from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Value
 from irls.ir.models.memory import NO_DETAILS
 
@@ -78,10 +79,17 @@ class Formulas:
 
     def _make(self, question: Question) -> Formula:
         if isinstance(question, tuple):
-            is_size = len(question) == 2 and isinstance(question[1], int)
-            return self._size(*question) if is_size and isinstance(question[0], Value) else OPAQUE
+            # A sum may have unknowns that are other tuples.
+            match question:
+                case (Value() as shaped, int() as place):
+                    return self._size(shaped, place)
+                case (Value() as aggregate, tuple() as position):
+                    return _member(aggregate, position)
+            return OPAQUE
         if not isinstance(question, Value):
             return OPAQUE
+        if (member := _extracted(question)) is not None:
+            return Formula([member], _first)
         return self._pointer(question) if is_buffer(question) else self._integer(question)
 
     def _pointer(self, value: Value) -> Formula:
@@ -174,6 +182,35 @@ class Formulas:
             rest = [one for one in sizes if one is not None]
             return Formula([(source, n) for n in range(len(given))], partial(_share, rest), JUMPS)
         return OPAQUE
+
+
+def position_of(op: Operation) -> Position:
+    return tuple(one.integer or 0 for one in (op.attribute("position") or UNIT).listed)
+
+
+def _extracted(value: Value) -> Member | None:
+    op = value.op
+    is_extract = op is not None and (op.model.memory or NO_DETAILS).member == "extract"
+    container = op.operand("container") if op and is_extract else None
+    return (container.value, position_of(op)) if op and container else None
+
+
+def _member(aggregate: Value, position: Position) -> Formula:
+    if (outer := _extracted(aggregate)) is not None:
+        return Formula([(outer[0], outer[1] + position)], _first)
+    if (op := aggregate.op) is None:
+        return OPAQUE
+    if op.model.selects and len(op.operands) == 3:
+        condition, *arms = (use.value for use in op.operands)
+        return Formula([condition, *((arm, position) for arm in arms)], _selected, JUMPS)
+    container, inserted = op.operand("container"), op.operand("value")
+    if (op.model.memory or NO_DETAILS).member != "insert" or not (container and inserted):
+        return OPAQUE
+    at = position_of(op)
+    if position[: len(at)] != at:
+        return Formula([(container.value, position)], _first)
+    rest = position[len(at) :]
+    return Formula([(inserted.value, rest) if rest else inserted.value], _first)
 
 
 def linear_formula(number: Linear) -> Formula:

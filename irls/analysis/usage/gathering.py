@@ -57,7 +57,7 @@ class _Gathering:
             symbol = self._values.context.symbol(name, op) if name else None
             if name and symbol and symbol.has_body:
                 events.append(Call(op, name))
-            elif _may_allocate(op, model):
+            elif _may_allocate(self._memory, op, model):
                 events.append(Uncounted(op, f"{name or op.name} may allocate, and is not counted"))
             if details.indices is not None and (details.loads or details.stores is not None):
                 events += self._cell(op, model, details)
@@ -73,7 +73,10 @@ class _Gathering:
             storage = "heap"
         if storage is None or value.type.is_tensor:
             return None
-        spelling = op.spelled("elem_type") or value.spelling
+        spelling = value.spelling
+        if element := op.spelled("elem_type"):
+            counts = (self._values.evaluator.of(use.value).known for use in op.operands)
+            spelling = element if all(one == 1 for one in counts) else f"array of {element}"
         accesses = self._memory.aliasing.by_object.get(value, ()) if storage == "stack" else ()
         event = Allocate(
             op,
@@ -165,11 +168,15 @@ class _Gathering:
                 yield Revive(access.op, slot) if access.kind == "start" else Free(access.op, slot)
 
 
-def _may_allocate(op: Operation, model: OpModel) -> bool:
-    """It makes a memref in a way that nothing explains."""
-    is_explained = model.states_effects or model.flow or model.addresses
-    made = (one.type for one in op.results)
-    return not is_explained and any(isinstance(one, Shaped) and one.is_pointer for one in made)
+def _may_allocate(memory: Memory, op: Operation, model: OpModel) -> bool:
+    """It makes a memref, or a resource of a stated size, in a way that nothing explains."""
+    if model.allocates or model.flow or model.addresses:
+        return False
+    if any(one.type.is_pointer and isinstance(one.type, Shaped) for one in op.results):
+        return not model.states_effects
+    made = (one for one in op.results if not one.type.is_plain and not one.type.is_tensor)
+    is_new = any(memory.origins.address(one).base is one for one in made)
+    return is_new and bool(op.group("result_sizes"))
 
 
 def holds_cells(memory: Memory, buffer: Value) -> bool:

@@ -8,14 +8,14 @@ from functools import reduce
 from irls.analysis.scalar.linear import Linear
 from irls.analysis.usage.accounts import name_of
 from irls.analysis.usage.amounts import NOTHING, Amount
-from irls.analysis.usage.costs import Cost, PoolCost, Returned, Token
+from irls.analysis.usage.costs import Cost, PoolCost, Returned, Slot, Token
 from irls.analysis.usage.events import Allocate, Transfer
 from irls.analysis.usage.formulas import Pointer, Result, is_buffer
 from irls.analysis.usage.ledger import NEVER, Ledger, replayed
 from irls.analysis.usage.rehearsal import Rehearsal
 from irls.analysis.usage.report import Buffer, Copy, Doubt, Fate, Held, Peak, Pool, PoolUse, Report
 from irls.analysis.usage.routes import Loop
-from irls.analysis.usage.script import Script, returned_by
+from irls.analysis.usage.script import Script
 from irls.ir.graph import Operation, Value
 
 
@@ -31,25 +31,24 @@ class Outcome:
         self._parameters, self._lists = parameters, lists
         self._cycles = frozenset(rehearsal.calling.cycles)
         self._loop_ends: dict[Loop, int] = {}
-        results: dict[Ledger, list[Result | None]] = {}
+        results: dict[Ledger, dict[Slot, Result]] = {}
         for node, path in rehearsal.ended:
             if node is not None:
-                results[path] = [
-                    rehearsal.answers.of(one, path) if one in script.needed else None
-                    for one in returned_by(node)
-                ]
+                asked = script.returned.get(node, {}).items()
+                results[path] = {slot: rehearsal.answers.of(one, path) for slot, one in asked}
         self._outliving = {site for path in results for site in path.live}
-        pointers = (one for found in results.values() for one in found if isinstance(one, Pointer))
-        self._returned = {one.object for one in pointers}
-        self._returned.update(self._returned_objects())
+        given = (one for found in results.values() for one in found.values())
+        self._returned = {one.object for one in given if isinstance(one, Pointer)}
+        for target, accesses in script.memory.aliasing.by_object.items():
+            if any(one.kind == "return" for one in accesses):
+                self._returned.update(self._accounts.sites_of(target))
         aborted = [path for node, path in rehearsal.ended if node is None]
         (self._end,) = rehearsal.merged([*results] or aborted or [Ledger()], 1)
-        self._results = results.get(self._end, [])
-        """Those of the path that holds the most."""
-        for others in results.values():
-            if not any(isinstance(one, Pointer) for one in self._results):
-                pairs = zip(self._results, others, strict=False)
-                self._results = [mine if mine == theirs else None for mine, theirs in pairs]
+        self._results = results.get(self._end, {})
+        """Those of the path that holds the most. Its flags go with its buffers."""
+        if not any(_is_new(one) for one in self._results.values()):
+            for others in results.values():
+                self._results = {s: one for s, one in self._results.items() if others.get(s) == one}
         self._totals = self._end.forked()
         for path in aborted if results else ():
             self._totals.absorb(path, keeps_owners=True)
@@ -57,27 +56,18 @@ class Outcome:
                 rehearsal.doubt(path.fork, "a way on which the function does not return costs more")
                 self._end.sums, self._end.high = dict(self._totals.sums), self._totals.high
 
-    def _returned_objects(self) -> list[Allocate]:
-        """Also those inside an aggregate, or behind a pointer that was not followed."""
-        by_object, sites = self._script.memory.aliasing.by_object, self._accounts.by_value
-        return [
-            site
-            for value in sites
-            if any(one.kind == "return" for one in by_object.get(value, ()))
-            for site in sites[value]
-        ]
-
     def cost(self) -> Cost:
         accounts, end = self._accounts, self._end
-        results, kept = list[Returned | int | None](), dict(end.levels)
-        for place, result in enumerate(self._results):
+        results, kept = dict[Slot, Returned | int](), dict(end.levels)
+        firsts: dict[Pointer, Slot] = {}
+        for slot, result in self._results.items():
             if isinstance(result, Pointer) and isinstance(site := result.object, Allocate):
-                size, first = end.held(site, result.holder).bytes, self._results.index(result)
-                results.append(Returned(site.pool, size, first))
-                if first == place:
+                size, first = end.held(site, result.holder).bytes, firsts.setdefault(result, slot)
+                results[slot] = Returned(site.pool, size, first)
+                if first == slot:
                     kept[site.pool] = kept.get(site.pool, NOTHING).minus(size)
-            else:
-                results.append(result.known if isinstance(result, Linear) else None)
+            elif isinstance(result, Linear) and not result.terms:
+                results[slot] = result.constant
         at_peak: dict[Pool, Amount] = {}
         for summit in accounts.summits:
             shares: dict[Pool, Amount] = {}
@@ -111,9 +101,9 @@ class Outcome:
             frozenset(asks),
             pools,
             self._totals.sums.get(None, NOTHING),
-            tuple(results),
+            tuple(results.items()),
             tuple(cells),
-            not accounts.doubts and len(accounts.summits) < 2,
+            not (accounts.doubts or accounts.frees_early) and len(accounts.summits) < 2,
             self._cycles,
         )
 
@@ -142,7 +132,8 @@ class Outcome:
             peaks.append(Peak(summit.size, summit.op.span, tuple(ordered)))
         pools = self._pools()
         doubts = sorted(accounts.doubts.items(), key=lambda one: one[0].index)
-        levels = {op.span.line: level for op, level in accounts.levels.items()}
+        levels = {_last_line(op) + 1: level for op, level in accounts.after.items()}
+        levels |= {op.span.line: level for op, level in accounts.levels.items()}
         return empty._replace(
             buffers=tuple(self._buffer(site, empty.last_line) for site in allocations),
             copies=tuple(self._copy(site) for site in sites if isinstance(site, Transfer)),
@@ -214,6 +205,10 @@ class Outcome:
             return None
         uses = (one.op for one in accesses if one.kind in ("read", "write"))
         return max((self._end_of_loop(op, site.op) for op in uses), default=site.op.span.line)
+
+
+def _is_new(result: Result) -> bool:
+    return isinstance(result, Pointer) and isinstance(result.object, Allocate)
 
 
 def _last_line(op: Operation) -> int:

@@ -20,7 +20,9 @@ from irls.analysis.usage.routes import Routes
 from irls.analysis.usage.script import Script
 from irls.ir.graph import Operation
 from irls.text.memos import memo
+from irls.text.span import Span
 
+_STEPS = 200_000
 _CALLS_FOLLOWED = 4
 """How far down a chain of calls known arguments are passed."""
 _CALLS_SPECIALIZED = 64
@@ -38,10 +40,15 @@ def events_of(body: Body) -> list[Event]:
 
 def report_of(body: Body) -> Report | None:
     """None unless it is a function with a body."""
-    function = body.graph.function
+    function, unit = body.graph.function, body.graph.unit
+    last_line = len(unit.lines) - 1
+    if function is None and unit.name and body.graph.problems:
+        doubt = Doubt(body.graph.problems[0].span, body.graph.problems[0].message)
+        return Report(
+            unit.name, Span(0, 0, 0, 0), last_line, doubts=(doubt,), failure=doubt.message
+        )
     if function is None or not (function.regions and function.regions[0].blocks):
         return None
-    last_line = len(body.graph.unit.lines) - 1
     empty = Report(function.symbol or "", function.symbol_span, last_line)
     outcome = None if body.graph.damaged else _rehearse(body, _CALLS_FOLLOWED, Given())
     report = outcome.report(empty) if outcome else empty
@@ -85,7 +92,7 @@ def _rehearse(body: Body, calls_left: int, given: Given) -> Outcome | None:
             path.cells[Pointer(parameters[number]), index] = held
     lists = [parameters[number] for number in given.lists if number < count]
     script = Script(memory, routes, events_of(body), cost_of, lists)
-    rehearsal = Rehearsal(script, cost_of, function)
+    rehearsal = Rehearsal(script, cost_of, function, _STEPS if given == Given() else _STEPS // 10)
     rehearsal.run(path)
     return Outcome(script, rehearsal, parameters, lists)
 

@@ -41,9 +41,10 @@ Playing = Generator["Playing", list[Arrival], list[Arrival]]
 
 
 class Rehearsal:
-    def __init__(self, script: Script, cost_of: CostOf, function: Operation) -> None:
+    def __init__(self, script: Script, cost_of: CostOf, function: Operation, steps: int) -> None:
+        """Past so many `steps`, and more for each operation, loops are estimated."""
         self._script, self._routes, self._function = script, script.routes, function
-        self._effort = Budget(400_000 + 200 * len(script.values.graph.operations))
+        self._effort = Budget(steps + 200 * len(script.values.graph.operations))
         self.answers = Answers(script, self._effort)
         self.accounts = Accounts(script, self.answers)
         self.calling = Calling(self.accounts, cost_of, function.symbol or "@")
@@ -137,9 +138,9 @@ class Rehearsal:
                 self.calling.play(event, path)
             else:
                 self.accounts.play(event, path)
-            if node.within is not None and not isinstance(event, Cell):
+            if not isinstance(event, Cell) and (around := self._routes.obscuring(node)):
                 message = "how often its region runs is not known, so it is counted once"
-                self.accounts.doubt(node.within, message)
+                self.accounts.doubt(around, message)
         ways = self._routes.ways[node]
         if len(ways) > 1 and node not in self._script.branches:
             if (past := self._routes.past(node)) is not None:

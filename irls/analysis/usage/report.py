@@ -94,7 +94,7 @@ class Report(NamedTuple):
     copied: Amount = NOTHING
     pools: tuple[PoolUse, ...] = ()
     levels: tuple[tuple[int, Amount], ...] = ()
-    """The most that is live after each line that changes it, in the order of the text."""
+    """How much is live from each of these lines on, in the order of the text."""
     doubts: tuple[Doubt, ...] = ()
     failure: str | None = None
     """Why it may be wrong altogether. That is among the doubts too."""

@@ -90,7 +90,15 @@ class Routes:
 
     def deciders(self, node: Node) -> list[Node]:
         """The branches that decide whether it runs."""
-        return [self.cfg.nodes[one] for one in self._dependence.deciders[node.number]]
+        nodes = (self.cfg.nodes[one] for one in self._dependence.deciders[node.number])
+        return [one for one in nodes if one in self.place]
+
+    def obscuring(self, node: Node) -> Operation | None:
+        """The nearest operation around it of which it is not known how often its regions run."""
+        op = node.within
+        while op is not None and (outer := self.cfg.node_of[op.index]) in self.counted:
+            op = outer.within if outer else None
+        return op
 
     def past(self, branch: Node) -> Node | None:
         """Where all its ways meet again."""

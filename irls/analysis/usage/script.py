@@ -5,15 +5,27 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import cast
 
+from irls.analysis.budget import Budget
 from irls.analysis.cfg.graph import Node
 from irls.analysis.cfg.trips import Mapped, Stated, Tightest, stated_bounds
 from irls.analysis.memory.memory import Memory
 from irls.analysis.scalar.induction import Induction
 from irls.analysis.scalar.mem2reg import Merge, Term
-from irls.analysis.usage.costs import CostOf, Given, Parameter
-from irls.analysis.usage.events import Allocate, Call, Cell, Event, Free, Question, Transfer
-from irls.analysis.usage.formulas import Formulas, is_buffer, is_flag
+from irls.analysis.scalar.parts import members
+from irls.analysis.usage.costs import CostOf, Given, Parameter, Slot
+from irls.analysis.usage.events import (
+    Allocate,
+    Call,
+    Cell,
+    Event,
+    Free,
+    Position,
+    Question,
+    Transfer,
+)
+from irls.analysis.usage.formulas import Formulas, is_buffer, is_flag, position_of
 from irls.analysis.usage.gathering import holds_cells
 from irls.analysis.usage.routes import Loop, Routes
 from irls.analysis.walk import closure
@@ -50,10 +62,10 @@ class Script:
                     self._touching[memory.origins.address(buffer).base].append(event)
         roots = [event for event in events if self._is_counted(event)]
         ends = self.values.cfg.returns if any(map(_may_outlive, roots)) else []
-        asked = [
-            one for node in ends for one in returned_by(node) if is_buffer(one) or is_flag(one)
-        ]
-        self.needed = set(closure([*roots, *asked, *map(_Contents, lists)], self._needs))
+        self.returned = {node: _returned_by(node, self.values.budget) for node in ends}
+        asked = [one for results in self.returned.values() for one in results.values()]
+        wanted: list[object] = [*roots, *asked, *map(_Contents, lists)]
+        self.needed = set(closure(wanted, self._needs))
         self.events: dict[Node, list[Event]] = defaultdict(list)
         for event in sorted(events, key=lambda one: (one.op.index, one.is_after)):
             if event in self.needed and (node := self._node_of(event)) is not None:
@@ -184,7 +196,9 @@ def term_of(question: Question) -> Term:
 
 def in_place_of(question: Question, term: Term) -> Question:
     """The same question about another value."""
-    return (term, question[1]) if isinstance(question, tuple) and isinstance(term, Value) else term
+    if not isinstance(question, tuple) or not isinstance(term, Value):
+        return term
+    return cast(Question, (term, question[1]))
 
 
 def tested_by(node: Node) -> Value | None:
@@ -197,8 +211,19 @@ def tested_by(node: Node) -> Value | None:
     return use.value if use else None
 
 
-def returned_by(node: Node) -> list[Value]:
-    return [use.value for op in node.operations[-1:] if op.model.returns for use in op.operands]
+def _returned_by(node: Node, budget: Budget) -> dict[Slot, Question]:
+    """The results that may say which buffers a caller gets, how large, and whether to free them."""
+    found: dict[Slot, Question] = {}
+    uses = [use for op in node.operations[-1:] if op.model.returns for use in op.operands]
+    pending: list[tuple[int, Position, Value]] = [(use.index, (), use.value) for use in uses]
+    for number, position, value in budget.some(pending):
+        if inserted := members(value, budget):
+            pending += [(number, position + position_of(one.op), one.value) for one in inserted]
+        elif position or is_buffer(value) or is_flag(value):
+            found[number, position] = value
+            sizes = enumerate(value.type.dimensions or ())
+            found.update(((number, at), (value, at)) for at, size in sizes if size is None)
+    return found
 
 
 def _may_outlive(event: Event) -> bool:

@@ -12,9 +12,9 @@ from irls.cli.sources import add_language_argument, read_source, shown
 from irls.cli.terminal import CLEAN, FAILED, FOUND, CommandError, complain, printable
 from irls.dialects.calls import plain_name
 from irls.features.usage.chart import chart
-from irls.features.usage.listing import listing
+from irls.features.usage.listing import listings
 from irls.features.usage.records import record
-from irls.features.usage.reports import Placed, reports
+from irls.features.usage.reports import Placed, reports, unread
 from irls.features.usage.wording import spell_peak, spell_size
 
 _SIZE = re.compile(r"(\d{1,20}(?:\.\d{1,9})?) ?(?:([kmgt])(i?)(b?)|b)?", re.IGNORECASE)
@@ -57,12 +57,15 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "json":
         sys.stdout.write(to_json(list(map(record, found))))
     elif arguments.format == "svg":
-        sys.stdout.write(chart(eventful))
+        drawn = (one for one in eventful if wanted or one.report.buffers or one.report.copies)
+        sys.stdout.write(chart(list(drawn)))
     else:
-        texts = ["\n".join(map(printable, listing(one))) for one in eventful]
-        print("\n\n".join(texts) or "No function allocates or copies.")
+        print("\n".join(map(printable, listings(eventful))))
     sys.stdout.flush()
-    statuses = (_status(path, one, arguments.max_peak) for one in found)
+    statuses = [_status(path, one, arguments.max_peak) for one in found]
+    if problem := next(unread(source.snapshot), None):
+        complain(f"{path}:{problem.span.line + 1}: functions may be missing: {problem.message}")
+        return FAILED
     return max(statuses, default=CLEAN)
 
 

@@ -50,7 +50,7 @@ def chart(reports: Sequence[Placed]) -> str:
     for placed in reports:
         height = _Drawing(svg, placed.report, height).draw(title(placed)) + 2 * _MARGIN
     if not reports:
-        _text(svg, "No function allocates or copies.", "", _MARGIN, 2 * _MARGIN)
+        _text(svg, "No buffers or copies were found.", "", _MARGIN, 2 * _MARGIN)
         height = 3 * _MARGIN
     svg.attrib |= {"width": str(_WIDTH), "height": str(height), "viewBox": f"0 0 {_WIDTH} {height}"}
     # In ASCII, and with no `##[`, which a CI runner would take for a command.
@@ -176,7 +176,7 @@ class _Drawing:
         self._y += _ROW + 4
         meanings = {
             "peak": "live at the peak",
-            "buffer": "in use",
+            "buffer": "not live at the peak",
             "buffer idle": "held after its last use",
             "copy": "copy",
         }

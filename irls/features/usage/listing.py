@@ -17,6 +17,21 @@ def title(placed: Placed) -> str:
     return f"{placed.report.function} (line {placed.report.span.line + 1}{stage})"
 
 
+def listings(reports: Sequence[Placed]) -> Iterator[str]:
+    """A function of which there is nothing to tabulate takes one line, below the others."""
+    tables = [one for one in reports if one.report.buffers or one.report.copies]
+    for number, placed in enumerate(tables):
+        yield from [""] * bool(number)
+        yield from listing(placed)
+    yield from [""] * (0 < len(tables) < len(reports))
+    for placed in reports:
+        if not (placed.report.buffers or placed.report.copies):
+            doubts = (f"; line {one.span.line + 1}: {one.message}" for one in placed.report.doubts)
+            yield f"{title(placed)}: no buffers or copies{next(doubts, '')}"
+    if not reports:
+        yield "No buffers or copies were found."
+
+
 def listing(placed: Placed) -> Iterator[str]:
     report = placed.report
     yield f"{title(placed)}: {totals(report)}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from irls.analysis.usage.profile import report_of
 from irls.analysis.usage.report import Report
+from irls.syntax.problem import Problem
 from irls.workspace.dumps import dump_of
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
@@ -27,6 +28,16 @@ def reports(snapshot: Snapshot, is_wanted: Callable[[str], bool]) -> Iterator[Pl
                 placed = report_in(view)
             if placed is not None:
                 yield placed
+
+
+def unread(snapshot: Snapshot) -> Iterator[Problem]:
+    """The syntax errors outside all functions, where one may lie that was not recognized."""
+    for view in snapshot.views():
+        # Between a dump's functions there may be any log.
+        is_read = view.index == SKELETON and not dump_of(snapshot, view.section)
+        for problem in view.graph.problems if is_read else ():
+            if problem.rule == "syntax":
+                yield problem._replace(span=view.absolute(problem.span))
 
 
 def report_in(view: View) -> Placed | None:
