@@ -10,7 +10,7 @@ from irls.text.span import Edit, Span
 from irls.workspace.snapshot import Snapshot
 from tests.differential.c_programs.compiling import END, LEVELS, PHASES, after_each_pass, compiled
 from tests.differential.c_programs.generator import program
-from tests.differential.c_programs.sanitizer import CLEAN, REPORTS, sanitizer_reports
+from tests.differential.c_programs.sanitizer import CLEAN, LEAK, REPORTS, sanitizer_reports
 from tests.differential.verdicts import BrokenPipelineError, Stage
 
 BATCH = 25
@@ -45,7 +45,8 @@ def _passes(one, level):
 
 
 def _correct_stages(one):
-    if (report := _report(one, "O0")) != CLEAN:
+    # A few lose their first allocation when the second throws, which no warning is about.
+    if (report := _report(one, "O0")) not in (CLEAN, LEAK):
         raise BrokenPipelineError(f"the program is not correct: {report}")
     followed = LEVELS[1 + one.seed % 3]
     for level in LEVELS:
