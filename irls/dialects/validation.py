@@ -108,6 +108,8 @@ def _operand_references(table: Table, path: KeyPath) -> Iterator[tuple[KeyPath, 
                 yield from (((*place, key, at), operand) for at, operand in enumerate(value))
             else:
                 yield (*place, key), value
+    for accessed, start in table.get("memory", {}).get("offsets", {}).items():
+        yield from (((*path, "memory", "offsets", accessed), one) for one in (accessed, start))
     for index, edge in enumerate(table.get("flow", ())):
         for at, operand in enumerate(edge.get("operands", ())):
             yield (*path, "flow", index, "operands", at), operand

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from re import Pattern
 from typing import NamedTuple
@@ -44,3 +44,5 @@ class Outliner:
     """A line that defines a name outside the functions. Its last group is that name, if any."""
     label: Pattern[str]
     """A line that is nothing but the label of a block."""
+    printed_lines: Callable[[Sequence[str]], Iterable[bool]]
+    """`is_printed` for each line, with those that go on from a printed one."""

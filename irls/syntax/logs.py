@@ -46,5 +46,6 @@ def blank_quoted_code(lines: list[str]) -> None:
 
 
 def without_logs(lines: Sequence[str], outliner: Outliner) -> list[str]:
-    """For what a dump has between its functions, where a printer wrote one statement a line."""
-    return [line if outliner.is_printed(line) else _only_comment(line, outliner) for line in lines]
+    """For what a dump has between its functions, where a printer wrote all of the IR."""
+    judged = zip(lines, outliner.printed_lines(lines), strict=True)
+    return [line if is_printed else _only_comment(line, outliner) for line, is_printed in judged]

@@ -154,7 +154,8 @@ class Accesses(CallSites):
     def _copy(self, read: Access, write: Access, details: MemoryModel) -> None:
         if details.copy == "disjoint":
             self.copies.append((read, write))
-        if details.length is not None and not details.partial and details.lanes is None:
+        is_plain = not (details.partial or details.offsets) and details.lanes is None
+        if details.length is not None and is_plain:
             read.value = write.value = Inner(name_behind(read.use.value, ZERO), read.op, _BYTE)
             self.transfers[read.op] = None
 

@@ -72,6 +72,8 @@ class Ownership:
             return False  # Where a handle that is a mere number goes is not followed.
         if self._aliasing.allocations.storage(target) != "heap":
             return False
+        if op.model.memory is not None and op.model.memory.counted:
+            return False
         if (heap := self._heap_of(op)) is not None:
             return (heap.is_owed or self._is_freed_here(target)) and heap.is_private
         if op.has(MANUAL_DEALLOCATION) or self.is_managed(target):

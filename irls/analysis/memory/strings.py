@@ -262,7 +262,8 @@ class Strings:
         if size is None or size < 0:
             return start, b"", None
         source = next(iter(pick(op, *self._values.callees.model_of(op).reads)), None)
-        if details.copy and source and details.length is not None and not details.partial:
+        is_plain = not (details.partial or details.offsets)
+        if details.copy and source and details.length is not None and is_plain:
             return start, self.text(source, unit).known[:size], size
         if (filler := self._number(pick_one(op, details.fills))) is not None:
             one = self._encoded(filler, self._unit(op) or 1, unit)

@@ -48,6 +48,8 @@ def transfer(values: Values, kind: Kind, use: Use, details: MemoryModel) -> Acce
         extent = Extent(_length(values, op, details))
     elif details.whole:
         extent = views.whole(value)
+    if details.offsets and (start := pick_one(op, details.offsets.get(use.role or ""))):
+        shift = values.evaluator.of(start.value)
     exact = extent is not None
     extent = extent if exact else views.whole(value)
     access = Access(kind, use, shift, extent, exact, active is Answer.YES)

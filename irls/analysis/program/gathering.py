@@ -211,6 +211,8 @@ class _Gathering:
         return node.within is not None or cfg.in_one_cycle(node, node)
 
     def _address(self, use: Use, anywhere: bool) -> Pointers:
+        details = use.op.model.memory
+        anywhere = anywhere or (details is not None and use.role in details.offsets)
         return shifted(self._nodes.pointers(use.value), ANY if anywhere else START)
 
     def _size(self, moved: Value) -> int | None:

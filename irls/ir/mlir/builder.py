@@ -372,6 +372,8 @@ class _Builder:
             types = [value.spelling for value in destinations if value.type.is_tensor]
         elif op.model.selects and not types:
             types = [use.value.spelling for use in op.group(*op.model.selects)[:1]]
+        elif form.every_result and len(types) != len(results):
+            types = [form.every_result(slots, op.operands, self._types)] * len(results)
         if len(types) == len(results):
             for value in results:
                 value.type, value.spelling = self._types[types[value.index]]

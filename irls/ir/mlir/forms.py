@@ -41,6 +41,8 @@ class MlirForm(Form):
     results: list[tuple[int, int | None]] = field(default_factory=list)
     """The slot of each result's name, and that of its count."""
     result_types: list[TypeRule] = field(default_factory=list)
+    every_result: TypeRule | None = None
+    """The type of each of its results, however many it has."""
     names: list[Name] = field(default_factory=list)
     mentions: list[Name] = field(default_factory=list)
     """Names that refer to a value and are no operands, as that of a tied result does."""
@@ -260,6 +262,7 @@ def _read_custom(form: MlirForm, tokens: Tokens, models: Models) -> None:
     spelled = match.types if match else {}
     solver = result_types.TypeSolver(model, form.shape, spelled, form.attributes, roles)
     solved = solver.results() if form.model is model else None
+    form.every_result = solver.every_result() if solved and match else None
     trust_colon = not form.names or bool(model.allocates)
     guessed = result_types.guess_results(tokens, form.shape, trust_colon)
     form.result_types = guessed if guessed and (solved is None or match is None) else solved or []

@@ -5,7 +5,7 @@ from __future__ import annotations
 DIALECTS = frozenset(
     (
         *("flow", "stream", "hal", "vm", "util", "iree_tensor_ext", "iree_linalg_ext"),
-        *("iree_encoding", "hal_inline", "hal_loader", "io_parameters", "vmvx"),
+        *("iree_encoding", "hal_inline", "hal_loader", "io_parameters"),
     )
 )
 

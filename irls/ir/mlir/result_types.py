@@ -157,6 +157,15 @@ class TypeSolver:
         is_told = (rules and is_written) or any(rule is not _UNKNOWN for rule in rules)
         return rules if is_told else None
 
+    def every_result(self) -> TypeRule | None:
+        """If `types` has one rule for all of the results, and a group of them is variadic."""
+        results = self._model.results
+        rules = {self._model.types.get(group_name(marked)) for marked in results}
+        if len(rules) != 1 or None in rules or all(marked[-1] != "*" for marked in results):
+            return None
+        found = self._group(group_name(results[0]), seen=frozenset())
+        return found[0] if len(found) == 1 else None
+
     def _written(self, name: str) -> list[TypeRule]:
         return [self._written_at(start, end) for start, end in self._spelled[name]]
 

@@ -21,4 +21,5 @@ def shuffled_type(source: str | None, mask: str | None) -> str | None:
         return None
     if any(pick.integer is None for pick in picks):
         return None
-    return str(shaped._replace(dimensions=f"{len(picks)}x{shaped.dimensions.partition('x')[2]}"))
+    rows = f"[{len(picks)}]" if shaped.dimensions.startswith("[") else len(picks)
+    return str(shaped._replace(dimensions=f"{rows}x{shaped.dimensions.partition('x')[2]}"))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from irls.ir.models.keys import Operand, key
+from irls.ir.models.keys import Operand, key, table_key
 
 Arithmetic = Literal[
     "add", "sub", "mul", "shl", "xor", "cast", "zero-extend", "zero", "affine", "compare", "size",
@@ -47,6 +48,9 @@ class MemoryModel:
     initial: Literal["undefined", "defined"] | None = key(
         None, "Whether the memory that it allocates may be read before it is written."
     )
+    counted: bool = key(
+        False, "What it allocates is released with its last reference, if nothing frees it before."
+    )
     aligned_to: int | None = key(None, "The alignment, in bytes, of what it allocates.")
     aligned_by: Operand | None = key(None, "The operand that says so, in place of `aligned_to`.")
     frees_if: Operand | None = key(None, "The operands that say, each, whether a buffer is freed.")
@@ -65,6 +69,9 @@ class MemoryModel:
     stores: Operand | None = key(None, "The operand that is exactly what it writes.")
     indices: Operand | None = key(None, "The operands that index the buffer that it accesses.")
     length: Operand | None = key(None, "The operand or attribute with the bytes that it accesses.")
+    offsets: Mapping[str, str] = table_key(
+        "For an operand that it reads or writes, the operand with the byte where that starts."
+    )
     string: Operand | None = key(None, "It accesses as many bytes as this C string takes up.")
     text: Literal["measures", "duplicates", "pads", "appends", "formats"] | None = key(
         None,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import compress, count
 
 from irls.syntax.extents import LOOP, Extent, Known, Outliner, Scan
@@ -97,4 +98,6 @@ def _is_printed(line: str) -> bool:
     return _TOP_LEVEL.match(line) is not None
 
 
-OUTLINER = Outliner(";", _scan, _is_structural, _is_code, _is_printed, _ENTRY, _LABEL)
+OUTLINER = Outliner(
+    ";", _scan, _is_structural, _is_code, _is_printed, _ENTRY, _LABEL, partial(map, _is_printed)
+)

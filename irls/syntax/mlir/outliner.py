@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from irls.syntax.extents import Extent, Known, Outliner, Scan
 from irls.syntax.mlir.lexer import ALIAS_NAME, BLOCK, COMMENT, NAME_CHARACTER, QUOTED, SYMBOL, WORD
@@ -27,6 +27,7 @@ _SIGN = re.compile(r"[-+>]\s*+(?=[#!%]|func\b|module\s*+[{@])")
 _BODY_LINE = re.compile(r"\s*+(?:[%^]|(?:func\.)?return\b|[\w.]++\s++[%^]|[\w.]*(?:yield|return))")
 _CLAUSE = re.compile(r"->|[{(:,]|[a-z_]++\s*+(?:[({]|$)")
 _PRINTED = re.compile(r"\s*+(?:[}^]|#-\}|return\b|\w++: (?:\{$|\"0x))")
+_LATER_LINE = re.compile(r"[%!]\w|\{\s*$")
 _ENTRY = re.compile(rf"[-+>\s\ufeff]*+([#!]{ALIAS_NAME})\s*+=(?!=)", re.ASCII)
 _LABEL = re.compile(rf"\s*+{BLOCK}\s*+(?::|\(.*\)\s*:\s*(?://|$))")
 DIALECT = re.compile(r'\s*+(?:%[^=]*+=\s*+)?"?(\w++)\.')
@@ -154,4 +155,22 @@ def _is_printed(line: str) -> bool:
     return _STATEMENT.match(line) is not None or _PRINTED.match(line) is not None
 
 
-OUTLINER = Outliner("//", _scan, _is_structural, _is_code, _is_printed, _ENTRY, _LABEL)
+def _printed_lines(lines: Sequence[str]) -> Iterator[bool]:
+    """Inside a region, an operation's custom form may take several lines."""
+    braces = brackets = 0
+    is_printed = False
+    for line in lines:
+        if _is_printed(line):
+            is_printed, brackets = True, 0
+        elif is_printed := is_printed and braces > 0:
+            is_printed = brackets > 0 or _LATER_LINE.search(line) is not None
+        if is_printed:
+            braces = max(braces + _depth_change(line), 0)
+            if brackets or line.rstrip().endswith("["):
+                brackets += line.count("[") - line.count("]")
+        yield is_printed
+
+
+OUTLINER = Outliner(
+    "//", _scan, _is_structural, _is_code, _is_printed, _ENTRY, _LABEL, _printed_lines
+)
