@@ -141,12 +141,22 @@ class Catalog:
         if any(not _LAYOUT_KEYS.isdisjoint(table) for table in own):
             is_imported = any(map(_is_imported, own))
             built_in = _without({"constraints"} if is_imported else _RULE_KEYS, built_in)
+            if built_in and _is_imported(own[0]) and not _LAYOUT_KEYS.isdisjoint(own[0]):
+                # Few configurations import a dialect that is built in.
+                from irls.dialects.imports import combined
+
+                generated = built_in.pop(0) if packaged.is_generated(name) else {}
+                kept = built_in[0] if built_in else {}
+                return combined(generated, kept, own[0]) + own[1:]
         return built_in + own
 
     def _has_exact_formats(self, name: str) -> bool:
         for table in reversed(self._own_tables("ops", name)):
             if not _SYNTAX_KEYS.isdisjoint(table):
-                return _is_imported(table)
+                # Where ODS has no format, another project's built-in one may be of another release.
+                is_borrowed = "formats" not in table and not self.is_upstream(name)
+                is_borrowed &= any("formats" in one for one in packaged.tables("ops", name))
+                return _is_imported(table) and not is_borrowed
         return self.is_upstream(name)
 
     def _build(self, kind: Kind, name: str) -> OpModel:

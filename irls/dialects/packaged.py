@@ -59,6 +59,12 @@ def upstream_dialects() -> frozenset[str]:
     return frozenset(stem for stem, found in files().items() if found[0].parent == GENERATED)
 
 
+def is_generated(name: str) -> bool:
+    """Whether an operation has a table that was made from ODS."""
+    found = files().get(name.partition(".")[0], ())
+    return any(file.parent != KEPT and name in names_in(file, "ops") for file in found)
+
+
 def tables(kind: Kind, name: str) -> list[Table]:
     """The tables of one name, the generated one first."""
     stem = name.partition(".")[0] if kind == "ops" else "functions"

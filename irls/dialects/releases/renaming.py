@@ -17,15 +17,20 @@ _VARIABLE = re.compile(r"(?<=\$)\w+")
 _SOURCE = re.compile(r"(?<=\()\w+(?=\)$)")
 
 
+def new_names(earlier: Table, later: Table) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for key in LISTS:
+        found |= _pairs(earlier.get(key, ()), later.get(key, ()))
+    return found
+
+
 def renamed(earlier: Table, later: Table) -> dict[str, Any]:
     """The keys of `SYNTAX`, from `earlier`, in the names of `later`."""
-    new_names: dict[str, str] = {}
-    for key in LISTS:
-        new_names |= _pairs(earlier.get(key, ()), later.get(key, ()))
+    names = new_names(earlier, later)
 
     def new(name: str) -> str:
         bare = group_name(name)
-        return new_names.get(bare, bare) + name.removeprefix(bare)
+        return names.get(bare, bare) + name.removeprefix(bare)
 
     def within(pattern: re.Pattern[str], text: str) -> str:
         return pattern.sub(lambda found: new(found[0]), text)
@@ -41,15 +46,15 @@ def renamed(earlier: Table, later: Table) -> dict[str, Any]:
 
 def _pairs(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
     """Groups keep their places when they are renamed, and their names when they are moved."""
-    old_names, new_names = list(map(group_name, old)), list(map(group_name, new))
-    pairs = dict(zip(old_names, new_names, strict=False))
+    earlier_names, later_names = list(map(group_name, old)), list(map(group_name, new))
+    pairs = dict(zip(earlier_names, later_names, strict=False))
     if _marks(old) == _marks(new):
-        return {} if set(old_names) == set(new_names) else pairs
+        return {} if set(earlier_names) == set(later_names) else pairs
     # Where groups were added too, only a single value is surely the one that is in its place now.
     return {
         before: after
         for before, after in zip(old, new, strict=False)
-        if pairs.get(before) == after and before not in new_names and after not in old_names
+        if pairs.get(before) == after and before not in later_names and after not in earlier_names
     }
 
 

@@ -203,13 +203,14 @@ class _Builder:
         defined: dict[str, int] = {}
         # A port is declared where it has its type. An earlier port may already refer to it.
         ports = {
-            slots[name.slot]
-            for name in (names if form.symbol is not None else ())
+            slots[name.slot]: name.region
+            for name in reversed(names)
             if name.annotation and name.binding is not Binding.USE
         }
         for name in names:
             text = slots[name.slot]
-            if text in ports and not name.annotation:
+            is_open = name.binding is Binding.EITHER and ports.get(text) == name.region
+            if text in ports and not name.annotation and (is_open or form.symbol is not None):
                 defines = False
             elif name.binding is Binding.EITHER:
                 # Each region may declare the name for itself.

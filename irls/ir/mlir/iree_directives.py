@@ -88,7 +88,7 @@ DEFINITIONS = {
     "ListTypeGet": "type($0) (`->` type($1))?",
     "ListTypeSet": "(type($1) `->`)? type($0)",
     "OperandTypeList": "`(` list(type($0)) `)`",
-    "PackSliceRanges": "list(`[` integer `,` integer `]` `=` $1)",
+    "PackSliceRanges": "list(`[` integer `,` integer `]` `=` $1) (`,`)?",
     "ParameterLoadOperations": _rows(
         _parameter("{scope}", "$1") + " `[` $2 `]` `:` type($3) `{{` $4 `}}`", scope="$0"
     ),

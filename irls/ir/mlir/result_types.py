@@ -15,7 +15,7 @@ from irls.ir.models.operation import OpModel
 from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule, fixed
 from irls.ir.terms import MAX_DEPTH, Aliases
 from irls.ir.types import Alias, as_type
-from irls.syntax.masking import ATTRIBUTES, NUMBER, REGION_START, VALUE, count_slots
+from irls.syntax.masking import ALIAS, ATTRIBUTES, NUMBER, REGION_START, VALUE, count_slots
 from irls.syntax.statement import Fragment
 from irls.text.memos import memo
 
@@ -23,9 +23,6 @@ _TRANSFORM = re.compile(r"(element|bool|tensor|member|outer|shuffled)\((\w+)\)")
 _TYPE_WORD = re.compile(
     r"[su]?i\d+|index|b?f\d+\w*|tf32|tensor|memref|vector|complex|tuple|!.*|\x04"
 )
-
-_QUALIFIERS = ("in", "as")
-"""After one of these comes another type, and either may be the result's."""
 
 
 def read_type(text: str, aliases: Aliases) -> Spelled:
@@ -256,6 +253,15 @@ def _type_list(tokens: Tokens, index: int) -> list[Range] | None:
         found.append(tokens.range(index, end))
         index = tokens.after[end] if texts[end] in ("{", ATTRIBUTES) else end
         if texts[index] != ",":
-            return [] if texts[index] in _QUALIFIERS else found
+            return [] if _leads_to_another_type(tokens, index) else found
         index += 1
-    return [] if texts[index] == VALUE and texts[index - 1] == "->" else None
+    return [] if texts[index] == VALUE and (found or texts[index - 1] == "->") else None
+
+
+def _leads_to_another_type(tokens: Tokens, index: int) -> bool:
+    """As `in` does in `-> tensor<4xf32> in !acme.resource`. Either may be the result's."""
+    word, following = tokens.texts[index : index + 2]
+    if word in ("in", "as") or (word, following) == ("=", ">"):
+        return True
+    is_type = following != ALIAS and _TYPE_WORD.fullmatch(following) is not None
+    return is_type and word.isidentifier()

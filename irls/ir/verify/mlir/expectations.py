@@ -33,6 +33,9 @@ def expectations(op: Operation, aliases: Aliases) -> dict[Use, Expected]:
         if isinstance(use.where, int) and (one := annotations.get(use.where)):
             found[use] = _read(one.type.fill(op.statement.slots), aliases, one.firm, one.type)
     unsettled = [use for use in op.operands if use not in found or not found[use].firm]
+    if not (op.model.has_exact_formats or op.model.constraints):
+        # A type that is written beside an operand may be one that another release lets differ.
+        unsettled = [use for use in unsettled if use.written is None]
     if unsettled and form.tells_types and op.model.known and not op.model.is_sketch:
         found.update(_implied(op, found, unsettled, aliases))
     return found
