@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import prod
 
 from irls.analysis.memory.access import Access
 from irls.analysis.memory.memory import Memory
@@ -20,15 +21,16 @@ from irls.analysis.usage.events import (
     size_of,
 )
 from irls.analysis.usage.formulas import retained_by
+from irls.analysis.usage.references import last_release
 from irls.analysis.usage.report import Pool
 from irls.dialects import calls
 from irls.dialects.callees import pick, pick_one
 from irls.ir.attributes import UNIT, AffineMap, Strided
 from irls.ir.graph import Operation, Value
-from irls.ir.layouts import may_be_a_layout
+from irls.ir.layouts import may_be_a_layout, shape_of_opaque
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
 from irls.ir.models.operation import OpModel
-from irls.ir.types import Opaque, Pointer, Shaped
+from irls.ir.types import INDEX, Opaque, Pointer, Shaped
 
 _MOST_CELLS = 256
 
@@ -51,6 +53,8 @@ class _Gathering:
             details = model.memory or NO_DETAILS
             if op.results and (allocation := self._allocation(op, model)):
                 events.append(allocation)
+                release = last_release(self._memory, allocation) if details.counted else None
+                events += [release] if release else []
             if details.copy and details.structured in (None, "elementwise"):
                 events += self._copy(op, model, details)
             name = calls.callee(op) if model.calls is not None else None
@@ -105,7 +109,17 @@ class _Gathering:
         if "elem_type" in op.form.attributes:
             element = values.layout.of_attribute(op, "elem_type")
             return Size(element.size if element else None, factors)
-        return Size(1 if factors else None, factors)
+        return Size(1, factors) if factors else self._size_by_type(op)
+
+    def _size_by_type(self, op: Operation) -> Size:
+        """Of another dialect's buffer."""
+        held = op.attribute("in_type", self._values.context.alias)
+        sizes, element = shape_of_opaque(held or op.results[0].type) or ((), held)
+        layout = self._values.layout.of(element)
+        given = tuple(use.value for use in op.group("shape"))
+        if layout is None or len(given) < sizes.count(None):
+            return Size(None)
+        return Size(layout.size * prod(size for size in sizes if size is not None), given)
 
     def _copy(self, op: Operation, model: OpModel, details: MemoryModel) -> Iterator[Transfer]:
         sources = [use.value for use in pick(op, *model.reads)]
@@ -151,8 +165,9 @@ class _Gathering:
             for access in self._memory.aliasing.by_op.get(op, ()):
                 yield from self._ended_by(access)
         if details.scope:
-            inside = (one for one in self._slots.values() if op.contains(one.op))
-            yield Unwind(op, tuple(inside), is_after=True)
+            inside = self._values.graph.operations[op.index : op.last + 1]
+            slots = (self._slots.get(one.results[0]) for one in inside if one.results)
+            yield Unwind(op, tuple(filter(None, slots)), is_after=True)
         if details.stack == "restore" and op.operands:
             saved = self._memory.origins.address(calls.arguments(op)[0].value).base
             if isinstance(saved, Value) and (save := saved.op) is not None:
@@ -220,7 +235,10 @@ def memory_space(value: Value) -> str | None:
     if isinstance(type_, Pointer):
         return str(type_.space) if type_.space else None
     if isinstance(type_, Opaque):
-        return type_.parameters[0].word if len(type_.parameters) == 1 else None
+        if len(type_.parameters) == 1:
+            return None if (only := type_.parameters[0]) is INDEX else only.word
+        bare = (one for one in type_.parameters if isinstance(one, Opaque) and not one.parameters)
+        return next((one.name for one in bare if one.name[:1] == "#"), None)
     if not isinstance(type_, Shaped) or not type_.extras:
         return None
     space = type_.extras[-1]

@@ -411,3 +411,19 @@ def test_a_callee_that_frees_before_it_allocates_is_not_called_exact():
     swap = "define void @swap(ptr %p) {\ncall void @free(ptr %p)\n%m = call ptr @malloc(i64 8)\n"
     body = "%a = call ptr @malloc(i64 8)\ncall void @swap(ptr %a)\nret void"
     assert figures(llvm(body, others=swap + "ret void\n}")) == (16, 16, 0, False)
+
+
+def test_stream_resources_are_counted_in_the_space_of_their_lifetime():
+    resource = "!stream.resource<transient>{%c10}"
+    report = mlir(f"""
+        %a, %ready = stream.resource.alloca uninitialized : {resource} => !stream.timepoint
+        %b, %also = stream.resource.alloca uninitialized : {resource} => !stream.timepoint
+        %done = stream.cmd.execute await(%ready) => with(%a as %x: {resource}, %b as %y: {resource}) {{
+          stream.cmd.copy %x[%c0], %y[%c0], %c4 : {resource} -> {resource}
+        }} => !stream.timepoint
+        %gone = stream.resource.dealloca await(%done) => %a : {resource} => !stream.timepoint
+        %c = stream.resource.alloc uninitialized : !stream.resource<external>{{%c4}}""")  # noqa: E501
+    assert figures(report) == (20, 24, 4, True)
+    assert [one.pool.space for one in report.buffers] == ["transient", "transient", "external"]
+    # The second has no free, and ends with its last reference.
+    assert [one.last_line - one.first_line for one in report.buffers[:2]] == [5, 2]
