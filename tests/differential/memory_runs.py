@@ -1,6 +1,6 @@
 """Judges `irls memory` by what generated programs allocate and copy under mlir-runner.
 
-python -m tests.differential.memory_runs [--first-seed 0] [--count 100]
+python -m tests.differential.memory_runs [--first-seed 0] [--count 100] [--buffers]
 """
 
 import argparse
@@ -15,6 +15,7 @@ from irls.analysis.usage.amounts import NOTHING
 from irls.features.usage.reports import reports
 from irls.syntax.language import Language
 from irls.workspace.snapshot import Snapshot
+from tests.differential.buffer_programs import buffer_program
 from tests.differential.linalg_programs import program
 from tests.differential.lowered_programs import Pipeline, translated
 from tests.differential.verdicts import BrokenPipelineError, tool
@@ -89,6 +90,12 @@ def bufferized(seed):
     return f"{text.rstrip()[:-1]}{main}\n}}\nfunc.func private @print_counts()\n}}\n"
 
 
+def deallocated(seed):
+    """A program that is written on buffers."""
+    passes = ("--buffer-deallocation-pipeline", "--convert-bufferization-to-memref")
+    return tool("mlir-opt-22", *passes, text=buffer_program(seed)).stdout
+
+
 def stages(text):
     passes = ",".join(f"{one},print-ir" for one in _LOWERINGS.values())
     printed = tool("mlir-opt-22", f"--pass-pipeline=builtin.module({passes})", text=text).stderr
@@ -124,9 +131,9 @@ def reported(text, language):
     return found
 
 
-def judge(seed, counter):
+def judge(text, counter):
     """Yields a stage, a claim about it, and whether the run bears that out."""
-    texts = stages(bufferized(seed))
+    texts = stages(text)
     runs = dict.fromkeys(STAGES, run(texts["llvm"], counter))
     if texts["bufferized"].count("memref.alloc(") != texts["cf"].count("memref.alloc("):
         runs["bufferized"] = run(stages(pinned(texts["bufferized"]))["llvm"], counter)
@@ -141,14 +148,14 @@ def judge(seed, counter):
             yield stage, "copied", called.copied == counted.copied
 
 
-def survey(seeds):
+def survey(seeds, generate=bufferized):
     """How often each claim was made, the seeds on which it failed, and those that did not run."""
     made, failed, broken = Counter(), {}, []
     with tempfile.TemporaryDirectory() as folder:
         counter = counter_in(folder)
         for seed in seeds:
             try:
-                verdicts = list(judge(seed, counter))
+                verdicts = list(judge(generate(seed), counter))
             except BrokenPipelineError as error:
                 broken.append((seed, str(error)))
                 continue
@@ -163,8 +170,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=100, help="of programs with static shapes")
+    parser.add_argument("--buffers", action="store_true", help="use `buffer_programs.py`")
     options = parser.parse_args()
-    made, failed, broken = survey(static_seeds(options.first_seed, options.count))
+    first, number = options.first_seed, options.count
+    if options.buffers:
+        made, failed, broken = survey(range(first, first + number), deallocated)
+    else:
+        made, failed, broken = survey(static_seeds(first, number))
     for (stage, claim), number in sorted(made.items(), key=lambda one: STAGES.index(one[0][0])):
         seeds = failed.get((stage, claim), [])
         print(f"{stage:11}{claim:40}{number - len(seeds)} of {number}", *seeds)
