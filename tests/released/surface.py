@@ -59,6 +59,9 @@ def _outputs():
             yield from _fields(report.findings, f"field check {name} $")
         sliced = irls_process("slice", "a.mlir:3:3", "--format", "json", cwd=folder)
         yield from _fields(sliced.findings, "field slice json $")
+        Path(folder, "b.mlir").write_text((ROOT / "docs/examples/decode.mlir").read_text())
+        used = irls_process("memory", "b.mlir", "--format", "json", cwd=folder)
+        yield from _fields(used.findings, "field memory json $")
         for record in map(json.loads, irls_process("facts", "a.mlir", cwd=folder).out.splitlines()):
             yield from _fields(record, f"field facts {record['kind']} $")
 
