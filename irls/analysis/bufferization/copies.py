@@ -49,17 +49,23 @@ def copies(body: Body) -> dict[Use, Copy]:
         defined = tensors.definitions.of(use.value)
         if not aliasing.needs_contents(use) or defined == []:
             continue
-        copied = use.value
-        if len(access.aliases) == 1 and not access.writes:
-            view = access.aliases[0].value
-            if view.op is not None and len(aliasing.sources(view)) == 1:
-                copied = copied if view.type.dimensions is None else view
+        copied = copied_value(use, aliasing)
         certain = decisions.complete and defined is not None
-        certain = certain and access.known and _is_certain(obstacle, aliasing)
+        certain = certain and access.known and is_certain(obstacle, aliasing)
         size = size_in_bytes(copied.type, layout)
         in_loop = decisions.order.is_in_loop(use.op.block)
         found[use] = Copy(use, obstacle, copied, size, in_loop, certain)
     return found
+
+
+def copied_value(use: Use, aliasing: Aliasing) -> Value:
+    """What gets a new buffer if the operand is out of place."""
+    access = aliasing.accesses[use]
+    if len(access.aliases) == 1 and not access.writes:
+        view = access.aliases[0].value
+        if view.op and len(aliasing.sources(view)) == 1 and view.type.dimensions is not None:
+            return view
+    return use.value
 
 
 def certain_copies(body: Body) -> list[Copy]:
@@ -69,7 +75,7 @@ def certain_copies(body: Body) -> list[Copy]:
     return [copy for copy in body.analysis(copies).values() if copy.certain]
 
 
-def _is_certain(obstacle: Obstacle, aliasing: Aliasing) -> bool:
+def is_certain(obstacle: Obstacle, aliasing: Aliasing) -> bool:
     if isinstance(obstacle, ReadOnly):
         owner = owner_of(obstacle.value)
         if owner is None or not is_bufferizable(owner):

@@ -13,6 +13,7 @@ from irls.analysis.usage.answers import Answers
 from irls.analysis.usage.events import (
     Allocate,
     Cell,
+    Drop,
     Event,
     Free,
     Revive,
@@ -78,6 +79,8 @@ class Accounts:
             self.count(event, self.answers.size(event.size, event.source or "?", path), path)
         elif isinstance(event, Free):
             self._free(event, path)
+        elif isinstance(event, Drop):
+            self._drop(event, path)
         elif isinstance(event, Unwind):
             for slot in event.slots:
                 while slot in path.live:
@@ -170,6 +173,15 @@ class Accounts:
             self.doubt(op, "what this frees is not certain")
         self.release(*found[0], path, op)
         self.note_after(path, op)
+
+    def _drop(self, event: Drop, path: Ledger) -> None:
+        pointer = self.answers.of(event.buffer, path)
+        if not isinstance(pointer, Pointer) or not isinstance(site := pointer.object, Allocate):
+            return
+        kept = [self.answers.of(one, path) for one in event.retained]
+        if event.maker.contains(site.op) and pointer not in kept:
+            self.release(site, pointer.holder, path, event.op)
+            self.note_after(path, event.op)
 
     def note_after(self, path: Ledger, op: Operation) -> None:
         self.after[op] = path.level

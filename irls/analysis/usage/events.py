@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
 from irls.analysis.scalar.mem2reg import Term
 from irls.analysis.usage.report import Pool
 from irls.ir.data_layout import Layout
-from irls.ir.graph import Operation, Value
+from irls.ir.graph import Operation, Use, Value
 
 Dimension = tuple[Value, int]
 Position = tuple[int, ...]
@@ -61,6 +62,8 @@ class Allocate(Event):
     is_predicted: bool = False
     is_dormant: bool = False
     """It takes up no room until a `Revive`."""
+    users: tuple[Operation, ...] = ()
+    """Of a predicted buffer, if all are known."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +81,15 @@ class Free(Event):
     retained: tuple[Value, ...] = ()
     """It frees nothing that one of these points to."""
     is_certain: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Drop(Event):
+    """The free that deallocation will add for a tensor's buffer, if `maker` allocated that."""
+
+    buffer: Value
+    maker: Operation
+    retained: tuple[Value, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,3 +132,16 @@ class Uncounted(Event):
     """It may take memory that the report does not show."""
 
     why: str
+
+
+class Prediction(NamedTuple):
+    """What bufferization will add to a function."""
+
+    events: Sequence[Event]
+    homes: Mapping[Value, Value]
+    """For a tensor, the value that stands for its buffer."""
+    copies: Mapping[Use | tuple[Term, Term], Value]
+    """What is handed on instead: by an operand, or to a phi in place of a value."""
+
+
+NO_PREDICTION = Prediction((), {}, {})

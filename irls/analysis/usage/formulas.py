@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -66,7 +66,10 @@ def are_same(first: Result, second: Result) -> bool | None:
 
 
 class Formulas:
-    def __init__(self, memory: Memory, allocations: dict[Value, Allocate]) -> None:
+    def __init__(
+        self, memory: Memory, allocations: dict[Value, Allocate], homes: Mapping[Value, Value]
+    ) -> None:
+        self._homes = homes
         self._origins = memory.origins
         self._evaluator = memory.values.evaluator
         self._allocations = allocations
@@ -95,6 +98,8 @@ class Formulas:
     def _pointer(self, value: Value) -> Formula:
         if value in self._allocations:
             return _fixed(Pointer(self._allocations[value]))
+        if (home := self._homes.get(value)) is not None:
+            return _fixed(Pointer(value)) if home is value else Formula([home], _pointer_of)
         base, offset, _ = self._origins.address(value)
         if self._evaluator.of(base) == ZERO:
             return linear_formula(offset)

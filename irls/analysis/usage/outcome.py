@@ -196,6 +196,8 @@ class Outcome:
         return line
 
     def _last_use(self, site: Allocate) -> int | None:
+        if site.users:
+            return max(self._end_of_loop(op, site.op) for op in site.users)
         if site.value is None or site.value.type.is_tensor:
             return None
         accesses = self._script.memory.aliasing.by_object.get(site.value, [])

@@ -6,10 +6,11 @@ from functools import partial
 
 from irls.analysis.body import Body, Summarizer
 from irls.analysis.budget import Budget
+from irls.analysis.bufferization import has_tensors
 from irls.analysis.memory.summaries import memory_of
 from irls.analysis.scalar.linear import Linear
 from irls.analysis.usage.costs import Cost, Given, Token
-from irls.analysis.usage.events import Event, Uncounted
+from irls.analysis.usage.events import NO_PREDICTION, Prediction
 from irls.analysis.usage.formulas import Pointer
 from irls.analysis.usage.gathering import explicit_events
 from irls.analysis.usage.ledger import Ledger
@@ -29,13 +30,12 @@ _CALLS_SPECIALIZED = 64
 """For so many different arguments in one function."""
 
 
-def events_of(body: Body) -> list[Event]:
-    """All that a report counts."""
-    events = explicit_events(memory_of(body))
-    made = (one.op for one in body.graph.values if one.type.is_tensor and one.op)
-    if op := next((one for one in made if not one.model.constant), None):
-        events.append(Uncounted(op, "tensors have no buffers yet, and are not counted"))
-    return events
+def _prediction(body: Body) -> Prediction:
+    if not body.analysis(has_tensors):
+        return NO_PREDICTION
+    from irls.analysis.usage.predicting import predict
+
+    return predict(body)
 
 
 def report_of(body: Body) -> Report | None:
@@ -91,7 +91,8 @@ def _rehearse(body: Body, calls_left: int, given: Given) -> Outcome | None:
             held = Pointer(content.number) if isinstance(content, Token) else Linear(content)
             path.cells[Pointer(parameters[number]), index] = held
     lists = [parameters[number] for number in given.lists if number < count]
-    script = Script(memory, routes, events_of(body), cost_of, lists)
+    events, prediction = explicit_events(memory), body.analysis(_prediction)
+    script = Script(memory, routes, events, cost_of, lists, prediction)
     rehearsal = Rehearsal(script, cost_of, function, _STEPS if given == Given() else _STEPS // 10)
     rehearsal.run(path)
     return Outcome(script, rehearsal, parameters, lists)

@@ -25,7 +25,7 @@ from irls.analysis.usage.formulas import TRUE, Holder, Pointer, Result, is_flag
 from irls.analysis.usage.ledger import LOST, NEVER, Ledger, Tally
 from irls.analysis.usage.repeating import Repeating
 from irls.analysis.usage.routes import Loop
-from irls.analysis.usage.script import Script, in_place_of, term_of, tested_by
+from irls.analysis.usage.script import Script, term_of, tested_by
 from irls.dialects.switches import case_values
 from irls.ir.graph import Operation
 from irls.ir.models.memory import NO_DETAILS
@@ -217,7 +217,8 @@ class Rehearsal:
             elif edges:
                 given = target.passed_to(term, edges[min(nth, len(edges) - 1)])
             is_counter = question in self.answers.counters and target in self._routes.loops
-            asked = None if given is None or is_counter else in_place_of(question, given)
+            given = None if is_counter else given
+            asked = None if given is None else self._script.in_place_of(question, given)
             passed[question] = None if asked is None else self.answers.of(asked, path)
         for question, result in passed.items():
             if result is None:

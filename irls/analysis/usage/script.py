@@ -19,9 +19,11 @@ from irls.analysis.usage.events import (
     Allocate,
     Call,
     Cell,
+    Drop,
     Event,
     Free,
     Position,
+    Prediction,
     Question,
     Transfer,
 )
@@ -43,11 +45,13 @@ class Script:
         events: Sequence[Event],
         cost_of: CostOf,
         lists: Iterable[Value],
+        prediction: Prediction,
     ) -> None:
         """`lists` are the parameters whose cells a caller wants to know."""
         self.memory, self.routes, self.values = memory, routes, memory.values
+        events, self._copies = [*events, *prediction.events], prediction.copies
         self.allocations = {e.value: e for e in events if isinstance(e, Allocate) and e.value}
-        self.formulas = Formulas(memory, self.allocations)
+        self.formulas = Formulas(memory, self.allocations, prediction.homes)
         self.costs = {e: cost_of(e.op, e.callee, Given()) for e in events if isinstance(e, Call)}
         self.phis: dict[Node, list[Question]] = defaultdict(list)
         self.branches: set[Node] = set()
@@ -62,7 +66,7 @@ class Script:
                     self._touching[memory.origins.address(buffer).base].append(event)
         roots = [event for event in events if self._is_counted(event)]
         ends = self.values.cfg.returns if any(map(_may_outlive, roots)) else []
-        self.returned = {node: _returned_by(node, self.values.budget) for node in ends}
+        self.returned = {node: _returned_by(node, self.values.budget, prediction) for node in ends}
         asked = [one for results in self.returned.values() for one in results.values()]
         wanted: list[object] = [*roots, *asked, *map(_Contents, lists)]
         self.needed = set(closure(wanted, self._needs))
@@ -126,13 +130,21 @@ class Script:
         if node in self.routes.loops and (op := self.routes.loops[node].op):
             yield from (_Branch(one) for one in filter(None, [self.values.cfg.node_of[op.index]]))
         for choice in self.values.mem2reg.choices(term) or ():
-            yield in_place_of(question, choice)
+            yield self.in_place_of(question, choice)
+
+    def in_place_of(self, question: Question, term: Term) -> Question:
+        """The same question about a value that is passed to its phi."""
+        if not isinstance(question, tuple):
+            return self._copies.get((question, term), term)
+        return cast(Question, (term, question[1])) if isinstance(term, Value) else term
 
     def _asked_by(self, event: Event) -> Iterator[object]:
         if isinstance(event, Allocate | Transfer):
             yield from event.size.factors
         elif isinstance(event, Free) and isinstance(event.buffer, Value):
             yield from (event.buffer, *event.retained, *filter(None, [event.condition]))
+        elif isinstance(event, Drop):
+            yield from (event.buffer, *event.retained)
         elif isinstance(event, Cell):
             yield from (event.buffer, event.index)
             yield event.stored or _Contents(self.memory.origins.address(event.buffer).base)
@@ -194,13 +206,6 @@ def term_of(question: Question) -> Term:
     return question[0] if isinstance(question, tuple) else question
 
 
-def in_place_of(question: Question, term: Term) -> Question:
-    """The same question about another value."""
-    if not isinstance(question, tuple) or not isinstance(term, Value):
-        return term
-    return cast(Question, (term, question[1]))
-
-
 def tested_by(node: Node) -> Value | None:
     """The condition of a branch, or what a switch is on."""
     if not node.operations or len(node.targets) < 2:
@@ -211,16 +216,17 @@ def tested_by(node: Node) -> Value | None:
     return use.value if use else None
 
 
-def _returned_by(node: Node, budget: Budget) -> dict[Slot, Question]:
+def _returned_by(node: Node, budget: Budget, prediction: Prediction) -> dict[Slot, Question]:
     """The results that may say which buffers a caller gets, how large, and whether to free them."""
     found: dict[Slot, Question] = {}
     uses = [use for op in node.operations[-1:] if op.model.returns for use in op.operands]
     pending: list[tuple[int, Position, Value]] = [(use.index, (), use.value) for use in uses]
+    copies = {use.index: prediction.copies.get(use) for use in uses}
     for number, position, value in budget.some(pending):
         if inserted := members(value, budget):
             pending += [(number, position + position_of(one.op), one.value) for one in inserted]
         elif position or is_buffer(value) or is_flag(value):
-            found[number, position] = value
+            found[number, position] = copies[number] or value
             sizes = enumerate(value.type.dimensions or ())
             found.update(((number, at), (value, at)) for at, size in sizes if size is None)
     return found

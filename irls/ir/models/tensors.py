@@ -10,9 +10,15 @@ from irls.ir.models.keys import Operand, key
 Neutral = Literal["zero", "one", "all-ones", "lowest", "highest"]
 Irregular = Literal[
     "allocation",
+    "collapse",
+    "concatenation",
     "counted-loop",
+    "deallocation",
+    "expand",
     "from-buffer",
+    "padding",
     "parallel-loop",
+    "reshape",
     "slice",
     "structured",
     "switch",
@@ -36,6 +42,7 @@ class TensorModel:
     aliases: tuple[Operand, ...] = key((), "Its first result is the whole buffer of these.")
     slices: Operand | None = key(None, "Its first result is a part of this operand's buffer.")
     inserts: Operand | None = key(None, "The operand that it puts into the one that it writes.")
+    copies: tuple[Operand, ...] = key((), "The operands that it copies into its new result.")
     result: Literal["written", "undefined", "read-only"] = key(
         "written", "What is in a result that aliases no operand."
     )
