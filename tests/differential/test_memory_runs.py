@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.differential.memory_runs import STAGES, static_seeds, survey
+from tests.differential.memory_runs import STAGES, deallocated, static_seeds, survey
 from tests.support import requirements
 
 # Its frees go through `dealloc_helper`, whose tables are followed only while they are memrefs.
@@ -27,3 +27,9 @@ def test_ownership_is_followed_through_the_tables_of_lowered_deallocations():
     made, failed, broken = survey([_WITH_TABLES])
     assert made and not broken
     assert set(failed) == {(stage, "peak and allocated") for stage in ("llvm", "LLVM IR")}
+
+
+def test_frees_that_depend_on_flags_are_counted_exactly():
+    made, failed, broken = survey((3, 33, 37), deallocated)
+    assert (failed, broken) == ({}, [])
+    assert made["bufferized", "the same, where @model alone is exact"] == 3

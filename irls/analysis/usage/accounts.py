@@ -50,7 +50,11 @@ class Accounts:
         self.doubts: dict[Operation, str] = {}
         self.made_by: dict[Operation, list[Allocate]] = defaultdict(list)
         """The buffers that each call leaves behind."""
-        self._has_freed_outside = False
+        self.sparing: set[Operation] = set()
+        """The calls that, when last played, freed nothing of their caller's."""
+        self.has_skipped = False
+        """Some iterations of a loop were not played, and may have freed anything."""
+        self.has_freed_outside = False
         self.frees_early = False
         """It allocates after it has freed a buffer of its caller's."""
 
@@ -109,7 +113,7 @@ class Accounts:
 
     def hold(self, site: Allocate, size: Amount, path: Ledger, op: Operation) -> None:
         self.touch(site, path)
-        self.frees_early |= self._has_freed_outside and site.pool.storage == "heap"
+        self.frees_early |= self.has_freed_outside and site.pool.storage == "heap"
         path.hold(site, None, Tally(1, size))
         self.note_level(path, op)
         self.note_pool(site.pool, path.levels[site.pool])
@@ -148,6 +152,8 @@ class Accounts:
             self.release(event.buffer, None if None in holders else LOST, path, op)
             self.note_after(path, op)
             return
+        if op in self.sparing and not event.is_certain:
+            return
         holds = answers.number(event.condition, path) if event.condition else Linear(1)
         if holds == ZERO:
             return
@@ -162,9 +168,12 @@ class Accounts:
             is_live = isinstance(site, Allocate) and path.held(site, pointer.holder).times
             found = [(site, pointer.holder)] if is_live and isinstance(site, Allocate) else []
         else:
-            found = self._candidates(event.buffer, path)
+            # What a `realloc` frees is not what it has just allocated.
+            found = [
+                one for one in self._candidates(event.buffer, path) if one[0].op is not op or one[1]
+            ]
         if not found:
-            self._has_freed_outside = True
+            self.has_freed_outside = True
             return
         if not event.is_certain:
             self.doubt(op, "this call may free a buffer, which is taken to stay")

@@ -49,6 +49,7 @@ class Calling:
             cost = self._cost_of(call.op, call.callee, given) or cost
         if not cost.is_certain:
             accounts.doubt(call.op, f"the figures of {call.callee} are not exact")
+        (accounts.sparing.discard if cost.may_free else accounts.sparing.add)(call.op)
         self._spend(call, cost, path)
         passed = calls.arguments(call.op)
         for number, index, content in cost.cells:

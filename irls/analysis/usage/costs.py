@@ -66,6 +66,8 @@ class Cost(NamedTuple):
     cells: Cells = ()
     """As it leaves them."""
     is_certain: bool = True
+    may_free: bool = True
+    """Whether it may free anything that it did not allocate."""
     cycles: frozenset[str] | None = frozenset()
     """The functions at which the recursion below it starts over. None while that is sought."""
 

@@ -104,7 +104,7 @@ class Formulas:
         if self._evaluator.of(base) == ZERO:
             return linear_formula(offset)
         if base is not value:
-            return Formula([base], _pointer_of)
+            return Formula([base], _pointer_or_null if offset == ZERO else _pointer_of)
         if flow.is_function_argument(value) or calls.addressed(value):
             return _fixed(Pointer(value))
         return self._chosen(value) or OPAQUE
@@ -240,6 +240,10 @@ def _first(inputs: list[Result]) -> Result:
 
 def _pointer_of(inputs: list[Result]) -> Pointer | None:
     return inputs[0] if isinstance(inputs[0], Pointer) else None
+
+
+def _pointer_or_null(inputs: list[Result]) -> Result | None:
+    return ZERO if inputs[0] == ZERO else _pointer_of(inputs)
 
 
 def _selected(inputs: list[Result]) -> Result | None:

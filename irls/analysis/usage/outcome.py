@@ -104,6 +104,7 @@ class Outcome:
             tuple(results.items()),
             tuple(cells),
             not (accounts.doubts or accounts.frees_early) and len(accounts.summits) < 2,
+            accounts.has_freed_outside or accounts.has_skipped or bool(accounts.doubts),
             self._cycles,
         )
 

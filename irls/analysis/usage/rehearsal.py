@@ -17,12 +17,13 @@ from irls.analysis.scalar.linear import ZERO, Linear, integer_bits, signed, unkn
 from irls.analysis.scalar.mem2reg import Merge
 from irls.analysis.usage.accounts import Accounts
 from irls.analysis.usage.answers import Answers, Frame
+from irls.analysis.usage.back_edges import Start, forget_flags, hand_over, unsettle
 from irls.analysis.usage.calling import Calling
 from irls.analysis.usage.costs import CostOf
 from irls.analysis.usage.counting import Count, count_of
-from irls.analysis.usage.events import Allocate, Call, Cell, Question
-from irls.analysis.usage.formulas import TRUE, Holder, Pointer, Result, is_flag
-from irls.analysis.usage.ledger import LOST, NEVER, Ledger, Tally
+from irls.analysis.usage.events import Call, Cell, Question
+from irls.analysis.usage.formulas import TRUE, Result, is_flag
+from irls.analysis.usage.ledger import Ledger
 from irls.analysis.usage.repeating import Repeating
 from irls.analysis.usage.routes import Loop
 from irls.analysis.usage.script import Script, term_of, tested_by
@@ -204,10 +205,19 @@ class Rehearsal:
         return frame.number >= frame.last or self._loops[-1][1].concludes(path, has_results)
 
     def _pass(self, source: Node, target: Node, nth: int, path: Ledger) -> None:
-        """Gives the target's arguments what its nth edge from the source passes."""
+        for question, result in self._passed(source, target, nth, path).items():
+            if result is None:
+                path.bound.pop(question, None)
+            else:
+                path.bound[question] = result
+
+    def _passed(
+        self, source: Node, target: Node, nth: int, path: Ledger
+    ) -> dict[Question, Result | None]:
+        """What the target's arguments get by its nth edge from the source."""
         phis = self._script.phis.get(target)
         if not phis:
-            return
+            return {}
         edges = [edge for edge, one in enumerate(target.predecessors) if one is source]
         passed: dict[Question, Result | None] = {}
         for question in phis:
@@ -220,11 +230,7 @@ class Rehearsal:
             given = None if is_counter else given
             asked = None if given is None else self._script.in_place_of(question, given)
             passed[question] = None if asked is None else self.answers.of(asked, path)
-        for question, result in passed.items():
-            if result is None:
-                path.bound.pop(question, None)
-            else:
-                path.bound[question] = result
+        return passed
 
     def _loop(self, loop: Loop, start: Node, path: Ledger) -> Playing:
         answers, exits = self.answers, list[Arrival]()
@@ -233,6 +239,11 @@ class Rehearsal:
         phis = self._script.phis.get(loop.header, [])
         carried = [one for one in phis if one not in count.counters(0)]
         repeating = Repeating(answers, frame, count.counters, carried, self._effort)
+        before = Start({one: path.bound.get(one) for one in carried}, dict(path.cells))
+        if loop.op is not None and count.last is None:
+            cfg = self._routes.cfg
+            entry = cfg.node_of[loop.op.index] or start
+            before = Start(self._passed(entry, cfg.after[loop.op], 0, path), before.cells)
         answers.frames.append(frame)
         self._loops.append((count, repeating))
         muted, is_known = self._muted, count.last is not None or not count.is_counted
@@ -251,20 +262,22 @@ class Rehearsal:
                 self.ended += [(None, one) for one in back if not exits]
                 break
             (path,), start = self.merged(back, 1), loop.header
-            self._forget(frame, path)
+            forget_flags(self._script, frame, path)
             is_open = count.last is None and (left or self._effort.ran_out or count.is_counted)
             if is_open or (count.last is None and self._is_endless(frame, path, carried)):
                 is_known, frame.is_leaving = False, True
                 self._muted += 1
-                for phi in carried:
-                    if isinstance(path.bound.get(phi), Linear) and not is_flag(phi):
-                        del path.bound[phi]
+                unsettle(path, before, keeps_owners=bool(frame.touched))
                 continue
-            self._hand_over(frame, path, carried)
+            hand_over(self._script, frame, path, carried)
             frame.number += 1
         self._muted = muted
+        for _, one in exits if loop.op is not None and count.last is None else ():
+            unsettle(one, before, keeps_owners=bool(frame.touched))
         self._leave(frame, counters)
-        if frame.touched and (repeating.has_guessed or not is_known):
+        self.accounts.has_skipped |= repeating.has_guessed or not is_known
+        matters = frame.touched or (carried and loop in self._script.eventful)
+        if matters and (repeating.has_guessed or not is_known):
             message = "the trip count of this loop is not known, so it is counted once"
             if repeating.has_guessed or frame.number:
                 message = "this loop is too long to go through, so its figures are estimates"
@@ -291,40 +304,3 @@ class Rehearsal:
             for site, standing in frame.touched.items():
                 outer.touched.setdefault(site, standing)
             outer.assumed |= frame.assumed
-
-    def _forget(self, frame: Frame, path: Ledger) -> None:
-        """What was assumed of this iteration's flags says nothing of the next one's."""
-        header_phis = self._script.phis.get(frame.loop.header, ())
-        for flag in frame.assumed:
-            place = self._script.values.mem2reg.definition(term_of(flag))
-            if place and self._routes.holds(frame.loop, place[0]) and flag not in header_phis:
-                path.bound.pop(flag, None)
-
-    def _hand_over(self, frame: Frame, path: Ledger, carried: list[Question]) -> None:
-        """Names each buffer of the loop after what carries it, so that iterations look alike."""
-        depth, renamed = frame.loop.depth, dict[Pointer, Holder]()
-        own = {
-            Pointer(site, holder): tally
-            for site in frame.touched
-            if isinstance(site, Allocate) and self._is_inside(site, frame.loop)
-            for holder, tally in path.live.get(site, {}).items()
-            if holder is None or holder[0] >= depth
-        }
-        for question in carried:
-            if isinstance(pointer := path.bound.get(question), Pointer) and pointer in own:
-                holder = renamed.setdefault(pointer, (depth, question))
-                path.bound[question] = pointer._replace(holder=holder)
-        tables: dict[Allocate, dict[Holder, Tally]] = {}
-        for pointer in own:
-            site = pointer.object
-            assert isinstance(site, Allocate)
-            del tables.setdefault(site, dict(path.live[site]))[pointer.holder]
-        for pointer, tally in own.items():
-            assert isinstance(pointer.object, Allocate)
-            table, holder = tables[pointer.object], renamed.get(pointer, LOST)
-            table[holder] = table.get(holder, NEVER).plus(tally)
-        path.live.update(tables)
-
-    def _is_inside(self, site: Allocate, loop: Loop) -> bool:
-        node = self._routes.cfg.node_of[site.op.index]
-        return node is not None and self._routes.holds(loop, node) and not site.is_dormant

@@ -74,6 +74,8 @@ class Script:
         for event in sorted(events, key=lambda one: (one.op.index, one.is_after)):
             if event in self.needed and (node := self._node_of(event)) is not None:
                 self.events[node].append(event)
+        inner = filter(None, map(routes.around.get, self.events))
+        self.eventful = set(closure(inner, lambda loop: filter(None, [loop.parent])))
 
     def _is_counted(self, event: Event) -> bool:
         if isinstance(event, Call):

@@ -427,3 +427,48 @@ def test_stream_resources_are_counted_in_the_space_of_their_lifetime():
     assert [one.pool.space for one in report.buffers] == ["transient", "transient", "external"]
     # The second has no free, and ends with its last reference.
     assert [one.last_line - one.first_line for one in report.buffers[:2]] == [5, 2]
+
+
+def test_a_size_that_grows_in_an_unknown_loop_is_unknown():
+    report = mlir(
+        """%r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%s = %c0, %k = %c2) -> (index, index) {
+          %more = arith.addi %s, %c4 : index
+          scf.yield %more, %k : index, index
+        }
+        %t = memref.alloc(%r#0, %r#1) : memref<?x?xi8>""",
+        "%n: index",
+    )
+    assert figures(report) == ("2 * %r#0", "2 * %r#0", 0, False)
+
+
+def test_a_copy_that_only_later_iterations_of_an_unknown_loop_make_leaves_a_doubt():
+    report = mlir(
+        """%no = arith.constant false
+        %yes = arith.constant true
+        %r = scf.for %i = %c0 to %n step %c1 iter_args(%later = %no) -> i1 {
+          scf.if %later {
+            memref.copy %a, %b : !k to !k
+          }
+          scf.yield %yes : i1
+        }""",
+        "%a: !k, %b: !k, %n: index",
+    )
+    assert figures(report) == (0, 0, 0, False)
+
+
+def test_a_buffer_that_doubles_from_null():
+    report = llvm("""
+      %slot = alloca ptr
+      store ptr null, ptr %slot
+      br label %top
+    top:
+      %size = phi i64 [16, %0], [%next, %top]
+      %old = load ptr, ptr %slot
+      %new = call ptr @realloc(ptr %old, i64 %size)
+      store ptr %new, ptr %slot
+      %next = shl i64 %size, 1
+      %go = icmp ule i64 %next, 64
+      br i1 %go, label %top, label %done
+    done:
+      ret void""")
+    assert figures(report) == (8 + 32 + 64, 8 + 16 + 32 + 64, 0, True)
