@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from irls.analysis.budget import Budget
 from irls.dialects.declarations import Declarations
+from irls.dialects.launches import Kernel
 from irls.ir.data_layout import DataLayout
 from irls.ir.graph import Graph, Operation
 from irls.ir.verify.checking import Surroundings
@@ -67,6 +68,9 @@ class Context(Declarations, Surroundings, Protocol):
         self, summarizer: Summarizer[T], reference: str, at: Operation | None = None
     ) -> T | None:
         """None for a damaged body, or none. A `linkable` kind looks in linked files too."""
+
+    def kernel(self, reference: str, at: Operation | None = None) -> Kernel | None:
+        """The function with a body that a launch names, directly or through an export."""
 
     def users(self, reference: str) -> Users: ...
 

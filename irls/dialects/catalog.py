@@ -13,6 +13,7 @@ from irls.dialects.releases import records
 from irls.dialects.toml_keys import Table, TableError, suggestion
 from irls.ir.models.constraints import ConstraintModel
 from irls.ir.models.invariants import InvariantModel
+from irls.ir.models.launch import LaunchModel
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.memory import MemoryModel
 from irls.ir.models.operation import FlowEdge, History, OpModel, Pins
@@ -31,6 +32,7 @@ _RECORDS = {
     "flow": FlowEdge,
     "memory": MemoryModel,
     "timeline": TimelineModel,
+    "launch": LaunchModel,
     "parallel": ParallelModel,
     "tensors": TensorModel,
     "liveness": LivenessModel,

@@ -14,6 +14,7 @@ _OPERAND_KEYS = {
     None: "arguments captures destinations forwards frees reads selects views writes",
     "memory": "aliases frees_if condition ignores indices lanes mask shift size stores string",
     "timeline": "adds_to awaits",
+    "launch": "arguments bindings groups lengths offsets sizes threads",
     "parallel": "condition groups private threads",
     "tensors": "aliases computes inserts reads slices writes",
 }

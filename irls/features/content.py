@@ -67,12 +67,20 @@ class HoverSection:
 
 
 @dataclass(frozen=True, slots=True)
+class Remote:
+    """A place in another unit of the section."""
+
+    unit: int
+    place: Span | str
+
+
+@dataclass(frozen=True, slots=True)
 class Lens:
     """Made per unit and cached, so here alone spans are the unit's own."""
 
     span: Span
     title: str
-    places: tuple[Span | str, ...]
+    places: tuple[Span | str | Remote, ...]
     """What a click shows. A name stands for the place that defines it."""
 
 

@@ -6,7 +6,7 @@ that name other symbols are nodes too. Their numbers are negative.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from irls.analysis.solver import components
@@ -17,9 +17,12 @@ from irls.workspace.symbols import Definition, Symbols
 
 
 class CallGraph:
-    def __init__(self, functions: Sequence[Unit], symbols: Symbols) -> None:
+    def __init__(
+        self, functions: Sequence[Unit], symbols: Symbols, exports: Mapping[Definition, Definition]
+    ) -> None:
         self._functions = functions
         self._symbols = symbols
+        self._exports = exports
         self._callees: dict[int, list[int]] = {}
         self._needs: dict[int, list[int]] = {}
         self._globals: dict[int, Definition] = {}
@@ -52,7 +55,8 @@ class CallGraph:
             names, table = symbols.skeleton.symbols_in(holder.name, holder.op), holder.table
         else:
             names, table = self._functions[node].global_names, symbols.function_tables[node]
-        return list(filter(None, [symbols.resolve(one, table) for one in names if one[0] == "@"]))
+        found = filter(None, [symbols.resolve(one, table) for one in names if one[0] == "@"])
+        return [self._exports.get(one, one) if one.op else one for one in found]
 
     def is_needed(self, function: int) -> bool:
         """Whether another may ask for its summary."""

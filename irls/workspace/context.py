@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from irls.analysis.body import Body, Captures, Summarizer, Users
 from irls.dialects.declarations import Symbol
+from irls.dialects.launches import Kernel, sorts_of
 from irls.ir.data_layout import DataLayout, llvm_layout, mlir_layout
 from irls.ir.graph import Operation
 from irls.ir.terms import Aliases
@@ -18,6 +19,8 @@ from irls.workspace.symbols import Definition
 
 T = TypeVar("T")
 Question = TypeVar("Question", bound=Callable[..., object])
+
+_LINES_OF_A_SHORT_KERNEL = 300
 
 Reads = dict[tuple[Any, ...], object]
 """Maps a method of `Recorder` and its arguments to the answer, which is plain data."""
@@ -81,7 +84,7 @@ class Recorder:
 
     @_recorded
     def summary_at(self, reference: str, place: int | None, summarizer: Summarizer[T]) -> T | None:
-        definition = self._module.resolve(reference, self._index, place)
+        definition = self._module.function_behind(reference, self._index, place)
         if definition is not None and self._linked_summary and summarizer.linkable:
             linked: T | None = self._linked_summary(summarizer, definition)
             if linked is not None:
@@ -90,6 +93,20 @@ class Recorder:
             return None
         summary: T | None = self._summary_of(summarizer, definition.function)
         return summary
+
+    def kernel(self, reference: str, at: Operation | None = None) -> Kernel | None:
+        return self._kernel_at(reference, self._place(at))
+
+    @_recorded
+    def _kernel_at(self, reference: str, place: int | None) -> Kernel | None:
+        module = self._module
+        definition = module.function_behind(reference, self._index, place)
+        if definition is None or definition.function is None:
+            return None
+        symbol = module.symbol(definition)
+        sorts = sorts_of(symbol.op, module.alias) if symbol and symbol.has_body else None
+        is_short = len(module.unit(definition.function).lines) <= _LINES_OF_A_SHORT_KERNEL
+        return None if sorts is None else Kernel(sorts, is_short)
 
     @_recorded
     def users(self, reference: str) -> Users:

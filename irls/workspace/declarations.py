@@ -19,6 +19,7 @@ from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 from irls.workspace.allocator_uses import AllocatorUses
 from irls.workspace.call_graph import CallGraph
+from irls.workspace.exports import exported_functions
 from irls.workspace.global_uses import GlobalUses
 from irls.workspace.mentions import unexplained_symbols
 from irls.workspace.skeleton import Skeleton
@@ -50,7 +51,11 @@ class Declarations:
 
     @cached_property
     def calls(self) -> CallGraph:
-        return CallGraph(self.layout.functions, self.symbols)
+        return CallGraph(self.layout.functions, self.symbols, self.exports)
+
+    @cached_property
+    def exports(self) -> dict[Definition, Definition]:
+        return exported_functions(self.symbols)
 
     @cached_property
     def is_whole(self) -> bool:
@@ -72,6 +77,13 @@ class Declarations:
     def resolve(self, reference: str, index: int, at: int | None = None) -> Definition | None:
         """What a name means in a unit; in the skeleton, at the operation with the index `at`."""
         return self.symbols.resolve(reference, self.table_of(index, at))
+
+    def function_behind(
+        self, reference: str, index: int, at: int | None = None
+    ) -> Definition | None:
+        """Like `resolve`, but it goes on from an export to the function that it stands for."""
+        found = self.resolve(reference, index, at)
+        return self.exports.get(found, found) if found and found.op else found
 
     def is_undefined(self, reference: str, index: int, at: int | None = None) -> bool:
         is_symbol = reference[0] == "@"

@@ -65,11 +65,8 @@ def may_synchronize(memory: Memory, op: Operation) -> bool:
 def accesses_of(memory: Memory, op: Operation) -> list[Access]:
     """What one operation does to memory, not counting its regions."""
     timeline = op.model.timeline
-    if timeline is not None:
-        if "start" in (timeline.tag, timeline.queue):
-            return moved_by(memory.aliasing, op, timeline)
-        if timeline.kernel and (found := _in_kernel(memory, op, timeline.kernel)) is not None:
-            return found
+    if timeline is not None and "start" in (timeline.tag, timeline.queue):
+        return moved_by(memory.aliasing, op, timeline)
     own = memory.aliasing.by_op.get(op, ())
     return [one for one in own if one.kind in USES and not _frees_if_owned(memory, one)]
 
@@ -88,12 +85,3 @@ def work_of(memory: Memory, op: Operation) -> Work:
     tag = tag_of(memory.aliasing, op, timeline) if timeline.tag else None
     signal = next((one.index for one in inside if may_synchronize(memory, one)), None)
     return Work(op, timeline, [*accesses, tag] if tag else accesses, tag, signal)
-
-
-def _in_kernel(memory: Memory, op: Operation, attribute: str) -> list[Access] | None:
-    name = op.spelled(attribute)
-    found = memory.accesses.in_function(op, name) if name else None
-    if found is None:
-        return None
-    memory.aliasing.locate(found)
-    return [one for one in found if one.kind in USES]

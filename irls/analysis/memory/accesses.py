@@ -8,6 +8,7 @@ from irls.analysis.memory.access import Access as Access
 from irls.analysis.memory.call_sites import CallSites, Summarizers, SymbolOf
 from irls.analysis.memory.effects import Kind
 from irls.analysis.memory.formats import formatting, takes_format
+from irls.analysis.memory.launching import Bound, Launch
 from irls.analysis.memory.transfers import indices, transfer
 from irls.analysis.pointers.aggregates import is_aggregate
 from irls.analysis.pointers.inner import Inner, name_behind
@@ -37,6 +38,7 @@ class Accesses(CallSites):
         self._plain_handles = False
         """Some model has allocated or freed what its type says is a mere number."""
         self.structured: list[Operation] = []
+        self.bindings: list[Bound] = []
         explained = values.mem2reg.explained
         for node in values.cfg.nodes:
             for op in node.operations:
@@ -103,6 +105,16 @@ class Accesses(CallSites):
         if summary.writes_elsewhere:
             self.writes_elsewhere.add(op)
         if summary.reads_elsewhere:
+            self.reads_elsewhere.add(op)
+
+    def _launch(self, op: Operation) -> None:
+        launch = Launch(self._values, self._summarizers, op)
+        self.all += launch.accesses
+        self.bindings += launch.bound
+        self._keep(op.group(*op.model.captures), "capture")
+        if launch.writes_elsewhere:
+            self.writes_elsewhere.add(op)
+        if launch.reads_elsewhere:
             self.reads_elsewhere.add(op)
 
     def redirected(self, call: Operation, names: list[str], symbol_of: SymbolOf) -> list[Access]:
@@ -249,6 +261,8 @@ def _sorter(model: OpModel) -> Callable[[Accesses, Operation], None] | None:
     details = model.memory or NO_DETAILS
     if model.calls is not None:
         return Accesses._call
+    if model.launch is not None and model.launch.kernel is not None:
+        return Accesses._launch
     if model.reads or model.writes or model.frees or model.captures or details.lifetime:
         return Accesses._modelled if "unknown" not in model.other_effects else Accesses._unknown
     if model.views is not None or details.aliases is not None or model.selects or model.flow:

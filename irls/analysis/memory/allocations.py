@@ -146,7 +146,8 @@ def _stays_in_view(buffer: Value) -> bool:
             model, details = op.model, op.model.memory or NO_DETAILS
             pointers = [one for one in op.results if not one.type.is_plain]
             stored = pick_one(op, details.stores)
-            if model.calls or model.terminator or model.flow or (stored and stored.value is value):
+            hands_on = model.calls or model.launch or model.terminator or model.flow
+            if hands_on or (stored and stored.value is value):
                 return Stop.INTERRUPT
             if pointers and details.offset not in ("same", "slice"):
                 return Stop.INTERRUPT

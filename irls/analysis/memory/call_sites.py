@@ -11,7 +11,6 @@ from irls.analysis.memory.replay import Replay, in_caller
 from irls.analysis.pointers.objects import Step, aliased
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.linear import Linear
-from irls.dialects import calls
 from irls.ir.graph import Operation, Use, Value
 
 Summarizers = Callable[[Constants], Summarizer[Summary]]
@@ -53,15 +52,6 @@ class CallSites:
     def in_caller(self, number: Linear, call: Operation, passed: list[Use]) -> Linear | None:
         return in_caller(self._values, number, call, passed)
 
-    def in_function(self, op: Operation, name: str) -> list[Access] | None:
-        """What a function does to the arguments of an operation that runs it but is no call."""
-        summary = self._values.context.summary(self._summarizers(()), name, op)
-        if summary is None or not summary.from_body:
-            return None
-        replay = Replay(self._values, {}, op, calls.arguments(op), summary.without_symbols())
-        own = (one._replace(value=None) for one in summary.effects if one.parameter >= 0)
-        return list(filter(None, map(replay.access, own)))
-
     def changing_elsewhere(self) -> set[Operation]:
         return self.writes_elsewhere | self.acquires
 
@@ -84,6 +74,8 @@ class CallSites:
                 summary = summary.without_symbols()
             if self._values.graph.function is not None:
                 self._by_name[name] = summary
+        if summary is not None and summary.takes_bindings:
+            return UNKNOWN
         is_open = name is None
         if name and summary and summary.deciding:
             given = {

@@ -12,6 +12,7 @@ from irls.analysis.scalar.mem2reg import Merge
 from irls.analysis.walk import Stop, walk
 from irls.dialects import calls
 from irls.dialects.callees import pick_one
+from irls.dialects.launches import is_launch
 from irls.dialects.promises import promises
 from irls.dialects.tensors.tables import is_among
 from irls.ir.attributes import UNIT
@@ -51,7 +52,8 @@ class Definedness:
             if self._copies_nothing(write):
                 return False
             if write.op is read.op:
-                return write.use is not read.use and read.op.model.calls is not None
+                runs_code = read.op.model.calls is not None or is_launch(read.op)
+                return write.use is not read.use and runs_code
             if cfg.precedes(write.op, read.op) or detours.may_overtake(write.op, read.op):
                 return True
             if barrier and cfg.precedes(read.op, write.op):
@@ -112,6 +114,8 @@ class Definedness:
         details = self._values.callees.model_of(op).memory or NO_DETAILS
         if details.copy or (details.partial and not op.results):
             return None
+        if details.slice and op.results:
+            return self._need_of_tensor(op.results[0])
         if details.structured and (element := payload_argument(read.use)) is not None:
             return self.need(element)
         if details.structured and (table := op.model.tensors) and table.computes:
@@ -124,6 +128,20 @@ class Definedness:
         if not details.structured and set(op.model.writes) - set(op.model.reads):
             return None  # It may well be a copy.
         return "computes", op
+
+    def _need_of_tensor(self, tensor: Value) -> tuple[Need, Operation] | None:
+        """The first structured operation that computes with its elements."""
+        for use in tensor.uses:
+            model = use.op.model
+            if model.memory is None or not model.memory.structured:
+                continue
+            if (element := payload_argument(use)) is not None:
+                computes = (self.need(element) or ("passes",))[0] == "computes"
+            else:
+                computes = model.tensors is not None and is_among(use, model.tensors.computes or ())
+            if computes:
+                return "computes", use.op
+        return None
 
     def need(self, value: Value) -> tuple[Need, Operation] | None:
         """The first operation that needs a value to be defined, following copies of its bits."""

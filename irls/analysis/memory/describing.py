@@ -11,9 +11,11 @@ from irls.analysis.memory.effects import Effect
 from irls.analysis.memory.memory import Memory
 from irls.analysis.memory.results import Result
 from irls.analysis.memory.roots import Roots
+from irls.analysis.pointers.slices import may_be_packed
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.offsets import Spread
+from irls.dialects.launches import start_of
 from irls.dialects.promises import function_attributes
 from irls.ir.graph import Value
 
@@ -89,6 +91,15 @@ class Describing:
             is_checked=is_checked,
             is_guarded=is_guarded,
         )
+
+    def in_binding(self, effect: Effect, part: Value) -> Effect:
+        """From the start of the binding that a kernel's buffer is a part of."""
+        if may_be_packed(part.type):
+            return effect._replace(offset=ZERO, extent=None, exact=False)
+        if effect.extent is None or (start := start_of(part)) is None:
+            return effect
+        shift = self._outside(self._memory.values.evaluator.of(start))
+        return effect._replace(offset=effect.offset.plus(shift))
 
     def is_guarded(self, access: Access) -> bool:
         if access.is_guarded or not self.throwing:

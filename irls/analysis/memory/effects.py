@@ -150,6 +150,8 @@ class Summary(NamedTuple):
     divisors: frozenset[int] = frozenset()
     """The parameters that every call divides by."""
     heap: Heap = Heap()
+    takes_bindings: bool = False
+    """Its parameters are those that a launch binds, and none of a call's arguments."""
 
     def without_symbols(self) -> Summary:
         """Its globals become pointers of which nothing is known."""

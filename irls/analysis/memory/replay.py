@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from irls.analysis.memory.access import Access
 from irls.analysis.memory.effects import Effect, Pointer, Summary
 from irls.analysis.pointers.inner import Inner, literal, name_behind
@@ -14,11 +16,14 @@ from irls.dialects import calls
 from irls.ir.graph import Operation, Use, Value, ValueKind
 
 
-def in_caller(values: Values, number: Linear, call: Operation, passed: list[Use]) -> Linear | None:
+def in_caller(
+    values: Values, number: Linear, call: Operation, passed: Sequence[Use | None]
+) -> Linear | None:
     def replace(term: int | Spread) -> Linear | None:
         if isinstance(term, Spread):
             return unknown(Spread(term.offsets, (call, term.identity)))
-        given = values.evaluator.of(passed[term].value) if term < len(passed) else None
+        use = passed[term] if term < len(passed) else None
+        given = values.evaluator.of(use.value) if use else None
         # The callee may cut it to 32 bits, which its summary does not show.
         return given if given and -(1 << 31) <= given.constant < 1 << 31 else None
 
@@ -31,7 +36,7 @@ class Replay:
         values: Values,
         derived: dict[Value, Step],
         call: Operation,
-        passed: list[Use],
+        passed: Sequence[Use | None],
         summary: Summary,
     ) -> None:
         """It adds to `derived` the pointers that it makes from others."""

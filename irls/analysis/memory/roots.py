@@ -14,6 +14,7 @@ from irls.analysis.pointers.inner import Inner
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
 from irls.analysis.scalar.mem2reg import Term
 from irls.dialects import calls
+from irls.dialects.launches import parameters_of
 from irls.dialects.promises import orderings, promises
 from irls.ir.graph import Operation, Value
 
@@ -32,7 +33,7 @@ class Roots:
         self.ordering = Ordering(memory.aliasing)
         self.returning = memory.values.cfg.common_dominator(memory.values.cfg.returns)
         """The last node that every call which returns passes."""
-        self.parameters = {one: one.index for one in function.regions[0].blocks[0].arguments}
+        self.parameters = parameters_of(memory.values.graph)
         self.promises = promises(function)
         by_value = self.promises.having("byval")
         self.copied = {one for one in self.parameters if one.index in by_value}

@@ -26,6 +26,7 @@ from irls.analysis.memory.memory import Memory, memory_under, pruned
 from irls.analysis.memory.results import Result
 from irls.analysis.memory.roots import Roots
 from irls.analysis.memory.specializing import deciding_parameters
+from irls.analysis.memory.threads import given_values
 from irls.analysis.memory.tracing import Tracing
 from irls.dialects.promises import is_replaceable
 from irls.ir.graph import Operation, Value
@@ -74,9 +75,9 @@ SUMMARIZER: Summarizer[Summary] = Summarizer(
 def _summarize_for(calls_left: int, constants: Constants, body: Body) -> Summary:
     function = body.graph.function
     assert function is not None
-    parameters = function.regions[0].blocks[0].arguments
-    numbers = {parameters[n]: known for n, known in constants if isinstance(known, int)}
-    symbols = {parameters[n]: known for n, known in constants if isinstance(known, str)}
+    given = given_values(body.graph, body.context, constants).items()
+    numbers = {value: known for value, known in given if isinstance(known, int)}
+    symbols = {value: known for value, known in given if isinstance(known, str)}
     summarizers = partial(_summarizer, calls_left)
     memory = memory_under(body, Pruning(numbers=numbers), summarizers, symbols)
     return _Summarizing(pruned(body, memory, summarizers), function).summary()
@@ -115,6 +116,8 @@ class _Summarizing:
         effects = tracing.effects()
         if memory.origins.exhausted or not memory.is_settled:
             return Summary(noalias=noalias, checks=self._checks())
+        if any(one.op for one in self._parameters):
+            return Summary(0, tuple(effects), from_body=True, takes_bindings=True)
         return Summary(
             len(self._parameters),
             tuple(effects),

@@ -197,6 +197,8 @@ class Tracing:
                 groups[2:] = [(effect if self._recursive else hull(effect, rest, target), rest)]
             if kind != "capture" or "unknown" not in by_kind:
                 found += groups
+        if number >= 0 and target.op is not None:
+            return [(self._describing.in_binding(one, target), made) for one, made in found]
         return found
 
     def _is_read_told(self, read: Access, target: Value) -> bool:

@@ -6,6 +6,7 @@ from irls.analysis.budget import Answer
 from irls.analysis.memory.access import Access
 from irls.analysis.memory.effects import Kind
 from irls.analysis.memory.lanes import has_active_lane, mask_of
+from irls.analysis.pointers.slices import sliced
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.extents import Extent, extent_of
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
@@ -46,6 +47,8 @@ def transfer(values: Values, kind: Kind, use: Use, details: MemoryModel) -> Acce
             return None
     elif details.length is not None or _covers_string(kind, details):
         extent = Extent(_length(values, op, details))
+    elif details.slice:
+        shift, extent = sliced(values, use)
     elif details.whole:
         extent = views.whole(value)
     if details.offsets and (start := pick_one(op, details.offsets.get(use.role or ""))):

@@ -198,7 +198,8 @@ class Evaluator:
         if details is None or details.arithmetic is None:
             return None, []
         uses = op.operands if op.model.calls is None else calls.arguments(op)
-        kept = uses[:1] if details.arithmetic == "same" else uses
+        own = value.index if len(op.results) == len(uses) else 0
+        kept = uses[own : own + 1] if details.arithmetic == "same" else uses
         return details.arithmetic, [use.value for use in kept]
 
     def is_length(self, value: Value) -> bool:

@@ -12,6 +12,7 @@ from irls.features.hover import liveness as liveness_hover
 from irls.features.hover import memory as memory_hover
 from irls.features.hover import models
 from irls.features.hover import tensors as tensor_hover
+from irls.features.launches import arguments as launch_hover
 from irls.features.navigation.occurrences import Names, Occurrence, has_values
 from irls.ir.graph import Operation, Value, ValueKind
 from irls.syntax.names import global_names_in
@@ -23,7 +24,7 @@ _HEADING_LENGTH = 1000
 _CODE_LENGTH = 160
 _REMARK_LENGTH = 400
 _ENTRIES_SHOWN = 16
-_ANALYSES = (memory_hover, alias_hover, tensor_hover, liveness_hover, models)
+_ANALYSES = (launch_hover, memory_hover, alias_hover, tensor_hover, liveness_hover, models)
 
 _log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from irls.analysis.body import Body
-from irls.features.content import TITLE_LENGTH, Lens, clipped
+from irls.features.content import TITLE_LENGTH, Lens, Remote, clipped
 from irls.features.navigation.occurrences import has_values
 from irls.text.span import Span
 from irls.workspace.module import SKELETON
@@ -33,7 +33,12 @@ class _Gather:
 def unit_lenses(view: View, show_all: bool) -> tuple[Lens, ...]:
     """Cached. A failure costs only this unit, and shows as a lens."""
     try:
-        return view.cached(_Gather(show_all))
+        from irls.features.launches import arguments
+
+        # These depend on the kernel's hosts, and say more than its own lenses at the same places.
+        launched = {lens.span: lens for lens in arguments.lenses(view)}
+        own = view.cached(_Gather(show_all))
+        return (*launched.values(), *(lens for lens in own if lens.span not in launched))
     except Exception as failure:
         _log.exception("the lenses of %s failed", view.unit.name)
         title = f"irls failed here ({type(failure).__name__}), so lenses are missing"
@@ -47,11 +52,14 @@ def title(lens: Lens) -> str:
 def places(view: View, lens: Lens) -> list[Span]:
     """In the document."""
     found = []
-    for place in lens.places:
+    for one in lens.places:
+        home, place = (
+            (view.sibling(one.unit), one.place) if isinstance(one, Remote) else (view, one)
+        )
         if isinstance(place, Span):
-            found.append(view.absolute(place))
-        elif (definition := view.resolve(place)) is not None:
-            found.append(view.place(definition))
+            found.append(home.absolute(place))
+        elif (definition := home.resolve(place)) is not None:
+            found.append(home.place(definition))
     return list(dict.fromkeys(found))
 
 

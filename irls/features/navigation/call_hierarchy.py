@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from irls.dialects.calls import callee_operand
+from irls.dialects.launches import is_launch, launch_of
 from irls.features.navigation.items import Item, Kind, describe, function_item
 from irls.features.navigation.occurrences import Names, has_values, operation_at
 from irls.features.navigation.references import Reference, Subject, references_to, subject_at
@@ -14,7 +17,7 @@ from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 from irls.text.span import Position, Span
 from irls.workspace.module import SKELETON
-from irls.workspace.snapshot import Snapshot
+from irls.workspace.snapshot import Snapshot, View
 from irls.workspace.symbols import Definition
 
 
@@ -39,7 +42,12 @@ def function_at(snapshot: Snapshot, position: Position) -> Item | None:
 def incoming_calls(snapshot: Snapshot, name: Position) -> Iterator[Call]:
     """`name` is the start of the function's `name_span`."""
     subject = subject_at(snapshot, name)
-    return calls_among(snapshot, references_to(subject) if subject and _callable(subject) else ())
+    if subject is None or not _callable(subject):
+        return iter(())
+    exports = subject.view.module.exports.items()
+    targets = [subject.target, *(one for one, behind in exports if behind is subject.target)]
+    found = (references_to(replace(subject, target=one)) for one in targets)
+    return calls_among(snapshot, sorted(chain.from_iterable(found)))
 
 
 def outgoing_calls(snapshot: Snapshot, name: Position) -> Iterator[Call]:
@@ -51,8 +59,15 @@ def outgoing_calls(snapshot: Snapshot, name: Position) -> Iterator[Call]:
 def _callable(subject: Subject) -> Item | None:
     if not isinstance(subject.target, Definition | Operation):
         return None
-    item = describe(subject.view, subject.target)
+    item = _described(subject.view, subject.target)
     return item if item.kind is Kind.FUNCTION else None
+
+
+def _described(view: View, target: Definition | Operation) -> Item:
+    """An export stands for its function."""
+    if isinstance(target, Definition) and target.op is not None:
+        target = view.module.exports.get(target, target)
+    return describe(view, target)
 
 
 def calls_among(snapshot: Snapshot, references: Iterable[Reference]) -> Iterator[Call]:
@@ -80,7 +95,7 @@ def _callees(snapshot: Snapshot, caller: Item) -> Iterator[Call]:
             checkpoint()
             target = found.target
             if isinstance(target, Definition | Operation) and not found.defines:
-                op, callee = _call_at(names, found.span.start), describe(view, target)
+                op, callee = _call_at(names, found.span.start), _described(view, target)
                 if op and callee.kind is Kind.FUNCTION and _around(names, op) == caller:
                     yield Call(callee, view.absolute(found.span))
 
@@ -93,7 +108,9 @@ def _call_at(names: Names, position: Position) -> Operation | None:
     if names.view.module.language is Language.LLVM:
         called = callee_operand(op)
         return op if called is not None and called.span.touches(position) else None
-    # A launch, or an unknown dialect's call, has no model that says so.
+    if is_launch(op) or launch_of(op).stands_for:
+        return op
+    # An unknown dialect's call has no model that says so.
     takes_address = op.model.addresses or op.model.constant or op.model.pure
     return op if op.model.calls or not (takes_address or op.form.symbol is not None) else None
 

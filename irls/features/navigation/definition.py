@@ -20,6 +20,18 @@ _LINES_WORTH_AN_EXCERPT = 64
 _SYM_CLAUSES = [f"{word} {start}" for word in ("sym", "innerSym") for start in (SYMBOL, "[")]
 
 
+def kernel_definition(snapshot: Snapshot, position: Position) -> Span | None:
+    """The function behind the export that is named here."""
+    view = snapshot.view_at(position.line)
+    if view.module.language is not Language.MLIR:
+        return None
+    found = Names(view).outer_at(view.relative(position))
+    if found is None or not isinstance(found.target, Definition):
+        return None
+    function = view.module.exports.get(found.target)
+    return view.place(function) if function else None
+
+
 def definition(snapshot: Snapshot, position: Position) -> Span | None:
     view = snapshot.view_at(position.line)
     relative, unit, names = view.relative(position), view.unit, Names(view)

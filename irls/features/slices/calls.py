@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from irls.analysis.slicing.dependences import Access, Point
-from irls.analysis.slicing.interface import Interface, call_ports
+from irls.analysis.slicing.interface import Interface, LaunchPorts, call_ports
 from irls.analysis.slicing.slicer import MAX_EDGES_KEPT, Direction, Slicer, starting_points
 from irls.dialects.calls import callee
+from irls.dialects.launches import kernels
 from irls.features.slices.subject import Subject
 from irls.ir.graph import Operation, Use, Value
 from irls.text.cancellation import checkpoint
@@ -29,6 +30,7 @@ class CallSlicer:
         self._direction = direction
         self._backward = direction == "backward"
         self._calls: dict[int, dict[int, list[Operation]]] = {}
+        self._launches: dict[tuple[Operation, str], LaunchPorts] = {}
         self._cut_short = False
         self.slicers = {view.index: Slicer(subject.body, direction)}
         self.crossings: list[tuple[Place, Place]] = []
@@ -70,18 +72,37 @@ class CallSlicer:
             return
         for caller in self._view.module.calls.callers(index):
             for call in self._calls_in(caller)[index] if self._enter(caller) else ():
-                if (outside := call_ports(call, inputs=self._backward).get(port)) is not None:
+                if (launch := self._launch(caller, call, index)) is not None:
+                    partners = launch.outside(interface, point, inputs=self._backward)
+                    yield from ((caller, one) for one in partners)
+                elif (outside := call_ports(call, inputs=self._backward).get(port)) is not None:
                     yield caller, outside
 
     def _to_callees(self, index: int, point: Point) -> Iterator[Place]:
         for call, outside in self._at_calls(point):
-            target = self._callee(index, call)
-            if target is None or (slicer := self._enter(target)) is None:
-                continue
-            side = slicer.body.analysis(Interface).side(inputs=not self._backward)
-            for port, one in call_ports(call, inputs=not self._backward).items():
-                if one == outside:
-                    yield from ((target, inside) for inside in side.points.get(port, ()))
+            for target in self._callees(index, call):
+                yield from ((target, one) for one in self._inside(index, call, outside, target))
+
+    def _inside(self, index: int, call: Operation, outside: Point, target: int) -> Iterator[Point]:
+        if (slicer := self._enter(target)) is None:
+            return
+        interface, inputs = slicer.body.analysis(Interface), not self._backward
+        side = interface.side(inputs)
+        if (launch := self._launch(index, call, target)) is not None:
+            for inside in side.port_of:
+                if outside in launch.outside(interface, inside, inputs):
+                    yield inside
+            return
+        for port, one in call_ports(call, inputs).items():
+            if one == outside:
+                yield from side.points.get(port, ())
+
+    def _launch(self, index: int, op: Operation, target: int) -> LaunchPorts | None:
+        if (name := self._callees(index, op)[target]) not in kernels(op):
+            return None
+        if (op, name) not in self._launches:
+            self._launches[op, name] = LaunchPorts(self.slicers[index].body, op, name)
+        return self._launches[op, name]
 
     def _at_calls(self, point: Point) -> list[tuple[Operation, Point]]:
         """The calls that a point may come out of, or go into, each with that port."""
@@ -105,16 +126,20 @@ class CallSlicer:
                     for inside in reached:
                         self._cross((target, inside), (index, call))
 
-    def _callee(self, index: int, op: Operation) -> int | None:
-        name = callee(op)
-        definition = self._view.sibling(index).resolve(name, op) if name else None
-        function = definition.function if definition else None
-        return function if function is not None and self._view.module.has_body(function) else None
+    def _callees(self, index: int, op: Operation) -> dict[int, str]:
+        """Each with the name that leads to it. A launch may name one kernel for each device."""
+        module, found = self._view.module, {}
+        for name in filter(None, (callee(op), *kernels(op))):
+            definition = module.function_behind(name, index, op.index)
+            function = definition.function if definition else None
+            if function is not None and module.has_body(function):
+                found[function] = name
+        return found
 
     def _calls_in(self, index: int) -> dict[int, list[Operation]]:
         if index not in self._calls:
             calls = self._calls[index] = defaultdict(list)
             for op in self.slicers[index].body.graph.operations:
-                if (target := self._callee(index, op)) is not None:
+                for target in self._callees(index, op):
                     calls[target].append(op)
         return self._calls[index]

@@ -83,6 +83,10 @@ class MemoryModel:
     )
     wide: bool = key(False, "Its `string`, `limit`, `length` and `fills` are in `wchar_t`s.")
     fills: Operand | None = key(None, "The operand with the byte that it writes all over.")
+    slice: bool = key(
+        False,
+        "It accesses the `offsets`, `sizes` and `strides` of the tensor in its buffer's type.",
+    )
     whole: bool = key(False, "It accesses every element of its buffers.")
     partial: bool = key(False, "It may leave out part of what the other keys describe, or all.")
     mask: tuple[Operand, ...] = key(

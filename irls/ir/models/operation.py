@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 from irls.ir.models.constraints import ConstraintModel
 from irls.ir.models.invariants import InvariantModel
 from irls.ir.models.keys import Operand, key, table_key
+from irls.ir.models.launch import LaunchModel
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.memory import MemoryModel
 from irls.ir.models.parallel import ParallelModel
@@ -118,6 +119,7 @@ class OpModel:
 
     memory: MemoryModel | None = key(None, "Details of its addresses and accesses.")
     timeline: TimelineModel | None = key(None, "When its work is done, and what it waits for.")
+    launch: LaunchModel | None = key(None, "Which kernel it runs, and what it gives it.")
     parallel: ParallelModel | None = key(None, "What it runs at the same time, or puts in order.")
     tensors: TensorModel | None = key(None, "How it bufferizes.")
     liveness: LivenessModel | None = key(None, "How it folds, and what can be removed from it.")

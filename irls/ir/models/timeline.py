@@ -38,6 +38,3 @@ class TimelineModel:
     maps: tuple[str, ...] = key(
         (), "For each buffer of a transfer or a wait, the affine map that its indices go through."
     )
-    kernel: str | None = key(
-        None, "The attribute that names the function that it runs on its `arguments`."
-    )

@@ -21,6 +21,7 @@ from irls.analysis.scalar.offsets import START
 from irls.analysis.scalar.parts import dimension_size
 from irls.ir.attributes import Variable
 from irls.ir.graph import Value
+from irls.rules.memory.bindings import beyond_bindings
 from irls.rules.memory.reporting import by_callee, is_told_apart, quoted
 from irls.rules.memory.string_lengths import (
     by_lengths,
@@ -60,6 +61,8 @@ def overruns(body: Body) -> dict[Access, Overrun]:
             overrun = _outside_objects(memory, access)
         if overrun is not None and not _is_excused(memory, access):
             found[access] = overrun
+    for access, message in beyond_bindings(memory):
+        found.setdefault(access, Overrun(True, message, memory.aliasing.objects(access)))
     if memory.strings.calls:
         reported = {access.op for access in found}
         for access, part in by_lengths(memory, reported):

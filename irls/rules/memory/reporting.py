@@ -11,7 +11,7 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.pointers.naming import name_of, place_of
 from irls.analysis.scalar.comparison import Comparison
 from irls.analysis.scalar.mem2reg import Merge
-from irls.dialects import calls
+from irls.dialects import calls, launches
 from irls.ir.graph import Operation, Use, Value, ValueKind
 from irls.rules.rule import Finding, Fix, Related
 
@@ -34,7 +34,10 @@ def quoted(value: Value | str) -> str:
 
 
 def by_callee(op: Operation) -> str:
-    name = calls.callee(op)
+    kernels = launches.kernels(op)
+    name = kernels[0] if len(kernels) == 1 else calls.callee(op)
+    if name and len(name) > _NAME_LENGTH:
+        name = name.rpartition("::")[2]
     return f" by {quoted(name)}" if name else ""
 
 

@@ -10,6 +10,7 @@ from irls.analysis.memory.summaries import memory_of
 from irls.analysis.pointers.naming import name_of
 from irls.analysis.scalar.linear import ZERO
 from irls.ir.graph import Operation, Value
+from irls.rules.memory.bindings import written_read_only
 from irls.rules.memory.reporting import (
     by_callee,
     is_sure,
@@ -25,6 +26,7 @@ from irls.syntax.language import Language
 def _check(body: Body) -> Iterator[Finding]:
     memory = memory_of(body)
     reported: set[Operation] = set()
+    yield from written_read_only(memory)
     for target, accesses in memory.aliasing.by_object.items():
         if memory.allocations.storage(target) in ("stack", "heap"):
             continue
@@ -63,8 +65,9 @@ RULE = Rule(
     summary="A constant global, or the memory of a readonly argument, is written",
     explanation="""\
 Optimizations assume that such memory never changes, and a constant may be placed in a page that
-cannot be written. The write may go through any alias, or be in a callee. It is information if only
-some of the pointer's objects are read-only.
+cannot be written. The write may go through any alias, or be in a callee or a kernel. It is
+information if only some of the pointer's objects are read-only. A buffer that a launch binds as
+`ro` is read-only for its kernel.
 """,
     examples=(
         Example(

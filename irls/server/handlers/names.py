@@ -10,7 +10,7 @@ from pathlib import Path
 from lsprotocol import types as lsp
 
 from irls.features.navigation import linking, rename
-from irls.features.navigation.definition import definition
+from irls.features.navigation.definition import definition, kernel_definition
 from irls.features.navigation.references import Reference, references
 from irls.features.navigation.sources import SourcePlace, source_places
 from irls.server.document import Document
@@ -31,7 +31,7 @@ def go_to_definition(request: Request, params: lsp.DefinitionParams) -> list[lsp
     name = linking.symbol_without_body(snapshot, position)
     if name is not None and (elsewhere := _linked(request, position, name)):
         return elsewhere
-    if (span := definition(snapshot, position)) is not None:
+    if span := kernel_definition(snapshot, position) or definition(snapshot, position):
         return [document.location(span)]
     return _sources(request, source_places(snapshot, position)) or None
 

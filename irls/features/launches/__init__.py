@@ -1,0 +1,1 @@
+"""Which of the host's buffers a kernel's arguments are."""

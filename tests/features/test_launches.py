@@ -1,0 +1,199 @@
+"""Lenses, hovers, navigation and slices go from a launch to its kernel, and back."""
+
+from pathlib import Path
+
+import pytest
+
+from irls.features.content import cursor_at
+from irls.features.launches import arguments
+from irls.features.lenses.gather import places, unit_lenses
+from irls.features.navigation.call_hierarchy import function_at, incoming_calls, outgoing_calls
+from irls.features.navigation.definition import kernel_definition
+from irls.features.slices.slice import slice_of
+from irls.features.slices.subject import subject_at
+from irls.syntax.language import Language
+from irls.text.span import Edit, Position, Span
+from irls.workspace.configuration import load_configuration
+from irls.workspace.findings import document_findings
+from irls.workspace.snapshot import Snapshot
+
+GPU = """\
+gpu.module @m {
+  gpu.func @k(%x: f32, %b: memref<4xf32, strided<[1], offset: ?>>) kernel {
+    %i = gpu.thread_id x
+    memref.store %x, %b[%i] : memref<4xf32, strided<[1], offset: ?>>
+    gpu.return
+  }
+}
+func.func @main(%given: f32, %other: f32) -> f32 {
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %whole = memref.alloc() : memref<16xf32>
+  %part = memref.subview %whole[%c8] [4] [1] : memref<16xf32> to memref<4xf32, strided<[1], offset: ?>>
+  %twice = arith.addf %given, %given : f32
+  %unused = arith.addf %other, %other : f32
+  gpu.launch_func @m::@k blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1) args(%twice : f32, %part : memref<4xf32, strided<[1], offset: ?>>)
+  %read = memref.load %whole[%c8] : memref<16xf32>
+  return %read : f32
+}
+"""
+
+FLOW = """\
+!in = !iree_tensor_ext.dispatch.tensor<readwrite:tensor<4xf32>>
+flow.executable private @e {
+  flow.executable.export public @k
+  builtin.module {
+    func.func @k(%tied: !in, %n: index, %new: !in) {
+      %ones = arith.constant dense<1.0> : tensor<4xf32>
+      %old = iree_tensor_ext.dispatch.tensor.load %tied, offsets = [0], sizes = [4], strides = [1] : !in -> tensor<4xf32>
+      iree_tensor_ext.dispatch.tensor.store %old, %new, offsets = [0], sizes = [4], strides = [1] : tensor<4xf32> -> !in
+      iree_tensor_ext.dispatch.tensor.store %ones, %tied, offsets = [0], sizes = [4], strides = [1] : tensor<4xf32> -> !in
+      return
+    }
+  }
+}
+util.func @main(%t: tensor<4xf32>, %n: index) {
+  %fresh, %updated = flow.dispatch @e::@k(%t, %n) : (tensor<4xf32>, index) -> (tensor<4xf32>, %t)
+  util.return
+}
+"""
+
+IREE = (Path(__file__).parent.parent / "rules/memory/launches_iree.mlir").read_text()
+HAL = (
+    IREE[: IREE.index("util.func public @correct")]
+    + """\
+util.func @main(%size: index) {
+  %c0 = arith.constant 0 : index
+  %c16 = arith.constant 16 : index
+  %c256 = arith.constant 256 : index
+  %c512 = arith.constant 512 : index
+  %first = arith.constant 0 : i32
+  %second = arith.constant 64 : i32
+  %arena = stream.resource.alloc uninitialized : !buffer{%c512}
+  %done = stream.cmd.execute with(%arena as %a: !buffer{%c512}) {
+    stream.cmd.dispatch @h::@cpu::@store(%first : i32) {
+      wo %a[%c16 for %c256] : !buffer{%c512}
+    }
+    stream.cmd.dispatch {@h::@cpu::@store, @h::@cpu::@lowered}(%second : i32) {
+      wo %a[%c16 for %c256] : !buffer{%c512}
+    }
+    stream.cmd.dispatch @e::@twice {
+      ro %a[%c0 for %c256] : !buffer{%c512},
+      wo %a[%c256 for %c256] : !buffer{%c512}
+    }
+  } => !stream.timepoint
+  util.return
+}
+"""
+)
+
+
+def opened(text):
+    return Snapshot.of(text, Language.MLIR)
+
+
+def at(text, needle, column=1):
+    before = text[: text.index(needle) + column]
+    return Position(before.count("\n"), len(before) - before.rfind("\n") - 1)
+
+
+def titles(snapshot):
+    return [lens.title for view in snapshot.views() for lens in arguments.lenses(view)]
+
+
+def test_a_lens_names_the_part_of_the_hosts_buffer_and_leads_to_it():
+    view = opened(GPU).view_at(1)
+    (lens,) = unit_lenses(view, show_all=True)
+    assert lens.title == "%b → %whole +32 (16 of 64 bytes) in @main"
+    assert [one.line for one in places(view, lens)] == [10, 14]
+
+
+def test_a_lens_follows_an_edit_of_the_host():
+    snapshot = opened(GPU)
+    assert "+32" in titles(snapshot)[0]
+    line, column = at(GPU, "constant 8", 9)
+    edited = snapshot.edited(Edit(Span(line, column, line, column + 1), "2"))
+    assert titles(edited) == ["%b → %whole +8 (16 of 64 bytes) in @main"]
+
+
+def test_a_result_that_is_not_tied_is_the_last_buffer():
+    assert titles(opened(FLOW)) == [
+        "%tied → %t (16 bytes) in @main",
+        "%new → %fresh (16 bytes) in @main",
+    ]
+
+
+def test_bindings_add_up_the_offsets_of_the_launch_and_of_the_kernel():
+    assert titles(opened(HAL)) == [
+        "%from → %arena (256 of 512 bytes) in @main",
+        "%to → %arena +256 (256 of 512 bytes) in @main",
+        "%0 → %arena (64 of 512 bytes) in @main",
+        "%1 → %arena +256 (64 of 512 bytes) in @main",
+        "%3 → %arena +16 | %arena +80 (64 of 512 bytes) in @main",
+    ]
+
+
+def test_a_hover_has_a_line_for_each_launch():
+    cursor = cursor_at(opened(HAL), at(HAL, "outs(%3 : memref", 6))
+    (section,) = arguments.sections(cursor)
+    assert [(one.code, one.remark) for one in section.entries] == [
+        ("%arena", f"stream.resource.alloc in @main, offset +{offset}, 64 of 512 bytes")
+        for offset in (16, 80)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("launch", "kernel"),
+    [("@store(%first", "@store()"), ("@lowered}", "@lowered(%"), ("@twice {", "@double(%from")],
+)
+def test_definition_and_call_hierarchy_go_through_an_export(launch, kernel):
+    snapshot, named, defined = opened(HAL), at(HAL, launch), at(HAL, kernel, 0)
+    assert kernel_definition(snapshot, named).start == defined
+    assert function_at(snapshot, named).name_span.start == defined
+    assert named.line in [one.site.line for one in incoming_calls(snapshot, defined)]
+    called = [one.function.name_span.start for one in outgoing_calls(snapshot, at(HAL, "@main"))]
+    assert defined in called
+
+
+def sliced(text, needle, direction):
+    diagram = slice_of(subject_at(opened(text), at(text, needle)), direction, True)
+    return {node.span.line for node in diagram.nodes}
+
+
+def test_slices_cross_a_launch_in_both_directions():
+    assert sliced(GPU, "%read =", "backward") >= {2, 3, 12, 14}
+    from_kernel = sliced(GPU, "%x: f32", "backward")
+    assert 12 in from_kernel
+    assert 13 not in from_kernel
+    assert sliced(GPU, "%twice =", "forward") >= {3, 14, 15}
+    assert sliced(GPU, "%i =", "forward") >= {3, 14, 15}
+
+
+def test_a_result_depends_on_the_stores_to_its_own_buffer():
+    assert sliced(FLOW, "%fresh", "backward") & {6, 7} == {6, 7}
+    assert sliced(FLOW, "%updated", "backward") & {5, 7, 8} == {5, 8}
+
+
+def test_a_users_launch(tmp_path):
+    (tmp_path / "irls.toml").write_text("""
+        [ops."acme.run"]
+        launch = { kernel = "entry", threads = [0] }
+    """)
+    text = """
+        func.func @k(%b: memref<?xi8>) {
+          %zero = arith.constant 0 : i8
+          %i = gpu.thread_id x
+          memref.store %zero, %b[%i] : memref<?xi8>
+          return
+        }
+        func.func @main() {
+          %c5 = arith.constant 5 : index
+          %a = memref.alloca() : memref<4xi8>
+          "acme.run"(%c5, %a) {entry = @k} : (index, memref<4xi8>) -> ()
+          return
+        }
+    """
+    snapshot = Snapshot.of(text, Language.MLIR, load_configuration(tmp_path / "irls.toml"))
+    assert titles(snapshot) == ["%b → %a (4 bytes) in @main"]
+    (found,) = document_findings(snapshot, ["out-of-bounds"])
+    assert found.message == "`%a` is written by `@k` at byte 4, but it has 4 bytes"
