@@ -29,10 +29,12 @@ func.func @main(%given: f32, %other: f32) -> f32 {
   %c1 = arith.constant 1 : index
   %c8 = arith.constant 8 : index
   %whole = memref.alloc() : memref<16xf32>
-  %part = memref.subview %whole[%c8] [4] [1] : memref<16xf32> to memref<4xf32, strided<[1], offset: ?>>
+  %part = memref.subview %whole[%c8] [4] [1] \
+    : memref<16xf32> to memref<4xf32, strided<[1], offset: ?>>
   %twice = arith.addf %given, %given : f32
   %unused = arith.addf %other, %other : f32
-  gpu.launch_func @m::@k blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1) args(%twice : f32, %part : memref<4xf32, strided<[1], offset: ?>>)
+  gpu.launch_func @m::@k blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1) \
+    args(%twice : f32, %part : memref<4xf32, strided<[1], offset: ?>>)
   %read = memref.load %whole[%c8] : memref<16xf32>
   return %read : f32
 }
@@ -44,10 +46,13 @@ flow.executable private @e {
   flow.executable.export public @k
   builtin.module {
     func.func @k(%tied: !in, %n: index, %new: !in) {
-      %ones = arith.constant dense<1.0> : tensor<4xf32>
-      %old = iree_tensor_ext.dispatch.tensor.load %tied, offsets = [0], sizes = [4], strides = [1] : !in -> tensor<4xf32>
-      iree_tensor_ext.dispatch.tensor.store %old, %new, offsets = [0], sizes = [4], strides = [1] : tensor<4xf32> -> !in
-      iree_tensor_ext.dispatch.tensor.store %ones, %tied, offsets = [0], sizes = [4], strides = [1] : tensor<4xf32> -> !in
+      %one = arith.constant dense<1.0> : tensor<4xf32>
+      %old = iree_tensor_ext.dispatch.tensor.load %tied, offsets = [0], sizes = [4], strides = [1] \
+        : !in -> tensor<4xf32>
+      iree_tensor_ext.dispatch.tensor.store %old, %new, offsets = [0], sizes = [4], strides = [1] \
+        : tensor<4xf32> -> !in
+      iree_tensor_ext.dispatch.tensor.store %one, %tied, offsets = [0], sizes = [4], strides = [1] \
+        : tensor<4xf32> -> !in
       return
     }
   }
