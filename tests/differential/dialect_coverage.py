@@ -5,7 +5,8 @@
 For each folder it prints the share of operations that are unknown, which includes those that their
 model's format does not fit, and the share of values that have no type. `--judge` names a Python
 that has iree-base-compiler. Each value's type and count of uses is then compared with IREE's, in
-the files that IREE can parse, and the run fails if one differs.
+the files that IREE can parse, and the run fails if one differs. Types are compared as they are
+spelt, so a file that IREE did not print may differ in no more than that.
 """
 
 import argparse
@@ -25,8 +26,8 @@ from irls.workspace.snapshot import Snapshot
 
 SUFFIXES = (".mlir", ".ttir", ".ttgir", ".fir")
 JUDGE = Path(__file__).with_name("iree_judge.py")
-NOWHERE = (-1, -1)
-"""The place of the operations whose parsers drop their locations."""
+NOWHERE = -1
+"""The line of the operations whose parsers drop their locations."""
 
 
 @dataclass
@@ -85,6 +86,10 @@ def paired(op, results, arguments):
     theirs = [blocks for blocks in arguments if any(blocks)]
     if not ours:
         return pairs if not theirs or not op.regions else None
+    if len(ours) == 1 < len(theirs) == len(op.regions):
+        # The regions share the names in the header, as those of `stablehlo.while` do.
+        shared = zip(*(blocks[0] for blocks in theirs), strict=False)
+        theirs = [[[(same[0][0], sum(uses for _, uses in same)) for same in shared]]]
     counts = [[len(block.arguments) for block in blocks] for blocks in ours]
     if counts != [[len(block) for block in blocks] for blocks in theirs]:
         return None
@@ -95,16 +100,16 @@ def paired(op, results, arguments):
 
 def compare(path, verdict, tally):
     tally.judged_files += 1
-    judged = defaultdict(dict)
+    judged, on_line = defaultdict(dict), {}
     for line, column, name, *values in verdict["operations"]:
-        judged[line - 1, column - 1][name] = values
+        judged[line - 1, column - 1][name] = on_line[line - 1, name] = values
     for view in views_of(verdict["text"]):
         for op in view.graph.operations:
             span = view.absolute(op.name_span)
             place = f"{path}:{span.line + 1}"
             # A parser may add operations of its own at this place, such as a terminator.
-            found = judged[span.line, span.column].get(op.name)
-            if found is None and op.name in judged[NOWHERE]:
+            found = judged[span.line, span.column].get(op.name) or on_line.get((span.line, op.name))
+            if found is None and (NOWHERE, op.name) in on_line:
                 continue
             if (pairs := paired(op, *found) if found else None) is None:
                 tally.add("misread", op.name, place)

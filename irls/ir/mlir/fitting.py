@@ -55,7 +55,26 @@ def _inexact_fit(model: OpModel, tokens: Tokens) -> Fit | None:
     """Formats that the IR is not held to. Only their exact reading knows the custom directives."""
     if (found := exact_fit([model], tokens)) and found.is_exact:
         return found._replace(strictness=Strictness.LOOSE)
-    return loose_fit([model], tokens) or _open_fit([model], tokens)
+    return loose_fit([model], tokens) or _open_fit([model], tokens) or _earlier_fit(model, tokens)
+
+
+def _earlier_fit(model: OpModel, tokens: Tokens) -> Fit | None:
+    """An earlier release lacks the attributes that were added since, such as `flags(...)`."""
+    values = {f"${group_name(name)}" for name in (*model.operands, *model.regions)}
+    for text in model.formats:
+        parts = format_tokens(text)
+        clauses = zip(parts, parts[1:], parts[2:], strict=False)
+        absent = {
+            variable
+            for keyword, bracket, variable in clauses
+            if _is_keyword(keyword) and keyword[1:-1] not in tokens.texts and bracket == "`(`"
+            if variable[0] == "$" and variable not in values
+        }
+        with suppress(FormatError):
+            code = compile_format(_without(text, absent), model, Strictness.EXACT)
+            if (match := run(code, tokens)) is not None and not miscount(match, model, tokens):
+                return Fit(unverified(model), match, Strictness.LOOSE)
+    return None
 
 
 def forms_of(model: OpModel, models: Models) -> Iterator[OpModel]:

@@ -109,7 +109,7 @@ def _brace_role(tokens: Tokens, index: int) -> Role | None:
         name_index = _after_results(tokens, index + 1)
         name = "" if name_index is None else token_at(tokens, name_index)
         opens = _is_word(name) or _is_operation_name(name)
-    elif _is_binding(tokens, index + 1):
+    elif _is_binding(tokens, index + 1) or _follows_region_list(tokens, index):
         opens = False
     elif _is_word(first):
         ends_block = second not in ("=", ",") and _ENDS_BLOCK.search(first) is not None
@@ -125,6 +125,12 @@ def _brace_role(tokens: Tokens, index: int) -> Role | None:
     else:
         opens = first == BLOCK or first[0] == '"'
     return Role.OPENS if opens else None
+
+
+def _follows_region_list(tokens: Tokens, brace: int) -> bool:
+    """The generic form has its attributes there, whatever their names: `}) {vm.yield} : ...`."""
+    is_first = brace == 2 and list(tokens[:2]) == ["}", ")"]
+    return is_first and list(tokens[brace + 2 : brace + 4]) == ["}", ":"]
 
 
 def _in_region_list(tokens: Tokens, brace: int) -> bool:

@@ -11,6 +11,11 @@ _CHANGE = re.compile(r"«([^|]*)\|([^»]*)»")
 
 CASES = {
     "group": ("y", "«%$0x|%y»:2 = acme.two\nacme.use «%x|%y»#1, «%x|%y», %xx"),
+    "tied result": (
+        "y",
+        "«%$0t|%y» = acme.one\n%r = flow.dispatch.workgroups(«%t|%y») : (i8) -> «%t|%y» =\n"
+        "(%t: i8) {\n  flow.return\n}",
+    ),
     "with its sigil": ("%7", "«%$0x|%7» = acme.one"),
     "as in a sibling region": (
         "v",
