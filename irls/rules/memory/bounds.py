@@ -17,6 +17,7 @@ from irls.analysis.scalar import affine
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.iterations import Iteration
 from irls.analysis.scalar.linear import ZERO, Linear, unknown
+from irls.analysis.scalar.mem2reg import Merge
 from irls.analysis.scalar.offsets import START
 from irls.analysis.scalar.parts import dimension_size
 from irls.ir.attributes import Variable
@@ -203,10 +204,20 @@ def _outside_objects(
     sized = all(map(memory.allocations.size, memory.aliasing.objects(access)))
     if not certain and (not (access.certain and sized) or is_told_apart(memory, access)):
         return None
+    if not certain and _is_chosen_with_its_offset(memory, access):
+        return None
     target, (_, where) = next(iter(found.items()))
     verb = {"read": "read", "write": "written"}[access.kind]
     action = f"{'is' if certain else 'may be'} {verb}{by_callee(access.op)}"
     return Overrun(certain, f"{quoted(name_of(target))} {action} {where}", list(found))
+
+
+def _is_chosen_with_its_offset(memory: Memory, access: Access) -> bool:
+    """A branch may pass a buffer along with an offset into it, which fits no other buffer."""
+    if len(memory.aliasing.objects(access)) < 2:
+        return False
+    terms = (term for term, _ in access.address.offset.terms if isinstance(term, Value | Merge))
+    return any(map(memory.values.mem2reg.choices, terms))
 
 
 def _outside(

@@ -245,3 +245,18 @@ util.func public @recorded(%cmd: !hal.command_buffer, %exe: !hal.executable, %b:
   ]) flags("None")
   util.return
 }
+
+util.func public @offset_goes_with_its_buffer(%p: i1) {
+  %c0 = arith.constant 0 : index
+  %c64 = arith.constant 64 : index
+  %c128 = arith.constant 128 : index
+  %i0 = arith.constant 0 : i32
+  %small = stream.resource.alloc uninitialized : !buffer{%c64}
+  %large = stream.resource.alloc uninitialized : !buffer{%c128}
+  cf.cond_br %p, ^use(%small, %c64, %c0 : !buffer, index, index), ^use(%large, %c128, %c64 : !buffer, index, index)
+^use(%r: !buffer, %size: index, %offset: index):
+  %t = stream.cmd.execute with(%r as %a: !buffer{%size}) {
+    stream.cmd.fill %i0, %a[%offset for %c64] : i32 -> !buffer{%size}
+  } => !stream.timepoint
+  util.return
+}
