@@ -183,3 +183,63 @@ def test_stripping_leaves_strings_and_attributes_alone():
     assert '#here = loc("a.py":1:2)' in text
     assert "@f(%a: i32) -> i32 {" in text
     assert '{note = "x loc(y)", at = #here} : (i32) -> i32\n' in text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "{ call void NOTE, !dbg !4 ret i32 %x }",
+        "{\n  tail call addrspace(0) void NOTE nounwind, !dbg !4\n  ret i32 %x\n}",
+        "{\n  call void\n    NOTE,\n    !dbg !4\n  ret i32 %x\n}",
+        "{ ; a comment\n  #dbg_value(i32 %x, !3,\n !DIExpression(), !4) ret i32 %x\n}",
+    ],
+)
+def test_a_debug_marker_goes_however_it_is_laid_out(body):
+    note = "@llvm.dbg.value(metadata i32 %x, metadata !3, metadata !DIExpression())"
+    source = f"""
+        define i32 @same(i32 %x) !dbg !2 {body.replace("NOTE", note)}
+        define i32 @f() {{
+          %r$0 = call i32 @same(i32 1)
+          ret i32 %r
+        }}
+        {"declare void @llvm.dbg.value(metadata, metadata, metadata)" * ("NOTE" in body)}
+        !llvm.dbg.cu = !{{!0}}
+        !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1)
+        !1 = !DIFile(filename: "same.c", directory: "")
+        !2 = distinct !DISubprogram(name: "same", unit: !0, spFlags: DISPFlagDefinition)
+        !3 = !DILocalVariable(name: "x", scope: !2)
+        !4 = !DILocation(line: 1, scope: !2)
+    """
+    text = extracted(source, calls=True, strip_debug=True)
+    assert "ret i32 %x" in text
+    assert [word for word in ("!DI", "dbg") if word in text] == []
+
+
+def generic(source):
+    flags = ["--import-llvm", "--mlir-print-debuginfo", "--mlir-print-op-generic"]
+    text = subprocess.check_output([program("mlir-translate-22"), *flags], input=source, text=True)
+    before, _, after = text.rpartition(' = "llvm.add"')
+    return f'{before}$0 = "llvm.add"{after}'
+
+
+def test_debug_operations_are_stripped_in_the_generic_form(with_debug_info):
+    text = extracted(generic(with_debug_info), calls=True, strip_debug=True)
+    assert [word for word in ("loc(", "#llvm.di_", "dbg") if word in text] == []
+
+
+def test_a_generic_function_keeps_its_personality():
+    source = """
+        declare i32 @unwinder(...)
+        declare i32 @risky()
+        define i32 @f() personality ptr @unwinder {
+          %v = invoke i32 @risky() to label %fine unwind label %caught
+        fine:
+          ret i32 %v
+        caught:
+          %pad = landingpad { ptr, i32 } cleanup
+          %kind = extractvalue { ptr, i32 } %pad, 1
+          %r = add i32 %kind, 1
+          ret i32 %r
+        }
+    """
+    assert "attributes {personality = @unwinder}" in extracted(generic(source))

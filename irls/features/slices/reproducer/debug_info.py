@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from irls.features.slices.subject import Subject
+from irls.syntax.language import Language
 from irls.syntax.llvm.lexer import LLVM
 from irls.syntax.masking import ALIAS, SYMBOL
 from irls.syntax.mlir.lexer import MLIR
+from irls.syntax.statement import walk_statements
 from irls.syntax.tokens import WORD, Lexer, Token
+from irls.syntax.unit import Unit
 
-_RECORDS = ("value", "declare", "declare_value", "assign", "label")
-_LLVM_MARKERS = (*(f"#dbg_{one}" for one in _RECORDS), f"call void {SYMBOL}")
-_MLIR_MARKERS = [f"llvm.intr.dbg.{one}" for one in _RECORDS]
 _MLIR_KEYS = ("startLoc", "endLoc", "dbg_exprs", "dbg_expr")
 _CLOSERS = {"(": ")", "[": "]", "<": ">"}
 
@@ -26,13 +26,33 @@ def has_debug_info(subject: Subject) -> bool:
 
 def llvm_without_debug_info(text: str, is_debug_node: Callable[[str], bool]) -> str:
     """`is_debug_node` is asked about names like `!7`."""
-    text = "\n".join(line for line in text.split("\n") if not _is_llvm_marker(line))
+    if "#dbg_" in text or "@llvm.dbg." in text:
+        text = _without_statements(text, Language.LLVM, _is_llvm_marker)
     return _cut(text, _llvm_parts(text, is_debug_node))
 
 
-def _is_llvm_marker(line: str) -> bool:
-    found = LLVM.find(line, *_LLVM_MARKERS) if "dbg" in line else ()
-    return any(one[-1].text.startswith(("#dbg_", "@llvm.dbg.")) for one in found)
+def _is_llvm_marker(statement: str) -> bool:
+    if "@llvm.dbg." not in statement:
+        return statement.startswith("#dbg_")
+    first, *others = LLVM.texts(statement, "call", SYMBOL) or [""]
+    return first == "call" and any(one.startswith("@llvm.dbg.") for one in others[:1])
+
+
+def _is_mlir_marker(statement: str) -> bool:
+    return statement.removeprefix('"').startswith("llvm.intr.dbg.")
+
+
+def _without_statements(text: str, language: Language, is_marker: Callable[[str], bool]) -> str:
+    """One may share its line with others, or take several lines."""
+    lines = text.split("\n")
+    statements = walk_statements(Unit(language, tuple(lines)).statements().top)
+    spans = [one.span for one in statements if is_marker(one.text)]
+    touched: set[int] = set()
+    for span in reversed(spans):
+        rest = lines[span.line][: span.column] + lines[span.end_line][span.end_column :]
+        lines[span.line : span.end_line + 1] = [rest, *[""] * (span.end_line - span.line)]
+        touched.update(range(span.line, span.end_line + 1))
+    return "\n".join(line for at, line in enumerate(lines) if at not in touched or line.strip())
 
 
 def _llvm_parts(text: str, is_debug_node: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
@@ -46,8 +66,7 @@ def _llvm_parts(text: str, is_debug_node: Callable[[str], bool]) -> Iterator[tup
 
 def mlir_without_debug_info(text: str) -> str:
     if "llvm.intr.dbg." in text:
-        lines = text.split("\n")
-        text = "\n".join(line for line in lines if not MLIR.texts(line, *_MLIR_MARKERS))
+        text = _without_statements(text, Language.MLIR, _is_mlir_marker)
     return _cut(text, _mlir_parts(text))
 
 

@@ -67,7 +67,9 @@ def header(function: Operation | None, syntax: FunctionSyntax, name: str, types:
     if function is None or is_written_afresh(function, syntax):
         arguments = function.regions[0].blocks[0].arguments if function else []
         parameters = ", ".join(f"{value.name}: {value.spelling}" for value in arguments)
-        return f"{'llvm' if syntax is LLVM else 'func'}.func {name}({parameters}){results} {{"
+        if syntax is not LLVM:
+            return f"func.func {name}({parameters}){results} {{"
+        return f"llvm.func {name}({parameters}){results}{_personality(function)} {{"
     statement, (before, group, after) = function.statement, _parts(function)
     if after and after[0].text == "->":
         signature = function.form.signature
@@ -79,6 +81,13 @@ def header(function: Operation | None, syntax: FunctionSyntax, name: str, types:
     parameters = _without_promises(statement, group)
     start = f"{statement.text_of(before[0])} {name}{parameters}{results}"
     return " ".join(filter(None, [start, *words, "{"]))
+
+
+def _personality(function: Operation | None) -> str:
+    """The one attribute that a body may not verify without."""
+    if function is None or (found := function.form.attributes.get("personality")) is None:
+        return ""
+    return f" attributes {{personality = {function.statement.text_of(found)}}}"
 
 
 def _without_promises(statement: Statement, node: Node) -> str:
