@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,6 +33,11 @@ _Stamps = dict[str, Stamp | None]
 def may_be_dump(document: Document, view: View) -> bool:
     """Whether to offer unasked what dumps have. Tests often have numbers in their names too."""
     return view.module.header.dump is not None or _PHASE.fullmatch(document.name) is not None
+
+
+def _path(document: Document) -> str:
+    """As a folder's pages spell it: a client may leave `..` in a URI."""
+    return os.path.normpath(document.path) if document.path else ""
 
 
 class _Folder:
@@ -81,14 +87,14 @@ _folders_lock = Lock()
 
 def _folder_of(request: Request, most_bytes: int) -> _Folder | None:
     home = request.document
-    pages = pages_beside(str(home.path), home.snapshot) if home.path else []
+    pages = pages_beside(_path(home), home.snapshot) if home.path else []
     if not pages:
         return None
     stamps = {page.path: stamp_of(page.path) for page in pages}
     if sum(stamp.size for stamp in stamps.values() if stamp) > most_bytes:
         raise RefusedError(f"the dumps beside {home.name} are over {most_bytes >> 20:,} MiB")
     documents = (one for one in request.documents.values() if not one.refusal)
-    open = {str(one.path): one for one in documents if str(one.path) in stamps}
+    open = {_path(one): one for one in documents if _path(one) in stamps}
     with _folders_lock:
         known = set(_folders.values())
     folder = next((one for one in known if one.is_current(home, stamps, open)), None)
@@ -104,8 +110,8 @@ class Pipeline:
     def __init__(self, request: Request, most_bytes: int = MAX_FILE_BYTES) -> None:
         self._document = document = request.document
         self._folder = folder = _folder_of(request, most_bytes)
-        self._uris = {str(one.path): one.uri for one in request.documents.values()}
-        self._start = folder.lines[str(document.path)].start if folder else 0
+        self._uris = {_path(one): one.uri for one in request.documents.values()}
+        self._start = folder.lines[_path(document)].start if folder else 0
         self.snapshot = folder.snapshot if folder else document.snapshot
         self.timeline = timeline_of(self.snapshot)
 

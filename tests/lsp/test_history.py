@@ -185,6 +185,25 @@ def test_a_folder_follows_the_disk_and_unsaved_edits(phases):
     assert next_file() == "model.2.abi.mlir"
 
 
+def test_a_file_of_a_folder_may_be_named_by_a_roundabout_path(phases):
+    first = Path(to_fs_path(phases.uri))
+    buffer = opened(phases.editor, first.parent / ".." / "phases" / "model.2.abi.mlir")
+    assert place(ask(buffer, "dumpStep", 5, 4).location) == ("model.3.flow.mlir", 4)
+    assert "After flow ▶" in lenses(buffer)[2]
+
+
+def test_columns_count_utf_16_units(editor):
+    text = "".join(
+        f"; *** IR Dump After P{n} on f ***\ndefine i32 @f(i32 %x) {{\n"
+        f'  %"😀😀" = add i32 %x, 1 %b = mul i32 %x, {n}\n  ret i32 %b\n}}\n'
+        for n in range(2)
+    )
+    dump = editor.open_text(text, (editor.folder / "wide.log").as_uri(), "llvm")
+    start = ask(dump, "dumpStep", 3, 26).location.range.start
+    assert (start.line + 1, start.character) == (8, 26)
+    assert ask(dump, "history", 3, 24).title != ask(dump, "history", 3, 26).title
+
+
 def test_any_two_functions_compare(dump):
     found = ask(dump, "compare", 94, other=at(dump.uri, 4, 0))
     assert (found.beforeTitle, found.afterTitle) == (
