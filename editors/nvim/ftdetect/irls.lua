@@ -24,8 +24,18 @@ local DUMPS = {
     code = { "^%s*module%f[%W]", "^%s*func%f[%W]", "^%s*[#!%%]", '^%s*"?[%l_][%w_]*%.[%l_]' },
   },
   llvm = {
-    headers = { "^;? ?%*%*%* IR Dump ", "^;? ?%*%*%* Final LLVM Code ", "^;? ?%*%*%* Dump of " },
-    code = { "^;", "^define ", "^declare ", "^source_filename", "^target ", "^%*%*%* IR " },
+    headers = { "^[;#]? ?%*%*%* IR Dump ", "^;? ?%*%*%* Final LLVM Code ", "^;? ?%*%*%* Dump of " },
+    code = {
+      "^;",
+      "^define ",
+      "^declare ",
+      "^source_filename",
+      "^target ",
+      "^%*%*%* IR ",
+      "^# Machine code for ",
+      "^[-+ ]  %%%S+ = ",
+      "^[-+ ][%w_.]+:",
+    },
   },
 }
 
@@ -58,6 +68,7 @@ end
 local function detect_dump(_, buffer)
   local found
   for _, line in ipairs(buffer and vim.api.nvim_buf_get_lines(buffer, 0, LOG_LINES_READ, false) or {}) do
+    line = line:gsub("\27%[[%d;]*[mK]", "")
     if found and line:find("%S") then
       return matches(line, DUMPS[found].code) and found or nil
     end
@@ -68,12 +79,13 @@ local function detect_dump(_, buffer)
 end
 
 -- Unlike an extension, a pattern that gives no answer leaves the file to Neovim's own detection.
+-- These are not spelled in the usual way, since they would replace a user's with the same spelling.
 vim.filetype.add({
   extension = { ttir = "mlir", ttgir = "mlir", llir = "llvm" },
   pattern = {
-    [".*%.ll"] = detect,
-    [".*%.fir"] = detect_fir,
-    [".*%.log"] = detect_dump,
-    [".*%.txt"] = detect_dump,
+    [".+[.]ll"] = detect,
+    [".+[.]fir"] = detect_fir,
+    [".+[.]log"] = detect_dump,
+    [".+[.]txt"] = detect_dump,
   },
 })

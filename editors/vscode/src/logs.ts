@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 
 const LINES_READ = 1000;
 const LINE_START = 400;
+const COLOUR = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*[mK]`, "g");
 const DUMPS = [
   {
     language: "mlir",
@@ -12,8 +13,8 @@ const DUMPS = [
   },
   {
     language: "llvm",
-    header: /^(; ?)?\*\*\* (IR Dump (After|Before|At Start)|Final LLVM Code|Dump of) /,
-    code: /^(;|define |declare |source_filename|target |(; ?)?\*\*\* IR )/,
+    header: /^([;#] ?)?\*\*\* (IR Dump (After|Before|At Start)|Final LLVM Code|Dump of) /,
+    code: /^(;|define |declare |source_filename|target |(; ?)?\*\*\* IR |# Machine code for |[-+ ]( {2}%\S+ = |[\w.]+:))/,
   },
 ];
 
@@ -21,7 +22,7 @@ const DUMPS = [
 function languageOf(document: vscode.TextDocument): string | undefined {
   let dump: (typeof DUMPS)[number] | undefined;
   for (let number = 0; number < Math.min(document.lineCount, LINES_READ); number++) {
-    const line = document.lineAt(number).text.slice(0, LINE_START);
+    const line = document.lineAt(number).text.slice(0, LINE_START).replace(COLOUR, "");
     if (dump && line.trim()) return dump.code.test(line) ? dump.language : undefined;
     dump ??= DUMPS.find(({ header }) => header.test(line));
   }

@@ -206,6 +206,9 @@ function scenarios.dumps_are_told_from_other_logs()
     { "mlir", "log", mlir, "#map = affine_map<() -> ()>" },
     { "llvm", "log", "*** IR Dump At Start ***", "; ModuleID = 'a.ll'" },
     { "llvm", "txt", "; *** IR Dump After LICMPass on loop %l in function f ***", "", "; Preheader:" },
+    { "mlir", "txt", "\27[1m" .. mlir .. "\27[0m", "module {" },
+    { "llvm", "log", "# *** IR Dump After Greedy (greedy) ***:", "# Machine code for function f: NoPHIs" },
+    { "llvm", "log", "*** IR Dump After SROAPass on f ***", " ", "-  %p = alloca i8" },
     { "text", "txt", "Search for this:", mlir, "It starts each dump." },
     { "text", "txt", "dump.txt:1:" .. mlir, "func.func @f() {" },
     { "text", "txt", "define i8 @f(i8 %x) {" },
@@ -217,6 +220,18 @@ function scenarios.dumps_are_told_from_other_logs()
   end
   vim.cmd.edit("build.log")
   assert(vim.bo.filetype ~= "llvm")
+end
+
+function scenarios.the_users_own_filetypes_and_keys_stay()
+  vim.filetype.add({ pattern = { [".*%.log"] = "mine" } })
+  vim.cmd("runtime ftdetect/irls.lua")
+  vim.cmd.edit("build.log")
+  user.equal(vim.bo.filetype, "mine")
+  vim.keymap.set("n", "]v", "G")
+  user.open("passes.ll")
+  user.becomes(function()
+    return { vim.fn.maparg("]v", "n"), vim.fn.maparg("[v", "n") }
+  end, { "G", "<Plug>(irls-previous)" })
 end
 
 function scenarios.settings_restart_fix_and_health()
