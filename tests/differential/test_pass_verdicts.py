@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 
 from irls.syntax.language import Language
+from irls.workspace.snapshot import Snapshot
+from irls.workspace.timeline.timeline import timeline_of
+from irls.workspace.timeline.verdicts import verdicts
 from tests.differential.pass_verdicts import (
     compare,
     llvm_dump,
@@ -69,3 +72,45 @@ def test_mlir_agrees_with_print_ir_after_change(flags):
     source = (HERE / "dump_programs/kernels.mlir").read_text()
     text = mlir_dump(source, TO_KERNELS, "--mlir-print-ir-after-all", *flags.split())
     check(text, Language.MLIR, mlir_truth(source, TO_KERNELS))
+
+
+CALLS = """
+func.func @one() -> i32 {
+  %0 = arith.constant 1 : i32
+  return %0 : i32
+}
+func.func @f(%m: memref<i32>) {
+  %0 = call @one() : () -> i32
+  memref.store %0, %m[] : memref<i32>
+  return
+}
+"""
+REBUILDING = (
+    "builtin.module(cse,sccp,sccp,cse,remove-dead-values,normalize-memrefs,strip-debuginfo,"
+    "buffer-results-to-out-params,drop-equivalent-buffer-results,sccp,symbol-privatize,symbol-dce,cse)"
+)
+
+
+def test_a_pass_that_rebuilds_identical_operations_is_not_called_idle():
+    text = mlir_dump(CALLS, REBUILDING, "--mlir-print-ir-after-all")
+    check(text, Language.MLIR, mlir_truth(CALLS, REBUILDING), unknown_share=0.8)
+
+
+def test_a_dump_after_only_some_runs_of_a_pass_proves_their_change():
+    pipeline = "builtin.module(symbol-dce,strip-debuginfo,strip-debuginfo,cse,symbol-dce)"
+    flags = [f"--mlir-print-ir-{one}" for one in ("before-all", "after-all", "after-change")]
+    _, unknown, wrong = compare(
+        mlir_dump(CALLS, pipeline, *flags), Language.MLIR, mlir_truth(CALLS, pipeline)
+    )
+    assert (unknown, wrong) == (["SymbolDCE"], [])
+
+
+@pytest.mark.parametrize(("idle", "expected"), [(1, True), (5, False)])
+def test_a_long_pipeline_with_hardly_an_idle_pass_printed_only_changes(idle, expected):
+    dumps = (
+        f"// -----// IR Dump After Pass{n} (p) //----- //\n"
+        f'func.func @f() {{\n  "a.op{max(n, idle)}"() : () -> ()\n  return\n}}\n'
+        for n in range(60)
+    )
+    timeline = timeline_of(Snapshot.of("".join(dumps), Language.MLIR))
+    assert verdicts(timeline).changed[timeline.passes[1]] is expected

@@ -23,6 +23,7 @@ from irls.workspace.timeline.surroundings import (
     Surroundings,
 )
 from irls.workspace.timeline.timeline import Timeline
+from irls.workspace.timeline.unseen import allow_for_unseen_changes
 
 _MACHINE_FUNCTION = "# Machine code for function "
 # Old releases spell every header tersely, but do not change the IR so many times running.
@@ -63,6 +64,7 @@ def _judge(timeline: Timeline) -> Verdicts:
     found = {run: evidence.changed.get(run) for run in timeline.passes}
     if timeline.snapshot.language is Language.MLIR:
         allow_for_inner_passes(timeline, found)
+        allow_for_unseen_changes(timeline, found)
     prints_changes_only = _prints_changes_only(timeline)
     for run in timeline.passes:
         if run.dump.outcome in ("unchanged", "invalidated"):
