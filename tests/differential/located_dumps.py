@@ -144,6 +144,7 @@ def _judge_function(before, after, shown):
         is_wrong = found not in (None, place)
         count.update(survived=survives, matched=survives and found == place, wrong=is_wrong)
         count.update(guessed=is_wrong and index in pairing.guesses)
+        count.update(doubted=survives and found == place and index in pairing.guesses)
         if place in places and not survives:
             link = replacements.of(index) if partner < 0 else None
             heir = link.target if link and isinstance(link.target, int) else partner
@@ -206,6 +207,7 @@ def main():
             print(f"{name}: {summary(count)}")
     total = sum(counts.values(), Counter())
     print(f"All: {summary(total)}")
+    print(f"{total['doubted'] / (total['matched'] or 1):.2%} of the right matches are guesses")
     rewritten = total["rewritten"] or 1
     print(
         f"{total['rewritten']} became other operations: {total['followed'] / rewritten:.1%} were "

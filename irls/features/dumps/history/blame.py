@@ -65,6 +65,8 @@ def blame(snapshot: Snapshot, line: int) -> list[Blame]:
 def _edit(change: Change, old: int, new: int) -> EventKind | None:
     if old < 0:
         return "created"
+    if not change.shows(new):
+        return None
     if change.old[old].name != change.new[new].name:
         return "replaced"
     if change.edits.is_changed(old):

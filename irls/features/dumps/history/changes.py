@@ -39,6 +39,11 @@ class Change:
         """LLVM's inliner leaves a function without its code for a while before it deletes it."""
         return all(one.is_terminator for one in self.new[1:] if one.kind is Kind.OPERATION)
 
+    def shows(self, new: int) -> bool:
+        """Outside a loop's dump, a function is as last printed, whatever that now refers to."""
+        lines = self.new[new].lines
+        return not lines or self.after.file_line(lines[0]) >= self.after.line
+
     @cached_property
     def replacements(self) -> Replacements:
         return Replacements(self.pairing)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from irls.features.dumps.history.changes import Change, Changes, first_of_run, last_of_run
 from irls.features.dumps.history.crossings import Crossing, Crossings
 from irls.features.dumps.history.places import Cause, header_span, node_at, span_in_file
+from irls.features.dumps.history.skipping import skip_unrelated
 from irls.features.dumps.history.wording import destination, difference, short, text_of
 from irls.syntax.language import Language
 from irls.text.span import Position, Span
@@ -126,6 +127,8 @@ class _Walk:
 
     def _kept(self, change: Change, old: int, new: int) -> Iterator[Event]:
         one, other = change.old[old], change.new[new]
+        if not change.shows(new):
+            return
         if one.name != other.name:
             yield self._replaced(change, old, new)
             return
@@ -141,6 +144,7 @@ class _Walk:
 
 class _Forward(_Walk):
     def _step(self, at: _At) -> Iterator[Event]:
+        at = _At(*skip_unrelated(self._changes, *at, is_forward=True))
         change, old = self._changes.out_of(at.version), at.node
         if change is None:
             yield from self._after_last(_At(last_of_run(at.version), old))
@@ -191,6 +195,7 @@ class _Forward(_Walk):
 
 class _Backward(_Walk):
     def _step(self, at: _At) -> Iterator[Event]:
+        at = _At(*skip_unrelated(self._changes, *at, is_forward=False))
         change, new = self._changes.into(at.version), at.node
         if change is None:
             yield from self._before_first(_At(first_of_run(at.version), new))

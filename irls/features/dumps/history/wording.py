@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
+
 from irls.features.dumps.history.changes import Change
 from irls.features.dumps.matching.nodes import Kind, Node, Operand
 
 _LONGEST_TEXT = 200
 _MOST_NAMED = 2
+_MOST_WORDS = 4
+_PLAIN_WORD = re.compile(r"[^\W\d]\w*(?:\(\w+\))?")
 
 
 def destination(change: Change, old: int, new: int) -> str:
@@ -27,18 +32,26 @@ def difference(change: Change, one: Node, other: Node) -> str:
     if len(one.operands) != len(other.operands):
         return "" if one.kind is Kind.PHI else f"to have {_operands(len(other.operands))}"
     if operands := list(dict.fromkeys(change.edits.changed_operands(one, other))):
-        uses = [f"`{title(change.new, b)}` for `{title(change.old, a)}`" for a, b in operands]
+        if Counter(_kept(change, a) for a, _ in operands) == Counter(b for _, b in operands):
+            return "in the order of its operands"
+        titles = [(title(change.old, a), title(change.new, b)) for a, b in operands]
+        uses = [f"another `{b}`" if a == b else f"`{b}` for `{a}`" for a, b in titles]
         return f"to use {' and '.join(uses)}" if len(uses) <= _MOST_NAMED else "in its operands"
     before, after = (_words(node) for node in (one, other))
     verbs = {"gain": after - before, "lose": before - after}
     if not all(
-        len(words) <= _MOST_NAMED and all(map(str.isidentifier, words)) for words in verbs.values()
+        len(words) <= _MOST_WORDS and all(map(_PLAIN_WORD.fullmatch, words))
+        for words in verbs.values()
     ):
         return ""
     if len(verbs["gain"]) == len(verbs["lose"]) == 1:
         return f"from `{verbs['lose'].pop()}` to `{verbs['gain'].pop()}`"
     parts = [f"{verb} `{' '.join(sorted(words))}`" for verb, words in verbs.items() if words]
     return f"to {' and '.join(parts)}" if parts else ""
+
+
+def _kept(change: Change, operand: Operand) -> Operand:
+    return change.pairing.old.partners[operand] if isinstance(operand, int) else operand
 
 
 def _operands(count: int) -> str:

@@ -30,7 +30,14 @@ class Edits:
             if (partners[mine] if isinstance(mine, int) else mine) != theirs
             # A phi names the same edge by another block once blocks are split or merged.
             and not (one.kind is Kind.PHI and self._is_block(mine))
+            # A loop's dump may use a new value from outside it, which only a later dump defines.
+            and not self._defines(theirs, mine)
         ]
+
+    def _defines(self, new: Operand, name: Operand) -> bool:
+        if isinstance(new, str) or self._new.partners[new] >= 0:
+            return False
+        return name in self._new.nodes[new].values
 
     def _is_block(self, operand: Operand) -> bool:
         return isinstance(operand, int) and self._old.nodes[operand].kind is Kind.BLOCK

@@ -14,7 +14,8 @@ IMPOSSIBLE = -100.0
 _SAME_CONTENT = 3.0
 _SAME_OPERATION = 1.0
 _SAME_TYPE = 0.5
-_OTHER_CALLEE = -5.0
+_OTHER_SYMBOL = -5.0
+_OTHER_CALLEE = -9.0
 _SAME_NAME = 3.0
 _SAME_LOCATION = 3.0
 _OTHER_LOCATION = -6.0
@@ -58,8 +59,8 @@ def weigh(pairing: Pairing, old: int, new: int) -> float:
         weight = _SAME_CONTENT
     elif one.name == other.name:
         weight = _SAME_OPERATION + _SAME_TYPE * (one.type == other.type)
-        if one.symbols != other.symbols and one.is_call:
-            weight += _OTHER_CALLEE
+        if one.is_call and (symbols := one.symbols) != other.symbols:
+            weight += _OTHER_SYMBOL if symbols[:1] == other.symbols[:1] else _OTHER_CALLEE
     elif may_lower_to(one.name, other.name):
         weight = _SAME_TYPE * (one.type == other.type)
     else:

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import product
 
+from irls.features.dumps.matching.doubts import disturbed, rivalled
 from irls.features.dumps.matching.evidence import family, weigh
 from irls.features.dumps.matching.nodes import NONE, Node
 from irls.features.dumps.matching.order import Pair, unique_pairs
@@ -20,6 +21,7 @@ from irls.text.cancellation import checkpoint
 # Position is judged anew between the rounds, and each accepts less evidence than the last.
 _THRESHOLDS = (8.0, 6.5, 5.0, 4.5, 4.0)
 _CERTAIN = 6.5
+_CLEAR_LEAD = 4.0
 _ONLY_OF_ITS_KIND = 1.5
 _ONLY_IN_FUNCTION = 1.5
 _MOST_PAIRS = 36
@@ -45,6 +47,10 @@ def match(
         growth = _Growth(pairing)
         for threshold in _THRESHOLDS:
             growth.run(threshold)
+        for threshold in _THRESHOLDS[::2] if growth.take_back() else ():
+            growth.run(threshold)
+        growth.mark_guesses()
+        return pairing
     pairing.find_gaps()
     return pairing
 
@@ -105,6 +111,25 @@ class _Growth:
             proposed |= around
             self._offer(around)
 
+    def take_back(self) -> bool:
+        """Parts the pairs that turned out to differ. A seed may be a coincidence, and much more is
+        known now than when any of them was taken."""
+        doubtful = disturbed(self._pairing)
+        for pair in doubtful:
+            self._pairing.part(*pair)
+        self._proposed.update(doubtful)
+        for pair in doubtful:
+            self._proposed.update(self._around(*pair))
+        return bool(doubtful)
+
+    def mark_guesses(self) -> None:
+        """Those that another pair has nearly as much evidence for."""
+        self._pairing.find_gaps()
+        for pair, rivals in rivalled(self._pairing):
+            enough = self._weigh(*pair) - _CLEAR_LEAD
+            if any(self._weigh(*rival) > enough for rival in rivals):
+                self._pairing.guesses.add(pair[0])
+
     def _count_step(self) -> None:
         self._steps += 1
         if not self._steps & 255:
@@ -148,8 +173,8 @@ class _Growth:
                 yield from product(ones, others)
                 continue
             yield from _by_rank(ones, others, (0,))
-            contents = _by_content(self._new.nodes, others)
-            for content, equal in _by_content(self._old.nodes, ones).items():
+            contents = self._new.by_content(others)
+            for content, equal in self._old.by_content(ones).items():
                 self._count_step()
                 facing = contents.get(content, ())
                 is_few = len(equal) * len(facing) <= _MOST_PAIRS
@@ -164,13 +189,6 @@ def _by_family(nodes: Sequence[Node], indices: Iterable[int]) -> dict[str, list[
     groups: dict[str, list[int]] = {}
     for index in indices:
         groups.setdefault(family(nodes[index].name), []).append(index)
-    return groups
-
-
-def _by_content(nodes: Sequence[Node], indices: Iterable[int]) -> dict[str, list[int]]:
-    groups: dict[str, list[int]] = {}
-    for index in indices:
-        groups.setdefault(nodes[index].content, []).append(index)
     return groups
 
 

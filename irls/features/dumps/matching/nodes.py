@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
+from irls.dialects.calls import callee, function_model
 from irls.features.dumps.matching.spelling import Location, Speller
 from irls.ir.build import build_graph
 from irls.ir.graph import Block, Graph, Operation, Use, Value, ValueKind
+from irls.ir.models.operation import Models
 from irls.syntax.language import Language
 from irls.syntax.statement import Statement
 from irls.text.cancellation import checkpoint
@@ -48,6 +50,7 @@ class Node:
         "type",
         "users",
         "values",
+        "writes",
     )
 
     def __init__(
@@ -71,6 +74,8 @@ class Node:
         self.given_name = ""
         """A name that passes keep. MLIR's printer makes up all of its names anew."""
         self.is_call = self.is_branch = self.is_terminator = False
+        self.writes = False
+        """It has no result, and is known to write memory."""
         self.type: str | None = None
         self.location: Location = ()
         self.operands: list[Operand] = []
@@ -100,16 +105,20 @@ class Node:
         named = self.values[0].partition("#")[0] if self.values else ""
         if self.kind in (Kind.ARGUMENT, Kind.BLOCK):
             return named or self.name
-        return f"{named} = " * bool(named) + self.name.removeprefix("ll.")
+        name = self.name.removeprefix("ll.")
+        if named:
+            return f"{named} = {name}"
+        return " ".join([name, *self.symbols[:1]]) if self.is_call else name
 
 
 class _Listing:
     """A graph's nodes in the order of the text."""
 
-    def __init__(self, graph: Graph, speller: Speller) -> None:
+    def __init__(self, graph: Graph, speller: Speller, models: Models) -> None:
         self.nodes: list[Node] = []
         self._index: dict[Operation | Value | Block, int] = {}
         self._speller = speller
+        self._models = models
         self._is_llvm = graph.language is Language.LLVM
         self._phis: dict[Statement, int] = {}
         self._list(graph)
@@ -154,6 +163,10 @@ class _Listing:
             node.values, node.type = [one.name for one in results], results[0].spelling
             for result in results:
                 self._index[result] = len(self.nodes)
+        else:
+            name = callee(op) if node.is_call else None
+            model = function_model(name, self._models) if name else None
+            node.writes = bool((model or op.model).writes)
         self._add(node, results[0].name if results else None)
 
     def _add_block(self, block: Block, parent: int) -> None:
@@ -209,7 +222,7 @@ def nodes_of(view: View) -> list[Node]:
     module = view.module
     graph = build_graph(view.unit, module.models, module.alias)
     try:
-        return _Listing(graph, Speller(module)).nodes
+        return _Listing(graph, Speller(module), module.models).nodes
     finally:
         graph.dismantle()
 

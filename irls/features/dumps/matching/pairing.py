@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from irls.features.dumps.matching.nodes import NONE, Node
 from irls.features.dumps.matching.order import in_order
@@ -29,6 +29,12 @@ class Side:
             found.setdefault(self.gaps[index], []).append(index)
         return found
 
+    def by_content(self, indices: Iterable[int]) -> dict[str, list[int]]:
+        groups: dict[str, list[int]] = {}
+        for index in indices:
+            groups.setdefault(self.nodes[index].content, []).append(index)
+        return groups
+
     def cut_at(self, anchors: list[int]) -> None:
         self.gaps = []
         for number, anchor in enumerate([*anchors, len(self.nodes) - 1]):
@@ -41,6 +47,8 @@ class Pairing:
         self.new = new
         self.guesses: set[int] = set()
         """The old nodes whose partner rests on little evidence."""
+        self.identified: set[int] = set()
+        """The old nodes that a name or a location paired."""
         self.trusts_locations = False
 
     def are_free(self, old: int, new: int) -> bool:
@@ -48,6 +56,10 @@ class Pairing:
 
     def join(self, old: int, new: int) -> None:
         self.old.partners[old], self.new.partners[new] = new, old
+
+    def part(self, old: int, new: int) -> None:
+        self.old.partners[old] = self.new.partners[new] = NONE
+        self.guesses.discard(old)
 
     def pairs(self) -> list[tuple[int, int]]:
         return [(old, new) for old, new in enumerate(self.old.partners) if new >= 0]

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from irls.features.dumps.matching.effects import merged_effects
 from irls.features.dumps.matching.evidence import dialect, family
 from irls.features.dumps.matching.heirs import Heirs, Link
 from irls.features.dumps.matching.leftovers import NEIGHBOURS_SEARCHED, Leftovers
@@ -36,7 +37,8 @@ class Replacements:
 
     def replaced_by(self, new: int) -> Link | None:
         """The node whose place a new one took."""
-        suspects = [*self._testators.get(new, ()), *self._located_like(new)]
+        merged = (old for old, made in self._merged_effects.items() if made == new)
+        suspects = [*self._testators.get(new, ()), *self._located_like(new), *merged]
         for old in (*suspects, *self._gone.facing(self._new, new)):
             link = self.of(old) if self._old.partners[old] < 0 else None
             if link and link.target == new:
@@ -131,6 +133,8 @@ class Replacements:
             self._end_of_header,
             self._same_effect,
             self._user_of_its_inputs,
+            self._user_of_its_condition,
+            self._merged_effects.get,
         )
         for way in ways:
             if (new := way(old)) is not None:
@@ -189,6 +193,21 @@ class Replacements:
         if 2 * len(used) <= len(inputs):
             return None
         return self._made.outermost(self._principal(node, self._fed_by(using, made)))
+
+    def _user_of_its_condition(self, old: int) -> int | None:
+        """A branch that became a `select`, or a part of a wider condition."""
+        node = self._old.nodes[old]
+        tested = node.operands[0] if node.is_branch and not node.is_call else None
+        if not isinstance(tested, int) or self._old.nodes[tested].kind is Kind.BLOCK:
+            return None
+        heir = self._heir(tested)
+        users = self._new.nodes[heir].users if isinstance(heir, int) and heir >= 0 else []
+        made = (new for new in users[:NEIGHBOURS_SEARCHED] if self._new.partners[new] < 0)
+        return next((new for new in made if self._new.nodes[new].kind is Kind.OPERATION), None)
+
+    @cached_property
+    def _merged_effects(self) -> dict[int, int]:
+        return merged_effects(self._gone, self._made, self._pairing)
 
     def _heir(self, old: int) -> Operand:
         link = self._heirs.get(old)

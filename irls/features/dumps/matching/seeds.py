@@ -26,6 +26,7 @@ def seed(pairing: Pairing, by_name: bool) -> None:
     if pairing.trusts_locations:
         _join_unique(pairing, lambda node: node.location and (node.location, node.name))
         _join_unique(pairing, lambda node: node.location and (node.location[0], node.content))
+    pairing.identified = {one for one, _ in pairing.pairs()}
     for one, other in alike:
         is_apart = pairing.trusts_locations and are_apart(old.nodes[one], new.nodes[other])
         if pairing.are_free(one, other) and not is_apart:
