@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from irls.features.dumps.matching.order import Pair, in_order, unique_pairs
+from irls.features.dumps.matching.order import Pair, unique_runs
 from irls.syntax.unit import Unit
 
 # Runs of this many lines that both sides have once cut the text, and shorter ones cut what is left.
@@ -55,11 +55,5 @@ class Landmarks:
 
     def _unique_runs(self, old: range, new: range, length: int) -> list[Pair]:
         if (key := (old, new, length)) not in self._runs:
-            pairs = unique_pairs(_runs(self._old, old, length), _runs(self._new, new, length))
-            self._runs[key] = in_order(pairs)
+            self._runs[key] = unique_runs(self._old, self._new, old, new, length)
         return self._runs[key]
-
-
-def _runs(lines: Sequence[str], among: range, length: int) -> Iterator[tuple[int, int]]:
-    shifted = (lines[among.start + step : among.stop] for step in range(length))
-    return zip(among, map(hash, zip(*shifted, strict=False)), strict=False)

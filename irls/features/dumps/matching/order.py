@@ -33,6 +33,18 @@ def unique_pairs(
     return [(one, others[key]) for key, one in ones.items() if min(one, others.get(key, -1)) >= 0]
 
 
+def unique_runs(
+    first: Sequence[str], second: Sequence[str], ones: range, others: range, length: int
+) -> list[Pair]:
+    """The starts of the runs that both ranges have once, as far as they are in order."""
+    return in_order(unique_pairs(_runs(first, ones, length), _runs(second, others, length)))
+
+
+def _runs(texts: Sequence[str], among: range, length: int) -> Iterable[tuple[int, int]]:
+    shifted = (texts[among.start + step : among.stop] for step in range(length))
+    return zip(among, map(hash, zip(*shifted, strict=False)), strict=False)
+
+
 def _only_index(keyed: Iterable[tuple[int, Hashable]]) -> dict[Hashable, int]:
     found: dict[Hashable, int] = {}
     for index, key in keyed:

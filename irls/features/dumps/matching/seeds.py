@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from irls.features.dumps.matching.nodes import Node
-from irls.features.dumps.matching.order import Pair, unique_pairs
+from irls.features.dumps.matching.order import Pair, unique_pairs, unique_runs
 from irls.features.dumps.matching.pairing import Pairing, Side
 from irls.text.cancellation import checkpoint
 
+_NODES_WORTH_RUNS = 500
+_RUN_LENGTH, _RUN_END = 24, 4
 _USERS_HASHED = 4
 _INNER_NODES_HASHED = 12
 
 
 def seed(pairing: Pairing, by_name: bool) -> None:
     old, new = pairing.old, pairing.new
-    alike = [
-        pair
-        for deep in (True, False)
-        for pair in unique_pairs(_surroundings(old, deep), _surroundings(new, deep))
-    ]
+    is_long = by_name and len(old.nodes) >= _NODES_WORTH_RUNS
+    alike = _equal_runs(old.nodes, new.nodes) if is_long else []
+    if 2 * len(alike) <= len(old.nodes):
+        alike += _alike(old, new)
     pairing.trusts_locations = _locations_agree(old.nodes, new.nodes, alike)
     if by_name:
         _join_unique(pairing, lambda node: node.given_name and (node.given_name, node.name))
@@ -27,8 +28,36 @@ def seed(pairing: Pairing, by_name: bool) -> None:
         _join_unique(pairing, lambda node: node.location and (node.location, node.name))
         _join_unique(pairing, lambda node: node.location and (node.location[0], node.content))
     pairing.identified = {one for one, _ in pairing.pairs()}
+    _join_alike(pairing, alike)
+
+
+def _alike(old: Side, new: Side) -> list[Pair]:
+    return [
+        pair
+        for deep in (True, False)
+        for pair in unique_pairs(_surroundings(old, deep), _surroundings(new, deep))
+    ]
+
+
+def _equal_runs(old: Sequence[Node], new: Sequence[Node]) -> list[Pair]:
+    """The insides of stretches whose text both sides have once. Their ends may be coincidences."""
+    ones, others = ([node.content for node in nodes] for nodes in (old, new))
+    pairs: list[Pair] = []
+    for one, other in unique_runs(ones, others, range(len(ones)), range(len(others)), _RUN_LENGTH):
+        first = _RUN_END
+        if pairs:
+            last, facing = pairs[-1]
+            done = max(last - one, facing - other) + 1
+            goes_on = last - facing == one - other and ones[last:one] == others[facing:other]
+            first = done if goes_on else max(done, first)
+        pairs += ((one + step, other + step) for step in range(first, _RUN_LENGTH - _RUN_END))
+    return pairs
+
+
+def _join_alike(pairing: Pairing, alike: list[Pair]) -> None:
+    old, new = pairing.old.nodes, pairing.new.nodes
     for one, other in alike:
-        is_apart = pairing.trusts_locations and are_apart(old.nodes[one], new.nodes[other])
+        is_apart = pairing.trusts_locations and are_apart(old[one], new[other])
         if pairing.are_free(one, other) and not is_apart:
             pairing.join(one, other)
 
