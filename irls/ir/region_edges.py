@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from irls.ir.graph import Operation, Region, Use, Value
-from irls.ir.models.operation import FlowPoint
+from irls.ir.models.operation import FlowEdge, FlowPoint
 
 
 class RegionEdge(NamedTuple):
@@ -47,16 +47,14 @@ def region_edges(op: Operation) -> Iterator[RegionEdge]:
     for edge in op.model.flow:
         if edge.source == "parent":
             for target in _regions(op, edge.target, edge.each):
-                inputs = _inputs(op, target, edge.skip)
-                yield RegionEdge(None, target, op.group(*edge.operands), inputs, edge.skip)
+                yield RegionEdge(None, target, *_passed(op, edge, target, op.group(*edge.operands)))
             continue
         for source in filter(None, _regions(op, edge.source, edge.each)):
             for target in _regions(op, edge.target, each=False):
-                inputs = _inputs(op, target, edge.skip)
                 lasts: Sequence[Operation | None] = exits(source)
                 for last in lasts or [None]:
                     operands = forwarded(last) if last else []
-                    yield RegionEdge(source, target, operands, inputs, edge.skip, last)
+                    yield RegionEdge(source, target, *_passed(op, edge, target, operands), last)
 
 
 def _regions(op: Operation, point: FlowPoint, each: bool) -> list[Region | None]:
@@ -67,5 +65,11 @@ def _regions(op: Operation, point: FlowPoint, each: bool) -> list[Region | None]
     return [region if region.blocks else None for region in found] or [None]
 
 
-def _inputs(op: Operation, target: Region | None, skip: int) -> Sequence[Value]:
-    return (target.blocks[0].arguments if target else op.results)[skip:]
+def _passed(
+    op: Operation, edge: FlowEdge, target: Region | None, operands: Sequence[Use]
+) -> tuple[Sequence[Use], Sequence[Value], int]:
+    inputs, skip = target.blocks[0].arguments if target else op.results, edge.skip
+    if edge.from_last:
+        skip = max(skip, len(inputs) - len(operands))
+        operands = operands[len(operands) - len(inputs[skip:]) :]
+    return operands, inputs[skip:], skip

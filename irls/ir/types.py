@@ -15,6 +15,8 @@ class Type(Term):
         """Numbers, and arrays, vectors and tensors of them: what certainly holds no address."""
         if isinstance(self, Array | Complex) or (isinstance(self, Shaped) and not self.is_pointer):
             return self.element.is_plain
+        if isinstance(self, Opaque) and self.name in _VALUES_OF_DIALECTS:
+            return True
         return self.is_integer or isinstance(self, Float) or self.word in _WITHOUT_ADDRESS
 
     @cached_property
@@ -23,6 +25,11 @@ class Type(Term):
         if isinstance(self, Opaque):
             return self.name[:1] == "!" and self.name.split(".")[1:2] in (["ptr"], ["pointer"])
         return isinstance(self, Pointer) or (isinstance(self, Shaped) and self.kind == "memref")
+
+    @property
+    def is_handle(self) -> bool:
+        """A dialect's type that stands for one address, whatever else it holds."""
+        return isinstance(self, Opaque) and self.name in _HANDLES_OF_DIALECTS
 
     @cached_property
     def is_integer(self) -> bool:
@@ -46,6 +53,15 @@ class Type(Term):
 
 
 _WITHOUT_ADDRESS = ("metadata", "label", "token")
+_HANDLES_OF_DIALECTS = frozenset(
+    f"!fir.{name}" for name in ("ref", "heap", "ptr", "llvm_ptr", "box", "class")
+)
+_VALUES_OF_DIALECTS = frozenset(
+    (
+        *(f"!torch.{name}" for name in ("vtensor", "int", "float", "bool", "none", "str")),
+        *(f"!fir.{name}" for name in ("logical", "char", "shape", "shapeshift", "shift", "slice")),
+    )
+)
 
 
 class Keyword(Type):

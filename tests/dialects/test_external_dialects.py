@@ -38,7 +38,8 @@ def test_every_built_in_format_compiles():
             {"views": "%a"},
         ),
         (
-            "%r = torch.aten.copy_ %a, %b : !torch.tensor, !torch.tensor -> !torch.tensor",
+            "%r = torch.aten.copy_ %a, %b, %c "
+            ": !torch.tensor, !torch.tensor, !torch.bool -> !torch.tensor",
             {"views": "%a", "reads": "%b", "writes": "%a"},
         ),
         (

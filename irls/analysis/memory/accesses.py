@@ -56,6 +56,10 @@ class Accesses(CallSites):
                     self.transfers[op] = None
                 return
 
+    def _converted(self, op: Operation) -> None:
+        if all(result.type.is_plain for result in op.results):
+            self._keep(op.operands, "capture")
+
     def _terminator(self, op: Operation) -> None:
         parent = op.parent
         if not op.operands or parent is None:
@@ -143,6 +147,8 @@ class Accesses(CallSites):
         first = len(self.all)
         reads = pick(op, *model.reads) if model.reads else []
         writes = pick(op, *model.writes) if model.writes else []
+        if details.by_value:
+            reads = [use for use in reads if not use.value.type.is_plain]
         if details.structured:
             self._structured(op, details, reads, writes)
         else:
@@ -265,6 +271,8 @@ def _sorter(model: OpModel) -> Callable[[Accesses, Operation], None] | None:
         return Accesses._launch
     if model.reads or model.writes or model.frees or model.captures or details.lifetime:
         return Accesses._modelled if "unknown" not in model.other_effects else Accesses._unknown
+    if details.converts:
+        return Accesses._converted
     if model.views is not None or details.aliases is not None or model.selects or model.flow:
         return None
     if model.branch or model.symbol or model.constant or details.arithmetic:

@@ -17,7 +17,7 @@ from irls.dialects.promises import is_volatile, string_size
 from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Use, Value
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
-from irls.ir.types import Shaped
+from irls.ir.types import Pointer, Shaped
 from irls.text.memos import memo
 
 
@@ -39,7 +39,7 @@ def transfer(values: Values, kind: Kind, use: Use, details: MemoryModel) -> Acce
             type_ = moved.type
             if moved.spelling is None and stored is not None:
                 type_ = stored.written_type(values.context.alias)
-            layout = values.layout.of(type_)
+            layout = values.layout.of(Pointer(0) if type_.is_handle else type_)
             extent = _bytes(layout.stored) if layout else None
         elif moved is not None and not (details.partial and _is_masked(op, moved, details)):
             shift, extent = _element(values, use, moved, details)

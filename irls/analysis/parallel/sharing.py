@@ -38,9 +38,10 @@ class Sharing:
         grid = grid_of(level.op) if level.members == "threads" else None
         self._agreed = agreed | {axis.number for axis in (grid.groups if grid else ())}
         self._has_copies = {
-            use.value
+            pointer
             for op in (level.op, *level.op.ancestors())
             for use in op.group(*parallel_of(op).private)
+            for pointer in (use.value, memory.origins.address(use.value).base)
         }
 
     def is_shared(self, base: Value | Merge) -> bool:

@@ -175,7 +175,7 @@ class Objects:
         op = value.op
         if op is None:
             return self._global(value) if value.kind is ValueKind.GLOBAL else None
-        if value.index:
+        if value.index and not (op.model.memory and op.model.memory.all_results):
             return None
         model = op.model if op.model.calls is None else self.values.callees.model_of(op)
         if model.views is not None and (use := pick_one(op, model.views)):

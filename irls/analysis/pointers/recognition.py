@@ -39,7 +39,7 @@ class Pointers:
                 used += op.results[:1]
             if model.reads or model.writes or model.frees:
                 uses = pick(op, *model.reads, *model.writes, *model.frees)
-                scalars_too = model.memory is not None and model.memory.structured is not None
+                scalars_too = model.memory and (model.memory.structured or model.memory.by_value)
                 used += [use.value for use in uses if not (scalars_too and use.value.type.is_plain)]
             elif model.views is not None:
                 used += [result for result in op.results[:1] if _may_be_a_handle(result.type)]

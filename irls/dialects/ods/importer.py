@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from irls.dialects.ods import torch
 from irls.dialects.ods.constraints import Constraints, constraints_of, overriding, spelled
 from irls.dialects.ods.effects import effects
 from irls.dialects.ods.records import Definition, Variable
@@ -42,7 +43,7 @@ def to_toml(ops: Sequence[Definition], constraints: Mapping[str, Constraints] | 
 
 
 def model_table(op: Definition) -> Table:
-    stated = effects(op)
+    stated = effects(op) or torch.trait_effects(op)
     table: dict[str, Any] = {
         "operands": [variable.marked_name for variable in op.operands],
         "results": [variable.marked_name for variable in op.results],
@@ -62,7 +63,7 @@ def model_table(op: Definition) -> Table:
 
 
 def _formats(op: Definition) -> list[str]:
-    return [text] if (text := op.record.text("assemblyFormat")) else []
+    return [text] if (text := op.record.text("assemblyFormat")) else torch.default_formats(op)
 
 
 def _inline_methods(op: Definition) -> Table:

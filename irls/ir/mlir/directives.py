@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import re
 
-from irls.ir.mlir import iree_directives
+from irls.ir.mlir import frontend_directives, iree_directives
 from irls.ir.mlir.steps import Code, Step, Typing, attribute, literal, optional
 from irls.syntax.masking import NUMBER, STRING, SYMBOL
 
@@ -162,6 +162,7 @@ _DEFINITIONS = {
     "transform.SequenceOpOperands": "($0 oilist(`,` $2) `:` "
     "one-of(`(` type($0) oilist(`,` type($2)) `)` | type($0) oilist(`,` type($2))))?",
     "xegpu.OptionalDynamicIndexList": f"({_INDEX_LIST})?",
+    **frontend_directives.DEFINITIONS,
 }
 USUAL_WORDS = {
     "llvm": "private internal available_externally linkonce linkonce_odr weak weak_odr common "

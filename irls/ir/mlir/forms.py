@@ -261,7 +261,9 @@ def _read_custom(form: MlirForm, tokens: Tokens, models: Models) -> None:
     roles = [name.role for name in form.names if name.binding is Binding.USE]
     spelled = match.types if match else {}
     solver = result_types.TypeSolver(model, form.shape, spelled, form.attributes, roles)
-    solved = solver.results() if form.model is model else None
+    is_counted = all(count is None for _, count in form.results)
+    count = len(form.results) if is_counted else None
+    solved = solver.results(count) if form.model is model else None
     form.every_result = solver.every_result() if solved and match else None
     trust_colon = not form.names or bool(model.allocates)
     guessed = result_types.guess_results(tokens, form.shape, trust_colon)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from irls.ir.graph import Operation, Use
 from irls.ir.mlir.formats import group_name
 from irls.ir.mlir.matching import Range, Tokens
-from irls.ir.mlir.terms import member_spelling, read, shaped_spelling
+from irls.ir.mlir.terms import member_spelling, read, shaped_spelling, spelled_members
 from irls.ir.mlir.vector_types import outer_type, shuffled_type
 from irls.ir.models.operation import OpModel
 from irls.ir.spelled_types import Spelled, SpelledTypes, TypeRule, fixed
@@ -19,7 +19,8 @@ from irls.syntax.masking import ALIAS, ATTRIBUTES, NUMBER, REGION_START, VALUE, 
 from irls.syntax.statement import Fragment
 from irls.text.memos import memo
 
-_TRANSFORM = re.compile(r"(element|bool|tensor|member|outer|shuffled)\((\w+)\)")
+_TRANSFORM = re.compile(r"(element|bool|tensor|member|outer|shuffled|pointee)\((\w+)\)")
+_TEMPLATE = re.compile(r"(![\w.]+)<(?:\$(\w+))?>")
 _TYPE_WORD = re.compile(
     r"[su]?i\d+|index|b?f\d+\w*|tf32|tensor|memref|vector|complex|tuple|!.*|\x04"
 )
@@ -57,7 +58,7 @@ def derived_type(
 ) -> str | None:
     """Applies an entry of `types`. `spelling` gives the type of an operand or a result."""
     if (transform := _TRANSFORM.fullmatch(rule)) is None:
-        return rule
+        return None if _TEMPLATE.fullmatch(rule) else rule
     if transform[1] == "outer":
         return outer_type(spelling(transform[2]), spelling("rhs"))
     if transform[1] == "shuffled":
@@ -114,6 +115,9 @@ def _transform(transform: str, text: str | None) -> str | None:
     if text is None:
         return None
     shaped = shaped_spelling(text)
+    if transform == "pointee":
+        element = _pointee(shaped.element if shaped else text)
+        return str(shaped._replace(element=element)) if shaped and element else element
     if transform == "tensor":
         return str(shaped._replace(kind="tensor", extras="")) if shaped else None
     if transform == "bool":
@@ -122,6 +126,17 @@ def _transform(transform: str, text: str | None) -> str | None:
     if text.startswith("complex<"):
         return text[len("complex<") : -1]
     return shaped.element if shaped else None if text.startswith("!") else text
+
+
+def _pointee(text: str) -> str | None:
+    """The first parameter of a dialect's pointer. A builtin type is its own."""
+    if not text.startswith("!"):
+        return text
+    return next(iter(spelled_members(text.partition("<")[2][:-1])), None) or None
+
+
+def _wrapped(pattern: str, fragment: Fragment) -> TypeRule:
+    return lambda slots, _operands, _types: pattern.format(fragment.fill(slots))
 
 
 class TypeSolver:
@@ -139,13 +154,17 @@ class TypeSolver:
         self._attributes = attributes
         self._roles = roles
 
-    def results(self) -> list[TypeRule] | None:
-        """None if the model and the text do not tell."""
+    def results(self, count: int | None = None) -> list[TypeRule] | None:
+        """None if the model and the text do not tell. `count` is how many the text names."""
         names = [group_name(marked) for marked in self._model.results]
         if "results" in self._spelled and not ("results" in names and len(names) > 1):
             return self._written("results")
         rules: list[TypeRule] = []
+        absent = [m for m in self._model.results if m[-1] == "?" and m[:-1] not in self._spelled]
+        has_none_of_them = count == len(names) - len(absent)
         for marked in self._model.results:
+            if has_none_of_them and marked in absent:
+                continue
             found = self._group(group_name(marked), seen=frozenset())
             if not found and marked[-1] not in "*?":
                 found = [_UNKNOWN]
@@ -164,14 +183,17 @@ class TypeSolver:
         return found[0] if len(found) == 1 else None
 
     def _written(self, name: str) -> list[TypeRule]:
-        return [self._written_at(start, end) for start, end in self._spelled[name]]
+        return [self._written_at(name, start, end) for start, end in self._spelled[name]]
 
-    def _written_at(self, start: int, end: int) -> TypeRule:
+    def _written_at(self, name: str, start: int, end: int) -> TypeRule:
         if self._shape[start] == VALUE:
             return _of_named_operand(count_slots(self._shape, 0, start))
         # ODS drops the name of a type that it can tell from the operation: `<f32>`.
-        is_stripped = self._shape[start] in "<\x07"
-        return _UNKNOWN if is_stripped else Written(Fragment(self._shape, start, end))
+        fragment = Fragment(self._shape, start, end)
+        if self._shape[start] not in "<\x07":
+            return Written(fragment)
+        template = _TEMPLATE.fullmatch(self._model.types.get(name, ""))
+        return _wrapped(template[1] + "{}", fragment) if template else _UNKNOWN
 
     def _group(self, name: str, seen: frozenset[str]) -> list[TypeRule]:
         if name in seen:
@@ -182,6 +204,9 @@ class TypeSolver:
             return self._of_attribute(self._attributes[name])
         seen |= {name}
         if (rule := self._model.types.get(name)) is not None:
+            if template := _TEMPLATE.fullmatch(rule):
+                inside = self._attributes.get(template[2])
+                return [_wrapped(template[1] + "<{}>", inside)] if inside else []
             transform = _TRANSFORM.fullmatch(rule)
             if transform is None:
                 return [fixed(rule)]

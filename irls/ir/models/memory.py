@@ -30,6 +30,10 @@ class MemoryModel:
         "Where a view starts: at the `same` byte as its source, or as for a getelementptr "
         "(`element`), a subview (`slice`) or a reinterpret_cast (`absolute`).",
     )
+    all_results: bool = key(False, "All of its results point where its first does.")
+    converts: bool = key(
+        False, "It may give the address that it `views` as a number, which is not followed."
+    )
     shift: Operand | None = key(None, "The operand that holds a view's offset in bytes.")
 
     at_address: Operand | None = key(None, "Its result points to the address in this integer.")
@@ -57,6 +61,9 @@ class MemoryModel:
     lifetime: Literal["start", "end"] | None = key(
         None, "It starts or ends the lifetime of its last operand."
     )
+    reclaimed: bool = key(
+        False, "The compiler sees to it that the stack memory that it allocates does not pile up."
+    )
     scope: bool = key(False, "Stack memory allocated in its regions is released when it ends.")
     stack: Literal["save", "restore"] | None = key(
         None, "It returns the stack pointer, or sets it to its operand."
@@ -66,6 +73,9 @@ class MemoryModel:
 
     # Accesses.
     loads: bool = key(False, "Its result is exactly what it reads.")
+    by_value: bool = key(
+        False, "An operand that it `reads` may be a mere value, such as a number or a tensor."
+    )
     stores: Operand | None = key(None, "The operand that is exactly what it writes.")
     indices: Operand | None = key(None, "The operands that index the buffer that it accesses.")
     length: Operand | None = key(None, "The operand or attribute with the bytes that it accesses.")

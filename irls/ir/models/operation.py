@@ -32,6 +32,9 @@ class FlowEdge:
     target: FlowPoint = key("parent", "The region that control enters, or `parent` on exit.")
     operands: tuple[Operand, ...] = key((), "On entry, the operands that are passed along.")
     skip: int = key(0, "How many leading arguments or results of the target receive nothing.")
+    from_last: bool = key(
+        False, "If it carries more or fewer values than the target takes, the last ones pair up."
+    )
     each: bool = key(False, "The edge also holds for every region after the one that it names.")
 
 
@@ -67,9 +70,12 @@ class OpModel:
     )
     types: Mapping[str, str] = table_key(
         "Result types that the text leaves out: a type such as `index`, or "
-        "`element(x)`, `bool(x)` or `tensor(x)` of the operand or result x; `member(x)`, the "
+        "`element(x)`, `bool(x)`, `tensor(x)` or `pointee(x)` of "
+        "the operand or result x; `member(x)`, the "
         "member of x at the attribute `position`; `outer(x)`, the outer product of x and `rhs`; or "
-        "`shuffled(x)`, which is x with a row for each index in the attribute `mask`."
+        "`shuffled(x)`, which is x with a row for each index in the attribute `mask`. "
+        "`!acme.ref<$x>` wraps the type in the attribute x, and `!acme.ref<>` names a type of "
+        "which the text has only the parameters."
     )
     default_dialect: str | None = key(None, "The dialect of unprefixed operations in its regions.")
 

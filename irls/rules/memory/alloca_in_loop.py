@@ -27,6 +27,8 @@ def _check(body: Body) -> Iterator[Finding]:
         for op in node.operations:
             if op.model.allocates != "stack" or not op.results or not op.results[0].uses:
                 continue
+            if (op.model.memory or NO_DETAILS).reclaimed:
+                continue
             loop = growth.loop_of(op, node) or growth.counted_region_of(op, node)
             if loop and not memory.foregone.by_constants(op):
                 yield _finding(memory, op, loop)
