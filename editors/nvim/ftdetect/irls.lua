@@ -24,7 +24,7 @@ local DUMPS = {
     code = { "^%s*module%f[%W]", "^%s*func%f[%W]", "^%s*[#!%%]", '^%s*"?[%l_][%w_]*%.[%l_]' },
   },
   llvm = {
-    headers = { "^[;#]? ?%*%*%* IR Dump ", "^;? ?%*%*%* Final LLVM Code ", "^;? ?%*%*%* Dump of " },
+    headers = { "^;? ?%*%*%* IR Dump ", "^;? ?%*%*%* Final LLVM Code ", "^;? ?%*%*%* Dump of " },
     code = {
       "^;",
       "^define ",
@@ -32,7 +32,6 @@ local DUMPS = {
       "^source_filename",
       "^target ",
       "^%*%*%* IR ",
-      "^# Machine code for ",
       "^[-+ ]  %%%S+ = ",
       "^[-+ ][%w_.]+:",
     },

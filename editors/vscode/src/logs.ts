@@ -13,8 +13,8 @@ const DUMPS = [
   },
   {
     language: "llvm",
-    header: /^([;#] ?)?\*\*\* (IR Dump (After|Before|At Start)|Final LLVM Code|Dump of) /,
-    code: /^(;|define |declare |source_filename|target |(; ?)?\*\*\* IR |# Machine code for |[-+ ]( {2}%\S+ = |[\w.]+:))/,
+    header: /^(; ?)?\*\*\* (IR Dump (After|Before|At Start)|Final LLVM Code|Dump of) /,
+    code: /^(;|define |declare |source_filename|target |(; ?)?\*\*\* IR |[-+ ]( {2}%\S+ = |[\w.]+:))/,
   },
 ];
 

@@ -207,7 +207,7 @@ function scenarios.dumps_are_told_from_other_logs()
     { "llvm", "log", "*** IR Dump At Start ***", "; ModuleID = 'a.ll'" },
     { "llvm", "txt", "; *** IR Dump After LICMPass on loop %l in function f ***", "", "; Preheader:" },
     { "mlir", "txt", "\27[1m" .. mlir .. "\27[0m", "module {" },
-    { "llvm", "log", "# *** IR Dump After Greedy (greedy) ***:", "# Machine code for function f: NoPHIs" },
+    { "text", "txt", "*** IR Dump After Greedy (greedy) on f ***", "# Machine code for function f: NoPHIs" },
     { "llvm", "log", "*** IR Dump After SROAPass on f ***", " ", "-  %p = alloca i8" },
     { "text", "txt", "Search for this:", mlir, "It starts each dump." },
     { "text", "txt", "dump.txt:1:" .. mlir, "func.func @f() {" },
