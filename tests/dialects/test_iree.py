@@ -75,6 +75,7 @@ def body_of(statements):
             ["index"] * 2,
             "%n %m",
         ),
+        ("%a = hal.fence.await until([%x]) timeout_millis(%n) : i32", ["i32"], "%x %n"),
         (f"%a = util.call @g(%t) : ({T}) -> %t", [T], "%t"),
     ],
 )
@@ -171,6 +172,21 @@ def test_a_dump_keeps_the_later_lines_of_operations_that_are_in_no_function():
 )
 def test_what_another_release_may_write_is_no_error(statement):
     assert findings(function(statement), *ERROR_RULES) == []
+
+
+def test_a_call_that_yields_is_not_held_to_its_callees_results():
+    source = """
+        vm.import private @wait(%fences : i32 ...) -> i32
+        "vm.func"() <{sym_name = "f", function_type = (i32) -> ()}> ({
+        ^bb0(%a: i32):
+          "vm.call.variadic.yieldable"(%a, %a)[^bb1] <{callee = @wait}> : (i32, i32) -> ()
+        ^bb1(%status: i32):
+          "vm.return"() : () -> ()
+        }) {vm.yield} : () -> ()"""
+    assert findings(source, *ERROR_RULES) == []
+    assert all(
+        op.model.known for view in marked(source).snapshot.views() for op in view.graph.operations
+    )
 
 
 def allocated(statements):

@@ -83,7 +83,9 @@ def _inline_methods(op: Definition) -> Table:
 def _call(op: Definition) -> Table:
     """A call's one symbol attribute is its callee. Its arguments must be as plain to see."""
     symbols = [v.name for v in op.attributes if "SymbolRefAttr" in v.constraint.text("storageType")]
-    if op.has("CallOpInterface") and len(symbols) == 1 and len(op.operands) <= 1:
+    # It may gather operands into one argument, or hand the callee's results to a successor.
+    is_plain = not op.successors and all("segment" not in v.name for v in op.attributes)
+    if op.has("CallOpInterface") and len(symbols) == 1 and len(op.operands) <= 1 and is_plain:
         return {"calls": symbols[0]}
     return {}
 
