@@ -90,6 +90,11 @@ def paired(op, results, arguments):
         # The regions share the names in the header, as those of `stablehlo.while` do.
         shared = zip(*(blocks[0] for blocks in theirs), strict=False)
         theirs = [[[(same[0][0], sum(uses for _, uses in same)) for same in shared]]]
+    if "reducer" in op.form.words:
+        # `stablehlo.reduce` writes each argument of the first half beside one of the second.
+        ((block,),) = theirs
+        half = len(block) // 2
+        theirs = [[[one for pair in zip(block[:half], block[half:], strict=True) for one in pair]]]
     counts = [[len(block.arguments) for block in blocks] for blocks in ours]
     if counts != [[len(block) for block in blocks] for blocks in theirs]:
         return None

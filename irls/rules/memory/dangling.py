@@ -183,9 +183,13 @@ def _may_be_moved_from(memory: Memory, access: Access) -> bool:
     base = access.address.base
     if not isinstance(base, Value) or base not in memory.accesses.stored:
         return False
-    return any(
-        memory.values.evaluator.of(one) == ZERO for one in memory.origins.choices(base) or ()
+    # A descriptor holds null as a view of it.
+    pointers = (
+        pointer
+        for one in memory.origins.choices(base) or ()
+        for pointer in (one, memory.origins.address(one).base)
     )
+    return any(memory.values.evaluator.of(one) == ZERO for one in pointers)
 
 
 def _tracks_owner(memory: Memory, release: Access) -> bool:
