@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from irls.features.content import cursor_at
+from irls.features.hover import memory as memory_hover
 from irls.features.launches import arguments
 from irls.features.lenses.gather import places, unit_lenses
 from irls.features.navigation.call_hierarchy import function_at, incoming_calls, outgoing_calls
@@ -145,6 +146,17 @@ def test_a_hover_has_a_line_for_each_launch():
         ("%arena", f"stream.resource.alloc in @main, offset +{offset}, 64 of 512 bytes")
         for offset in (16, 80)
     ]
+
+
+def test_a_hover_of_the_hosts_buffer_leaves_out_what_single_threads_do():
+    sections = memory_hover.sections(cursor_at(opened(GPU), at(GPU, "%whole =")))
+    (accesses,) = (one for one in sections if one.title == "Accesses")
+    assert accesses.entries[0].remark == "writes 4 bytes at +4n"
+
+
+def test_a_launch_outside_any_function_counts():
+    text = HAL.replace("util.func @main(%size: index)", "util.initializer")
+    assert "%to → %arena +256 (256 of 512 bytes) on the host" in titles(opened(text))
 
 
 @pytest.mark.parametrize(

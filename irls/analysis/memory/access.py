@@ -23,6 +23,7 @@ class Access:
         "indirect",
         "is_checked",
         "is_guarded",
+        "is_sample",
         "kind",
         "op",
         "phase",
@@ -56,6 +57,8 @@ class Access:
         """All that it reads or writes, if a value stands for that."""
         self.phase = AMID
         self.is_checked = self.is_guarded = False
+        self.is_sample = False
+        """It is one thread's share of another access of the same launch."""
         self.indirect = False
         """A callee makes it through a pointer that is none of the call's operands."""
 

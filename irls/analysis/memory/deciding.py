@@ -87,6 +87,9 @@ class Deciding:
         if op.regions and self._never_starts(op, node):
             after = values.cfg.after.get(op)
             return [place for place, target in enumerate(node.targets) if target is not after]
+        if op.regions and values.cfg.pruning.numbers and self._always_starts(op):
+            after = values.cfg.after.get(op)
+            return [place for place, target in enumerate(node.targets) if target is after]
         ways = values.conditions.of_targets(node)
         dead = self._dead_ways(ways, node)
         for place, target in enumerate(node.targets if len(ways) == 2 and not dead else ()):
@@ -126,6 +129,14 @@ class Deciding:
             self._refutes(Comparison("lt", number(start), number(end), is_unsigned(loop)), node)
             for start, end, _ in loop_bounds(loop)
             if start is not None and end is not None
+        )
+
+    def _always_starts(self, loop: Operation) -> bool:
+        """The graph itself sees only bounds that are constants in the text."""
+        number, bounds = self._values.evaluator.of, loop_bounds(loop)
+        known = [[None if one is None else number(one).known for one in b[:2]] for b in bounds]
+        return bool(known) and all(
+            start is not None and end is not None and 0 <= start < end for start, end in known
         )
 
     def _selected(self, op: Operation, node: Node) -> Use | None:

@@ -75,8 +75,11 @@ class Launch:
         passed = [uses.get(number) for number in range(max(uses, default=-1) + 1)]
         replay = Replay(self._values, {}, op, passed, Summary())
         found: dict[Use, list[Access]] = {}
-        for access in filter(None, map(replay.access, effects)):
-            found.setdefault(access.use, []).append(access)
+        has_grid, general = bool(self._grid.groups or self._grid.threads), set(_own(summary))
+        for effect in effects:
+            if (access := replay.access(effect)) is not None:
+                access.is_sample = has_grid and effect not in general
+                found.setdefault(access.use, []).append(access)
         return found
 
     def _summary(self, name: str, constants: Constants) -> Summary | None:

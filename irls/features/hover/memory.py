@@ -133,7 +133,8 @@ def _accesses(view: View, memory: Memory, target: Value) -> Iterator[Entry]:
         return
     by_op: dict[Operation, dict[str, None]] = {}
     for access in memory.aliasing.by_object.get(target, [])[:_ENTRIES_MADE]:
-        by_op.setdefault(access.op, {})[_describe(memory, access, target)] = None
+        if not access.is_sample:
+            by_op.setdefault(access.op, {})[_describe(memory, access, target)] = None
     for op in sorted(by_op, key=lambda op: op.index):
         yield _entry(view, op, "; ".join(by_op[op]))
 

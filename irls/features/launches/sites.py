@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from irls.analysis.body import Body
 from irls.analysis.memory.effects import Constants
@@ -19,7 +20,7 @@ from irls.syntax.language import Language
 from irls.text.cancellation import checkpoint
 from irls.text.span import Span
 from irls.workspace.configuration import DEFAULT
-from irls.workspace.module import SKELETON
+from irls.workspace.module import SKELETON, Module
 from irls.workspace.snapshot import View
 
 _HOSTS_SEARCHED = 64
@@ -50,12 +51,25 @@ class Site(NamedTuple):
     constants: Constants
 
 
+_launched: WeakKeyDictionary[Module, dict[int, dict[int, list[Site]]]] = WeakKeyDictionary()
+"""By host and kernel. One function may launch thousands, and each of them asks."""
+
+
 def sites_of(kernel: View) -> Iterator[tuple[View, Site]]:
     for host in _hosts(kernel):
-        for (name, place), sites in host.cached(_sites).items():
-            found = host.module.function_behind(name, host.index, place)
-            if found is not None and found.function == kernel.index:
-                yield from ((host, site) for site in sites)
+        by_host = _launched.setdefault(kernel.module, {})
+        if host.index not in by_host:
+            by_host[host.index] = _by_kernel(host)
+        yield from ((host, site) for site in by_host[host.index].get(kernel.index, ()))
+
+
+def _by_kernel(host: View) -> dict[int, list[Site]]:
+    found: dict[int, list[Site]] = {}
+    for (name, place), sites in host.cached(_sites).items():
+        kernel = host.module.function_behind(name, host.index, place)
+        if kernel is not None and kernel.function is not None:
+            found.setdefault(kernel.function, []).extend(sites)
+    return found
 
 
 def _hosts(kernel: View) -> list[View]:

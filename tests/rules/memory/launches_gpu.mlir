@@ -65,6 +65,16 @@ module attributes {gpu.container_module} {
       memref.store %w, %to[%i] : memref<8xf32>
       gpu.return
     }
+    // As outlining leaves it, with every constant an argument.
+    gpu.func @sum(%zero: index, %one: index, %n: index, %to: memref<8xf32>, %x: f32) kernel {
+      %i = gpu.block_id x
+      scf.for %k = %zero to %n step %one {
+        %v = memref.load %to[%i] : memref<8xf32>
+        %w = arith.addf %v, %x : f32
+        memref.store %w, %to[%i] : memref<8xf32>
+      }
+      gpu.return
+    }
     gpu.func @ignore(%b: memref<8xf32>) kernel {
       gpu.return
     }
@@ -130,6 +140,17 @@ module attributes {gpu.container_module} {
     %v = memref.load %d[%c1] : memref<8xf32> // warning uninitialized-read
     %w = arith.addf %v, %v : f32
     return %w : f32
+  }
+
+  func.func @accumulated(%x: f32, %any: index) {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %c8 = arith.constant 8 : index
+    %a = gpu.alloc () : memref<8xf32>
+    %b = gpu.alloc () : memref<8xf32>
+    gpu.launch_func @m::@sum blocks in (%c8, %c1, %c1) threads in (%c1, %c1, %c1) args(%c0 : index, %c1 : index, %any : index, %a : memref<8xf32>, %x : f32)
+    gpu.launch_func @m::@sum blocks in (%c8, %c1, %c1) threads in (%c1, %c1, %c1) args(%c0 : index, %c1 : index, %c8 : index, %b : memref<8xf32>, %x : f32) // warning uninitialized-read
+    return
   }
 
   func.func private @launch(%b: memref<?xf32>, %x: f32) {
