@@ -31,8 +31,24 @@ def test_the_hover_gives_each_definition_with_its_path():
             "undefined contents, from `tensor.empty`; "
             "path: `%s` (tensor.extract_slice) ← `%a` (arith.select) ← `%e`",
         ],
+        "Will live in a part of one of": [
+            "a new buffer of 32 B, for `tensor.empty`",
+            "the caller's buffer",
+        ],
         "Bufferization": ["this use reads, and does not write", "in place"],
     }
+
+
+def test_the_hover_names_the_buffer_that_a_write_gets():
+    write = "%w$0 = tensor.insert %x into %t[%i] : !t\n"
+    assert hovered(write)["Will live in"] == ["the caller's buffer"]
+    assert hovered(write + "%v = tensor.extract %t[%i] : !t")["Will live in"] == [
+        "a new buffer of 32 B, because `tensor.extract` still needs the old contents of `%t`"
+    ]
+
+
+def test_the_hover_names_no_buffer_where_an_unknown_operation_decides():
+    assert "Will live in" not in hovered('%u$0 = "acme.make"(%t) : (!t) -> !t')
 
 
 def test_the_hover_says_why_an_operand_is_copied():

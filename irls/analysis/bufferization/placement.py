@@ -76,6 +76,8 @@ class Placement:
                 checkpoint()
             while around and around[-1].last < op.index:
                 self._leave(around.pop())
+            if is_like(op, "allocation") and not any(one.uses for one in op.results):
+                continue
             if op in self._aliasing.operands or any(one.type.is_tensor for one in op.results):
                 self._enter(op)
                 around.append(op)
@@ -102,8 +104,8 @@ class Placement:
             self._separate(use)
             access = accesses[use]
             is_view = access.aliases and not (access.writes or access.pinned or op.model.selects)
-            only_measures = table is not None and table.reads == () and not table.like
-            if access.writes or not (is_view or only_measures):
+            only_measures = table is not None and table.reads == ()
+            if access.writes or is_like(op, "deallocation") or not (is_view or only_measures):
                 self._note_use(use)
         if table is None:
             return
@@ -121,22 +123,23 @@ class Placement:
     def _separate(self, use: Use) -> None:
         """Gives an operand a new buffer, if it cannot stay in its own."""
         op, value, access = use.op, use.value, self._aliasing.accesses[use]
-        obstacle = self._decisions.obstacles.get(use)
-        if obstacle is not None and is_certain(obstacle, self._aliasing):
-            # A view is taken first, so that only its part is copied.
-            if copied_value(use, self._aliasing) is value:
-                self._replace(use, reason(obstacle), self._needs_copy(use))
+        layout, why = self.at(use).layout, self._obstacle(use)
+        is_returned = op.model.terminator and op.parent is not None and op.parent.model.function
+        if why is not None and copied_value(use, self._aliasing) is value:
+            self._replace(use, why, self._needs_copy(use))
         elif use in self._yielded_copies:
             self._replace(use, f"the loop cannot carry `{value.name}` in the buffer that it has")
-        elif strides.is_dense(layout := self.at(use).layout, value) and not is_like(op, "reshape"):
+        elif layout is None:
             return
-        elif op.model.calls or (op.model.terminator and op.parent and op.parent.model.function):
-            if not access.aliases or op.model.calls:
-                self._replace(use, f"`{value.name}` is not contiguous, as a function's must be")
-        elif layout is not None and access.aliases:
-            is_stuck = is_like(op, "collapse") and strides.collapsed(layout, op, value) is None
-            if is_stuck or is_like(op, "reshape"):
-                self._replace(use, f"`{op.name}` cannot reshape the strided `{value.name}`")
+        elif op.model.calls or (is_returned and not op.successors):
+            if not strides.is_dense(layout, value):
+                how = "passed" if op.model.calls else "returned"
+                self._replace(use, f"`{value.name}` is {how}, and may not be contiguous")
+        elif access.aliases and (
+            is_like(op, "reshape")
+            or (is_like(op, "collapse") and strides.collapsed(layout, op, value) is None)
+        ):
+            self._replace(use, f"`{op.name}` cannot reshape the strided `{value.name}`")
 
     def _needs_copy(self, use: Use) -> bool:
         return self._aliasing.needs_contents(use) and self._tensors.definitions.of(use.value) != []
@@ -144,12 +147,8 @@ class Placement:
     def _replace(self, use: Use, why: str, is_copied: bool = True) -> None:
         op, aliases = use.op, self._aliasing.accesses[use].aliases
         is_result = len(aliases) == 1 and aliases[0].value.op is op and aliases[0].equivalent
-        if is_result and aliases[0].definite:
-            root = aliases[0].value
-        else:
-            name = f"{'copy of' if is_copied else 'in place of'} {use.value.name}"
-            root = Value(ValueKind.UNDEFINED, name, op.statement)
-            root.type, root.spelling = use.value.type, use.value.spelling
+        is_result = is_result and aliases[0].definite and not op.model.calls
+        root = aliases[0].value if is_result else _copy_of(use.value, op, is_copied)
         self.buffers[root] = NewBuffer(op, use.value, why)
         if is_copied:
             self._move(op, use.value, self.at(use), root, why)
@@ -216,7 +215,7 @@ class Placement:
             return
         for result in op.results:
             if result.type.is_tensor and result not in self.homes:
-                self.homes[result] = self._place(result, op, table)
+                self.homes[result] = self._set_apart(result, self._place(result, op, table))
         target = self.home(op.results[0]).root if op.results else None
         for use in self._aliasing.operands.get(op, ()):
             if is_among(use, table.copies):
@@ -252,7 +251,21 @@ class Placement:
         if all(self._are_same(homes[0], one) for one in homes[1:]):
             return homes[0]
         self.choices[value] = uses
-        return Home(value, strides.joined([one.layout for one in homes], value))
+        layouts = [one.layout for one in homes]
+        if any(map(self._is_typed_late, uses)):
+            layouts.append(strides.dynamic(value))
+        return Home(value, strides.joined(layouts, value))
+
+    def _is_typed_late(self, yielded: Use) -> bool:
+        """Upstream types a result at its first region's end, before it has seen the later ones."""
+        buffer, owner = self.buffers.get(self.at(yielded).root), yielded.op.parent
+        if buffer is None or buffer.reason or owner is None or not yielded.op.model.terminator:
+            return False
+        block = yielded.op.block
+        if owner.model.loop or block is None or block.region is owner.regions[0]:
+            return False
+        knows_its_type = is_like(buffer.op, "allocation") or is_like(buffer.op, "padding")
+        return owner.contains(buffer.op) and not knows_its_type
 
     def _view(self, result: Value, use: Use, table: TensorModel) -> Home:
         op, home = use.op, self.at(use)
@@ -262,13 +275,23 @@ class Placement:
             home = replace(home, layout=strides.expanded(home.layout, op, result))
         elif home.layout is not None and table.like == "collapse":
             home = replace(home, layout=strides.collapsed(home.layout, op, use.value))
-        obstacle = self._decisions.obstacles.get(use)
-        if use in self.replaced or obstacle is None or not is_certain(obstacle, self._aliasing):
-            return home
-        self.buffers[result] = NewBuffer(op, result, reason(obstacle))
-        if self._needs_copy(use):
-            self._move(op, result, home, result, reason(obstacle))
-        return Home(result)
+        return home
+
+    def _set_apart(self, result: Value, home: Home) -> Home:
+        """A view that cannot stay in place is taken first, and then gets a buffer of its own."""
+        for use in (one.use for one in self._aliasing.sources(result)[:1]):
+            why = self._obstacle(use)
+            if why is not None and copied_value(use, self._aliasing) is result:
+                root = result if home.root is not result else _copy_of(result, use.op, True)
+                self.buffers[root] = NewBuffer(use.op, result, why)
+                if self._needs_copy(use):
+                    self._move(use.op, result, home, root, why)
+                return Home(root)
+        return home
+
+    def _obstacle(self, use: Use) -> str | None:
+        found = self._decisions.obstacles.get(use)
+        return reason(found) if found and is_certain(found, self._aliasing) else None
 
     def _join_blocks(self) -> None:
         for value in self._body.graph.values:
@@ -284,3 +307,11 @@ class Placement:
             return [self.at(use).root for use in self.choices.get(one, ())]
 
         return list(closure([root], options))
+
+
+def _copy_of(value: Value, op: Operation, is_copied: bool) -> Value:
+    """Stands for a buffer that no tensor in the text is the whole of."""
+    name = f"{'copy of' if is_copied else 'in place of'} {value.name}"
+    root = Value(ValueKind.UNDEFINED, name, op.statement)
+    root.type, root.spelling = value.type, value.spelling
+    return root

@@ -48,9 +48,13 @@ def of_buffer(buffer: Value) -> Layout:
     return next((Strides(one.strides, one.offset) for one in extras if type(one) is Strided), None)
 
 
+def dynamic(value: Value) -> Strides:
+    return Strides((None,) * len(_shape(value)), None)
+
+
 def joined(layouts: Sequence[Layout], value: Value) -> Layout:
     """Of a value that control flow gives one of several buffers."""
-    return layouts[0] if len(set(layouts)) == 1 else Strides((None,) * len(_shape(value)), None)
+    return layouts[0] if len(set(layouts)) == 1 else dynamic(value)
 
 
 def is_dense(layout: Layout, value: Value) -> bool:
@@ -77,7 +81,7 @@ def sliced(layout: Layout, whole: Value, box: Box, part: Value) -> Strides:
     return Strides(tuple(steps), offset)
 
 
-def _groups(op: Operation, rank: int) -> list[list[int]]:
+def groups_of(op: Operation, rank: int) -> list[list[int]]:
     listed = (op.attribute("reassociation") or UNIT).listed
     groups = [[one.integer or 0 for one in group.listed] for group in listed]
     return [[one for one in group if 0 <= one < rank] for group in groups]
@@ -85,7 +89,7 @@ def _groups(op: Operation, rank: int) -> list[list[int]]:
 
 def expanded(layout: Strides, op: Operation, result: Value) -> Strides:
     shape, steps = _shape(result), list[int | None]()
-    for group, outer in reversed(list(zip(_groups(op, len(shape)), layout.steps, strict=False))):
+    for group, outer in reversed(list(zip(groups_of(op, len(shape)), layout.steps, strict=False))):
         step = outer
         for place in reversed(group):
             steps.append(step)
@@ -97,7 +101,7 @@ def collapsed(layout: Strides, op: Operation, source: Value) -> Strides | None:
     """None unless each group of dimensions is sure to be contiguous."""
     shape = _shape(source)
     outer, steps = _spelled_out(layout, shape).steps, list[int | None]()
-    for group in filter(None, _groups(op, len(shape))):
+    for group in filter(None, groups_of(op, len(shape))):
         wide = [place for place in group if shape[place] != 1] or group[:1]
         is_static = shape[wide[-1]] is not None or wide[-1] == group[0]
         steps.append(step := outer[wide[-1]] if is_static else None)

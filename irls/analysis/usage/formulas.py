@@ -6,12 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from irls.analysis.bufferization.sizes import Derived, derived_size
 from irls.analysis.memory.memory import Memory
 from irls.analysis.scalar.linear import ZERO, Linear, integer_bits, unknown
 from irls.analysis.usage.events import Allocate, Member, Position, Question
 from irls.dialects import calls, flow
 from irls.dialects.callees import pick
 from irls.dialects.constants import mixed_list
+from irls.dialects.tensors.tables import is_like
 from irls.ir.attributes import UNIT
 from irls.ir.graph import Operation, Value
 from irls.ir.models.memory import NO_DETAILS
@@ -122,6 +124,8 @@ class Formulas:
         if (chosen := self._chosen(value)) is not None:
             return chosen
         kind, operands = evaluator.arithmetic(value)
+        if op is not None and is_like(op, "dimension"):
+            kind, operands = "size", [use.value for use in op.operands]
         if op is not None and kind == "size" and len(operands) == 2:
             place = evaluator.of(operands[1]).known
             return OPAQUE if place is None else Formula([(operands[0], place)], _first)
@@ -167,6 +171,8 @@ class Formulas:
             return OPAQUE
         if (size := sizes[place]) is not None:
             return _fixed(Linear(size))
+        if shaped.type.is_tensor and (derived := derived_size(shaped, place)) is not None:
+            return _derived(derived)
         if op is None:
             return OPAQUE
         if op.model.selects and len(op.operands) == 3:
@@ -262,6 +268,19 @@ def _stated_size(op: Operation, sizes: Sequence[int | None], place: int) -> int 
         return listed[place]
     given = op.group("dynamicSizes", "dynamic_sizes", "dynamicResultSize", "sizes")
     return given[sizes[:place].count(None)].value if len(given) == sizes.count(None) else None
+
+
+def _derived(size: Derived) -> Formula:
+    def combine(inputs: list[Result]) -> Linear | None:
+        total: Linear | None = Linear(int(size.is_product))
+        for one in (*inputs, *(Linear(term) for term in size.terms if isinstance(term, int))):
+            if total is None or not isinstance(one, Linear):
+                return None
+            total = total.product(one) if size.is_product else total.plus(one)
+        return total
+
+    inputs = [term for term in size.terms if not isinstance(term, int)]
+    return Formula(inputs, combine, JUMPS if size.is_product else SMOOTH)
 
 
 def _share(others: list[int], sizes: list[Result]) -> Linear | None:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from irls.analysis.body import Body
 from irls.analysis.bufferization.one_shot import OneShot
 from irls.analysis.bufferization.placement import Placement
+from irls.analysis.cfg.trips import loop_bounds
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.mem2reg import Term
 from irls.analysis.usage.events import (
@@ -22,6 +23,7 @@ from irls.analysis.usage.events import (
     Uncounted,
     size_of,
 )
+from irls.dialects.constants import constant_integer
 from irls.dialects.flow import exits
 from irls.dialects.tensors.pipelines import may_be_bufferized
 from irls.dialects.tensors.tables import is_like, owner_of
@@ -77,6 +79,18 @@ def _gaps(body: Body, placement: Placement) -> Iterator[Uncounted]:
         yield Uncounted(body.graph.function, "it is too intricate to tell what stays in place")
 
 
+def _runs_once(loop: Operation) -> bool:
+    """`canonicalize` puts the body of such a loop in its place."""
+    ranges = [
+        [constant_integer(one) if isinstance(one, Value) else one for one in bounds]
+        for bounds in loop_bounds(loop)
+    ]
+    return bool(ranges) and all(
+        start is not None and end is not None and 0 < end - start <= (step or 0)
+        for start, end, step in ranges
+    )
+
+
 class _Ownership:
     def __init__(self, placement: Placement) -> None:
         self._placement = placement
@@ -85,7 +99,10 @@ class _Ownership:
     def drops(self) -> Iterator[Drop]:
         placement = self._placement
         for root, buffer in placement.buffers.items():
-            yield from self._drops(root, buffer.op, buffer.op.block, [])
+            block = buffer.op.block
+            while block and (loop := block.region.op) and _runs_once(loop):
+                block = loop.block
+            yield from self._drops(root, buffer.op, block, [])
         for root, uses in placement.choices.items():
             if (owner := owner_of(root)) is not None and not owner.model.selects:
                 borrowed = [placement.at(use).root for use in uses if use.op is owner]

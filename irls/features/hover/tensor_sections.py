@@ -13,6 +13,7 @@ from irls.dialects.flow import is_function_argument
 from irls.dialects.tensors.structured import has_encoding
 from irls.dialects.tensors.tables import is_bufferizable, is_undefined, owner_of
 from irls.features.content import Cursor, Entry, HoverSection
+from irls.features.hover.tensor_buffer import buffer_section
 from irls.ir.graph import Use, Value
 
 _ORIGINS_TRACED = 16
@@ -35,6 +36,7 @@ def tensor_sections(cursor: Cursor, value: Value) -> Iterator[HoverSection]:
         traced = ordered[:_ORIGINS_TRACED]
         entries = [_origin(cursor, value, one, one in traced) for one in ordered]
         yield HoverSection("Definitions", tuple(entries))
+    yield from buffer_section(cursor, value)
     if cursor.use is not None:
         yield HoverSection("Bufferization", tuple(_bufferization(cursor, cursor.use)))
 

@@ -14,6 +14,7 @@ Irregular = Literal[
     "concatenation",
     "counted-loop",
     "deallocation",
+    "dimension",
     "expand",
     "from-buffer",
     "padding",
