@@ -53,7 +53,7 @@ class Session:
         self._linker = Linker(client, gate, self._watching, self._open_documents, self._link)
 
     def request(self, params: object) -> Request:
-        uri = getattr(getattr(params, "text_document", None), "uri", None)
+        uri = _uri_of(params)
         viewport = self._viewports.get(uri or "") or Viewport()
         if (line := _line_of(params)) is not None and viewport.move(line):
             self._refresh_lenses()
@@ -220,8 +220,17 @@ class Session:
         self.client.refresh(lsp.WORKSPACE_CODE_LENS_REFRESH, "code_lens")
 
 
+def _uri_of(params: object) -> str | None:
+    if isinstance(params, lsp.CodeLens):
+        uri = params.data.get("uri") if isinstance(params.data, dict) else None
+        return uri if isinstance(uri, str) else None
+    return getattr(getattr(params, "text_document", None), "uri", None)
+
+
 def _line_of(params: object) -> int | None:
     """Ranges are asked for around the screen, but some clients ask for the whole document."""
+    if isinstance(params, lsp.CodeLens):
+        return None
     if isinstance(position := getattr(params, "position", None), lsp.Position):
         return position.line
     span = getattr(params, "range", None)

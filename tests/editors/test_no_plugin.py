@@ -26,7 +26,7 @@ def editor(request, tmp_path, monkeypatch):
 
 def offers(buffer):
     """One of each title."""
-    found = [lens.command for lens in buffer.ask("codeLens")]
+    found = [lens.command for lens in buffer.lenses()]
     for number, line in enumerate(buffer.text):
         found += buffer.actions((number, len(line) - len(line.lstrip())))
     return {offer.title: offer for offer in found}.values()
@@ -53,4 +53,4 @@ def test_all_that_is_offered_has_an_effect(editor):
             if buffer.version:
                 buffer.close()
                 buffer = editor.open_text(text, uri)
-    assert run >= {"irls.showPlaces", "irls.openSlice", "irls.openAliases"}
+    assert run >= {"irls.showPlaces", "irls.openSlice", "irls.openAliases", "irls.openMemory"}

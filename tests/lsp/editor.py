@@ -207,6 +207,13 @@ class Buffer:
         typed = _converter.structure(message, lsp.METHOD_TO_TYPES[method][0])
         return self.editor.request(method, typed.params)
 
+    def lenses(self):
+        """As an editor shows them: those without a command are resolved."""
+        found = self.ask("codeLens")
+        return [
+            one if one.command else self.editor.request("codeLens/resolve", one) for one in found
+        ]
+
     def actions(self, at=None, only=None):
         return self.ask("codeAction", at, context={"diagnostics": [], "only": only})
 

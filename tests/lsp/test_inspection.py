@@ -67,7 +67,7 @@ def test_hover_is_plain_text_for_a_client_without_markdown(bare_editor):
 @both
 def test_a_lens_names_the_objects_and_a_click_offers_them(editor, source):
     buffer = editor.open(source)
-    (lens,) = buffer.ask("codeLens")
+    _, lens = buffer.lenses()
     assert lens.range.start.line == buffer.find("%p =").line
     assert all(word in lens.command.title for word in ("%p →", "%own", "%given"))
     editor.execute(lens.command)
@@ -79,7 +79,7 @@ def test_a_lens_names_the_objects_and_a_click_offers_them(editor, source):
 
 
 def test_a_click_lists_the_objects_for_a_client_that_cannot_be_sent_anywhere(bare_editor):
-    (lens,) = bare_editor.open(LLVM).ask("codeLens")
+    _, lens = bare_editor.open(LLVM).lenses()
     bare_editor.execute(lens.command)
     (shown,) = bare_editor.client.messages
     assert "\n3: %own = alloca [4 x i32]" in shown.message
@@ -87,7 +87,7 @@ def test_a_click_lists_the_objects_for_a_client_that_cannot_be_sent_anywhere(bar
 
 def test_a_plug_in_gets_the_places_itself(editor_with):
     buffer = editor_with(commands=["irls.peekPlaces"]).open(LLVM)
-    (lens,) = buffer.ask("codeLens")
+    _, lens = buffer.lenses()
     assert lens.command.command == "irls.peekPlaces"
     (argument,) = lens.command.arguments
     assert argument["textDocument"] == {"uri": buffer.uri}

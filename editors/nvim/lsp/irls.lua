@@ -11,6 +11,9 @@ local handlers = {
   ["irls.showAliases"] = function(client, params, buffer)
     require("irls.aliases").show(client, buffer, params)
   end,
+  ["irls.showMemory"] = function(client, params, buffer)
+    require("irls.memory").show(client, buffer, params)
+  end,
   ["irls.showReproducer"] = function(client, params, buffer)
     require("irls.windows").show_reproducer(client, buffer, params)
   end,

@@ -5,6 +5,7 @@ import { AliasMarks } from "./aliasMarks";
 import { Dimming } from "./dimming";
 import { dumpCommands } from "./dumpCommands";
 import { GraphPanel } from "./graphPanel";
+import { MemoryPanel } from "./memoryPanel";
 import { tell } from "./messages";
 import { at, placeOf, toPosition, toRange } from "./place";
 import type { At, Direction, Places } from "./protocol";
@@ -16,7 +17,11 @@ const NO_VALUE = "there is no value or operation here";
 export function registerCommands(context: vscode.ExtensionContext, server: Server): void {
   const dimming = new Dimming();
   const marks = new AliasMarks();
-  const panel = new GraphPanel(vscode.Uri.joinPath(context.extensionUri, "dist"));
+  const assets = vscode.Uri.joinPath(context.extensionUri, "dist");
+  const panel = new GraphPanel(assets);
+  const memory = new MemoryPanel(assets, (place, width, token) =>
+    server.request("irls/memory", { ...at(place), width }, token),
+  );
   const { token: untilDone } = new vscode.CancellationTokenSource();
 
   const calls = () => vscode.workspace.getConfiguration("irls").get("editor.followCalls", false);
@@ -82,13 +87,16 @@ export function registerCommands(context: vscode.ExtensionContext, server: Serve
       const found = await panel.show(await placeOf(argument), provenance);
       if (!found) tell("there is no pointer or buffer here");
     },
+    "irls.showMemory": async (argument?: At | vscode.Uri) => {
+      if (!(await memory.show(await placeOf(argument)))) tell("there is no function here");
+    },
     "irls.showReproducer": (argument?: (At & { stripDebug?: boolean }) | vscode.Uri) =>
       showReproducer(!!argument && "stripDebug" in argument && !!argument.stripDebug, argument),
     "irls.showReproducerWithoutDebugInfo": () => showReproducer(true),
     ...dumpCommands(context, server),
   };
 
-  context.subscriptions.push(dimming, marks, panel);
+  context.subscriptions.push(dimming, marks, panel, memory);
   for (const [name, run] of Object.entries(commands)) {
     const reporting = (...given: never[]) => Promise.resolve(run(...given)).catch(tell);
     context.subscriptions.push(vscode.commands.registerCommand(name, reporting));

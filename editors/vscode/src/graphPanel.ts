@@ -5,6 +5,14 @@ import { type Click, drawingOf } from "./drawing";
 import { type Place, toPosition } from "./place";
 import type { Graph } from "./protocol";
 import { type Query, Trace, type TraceView } from "./trace";
+import { openPanel } from "./webviews";
+
+const PAGE = `
+  <header>
+    <h1></h1><span id="notes"></span>
+    <span id="legend"><span class="object">object</span></span><button id="fit">Fit</button>
+  </header>
+  <svg><defs></defs><g id="scene"></g></svg>`;
 
 export class GraphPanel implements TraceView, vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
@@ -50,12 +58,7 @@ export class GraphPanel implements TraceView, vscode.Disposable {
   }
 
   private open(): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel(
-      "irls.graph",
-      "",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [this.assets] },
-    );
+    const panel = openPanel("graph", this.assets, PAGE);
     panel.onDidDispose(() => {
       this.panel = undefined;
       this.end();
@@ -66,7 +69,6 @@ export class GraphPanel implements TraceView, vscode.Disposable {
       else if ("node" in message) this.goTo(message.node);
       else this.toggle(message.kind);
     });
-    panel.webview.html = page(panel.webview, this.assets);
     return panel;
   }
 
@@ -86,28 +88,4 @@ export class GraphPanel implements TraceView, vscode.Disposable {
     const options = { viewColumn: this.column, selection: new vscode.Range(start, start) };
     void vscode.window.showTextDocument(this.trace.document, options);
   }
-}
-
-/** It holds no IR. That arrives in a message, and is only ever set as text. */
-function page(webview: vscode.Webview, assets: vscode.Uri): string {
-  const asset = (name: string) =>
-    webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
-  const own = webview.cspSource;
-  return `<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8">
-        <meta http-equiv="Content-Security-Policy"
-          content="default-src 'none'; script-src ${own}; style-src ${own}">
-        <link rel="stylesheet" href="${asset("graph.css")}">
-      </head>
-      <body>
-        <header>
-          <h1></h1><span id="notes"></span>
-          <span id="legend"><span class="object">object</span></span><button id="fit">Fit</button>
-        </header>
-        <svg><defs></defs><g id="scene"></g></svg>
-        <script src="${asset("graph.js")}"></script>
-      </body>
-    </html>`;
 }

@@ -63,6 +63,15 @@ export interface Aliases {
   accesses: Aliased[];
 }
 
+export interface Memory {
+  title: string;
+  /** SVG, in which whatever stands for a line has `data-line`, counted from 1. */
+  chart: string;
+}
+
+/** From the chart's page. */
+export type ChartMessage = { width: number } | { line: number };
+
 export interface HistoryEntry {
   kind: "earliest" | "created" | "changed" | "moved" | "replaced" | "deleted" | "latest";
   summary: string;
@@ -107,6 +116,7 @@ export interface Requests {
   "workspace/executeCommand": [lsp.ExecuteCommandParams, unknown];
   "irls/slice": [At & { direction: Direction; calls: boolean }, Graph | null];
   "irls/provenance": [At, Graph | null];
+  "irls/memory": [At & { width: number }, Memory | null];
   "irls/reproducer": [
     At & { calls: boolean; stripDebug: boolean },
     { languageId: string; text: string } | null,
@@ -128,6 +138,7 @@ export const CLIENT_COMMANDS = [
   "irls.showReproducer",
   "irls.showProvenance",
   "irls.showAliases",
+  "irls.showMemory",
   "irls.showDumpDiff",
   "irls.showHistory",
   "irls.showConfigurationMistake",

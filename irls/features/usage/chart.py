@@ -12,9 +12,17 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from irls.analysis.usage.report import Buffer, Copy, Report
 from irls.features.usage.listing import title
 from irls.features.usage.reports import Placed
-from irls.features.usage.wording import remarks, spell_copy, spell_range, spell_size, totals
+from irls.features.usage.wording import (
+    remarks,
+    repeated,
+    spell_copy,
+    spell_range,
+    spell_size,
+    totals,
+)
 
-_WIDTH, _MARGIN, _SIZES_END, _LEFT, _RIGHT = 1000, 16, 290, 304, 976
+_MARGIN, _SIZES_END, _LEFT = 16, 290, 304
+_WIDTHS = range(480, 4001)
 _ROW, _CURVE = 18, 90
 _BUFFERS_SHOWN, _COPIES_SHOWN, _DOUBTS_SHOWN = 60, 12, 5
 _STYLE = """
@@ -41,30 +49,32 @@ g:hover > .row { fill-opacity: .15 }
 """
 
 
-def chart(reports: Sequence[Placed]) -> str:
+def chart(reports: Sequence[Placed], width: int = 1000) -> str:
     """One below the other."""
+    width = min(max(width, _WIDTHS[0]), _WIDTHS[-1])
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
     SubElement(svg, "style").text = _STYLE
     _add(svg, "rect", "paper", width="100%", height="100%")
     height = _MARGIN
     for placed in reports:
-        height = _Drawing(svg, placed.report, height).draw(title(placed)) + 2 * _MARGIN
+        height = _Drawing(svg, placed.report, height, width).draw(title(placed)) + 2 * _MARGIN
     if not reports:
         _text(svg, "No buffers or copies were found.", "", _MARGIN, 2 * _MARGIN)
         height = 3 * _MARGIN
-    svg.attrib |= {"width": str(_WIDTH), "height": str(height), "viewBox": f"0 0 {_WIDTH} {height}"}
+    svg.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
     # In ASCII, and with no `##[`, which a CI runner would take for a command.
     written: bytes = tostring(svg, "us-ascii")
     return written.decode().replace("##", "#&#35;") + "\n"
 
 
 class _Drawing:
-    def __init__(self, svg: Element, report: Report, top: int) -> None:
+    def __init__(self, svg: Element, report: Report, top: int, width: int) -> None:
+        self._width, self._right = width, width - 24
         self._svg, self._report, self._y = svg, report, top
         self._first, self._stop = report.span.line, report.last_line + 1
 
     def _x(self, line: float) -> float:
-        return _LEFT + (_RIGHT - _LEFT) * (line - self._first) / (self._stop - self._first)
+        return _LEFT + (self._right - _LEFT) * (line - self._first) / (self._stop - self._first)
 
     def draw(self, heading: str) -> int:
         """Returns where it ends."""
@@ -96,7 +106,11 @@ class _Drawing:
     def _line(self, words: str, kind: str, line: int | None = None) -> None:
         self._y += _ROW
         text = _text(
-            self._svg, _cut(words, 110 if kind == "title" else 140), kind, _MARGIN, self._y - 4
+            self._svg,
+            _cut(words, self._width // (9 if kind == "title" else 7)),
+            kind,
+            _MARGIN,
+            self._y - 4,
         )
         if line is not None:
             text.set("data-line", str(line + 1))
@@ -120,15 +134,16 @@ class _Drawing:
         for x, levels in steps.items():
             heights = (bottom - _CURVE * min(max(one, 0), highest) / highest for one in levels)
             outline += f"H{x}" + "".join(f"V{y:.1f}" for y in heights)
-        _add(self._svg, "path", "buffer idle", d=f"{outline}H{_RIGHT}V{bottom}Z")
+        _add(self._svg, "path", "buffer idle", d=f"{outline}H{self._right}V{bottom}Z")
         _text(self._svg, "Live bytes", "faint", _MARGIN, (top + bottom) / 2 + 4)
         _text(self._svg, _cut(spell_size(report.peak), 36), "faint end", _SIZES_END, top + 8)
         _text(self._svg, "0", "faint end", _SIZES_END, bottom)
         self._y = bottom
 
     def _grid(self, grid: Element, top: int, axis: int) -> None:
+        ticks = (self._right - _LEFT) // 56
         lengths = (lead * 10**power for power in count() for lead in (1, 2, 5))
-        step = next(one for one in lengths if one * 12 >= self._stop - self._first)
+        step = next(one for one in lengths if one * ticks >= self._stop - self._first)
         for number in range(-(-(self._first + 1) // step) * step, self._stop + 1, step):
             x = self._x(number - 0.5)
             for y1, y2 in ((top, axis - 12), (axis + 6, self._y)):
@@ -139,14 +154,14 @@ class _Drawing:
             x, line = self._x(peak.span.line + 0.5), peak.span.line + 1
             for y1, y2 in ((top, axis - 12), (axis + 6, self._y)):
                 _add(self._svg, "line", "summit", x1=x, x2=x, y1=y1, y2=y2)
-            middle = min(x, _RIGHT - 50)
+            middle = min(x, self._right - 50)
             label = _text(self._svg, f"peak at line {line}", "peak middle", middle, top - 5)
             label.set("data-line", str(line))
 
     def _row(self, line: int, name: str, size: str, details: str) -> Element:
         row = SubElement(self._svg, "g", {"data-line": str(line + 1)})
         SubElement(row, "title").text = _visible(details)
-        _add(row, "rect", "row", x=0, y=self._y, width=_WIDTH, height=_ROW)
+        _add(row, "rect", "row", x=0, y=self._y, width=self._width, height=_ROW)
         size = _cut(size, 22)
         _text(row, _cut(name, 37 - len(size)), "", _MARGIN, self._y + 13)
         _text(row, size, "end", _SIZES_END, self._y + 13)
@@ -158,7 +173,7 @@ class _Drawing:
         _add(row, "rect", kind, x=left, y=self._y - 14, width=max(right - left, 3), height=10)
 
     def _buffer(self, buffer: Buffer, kind: str) -> None:
-        size = _repeated(spell_size(buffer.size), buffer.times)
+        size = repeated(spell_size(buffer.size), buffer.times)
         facts = [size, str(buffer.pool), f"lines {spell_range(buffer)}", *remarks(buffer)]
         row = self._row(buffer.span.line, buffer.name, size, f"{buffer.name}: {', '.join(facts)}")
         used = buffer.last_line if buffer.last_use is None else buffer.last_use
@@ -167,7 +182,7 @@ class _Drawing:
         self._bar(row, kind, buffer.first_line, used + 1)
 
     def _copy(self, copy: Copy) -> None:
-        size, line = _repeated(spell_size(copy.size), copy.times), copy.span.line
+        size, line = repeated(spell_size(copy.size), copy.times), copy.span.line
         name = f"copy {spell_copy(copy._replace(reason=None))}"
         details = f"{spell_copy(copy)}: {spell_size(copy.copied)} copied at line {line + 1}"
         self._bar(self._row(line, name, size, details), "copy", line, line + 1)
@@ -180,8 +195,10 @@ class _Drawing:
             "buffer idle": "held after its last use",
             "copy": "copy",
         }
-        x = _LEFT
+        x = _MARGIN
         for kind, meaning in meanings.items():
+            if x + 22 + 7 * len(meaning) > self._width:
+                x, self._y = _MARGIN, self._y + _ROW
             _add(self._svg, "rect", kind, x=x, y=self._y - 13, width=16, height=10)
             _text(self._svg, meaning, "faint", x + 22, self._y - 4)
             x += 50 + 7 * len(meaning)
@@ -190,10 +207,6 @@ class _Drawing:
 def _largest(number: int, weight: Callable[[int], int], most: int) -> list[int]:
     """Their places, in order."""
     return sorted(sorted(range(number), key=lambda one: -weight(one))[:most])
-
-
-def _repeated(size: str, times: int) -> str:
-    return f"{size} \N{MULTIPLICATION SIGN}{times}" if times > 1 else size
 
 
 def _cut(words: str, most: int) -> str:

@@ -20,6 +20,10 @@ def spell_size(size: Amount | int) -> str:
     return f"{size / 1024**power:.2f}".rstrip("0").rstrip(".") + f" {UNITS[power]}"
 
 
+def repeated(size: str, times: int) -> str:
+    return f"{size} \N{MULTIPLICATION SIGN}{times}" if times > 1 else size
+
+
 def spell_peak(report: Report) -> str:
     sizes = [spell_size(one.size) for one in report.peaks] or ["0 B"]
     return sizes[0] if len(sizes) == 1 else f"max({', '.join(sizes)})"

@@ -13,6 +13,7 @@ from irls.features.lenses import gather as lenses
 from irls.server.document import Document
 from irls.server.handlers.dump_lenses import DumpLenses
 from irls.server.handlers.places import PEEK_PLACES, SHOW_PLACES, Places
+from irls.server.handlers.usage import memory_lenses
 from irls.server.request import HANDLERS, Lane, Request, command
 from irls.text.cancellation import checkpoint
 from irls.workspace.snapshot import View
@@ -24,7 +25,9 @@ _Candidate = tuple[int, Callable[[], lsp.CodeLens]]
 """A line, and a way to make its lens: only those that are kept are worth converting."""
 
 
-@HANDLERS.request(lsp.TEXT_DOCUMENT_CODE_LENS, Lane.LENSES)
+@HANDLERS.request(
+    lsp.TEXT_DOCUMENT_CODE_LENS, Lane.LENSES, lsp.CodeLensOptions(resolve_provider=True)
+)
 def code_lenses(request: Request, _: lsp.CodeLensParams) -> list[lsp.CodeLens]:
     document, limit = request.document, request.settings.lenses.limit
     if request.settings.lenses.show == "none":
@@ -59,6 +62,8 @@ def _candidates(request: Request, views: list[View]) -> Iterator[_Candidate]:
             yield made.range.start.line, partial(attrs.evolve, made)
         for lens in lenses.unit_lenses(view, show_all):
             yield view.line(lens.span.line), partial(_code_lens, request, view, lens)
+        for made in memory_lenses(request, view):
+            yield made.range.start.line, partial(attrs.evolve, made)
 
 
 def _code_lens(request: Request, view: View, lens: Lens) -> lsp.CodeLens:

@@ -5,6 +5,7 @@ local blame = require("irls.blame")
 local comparing = require("irls.comparing")
 local history = require("irls.history")
 local lenses = require("irls.lenses")
+local memory = require("irls.memory")
 local server = require("irls.server")
 local slice = require("irls.slice")
 local stepping = require("irls.stepping")
@@ -59,6 +60,7 @@ local subcommands = {
     end),
   },
   aliases = { run = at_cursor(aliases.show) },
+  memory = { run = at_cursor(memory.show) },
   clear = {
     run = function()
       server.cancel_all()

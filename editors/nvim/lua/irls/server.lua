@@ -5,6 +5,7 @@ local M = {}
 local SUBJECTS = {
   ["irls/provenance"] = "pointer or buffer",
   ["irls/aliases"] = "access, pointer or buffer",
+  ["irls/memory"] = "function",
 }
 
 function M.warn(message)
