@@ -13,7 +13,7 @@ from irls.analysis.scalar.evaluator import Evaluator
 from irls.analysis.scalar.induction import Inductions
 from irls.analysis.scalar.linear import Linear, integer_bits, unknown
 from irls.analysis.scalar.offsets import UNBOUNDED
-from irls.ir.graph import Value
+from irls.ir.graph import Operation, Value
 
 _COMMUTATIVE = ("and", "or", "min", "max", "unsigned-min")
 _DIFFERENCES = {"eq": (0, 0), "lt": (-inf, -1), "le": (-inf, 0), "gt": (1, inf), "ge": (0, inf)}
@@ -114,10 +114,23 @@ class Intervals:
             low += (values.phase - low) % values.stride
         return low > high or low == inf
 
+    def _of_select(self, result: Value, select: Operation) -> _Interval:
+        """Each arm is bounded by the test that chooses it, as in a clamp."""
+        condition, *arms = (use.value for use in select.operands)
+        low, high = inf, -inf
+        for arm, holds in zip(arms, (True, False), strict=True):
+            number, facts = self._evaluator.of(arm), self._evaluator.facts(condition, holds)
+            varying = Linear(0, number.terms)
+            first, last = _hull(_about(varying, 0, facts)) if number.terms else (0, 0)
+            low, high = min(low, first + number.constant), max(high, last + number.constant)
+        return _Interval(unknown(result), low, high)
+
     def _of_operation(self, term: object) -> _Interval | None:
         """What an operation's result is, whatever its operand that is not a constant."""
         if not isinstance(term, Value):
             return None
+        if (op := term.op) is not None and op.model.selects and len(op.operands) == 3:
+            return self._of_select(term, op)
         if self._evaluator.is_length(term):
             # No object takes up half of the address space.
             return _Interval(unknown(term), 0, (1 << (integer_bits(term.type) - 1)) - 1)
