@@ -472,3 +472,10 @@ def test_a_buffer_that_doubles_from_null():
     done:
       ret void""")
     assert figures(report) == (8 + 32 + 64, 8 + 16 + 32 + 64, 0, True)
+
+
+def test_tritons_shared_memory_ends_at_its_last_use():
+    tile = "!ttg.memdesc<2x8xf16, #acme.tiled<4>, #ttg.shared_memory, mutable>"
+    report = mlir(f"%a = ttg.local_alloc : () -> {tile}\n%b = ttg.local_alloc : () -> {tile}")
+    assert figures(report) == (32, 64, 0, True)
+    assert report.buffers[0].pool.space == "#ttg.shared_memory"
