@@ -45,8 +45,7 @@ def tangles(seed):
 def judge(text):
     """Whether each claim holds for all functions, with the figures."""
     bufferized = run(BUFFERIZE, text)
-    freed = run(FREE, bufferized) if "scf.forall" not in bufferized else None
-    freed = freed or run(f"scf-forall-to-for,{FREE}", bufferized)
+    freed = run(f"scf-forall-to-for,{FREE}", bufferized)
     # Deallocation also clones a result that the function does not own. That is not predicted.
     freed = freed.replace("bufferization.clone", "memref.cast")
     predicted, spent, held = (reported(one, Language.MLIR) for one in (text, bufferized, freed))

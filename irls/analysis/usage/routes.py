@@ -96,7 +96,10 @@ class Routes:
     def obscuring(self, node: Node) -> Operation | None:
         """The nearest operation around it of which it is not known how often its regions run."""
         op = node.within
-        while op is not None and (outer := self.cfg.node_of[op.index]) in self.counted:
+        while op is not None:
+            outer, parallel = self.cfg.node_of[op.index], op.model.parallel
+            if outer not in self.counted and not (parallel and parallel.role == "wrapper"):
+                break
             op = outer.within if outer else None
         return op
 

@@ -55,6 +55,19 @@ function scenarios.a_slice_follows_edits_and_ends_with_its_line()
   user.is_told("no value or operation here")
 end
 
+function scenarios.a_lens_lists_the_memory_of_its_function()
+  user.open("decode.mlir")
+  user.sees("peak 256%.5 KiB, 32 MiB allocated")
+  user.keys("2G^:Irls lens<CR>")
+  user.becomes(user.listed_lines, { 14, 14, 8, 14, 14 })
+  user.sees("copy of 127%.5 KiB ×255: %%cache to %%window")
+  user.keys(":ll 3<CR>")
+  user.equal(vim.api.nvim_win_get_cursor(0), { 8, 4 })
+
+  user.keys("gg:Irls memory<CR>")
+  user.is_told("there is no function here")
+end
+
 function scenarios.aliases_are_marked_and_follow_edits()
   user.open("overlap.ll")
   user.keys("4G^")
