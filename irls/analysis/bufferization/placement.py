@@ -248,7 +248,7 @@ class Placement:
 
     def _chosen(self, value: Value, uses: list[Use]) -> Home:
         homes = [self.at(use) for use in uses]
-        if all(self._are_same(homes[0], one) for one in homes[1:]):
+        if all(one.root is homes[0].root and one.part is homes[0].part for one in homes):
             return homes[0]
         self.choices[value] = uses
         layouts = [one.layout for one in homes]

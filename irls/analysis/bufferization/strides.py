@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from irls.analysis.bufferization.subsets import Box
-from irls.ir.attributes import UNIT, Strided
+from irls.ir.attributes import UNIT, AffineMap, Strided
 from irls.ir.graph import Operation, Value
 from irls.ir.types import Shaped
 
@@ -45,7 +45,12 @@ def _spelled_out(layout: Layout, shape: Numbers) -> Strides:
 
 def of_buffer(buffer: Value) -> Layout:
     extras = buffer.type.extras if isinstance(buffer.type, Shaped) else ()
-    return next((Strides(one.strides, one.offset) for one in extras if type(one) is Strided), None)
+    for one in extras:
+        if isinstance(one, Strided):
+            return Strides(one.strides, one.offset)
+        if isinstance(one, AffineMap):
+            return dynamic(buffer)
+    return None
 
 
 def dynamic(value: Value) -> Strides:

@@ -37,6 +37,10 @@ class Routes:
         for op, after in cfg.after.items():
             if op.regions[0].blocks and stated_bounds(op, aliases):
                 self._link_counted(op, after)
+            elif _is_wrapper(op) and (before := cfg.node_of[op.index]) is not None:
+                for choice in self.ways.get(before, ()):
+                    ways = self.ways[choice]
+                    self.ways[choice] = [one for one in ways if one is not after] or ways
         self.order: list[Node] = []
         """Each after those that lead to it, but for the edges back to the header of a loop."""
         self.loops: dict[Node, Loop] = {}
@@ -97,8 +101,8 @@ class Routes:
         """The nearest operation around it of which it is not known how often its regions run."""
         op = node.within
         while op is not None:
-            outer, parallel = self.cfg.node_of[op.index], op.model.parallel
-            if outer not in self.counted and not (parallel and parallel.role == "wrapper"):
+            outer = self.cfg.node_of[op.index]
+            if outer not in self.counted and not _is_wrapper(op):
                 break
             op = outer.within if outer else None
         return op
@@ -107,3 +111,9 @@ class Routes:
         """Where all its ways meet again."""
         found = self._dependence.post_dominator(branch.number)
         return None if found is None else self.cfg.nodes[found]
+
+
+def _is_wrapper(op: Operation) -> bool:
+    """Its region runs exactly once, though its model gives no `flow`."""
+    parallel = op.model.parallel
+    return parallel is not None and parallel.role == "wrapper" and not op.model.flow

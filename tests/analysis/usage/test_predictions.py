@@ -48,7 +48,21 @@ CASES = {
         *(32, 32, 16),
     ),
     "a concatenation": ("%r = tensor.concat dim(0) %h, %h : (!h, !h) -> !t", 32, 32, 32),
-    "a slice from elsewhere": ("%r = tensor.insert_slice %h into %t[4] [4] [1] : !h into !t", 0, 0, 16),
+    "a slice from elsewhere": (
+        "%r = tensor.insert_slice %h into %t[4] [4] [1] : !h into !t",
+        *(0, 0, 16),
+    ),
+    "a slice that each branch takes anew": (
+        """%s = scf.if %c -> !h {
+          %a = tensor.extract_slice %t[4] [4] [1] : !t to !h
+          scf.yield %a : !h
+        } else {
+          %b = tensor.extract_slice %t[4] [4] [1] : !t to !h
+          scf.yield %b : !h
+        }
+        %r = tensor.insert_slice %s into %t[4] [4] [1] : !h into !t""",
+        *(0, 0, 16),
+    ),
     "a slice that is made in its place": (
         """%s = tensor.extract_slice %t[%i] [4] [1] : !t to !h
         %w = linalg.fill ins(%x : f32) outs(%s : !h) -> !h
