@@ -15,7 +15,6 @@ from irls.syntax.language import Language, language_of_name
 from irls.text.cancellation import checkpoint
 from irls.text.store import split_lines
 from irls.workspace.snapshot import Snapshot
-from irls.workspace.timeline.timeline import timeline_of
 
 _NAMES = (
     # -ir-dump-directory
@@ -71,7 +70,7 @@ def series_in(folder: str, series: str) -> list[Page]:
 def pages_beside(path: str, snapshot: Snapshot) -> list[Page]:
     """All the files of the run that this one is one pass of, or none."""
     page = page_of(path)
-    if page is None or not os.path.isfile(path) or len(timeline_of(snapshot).passes) > 1:
+    if page is None or not os.path.isfile(path) or _has_several_dumps(snapshot):
         return []
     # A name such as `2031_04_01.mlir` must not start a search of all that is two folders up.
     folders = os.path.abspath(path).split(os.sep)[-len(page.place) - 1 : -1]
@@ -82,6 +81,11 @@ def pages_beside(path: str, snapshot: Snapshot) -> list[Page]:
     pages = [one for one in found if one.language is snapshot.language]
     has_own = any(os.path.abspath(one.path) == os.path.abspath(path) for one in pages)
     return pages if has_own and len(pages) > 1 else []
+
+
+def _has_several_dumps(snapshot: Snapshot) -> bool:
+    dumps = (section.header.dump for section in snapshot.outline.sections)
+    return sum(dump is not None and dump.when in ("before", "after") for dump in dumps) > 1
 
 
 def _pages_in(folder: str) -> Iterator[Page]:
