@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from irls.dialects import packaged
 from irls.dialects.packaged import KINDS, Kind
@@ -40,6 +41,23 @@ _RECORDS = {
     "shapes": ShapeModel,
     "constraints": ConstraintModel,
 }
+
+_Former = Callable[[str], list[Table] | None]
+
+
+class _Link(NamedTuple):
+    """One name in a chain of `same_as`."""
+
+    kind: Kind
+    name: str
+    built_in: list[Table]
+    own: list[Table]
+    tables: list[Table]
+    """Both, as they are laid over each other."""
+
+    @property
+    def base(self) -> str | None:
+        return next((one["same_as"] for one in reversed(self.tables) if "same_as" in one), None)
 
 
 class Catalog:
@@ -136,8 +154,8 @@ class Catalog:
     def _own_tables(self, kind: Kind, name: str) -> list[Table]:
         return [tables[name] for tables in self._own[kind] if name in tables]
 
-    def _tables(self, kind: Kind, name: str) -> list[Table]:
-        built_in, own = packaged.tables(kind, name), self._own_tables(kind, name)
+    def _tables(self, kind: Kind, name: str, built_in: list[Table]) -> list[Table]:
+        own = self._own_tables(kind, name)
         if kind == "ops" and not built_in and not own:
             return records.last_tables(name)
         if any(not _LAYOUT_KEYS.isdisjoint(table) for table in own):
@@ -162,46 +180,92 @@ class Catalog:
         return self.is_upstream(name)
 
     def _build(self, kind: Kind, name: str) -> OpModel:
-        tables = self._tables(kind, name)
-        if not tables:
+        chain = self._chain(kind, name)
+        if not chain[0].tables:
             return OpModel(name=name)
+        if not any(self._own["ops"]) and not chain[0].own:
+            return self._model(chain)
+        # Few runs have models of their own.
+        from irls.dialects import former
+
+        earlier = self._chain(kind, name, former.tables)
+        own = [t for link in {one.name: one for one in chain + earlier}.values() for t in link.own]
+        if not own or not earlier[0].tables or chain == earlier or any(map(_is_imported, own)):
+            return self._model(chain)
+        layers = (
+            [table for link in reversed(links) for table in link.built_in]
+            for links in (earlier, chain)
+        )
+        is_former = former.is_meant(own, *layers)
+        if is_former is None:
+            is_former = _inherits_otherwise(earlier, chain)
+        model, before = self._model(chain), self._model(earlier)
+        if is_former:
+            return before
+        has_effects = before.allocates or before.reads or before.writes or before.frees
+        is_stated = any(not _EFFECT_KEYS.isdisjoint(table) for table in own)
+        is_overruled = is_stated and has_effects and not before.pure
+        return replace(model, pure=model.pure and not is_overruled, former=before)
+
+    def _chain(self, kind: Kind, name: str, former: _Former = lambda _: None) -> list[_Link]:
+        """The tables of a name, and then those of each model that it starts from."""
         path = (kind, name)
+        chain = [self._link(kind, name, former)]
+        while base := chain[-1].base:
+            link = self._find_base(chain[-1].kind, base, former)
+            link = link or self._find_base(chain[-1].kind, base, lambda _: None)
+            if link is None:
+                hint = suggestion(base, {*self.op_names(), *self.function_names} - {name}, 0.6)
+                raise TableError((*path, "same_as"), f"`{base}` has no model{hint}")
+            if any((one.kind, one.name) == (link.kind, link.name) for one in chain):
+                raise TableError((*path, "same_as"), f"`{link.name}` starts from itself")
+            chain.append(link)
+        return chain
+
+    def _link(self, kind: Kind, name: str, former: _Former) -> _Link:
+        earlier = former(name) if kind == "ops" else None
+        built_in = packaged.tables(kind, name) if earlier is None else earlier
+        tables = self._tables(kind, name, built_in)
+        return _Link(kind, name, built_in, self._own_tables(kind, name), tables)
+
+    def _find_base(self, kind: Kind, name: str, former: _Former) -> _Link | None:
+        """A model may start from one of the other kind, if none of its own kind has the name."""
+        order = KINDS if kind == "ops" else KINDS[::-1]
+        for candidate in order:
+            pattern = name if candidate == "ops" else self._function_pattern(name)
+            if pattern and (link := self._link(candidate, pattern, former)).tables:
+                return link
+        return None
+
+    def _model(self, chain: list[_Link]) -> OpModel:
+        kind, name, built_in, own, tables = chain[0]
         is_exact = kind == "ops" and self._has_exact_formats(name)
-        chain = {path}
         # A table that builds on a library's model is about some other function.
         prototype = tables[-1].get("prototype", ())
         family = next((one["family"] for one in reversed(tables) if "family" in one), None)
-        layers = tables
-        is_own = any(not _LAYOUT_KEYS.isdisjoint(one) for one in self._own_tables(kind, name))
-        while base := next((t["same_as"] for t in reversed(layers) if "same_as" in t), None):
-            kind, base, layers = self._find_base(kind, base)
-            if not layers:
-                hint = suggestion(base, {*self.op_names(), *self.function_names} - {name}, 0.6)
-                raise TableError((*path, "same_as"), f"`{base}` has no model{hint}")
-            if (kind, base) in chain:
-                raise TableError((*path, "same_as"), f"`{base}` starts from itself")
-            chain.add((kind, base))
+        is_own = any(not _LAYOUT_KEYS.isdisjoint(one) for one in own)
+        for base in chain[1:]:
             # What starts from another's model need not be as strict as that one.
-            is_foreign = base.partition(".")[0] != name.partition(".")[0]
+            is_foreign = base.name.partition(".")[0] != name.partition(".")[0]
             unshared = _RULE_KEYS if is_own else {"invariants"} if is_foreign else set()
-            tables = _without(unshared, layers) + tables
+            tables = _without(unshared, base.tables) + tables
         merged: Table = {}
         for table in tables:
             merged = _overlay(_without_unknown_effects(merged, table), table)
         merged = {**merged, "prototype": prototype, "family": family}
         values = {key: _frozen(value, _RECORDS.get(key)) for key, value in merged.items()}
-        is_users = is_own or (not packaged.tables(*path) and bool(self._own_tables(*path)))
+        is_users = is_own or (not built_in and bool(own))
         is_sketch = is_users and _RULE_KEYS.isdisjoint(merged)
         return OpModel(name, True, has_exact_formats=is_exact, is_sketch=is_sketch, **values)
 
-    def _find_base(self, kind: Kind, name: str) -> tuple[Kind, str, list[Table]]:
-        """A model may start from one of the other kind, if none of its own kind has the name."""
-        order = KINDS if kind == "ops" else KINDS[::-1]
-        for candidate in order:
-            pattern = name if candidate == "ops" else self._function_pattern(name)
-            if pattern and (tables := self._tables(candidate, pattern)):
-                return candidate, pattern, tables
-        return kind, name, []
+
+def _inherits_otherwise(earlier: list[_Link], chain: list[_Link]) -> bool:
+    """Whether a user's table no longer reaches a model, or has new ones under its `same_as`."""
+    reached = {link.name for link in chain}
+    return any(link.own and link.name not in reached for link in earlier) or any(
+        link.built_in and not before.built_in and any("same_as" in table for table in link.own)
+        for before, link in zip(earlier, chain, strict=False)
+    )
 
 
 def _is_imported(table: Table) -> bool:

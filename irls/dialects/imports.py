@@ -31,9 +31,9 @@ def combined(generated: Table, kept: Table, imported: Table) -> list[Table]:
         for key, value in imported.items()
         if key not in kept or value != generated.get(key)
     }
-    gone = _parts({**generated, **kept}) - _parts({**generated, **kept, **news})
+    gone = parts({**generated, **kept}) - parts({**generated, **kept, **news})
     if imported.get("formats"):
-        fitting = [text for text in kept.get("formats", ()) if gone.isdisjoint(_names_in(text))]
+        fitting = [text for text in kept.get("formats", ()) if gone.isdisjoint(names_in(text))]
         formats = (*news.get("formats", ()), *fitting, *imported["formats"])
         news["formats"] = list(dict.fromkeys(formats))
     layers = [_without_parts(gone, generated), _without_parts(gone, kept), news]
@@ -42,7 +42,7 @@ def combined(generated: Table, kept: Table, imported: Table) -> list[Table]:
     return layers
 
 
-def _parts(table: Table) -> set[str]:
+def parts(table: Table) -> set[str]:
     return {group_name(name) for key in LISTS for name in table.get(key, ())}
 
 
@@ -61,18 +61,18 @@ def _renamed(value: Any, names: Mapping[str, str], is_table: bool = True) -> Any
     return value
 
 
-def _names_in(value: Any, is_table: bool = True) -> Iterator[str]:
+def names_in(value: Any, is_table: bool = True) -> Iterator[str]:
     if isinstance(value, str):
         yield from _NAME.findall(value)
     elif isinstance(value, list):
         for item in value:
-            yield from _names_in(item)
+            yield from names_in(item)
     elif isinstance(value, dict):
         for key, item in value.items():
             yield from () if is_table else (key,)
-            yield from _names_in(item, key not in _BY_PART)
+            yield from names_in(item, key not in _BY_PART)
 
 
 def _without_parts(gone: set[str], table: Table) -> Table:
     """Without the keys that speak of an operand, a result or a region that is no more."""
-    return {key: value for key, value in table.items() if gone.isdisjoint(_names_in({key: value}))}
+    return {key: value for key, value in table.items() if gone.isdisjoint(names_in({key: value}))}

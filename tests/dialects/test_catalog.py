@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from irls.dialects import packaged
+from irls.dialects import former, packaged
 from irls.dialects.catalog import BUILTIN, Catalog
 from irls.dialects.releases import records
 from irls.dialects.structuring import structure
@@ -110,7 +110,7 @@ def test_reading_by_table_finds_all_that_the_files_hold():
 
 def test_every_file_of_models_is_read():
     read = {file for files in packaged.files().values() for file in files}
-    read |= {*records.files().values(), records.KEPT}
+    read |= {*records.files().values(), records.KEPT, former.FILE}
     assert set(packaged.KEPT.parent.rglob("*.toml")) == read
 
 

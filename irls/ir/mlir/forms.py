@@ -86,8 +86,29 @@ def form_of(shape: str, dialect: str | None, in_table: bool, models: Models) -> 
     if template.kind != "operation":
         return _other_form(template, shape)
     head = template.nodes[0].text if template.nodes else ""
+    model = models.op(head.strip('"')) if head.startswith('"') else _model(head, dialect, models)
+    form = _operation_form(model, template, shape, dialect, in_table, models)
+    if model.former and not _is_understood(form):
+        return _operation_form(model.former, template, shape, dialect, in_table, models)
+    return form
+
+
+def _is_understood(form: MlirForm) -> bool:
+    uses = (name for name in form.names if name.binding is Binding.USE)
+    has_roles = form.segments is not None or all(name.role for name in uses)
+    return form.model.known and (has_roles or not form.model.operands)
+
+
+def _operation_form(
+    model: OpModel,
+    template: Template,
+    shape: str,
+    dialect: str | None,
+    in_table: bool,
+    models: Models,
+) -> MlirForm:
+    head = template.nodes[0].text if template.nodes else ""
     generic = head.startswith('"')
-    model = models.op(head.strip('"')) if generic else _model(head, dialect, models)
     form = MlirForm(model, shape, template.nodes, template.error, generic)
     form.dialect = dialect
     form.results = _results(template.results)

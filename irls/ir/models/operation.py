@@ -48,6 +48,8 @@ class OpModel:
     """They are ODS's, or stand for upstream's parser. Other formats may be only a sketch."""
     is_sketch: bool = False
     """A user has written it for the analyses, and has stated no rule to hold the IR to."""
+    former: OpModel | None = None
+    """What a user's table meant to an earlier irls. It reads the text that this one cannot."""
 
     same_as: str | None = key(None, "Another operation, whose model this one starts from.")
 
