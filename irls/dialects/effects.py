@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from irls.dialects.calls import callee, function_model
 from irls.dialects.declarations import Declarations
-from irls.dialects.promises import function_attributes, function_effects, keywords
+from irls.dialects.promises import function_attributes, function_effects, keywords, orderings
 from irls.ir.graph import Operation, Use
 from irls.ir.models.liveness import LivenessModel
 from irls.ir.models.operation import OpModel
@@ -15,6 +15,13 @@ _SILENT = LivenessModel()
 
 def liveness_model(op: Operation) -> LivenessModel:
     return op.model.liveness or _SILENT
+
+
+def is_atomic(op: Operation) -> bool:
+    model = op.model
+    is_update = model.memory is not None and model.memory.loads and bool(model.writes)
+    is_exclusive = model.parallel is not None and model.parallel.role == "exclusive"
+    return is_update or is_exclusive or op.has("atomic") or bool(orderings(op))
 
 
 def has_effect(op: Operation) -> bool:

@@ -12,7 +12,7 @@ from irls.analysis.asynchrony.work import (
     Work,
     accesses_of,
     bits,
-    is_atomic,
+    may_be_atomic,
     may_synchronize,
     starts_work,
     work_of,
@@ -135,7 +135,9 @@ class _Search:
             return use.kind != "free"
         if use.kind in ("unknown", "capture") or use.kind == access.kind == "read":
             return False
-        if not (use.certain or access.certain) or (is_atomic(use.op) and is_atomic(access.op)):
+        if not (use.certain or access.certain):
+            return False
+        if all(may_be_atomic(self._memory, one.op) for one in (use, access)):
             return False
         if self._may_hand_over(work, use):
             return False

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from irls.analysis.asynchrony.transfers import moved_by, tag_of
 from irls.analysis.memory.access import Access
 from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.threads import TEAMWORK
+from irls.dialects.launches import kernels
 from irls.dialects.promises import orderings
 from irls.ir.graph import Operation, Value
 from irls.ir.models.memory import NO_DETAILS
@@ -53,6 +55,12 @@ def is_atomic(op: Operation) -> bool:
     model = op.model
     updates = model.reads and model.reads == model.writes
     return bool(orderings(op) or (updates and not (model.memory or NO_DETAILS).structured))
+
+
+def may_be_atomic(memory: Memory, op: Operation) -> bool:
+    """A kernel's summary does not say which of its accesses are."""
+    teams = (memory.values.context.summary(TEAMWORK, name, op) for name in kernels(op))
+    return is_atomic(op) or any(team and team.has_atomics for team in teams)
 
 
 def may_synchronize(memory: Memory, op: Operation) -> bool:

@@ -9,10 +9,11 @@ from irls.analysis.memory.access import Access
 from irls.analysis.memory.call_sites import Summarizers
 from irls.analysis.memory.effects import Constants, Effect, Kind, Summary
 from irls.analysis.memory.replay import Replay
-from irls.analysis.memory.threads import Grid
+from irls.analysis.memory.threads import TEAMWORK, Grid, Teamwork
 from irls.analysis.pointers.values import Values
 from irls.analysis.scalar.extents import Extent
 from irls.analysis.scalar.linear import ZERO, Linear
+from irls.analysis.scalar.offsets import Spread
 from irls.dialects import launches
 from irls.dialects.launches import READ_ONLY, Passed, Ports
 from irls.ir.graph import Operation, Use, Value
@@ -68,17 +69,18 @@ class Launch:
             inner = {one.kind for one in summary.effects if one.parameter < 0}
             self.reads_elsewhere = summary.reads_elsewhere or bool(inner)
             self.writes_elsewhere = summary.writes_elsewhere or bool(inner - {"read"})
-        effects = _own(summary)
+        effects, samples = _own(summary), list[Effect]()
         if kernel.is_short and any(map(_is_open, effects)):
-            effects = self._sharpened(names[0], ports, summary)
+            constants = self._constants(ports)
+            summary = self._summary(names[0], constants) or summary
+            effects, samples = _own(summary), self._samples(names[0], constants, summary)
         uses = ports.uses()
         passed = [uses.get(number) for number in range(max(uses, default=-1) + 1)]
         replay = Replay(self._values, {}, op, passed, Summary())
         found: dict[Use, list[Access]] = {}
-        has_grid, general = bool(self._grid.groups or self._grid.threads), set(_own(summary))
-        for effect in effects:
+        for effect in (*effects, *samples):
             if (access := replay.access(effect)) is not None:
-                access.is_sample = has_grid and effect not in general
+                access.is_sample = effect in samples
                 found.setdefault(access.use, []).append(access)
         return found
 
@@ -86,27 +88,35 @@ class Launch:
         found = self._values.context.summary(self._summarizers(constants), name, self._op)
         return found if found and found.from_body else None
 
-    def _sharpened(self, name: str, ports: Ports, general: Summary) -> list[Effect]:
-        """With what the numbers that are passed decide, and what single threads certainly do."""
+    def _constants(self, ports: Ports) -> Constants:
         integers = {n: use.value for n, use in ports.numbers.items() if use.value.type.is_integer}
         known = {n: self._values.evaluator.of(value).known for n, value in integers.items()}
-        constants = tuple((n, number) for n, number in known.items() if number is not None)
+        return tuple((n, number) for n, number in known.items() if number is not None)
+
+    def _samples(self, name: str, constants: Constants, whole: Summary) -> list[Effect]:
+        """What single threads certainly do. `whole` is the summary of any thread."""
         if not (self._grid.groups or self._grid.threads):
-            return _own(self._summary(name, constants) or general)
+            return []
 
         def done_by(thread: Constants) -> list[Effect]:
             summary = self._summary(name, (*constants, *thread))
-            return [one for one in _own(summary) if one.certain] if summary else []
+            return list(filter(_is_decided, _own(summary))) if summary else []
 
-        effects, found = _own(general), done_by(self._grid.last())
-        if _transfers(effects) - _transfers(found) or any(map(self._strides_by_grid, found)):
-            for thread in (self._grid.first(), *self._grid.around(n for _, n in constants)):
+        team = self._values.context.summary(TEAMWORK, name, self._op) or Teamwork(True, True, True)
+        effects = _own(whole)
+        found = done_by(self._grid.first() if team.elects else self._grid.last())
+        misses = _transfers(effects) - _transfers(found) or any(map(self._strides_by_grid, found))
+        if misses and not team.elects:
+            counts = (number for _, number in constants if isinstance(number, int))
+            for thread in (self._grid.first(), *self._grid.around(counts)):
                 found += done_by(thread)
         # Another thread may have written what this one is the first to read.
         first = {one.parameter: one.kind for one in reversed(effects)}
-        fresh = {n for n in first if first[n] == "read" and not general.moves_pointers}
+        fresh = {n for n in first if first[n] == "read" and not whole.moves_pointers}
+        if team.has_barriers or team.has_atomics or whole.writes_elsewhere:
+            fresh -= {one.parameter for one in effects if one.kind != "read"}
         found = [one._replace(computes=one.computes and one.parameter in fresh) for one in found]
-        return list(dict.fromkeys((*effects, *found)))
+        return [one for one in dict.fromkeys(found) if one not in effects]
 
     def _strides_by_grid(self, effect: Effect) -> bool:
         """Then the last thread may go round its loop once less than others."""
@@ -172,6 +182,11 @@ def _is_open(effect: Effect) -> bool:
         return False
     extent = effect.extent
     return not effect.certain or extent is None or bool(effect.offset.terms or extent.size.terms)
+
+
+def _is_decided(effect: Effect) -> bool:
+    """A choice of offsets may be a guard, as in `i < n ? i : 0`."""
+    return effect.certain and not any(isinstance(term, Spread) for term, _ in effect.offset.terms)
 
 
 def _transfers(effects: list[Effect]) -> set[tuple[int, Kind]]:

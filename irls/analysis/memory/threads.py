@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from irls.analysis.body import Context
+from irls.analysis.body import Body, Context, Summarizer
 from irls.analysis.memory.effects import Constants
+from irls.dialects import calls
+from irls.dialects.effects import is_atomic
 from irls.dialects.launches import parameters_of
 from irls.ir.attributes import UNIT
 from irls.ir.graph import Graph, Operation, Value
@@ -58,6 +60,28 @@ class Grid(NamedTuple):
         ]
         numbers = (*group, *thread, *groups, *threads, *overall)
         return tuple((~n, number) for n, number in enumerate(numbers) if number is not None)
+
+
+class Teamwork(NamedTuple):
+    """Where a kernel's thread is more than a call with its indices."""
+
+    has_barriers: bool = False
+    has_atomics: bool = False
+    elects: bool = False
+    """It has a region that only one of them runs."""
+
+
+def _teamwork(body: Body) -> Teamwork:
+    found = set[Teamwork]()
+    for op in body.graph.operations:
+        role = op.model.parallel.role if op.model.parallel else None
+        found.add(Teamwork(role in ("barrier", "collective"), is_atomic(op), role == "single"))
+        if name := calls.callee(op):
+            found.add(body.context.summary(TEAMWORK, name, op) or Teamwork())
+    return Teamwork(*map(any, zip(*found, strict=True)))
+
+
+TEAMWORK: Summarizer[Teamwork] = Summarizer(_teamwork, Teamwork(), nameless=True)
 
 
 def _padded(sizes: Sizes) -> Sizes:

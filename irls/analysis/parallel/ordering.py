@@ -10,14 +10,8 @@ from irls.analysis.memory.memory import Memory
 from irls.analysis.parallel.grids import parallel_of, role_of
 from irls.analysis.parallel.levels import Level
 from irls.dialects import calls
-from irls.dialects.promises import orderings
+from irls.dialects.effects import is_atomic
 from irls.ir.graph import Operation
-
-
-def is_atomic(op: Operation) -> bool:
-    model = op.model
-    is_update = model.memory is not None and model.memory.loads and bool(model.writes)
-    return is_update or role_of(op) == "exclusive" or op.has("atomic") or bool(orderings(op))
 
 
 def _uses_atomics(body: Body) -> bool:

@@ -15,11 +15,12 @@ from irls.analysis.parallel.formulas import Formulas
 from irls.analysis.parallel.grids import role_of
 from irls.analysis.parallel.levels import Level
 from irls.analysis.parallel.nests import Dimension, Guard, Layer, Nests, Obstacle
-from irls.analysis.parallel.ordering import is_atomic, may_hide_atomics
+from irls.analysis.parallel.ordering import may_hide_atomics
 from irls.analysis.parallel.sharing import Sharing
 from irls.analysis.scalar.linear import Linear
 from irls.dialects import flow
 from irls.dialects.callees import pick
+from irls.dialects.effects import is_atomic
 from irls.ir.graph import Operation, Use, Value
 
 
