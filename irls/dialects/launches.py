@@ -141,7 +141,8 @@ def ports(op: Operation, parameters: Sequence[Sort]) -> Ports | None:
 
 def buffers(op: Operation) -> list[Passed]:
     table = launch_of(op)
-    uses = [use for use in _arguments(op) if not _is_number(use)] + op.group(*table.bindings)
+    arguments = _arguments(op) if is_launch(op) else []
+    uses = [use for use in arguments if not _is_number(use)] + op.group(*table.bindings)
 
     def column(key: int | str | None) -> Sequence[Value | None]:
         found = [] if key is None else [use.value for use in op.group(key)]
@@ -163,7 +164,7 @@ def _arguments(op: Operation) -> list[Use]:
     table = launch_of(op)
     if table.arguments:
         return op.group(*table.arguments)
-    keys = (table.kernel, table.offsets, table.lengths, table.sizes)
+    keys = (table.kernel, table.recorded_in, table.offsets, table.lengths, table.sizes)
     awaited = op.model.timeline.awaits if op.model.timeline else ()
     named = (*table.bindings, *table.groups, *table.threads, *awaited)
     others = set(op.group(*named, *(one for one in keys if one is not None)))

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from irls.features.content import cursor_at
+from irls.features.hover import liveness
 from irls.features.hover import memory as memory_hover
 from irls.features.launches import arguments
 from irls.features.lenses.gather import places, unit_lenses
@@ -136,6 +137,7 @@ def test_bindings_add_up_the_offsets_of_the_launch_and_of_the_kernel():
         "%0 → %arena (64 of 512 bytes) in @main",
         "%1 → %arena +256 (64 of 512 bytes) in @main",
         "%3 → %arena +16 | %arena +80 (64 of 512 bytes) in @main",
+        "binding 0 → %arena +16 (256 of 512 bytes) in @main",
     ]
 
 
@@ -189,6 +191,102 @@ def test_slices_cross_a_launch_in_both_directions():
 def test_a_result_depends_on_the_stores_to_its_own_buffer():
     assert sliced(FLOW, "%fresh", "backward") & {6, 7} == {6, 7}
     assert sliced(FLOW, "%updated", "backward") & {5, 7, 8} == {5, 8}
+
+
+def test_a_value_is_live_because_of_the_launch():
+    (section,) = liveness.sections(cursor_at(opened(GPU), at(GPU, "%twice =")))
+    assert section.entries[-1].remark == "launches `@m::@k`"
+
+
+def test_a_generic_dispatch_ties_results_by_number():
+    generic = (
+        '%fresh, %updated = "flow.dispatch"(%t, %n) <{entry_points = [@e::@k], '
+        "operandSegmentSizes = array<i32: 0, 2, 0, 0>, tied_operands = [-1 : index, 0 : index]}> "
+        ": (tensor<4xf32>, index) -> (tensor<4xf32>, tensor<4xf32>)\n  util.return\n}"
+    )
+    assert titles(opened(FLOW[: FLOW.index("%fresh, ")] + generic)) == titles(opened(FLOW))
+
+
+DISPATCH = """\
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c16 = arith.constant 16 : index
+  %c128 = arith.constant 128 : index
+  %shift = arith.constant 4 : i32
+  %k = hal.executable.lookup.function target(%exe : !hal.executable) function(@h::@cpu::@store) \
+    : i64
+  %cmd = hal.command_buffer.create device(%device : !hal.device) mode("None") \
+    categories("Dispatch") affinity(%any) bindings(%c16) : !hal.command_buffer
+  hal.command_buffer.dispatch<%cmd : !hal.command_buffer> target(%exe : !hal.executable)[%k] \
+    workgroups([%c1, %c1, %c1]) constants([%shift]) bindings([(%c1 : index)[%c16, %c128]]) \
+    flags("None")
+"""
+SUBMIT = """\
+  %at = arith.constant 256 : index
+  %size = arith.constant 1024 : index
+  %arena = hal.allocator.allocate<%allocator : !hal.allocator> affinity(%any) type(%bits) \
+    usage(%bits) : !hal.buffer{%size}
+  hal.device.queue.execute.indirect<%device : !hal.device> affinity(%any) wait(%fence) \
+    signal(%fence) commands(%commands) \
+    bindings([(%input : !hal.buffer)[%at, %at], (%arena : !hal.buffer)[%at, %at]]) flags("None")
+  util.return
+}
+"""
+GIVEN = "%device: !hal.device, %exe: !hal.executable, %any: i64"
+MAIN = (
+    f"util.func @main({GIVEN}, %allocator: !hal.allocator, %bits: i32, %fence: !hal.fence, "
+    "%input: !hal.buffer) {\n"
+)
+EXECUTABLES = IREE[IREE.index("hal.executable private") : IREE.index("util.func public @correct")]
+RECORDED_ONCE = f"""\
+util.func private @record({GIVEN}) -> !hal.command_buffer {{
+{DISPATCH}  util.return %cmd : !hal.command_buffer
+}}
+util.global private @kept : !hal.command_buffer
+util.global private @other : !hal.command_buffer
+util.initializer {{
+  %device = util.null : !hal.device
+  %exe = util.null : !hal.executable
+  %any = arith.constant -1 : i64
+  %0 = util.call @record(%device, %exe, %any) \
+    : (!hal.device, !hal.executable, i64) -> !hal.command_buffer
+  util.global.store %0, @kept : !hal.command_buffer
+  util.return
+}}
+{MAIN}  %commands = util.global.load @kept : !hal.command_buffer
+{SUBMIT}"""
+MEMOIZED = f"""\
+{MAIN}  %commands = hal.device.memoize<%device : !hal.device> affinity(%any) \
+    -> !hal.command_buffer {{
+{DISPATCH}  hal.return %cmd : !hal.command_buffer
+  }}
+{SUBMIT}"""
+
+
+def with_executables(*hosts):
+    modules = (f"module {{\n{EXECUTABLES}{one}}}\n" for one in hosts)
+    return IREE[: IREE.index("stream.executable")] + "".join(modules)
+
+
+@pytest.mark.parametrize("host", [RECORDED_ONCE, MEMOIZED], ids=["global", "region"])
+def test_a_slot_is_the_buffer_that_is_submitted_in_it(host):
+    text = with_executables(host)
+    snapshot = opened(text)
+    assert titles(snapshot) == [
+        "%3 → %arena +276 (64 of 1024 bytes) in @main",
+        "slot 1 → %arena +272 (128 of 1024 bytes) in @main",
+    ]
+    view = snapshot.view_at(at(text, "(%c1 : index)").line)
+    (lens,) = arguments.lenses(view)
+    assert places(view, lens)[0].start == at(text, "%arena =", 0)
+
+
+def test_a_slot_is_not_filled_by_the_table_of_other_commands():
+    unsubmitted = RECORDED_ONCE.replace("load @kept", "load @other")
+    assert titles(opened(with_executables(unsubmitted, RECORDED_ONCE))) == [
+        "%3 → slot 1 +20 (64 bytes) in @record",
+        *titles(opened(with_executables(RECORDED_ONCE))),
+    ]
 
 
 def test_a_users_launch(tmp_path):

@@ -14,6 +14,7 @@ from irls.analysis.walk import Stop, walk
 from irls.dialects import calls, flow
 from irls.dialects import promises as attributes
 from irls.dialects.callees import pick, pick_one
+from irls.dialects.launches import is_launch
 from irls.ir.data_layout import NATURAL, UNSTATED, Layout
 from irls.ir.graph import Operation, Value, ValueKind
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
@@ -146,7 +147,7 @@ def _stays_in_view(buffer: Value) -> bool:
             model, details = op.model, op.model.memory or NO_DETAILS
             pointers = [one for one in op.results if not one.type.is_plain]
             stored = pick_one(op, details.stores)
-            hands_on = model.calls or model.launch or model.terminator or model.flow
+            hands_on = model.calls or is_launch(op) or model.terminator or model.flow
             if hands_on or (stored and stored.value is value):
                 return Stop.INTERRUPT
             if pointers and details.offset not in ("same", "slice"):

@@ -8,6 +8,7 @@ from irls.analysis.liveness.dependencies import Node, Port
 from irls.analysis.liveness.marking import Liveness
 from irls.dialects.calls import callee
 from irls.dialects.effects import has_effect
+from irls.dialects.launches import kernels
 from irls.dialects.phis import is_phi
 from irls.features.content import Cursor, Entry, HoverSection
 from irls.ir.graph import Operation, Use, Value
@@ -75,6 +76,8 @@ def _reason(effect: Node) -> str:
     model = effect.model
     if model.calls:
         return f"calls `{name}`" if (name := callee(effect)) else "calls through a pointer"
+    if launched := kernels(effect):
+        return f"launches `{launched[0]}`"
     if effect.successors:
         return "decides a branch"
     if model.returns:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import NamedTuple
@@ -10,15 +10,19 @@ from typing import NamedTuple
 from irls.analysis.body import Body
 from irls.analysis.cfg.pruning import Pruning
 from irls.analysis.memory.effects import Constants
+from irls.analysis.memory.summaries import memory_as_written
 from irls.analysis.memory.threads import given_values
 from irls.analysis.pointers.naming import spell_bytes, spell_offsets
 from irls.analysis.pointers.objects import Objects
 from irls.analysis.pointers.values import Values
-from irls.analysis.scalar.offsets import Offsets
+from irls.analysis.scalar.offsets import START, Offsets
 from irls.dialects import launches
 from irls.features.content import TITLE_LENGTH, Cursor, Entry, HoverSection, Lens, Remote, clipped
-from irls.features.launches.sites import HostBuffer, Origin, Site, bytes_of, sites_of
+from irls.features.launches.buffers import HostBuffer, Origin, bytes_of, host_buffer
+from irls.features.launches.sites import Site, sites_of
+from irls.features.launches.tables import origins_of
 from irls.ir.graph import Value
+from irls.syntax.language import Language
 from irls.text.span import Span
 from irls.workspace.snapshot import View
 
@@ -78,22 +82,51 @@ class _Named(NamedTuple):
     host: str
 
 
+def _slots(body: Body) -> tuple[tuple[_Part, HostBuffer], ...]:
+    """The slots that a unit's launches bind, each as a part of itself."""
+    found = []
+    for op in () if body.graph.damaged else body.graph.operations:
+        for one in () if launches.launch_of(op).recorded_in is None else launches.buffers(op):
+            if one.value.type.is_integer:
+                buffer = host_buffer(memory_as_written(body), one)
+                found.append((_Part(buffer.origins[0].name, buffer.span, 0, START, None), buffer))
+    return tuple(found)
+
+
+def _header(body: Body) -> Span | None:
+    return body.graph.function.symbol_span if body.graph.function else None
+
+
+def _parts(view: View, site: Site) -> Sequence[_Part]:
+    if not site.is_lowered:
+        return view.cached(_Arguments(site.constants))
+    span = view.cached(_header)
+    return [_Part(f"binding {n}", span, n, START, None) for n in site.buffers] if span else []
+
+
 def lenses(view: View) -> list[Lens]:
+    """On a kernel's buffers, and on the slots that a host binds."""
     sites = list(islice(sites_of(view), _LAUNCHES_SHOWN + 1))
+    shown = [
+        (host, part, buffer)
+        for host, site in sites[:_LAUNCHES_SHOWN]
+        for part in _parts(view, site)
+        if (buffer := site.buffers.get(part.parameter)) is not None
+    ]
+    for part, buffer in view.cached(_slots) if view.module.language is Language.MLIR else ():
+        if origins_of(view, buffer) != [(view, one) for one in buffer.origins]:
+            shown.append((view, part, buffer))
     titles: dict[tuple[str, Span], dict[_Named, None]] = {}
-    places: dict[Span, dict[Remote, None]] = {}
-    for host, site in sites[:_LAUNCHES_SHOWN]:
-        for part in view.cached(_Arguments(site.constants)):
-            if (buffer := site.buffers.get(part.parameter)) is None:
-                continue
-            named = (_named(host, part, buffer, one) for one in buffer.origins)
-            titles.setdefault((part.name, part.span), {}).update(dict.fromkeys(named))
-            found = (*(one.place for one in buffer.origins), buffer.span)
-            remote = dict.fromkeys(Remote(host.index, one) for one in found)
-            places.setdefault(part.span, {}).update(remote)
+    places: dict[tuple[str, Span], dict[Remote, None]] = {}
+    for host, part, buffer in shown:
+        key, origins = (part.name, part.span), origins_of(host, buffer)
+        named = (_named(home, part, buffer, one) for home, one in origins)
+        titles.setdefault(key, {}).update(dict.fromkeys(named))
+        found = [Remote(home.index, one.place) for home, one in origins]
+        places.setdefault(key, {}).update(dict.fromkeys((*found, Remote(host.index, buffer.span))))
     is_cut = len(sites) > _LAUNCHES_SHOWN
     return [
-        Lens(span, _title(name, list(named), is_cut), tuple(places[span]))
+        Lens(span, _title(name, list(named), is_cut), tuple(places[name, span]))
         for (name, span), named in titles.items()
         if named
     ]
@@ -155,12 +188,12 @@ def sections(cursor: Cursor) -> Iterator[HoverSection]:
 
 
 def _entries(host: View, site: Site, part: _Part) -> Iterator[Entry]:
-    if (buffer := site.buffers.get(part.parameter)) is None:
+    if site.is_lowered or (buffer := site.buffers.get(part.parameter)) is None:
         return
-    for origin in buffer.origins:
+    for home, origin in origins_of(host, buffer):
         offsets = spell_offsets(origin.offsets.plus(part.offsets))
         remarks = (
-            origin.kind + _in(host),
+            origin.kind + _in(home),
             "offset unknown" if offsets == "+?" else offsets and f"offset {offsets}",
             _amount(part, buffer, origin),
         )

@@ -36,9 +36,9 @@ def unit_lenses(view: View, show_all: bool) -> tuple[Lens, ...]:
         from irls.features.launches import arguments
 
         # These depend on the kernel's hosts, and say more than its own lenses at the same places.
-        launched = {lens.span: lens for lens in arguments.lenses(view)}
-        own = view.cached(_Gather(show_all))
-        return (*launched.values(), *(lens for lens in own if lens.span not in launched))
+        launched = arguments.lenses(view)
+        taken, own = {lens.span for lens in launched}, view.cached(_Gather(show_all))
+        return (*launched, *(lens for lens in own if lens.span not in taken))
     except Exception as failure:
         _log.exception("the lenses of %s failed", view.unit.name)
         title = f"irls failed here ({type(failure).__name__}), so lenses are missing"

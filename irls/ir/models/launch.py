@@ -35,6 +35,17 @@ class LaunchModel:
     groups: tuple[Operand, ...] = key((), "The operands with its groups in each dimension.")
     threads: tuple[Operand, ...] = key((), "The operands with a group's threads in each dimension.")
 
+    # Commands that are recorded, and run later.
+    recorded_in: Operand | None = key(
+        None, "It is only recorded in this operand. An integer among its `bindings` is a slot."
+    )
+    submits: Operand | None = key(
+        None, "It runs what this operand has recorded, with its own `bindings` in the slots."
+    )
+    keeps: str | None = key(
+        None, "Its operand goes to, or its result comes from, the global that this attribute names."
+    )
+
     # What leads to a kernel.
     exports: str | None = key(
         None,

@@ -49,9 +49,11 @@ def _past_the_binding(bound: Bound, access: Access) -> str | None:
     if start + bounds[1] <= length:
         return None
     verb = "read" if access.kind == "read" else "written"
+    slot = "slot " if bound.use.value.type.is_integer else ""
     return (
-        f"{quoted(bound.use.value)} is {verb}{by_callee(access.op)} at bytes {start + bounds[0]} "
-        f"to {start + bounds[1] - 1} of its binding, which has {spell_bytes(length)}"
+        f"{slot}{quoted(bound.use.value)} is {verb}{by_callee(access.op)} at bytes "
+        f"{start + bounds[0]} to {start + bounds[1] - 1} of its binding, "
+        f"which has {spell_bytes(length)}"
     )
 
 
