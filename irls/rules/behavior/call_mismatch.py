@@ -204,6 +204,10 @@ def _passed_otherwise(
     if missing := sorted(theirs.keys() - ours.keys()):
         word = missing[0]
         instead = [one for one in ours if one not in theirs]
+        # Back ends take an extension from the callee that is named, and flang relies on it.
+        is_inherited = set(missing) <= set(abi.EXTENSIONS) and calls.callee(call.op) and not instead
+        if is_inherited and not callee.symbol.has_body:
+            return None
         passed = f"as `{instead[0]}`" if instead else "without that"
         # Older releases of MLIR have no attributes on calls.
         can_state = call.op.is_llvm or any(one.entries for one in call.attributes)
@@ -233,7 +237,8 @@ arguments, the result, and `sret`, `byval`, `byref`, `inalloca`, `preallocated`,
 If the callee is only declared, or the linker may replace it, its types and the attributes of its
 registers may be what is wrong, and give information. So does a result of the wrong type that
 nothing uses. Dropping a scalar result, and passing an address as an integer of its size, are fine.
-So are a `swiftself` or `swifterror` that the callee does not take, and any call of a `"thunk"`.
+So are a `swiftself` or `swifterror` that the callee does not take, any call of a `"thunk"`, and
+a call that leaves `zeroext` or `signext` to the declaration.
 """,
     examples=(
         Example(

@@ -136,7 +136,7 @@ def _spell_index(verb: str, index: int, dimension: int, buffer: Value, size: int
 
 
 def _spell_iteration(iteration: Iteration) -> str:
-    named = (
+    named = sorted(
         f"{quoted(term if isinstance(term, Value) else term.slot)} is {number}"
         for term, number in iteration.counters.items()
     )

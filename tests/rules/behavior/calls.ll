@@ -3,6 +3,7 @@
 @other_name = alias i32 (i32), ptr @fast
 declare void @fill(ptr sret(%big))
 declare void @narrow(i8 zeroext)
+declare void @in_register(i8 inreg)
 declare void @takes_two(i32, i32)
 declare void @unprototyped(...)
 declare arm_aapcscc void @default_on_arm()
@@ -74,7 +75,8 @@ define void @attributes(ptr %p) {
   call void @signed(i8 signext 1)
   call void @signed(i8 zeroext 1) ; warning call-mismatch
   call void (...) @unprototyped(ptr byval(%big) %p)
-  call void @narrow(i8 1) ; information call-mismatch
+  call void @narrow(i8 1)
+  call void @in_register(i8 1) ; information call-mismatch
   ret void
 }
 
