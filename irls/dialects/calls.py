@@ -26,6 +26,14 @@ def callee_operand(op: Operation) -> Use | None:
     return op.operands[0] if op.operands else None
 
 
+def is_instruction(call: Operation) -> bool:
+    """It is written as a call, but is an intrinsic or inline assembly."""
+    if name := callee(call):
+        return plain_name(name).startswith("llvm.")
+    use = callee_operand(call)
+    return use is not None and use.value.kind is ValueKind.CONSTANT and use.value.op is None
+
+
 def arguments(op: Operation) -> list[Use]:
     """The operands that a call passes to the callee's parameters."""
     passed = op.operands if op.model.arguments is None else op.group(op.model.arguments)

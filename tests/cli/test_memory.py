@@ -101,10 +101,30 @@ def test_max_peak_fails_a_run_above_it(limit, status):
 
 
 def test_max_peak_says_when_it_cannot_vouch():
-    result = memory(DYNAMIC, "--max-peak", "16")
-    assert result.status == 0
-    assert "4 * %n + 16 B, is not exact" in result.err
-    assert memory(DYNAMIC, "--max-peak", "15").status == 1
+    for flags, status in (((), 1), (("--allow-inexact",), 0)):
+        result = memory(DYNAMIC, "--max-peak", "16", *flags)
+        assert result.status == status
+        assert "4 * %n + 16 B, is not exact" in result.err
+    assert memory(DYNAMIC, "--max-peak", "15", "--allow-inexact").status == 1
+
+
+@pytest.mark.parametrize(
+    ("changes", "status"),
+    [
+        ({}, 0),
+        ({"memref.dealloc %new : memref<256x128xf32>": ""}, 1),
+        ({"%new = memref.alloc()": '%new = "acme.make"() : () -> memref<256x128xf32> //'}, 1),
+        ({"scf.for %step = %c0 to %n step %c1": "scf.if %p"}, 0),
+    ],
+    ids=["loop that frees", "loop that leaks", "uncounted", "branch"],
+)
+def test_an_inexact_report_passes_only_if_no_run_has_a_higher_peak(changes, status):
+    text = DECODE.replace("(%cache", "(%n: index, %p: i1, %cache").replace("to %c16", "to %n")
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    result = memory(text, "--max-peak", "1MiB")
+    assert "(not exact)" in result.out
+    assert (result.status, "may exceed" in result.err) == (status, bool(status))
 
 
 @pytest.mark.parametrize("limit", ["", "big", "1.5.5", "4XB", "1e9"])
@@ -121,8 +141,9 @@ def test_a_bad_limit_is_refused(limit):
         ("a.mlir", DECODE.replace("%out = memref.alloc()", "%out = memref.alloc(")),
         ("a.mlir", "func.func @f(%p: i1) {\n" + "scf.if %p {\n" * 1100 + "}\n" * 1101),
         ("a.ll", "defne void @f() {\n  %t = alloca i32\n  ret void\n}\n"),
+        ("a.mlir", f"module {{ {DECODE} }}"),
     ],
-    ids=["unclosed", "statement", "too deep", "header"],
+    ids=["unclosed", "statement", "too deep", "header", "shared line"],
 )
 def test_broken_text_never_passes_the_limit(name, text):
     result = memory(text, "--max-peak", "1GiB", name=name)
@@ -132,7 +153,7 @@ def test_broken_text_never_passes_the_limit(name, text):
 
 def test_a_function_can_be_chosen():
     assert memory(DECODE + DYNAMIC, "--function", "decode").out == LISTING
-    assert memory(DECODE + DYNAMIC, "--function", "@dynamic", "--max-peak", "16").status == 0
+    assert memory(DECODE + DYNAMIC, "--function", "@decode", "--max-peak", "1M").status == 0
     assert memory(DECODE, "--function", "other") == (
         2,
         "",

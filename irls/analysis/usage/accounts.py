@@ -18,7 +18,6 @@ from irls.analysis.usage.events import (
     Free,
     Revive,
     Transfer,
-    Uncounted,
     Unwind,
 )
 from irls.analysis.usage.formulas import Holder, Pointer, are_same
@@ -48,6 +47,8 @@ class Accounts:
         """What is left after one that frees, the last time that it does."""
         self.ends: dict[Allocate, dict[Operation, None]] = defaultdict(dict)
         self.doubts: dict[Operation, str] = {}
+        self.is_bounded = all(one.is_bounded for one in script.gaps)
+        """For all the doubts, no run has a higher peak."""
         self.made_by: dict[Operation, list[Allocate]] = defaultdict(list)
         """The buffers that each call leaves behind."""
         self.sparing: set[Operation] = set()
@@ -67,8 +68,9 @@ class Accounts:
             return sites if target.is_fresh else []
         return [site for site in sites if site.value in (target, None)]
 
-    def doubt(self, op: Operation, message: str) -> None:
+    def doubt(self, op: Operation, message: str, is_bounded: bool = False) -> None:
         self.doubts.setdefault(op, message)
+        self.is_bounded &= is_bounded
 
     def play(self, event: Event, path: Ledger) -> None:
         if isinstance(event, Allocate):
@@ -94,8 +96,6 @@ class Accounts:
             self.note_after(path, event.op)
         elif isinstance(event, Cell):
             self._cell(event, path)
-        elif isinstance(event, Uncounted):
-            self.doubt(event.op, event.why)
 
     def count(self, site: Site, size: Amount, path: Ledger, largest: Amount | None = None) -> None:
         """`largest` is how much of it is live at once, if that is not all."""
@@ -176,7 +176,7 @@ class Accounts:
             self.has_freed_outside = True
             return
         if not event.is_certain:
-            self.doubt(op, "this call may free a buffer, which is taken to stay")
+            self.doubt(op, "this call may free a buffer, which is taken to stay", is_bounded=True)
             return
         if holds.terms or None in kept or not isinstance(pointer, Pointer):
             self.doubt(op, "what this frees is not certain")

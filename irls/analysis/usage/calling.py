@@ -14,8 +14,10 @@ from irls.analysis.usage.costs import Cost, CostOf, Given, Returned, Slot, Token
 from irls.analysis.usage.events import Allocate, Call, Question, Size, Transfer
 from irls.analysis.usage.formulas import Pointer, Result
 from irls.analysis.usage.ledger import Ledger
+from irls.analysis.usage.references import why_it_stays
 from irls.analysis.usage.report import Pool
 from irls.dialects import calls
+from irls.ir.graph import Operation, Value
 
 _Translate = Callable[[Amount], Amount]
 
@@ -48,7 +50,7 @@ class Calling:
         if given != Given():
             cost = self._cost_of(call.op, call.callee, given) or cost
         if not cost.is_certain:
-            accounts.doubt(call.op, f"the figures of {call.callee} are not exact")
+            accounts.doubt(call.op, f"the figures of {call.callee} are not exact", cost.is_bounded)
         (accounts.sparing.discard if cost.may_free else accounts.sparing.add)(call.op)
         self._spend(call, cost, path)
         passed = calls.arguments(call.op)
@@ -91,13 +93,15 @@ class Calling:
             accounts.count(self._copies.setdefault(call, copying), ours(cost.copied), path)
         results = [one for one in cost.results if one[0][0] < len(op.results)]
         new = [
-            (slot, one.pool, ours(one.size))
+            (slot, one, ours(one.size))
             for slot, one in results
             if isinstance(one, Returned) and one.first == slot
         ]
         for one in cost.pools:
             accounts.note_pool(one.pool, path.levels.get(one.pool, NOTHING).plus(ours(one.peak)))
-        lasting = [(self._site(call, pool, slot), size) for slot, pool, size in new]
+        lasting = [
+            (self._site(call, one.pool, slot, one.is_counted), size) for slot, one, size in new
+        ]
         lasting += [
             (self._site(call, one.pool, "kept by"), ours(one.kept))
             for one in cost.pools
@@ -127,22 +131,31 @@ class Calling:
             asked = value if part == () else cast(Question, (value, part))
             self._answered[call].add(asked)
             if isinstance(result, Returned):
+                if result.is_counted:
+                    self._check_release(op, value)
                 path.bound[asked] = Pointer(self._site(call, result.pool, result.first))
             else:
                 path.bound[asked] = Linear(result)
+
+    def _check_release(self, op: Operation, value: Value) -> None:
+        kinds = {kind for kind, _ in self._script.references.uses(value)}
+        if kinds.isdisjoint(("free", "return")) or self._answers.frames:
+            self._accounts.doubt(op, why_it_stays(value), is_bounded=True)
 
     def _allocate(self, buffers: list[tuple[Allocate, Amount]], path: Ledger) -> None:
         for site, size in buffers:
             self._accounts.count(site, size, path)
             self._accounts.hold(site, size, path, site.op)
 
-    def _site(self, call: Call, pool: Pool, role: Slot | str) -> Allocate:
+    def _site(self, call: Call, pool: Pool, role: Slot | str, is_counted: bool = False) -> Allocate:
         if (site := self._sites.get((call, pool, role))) is None:
             value = None if isinstance(role, str) else call.op.results[role[0]]
             whose = "stack of" if pool.storage == "stack" else role
             name = None if value else f"{whose} {call.callee}"
             spelling = value.spelling if value and value.type.dimensions is not None else None
-            site = Allocate(call.op, value, Size(None), pool, name, spelling, call.callee)
+            site = Allocate(
+                call.op, value, Size(None), pool, name, spelling, call.callee, is_counted=is_counted
+            )
             self._sites[call, pool, role] = site
             if role != "inside":
                 self._accounts.made_by[call.op].append(site)

@@ -53,6 +53,8 @@ class Returned(NamedTuple):
     size: Amount
     first: Slot
     """The first result that points into it."""
+    is_counted: bool
+    """It is released with its last reference."""
 
 
 class Cost(NamedTuple):
@@ -66,6 +68,10 @@ class Cost(NamedTuple):
     cells: Cells = ()
     """As it leaves them."""
     is_certain: bool = True
+    has_gaps: bool = False
+    """Something in it, or in what it calls, is not counted."""
+    is_bounded: bool = True
+    """No run has a higher peak."""
     may_free: bool = True
     """Whether it may free anything that it did not allocate."""
     cycles: frozenset[str] | None = frozenset()

@@ -62,6 +62,8 @@ class Allocate(Event):
     is_predicted: bool = False
     is_dormant: bool = False
     """It takes up no room until a `Revive`."""
+    is_counted: bool = False
+    """It is released with its last reference."""
     users: tuple[Operation, ...] = ()
     """Of a predicted buffer, if all are known."""
 
@@ -129,9 +131,11 @@ class Cell(Event):
 
 @dataclass(frozen=True, eq=False)
 class Uncounted(Event):
-    """It may take memory that the report does not show."""
+    """The report may be wrong about it. Wherever it can run, it makes the report inexact."""
 
     why: str
+    is_bounded: bool = False
+    """It cannot make the peak higher."""
 
 
 class Prediction(NamedTuple):

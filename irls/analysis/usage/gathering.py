@@ -7,6 +7,7 @@ from math import prod
 
 from irls.analysis.memory.access import Access
 from irls.analysis.memory.memory import Memory
+from irls.analysis.usage import descriptors
 from irls.analysis.usage.events import (
     Allocate,
     Call,
@@ -21,8 +22,9 @@ from irls.analysis.usage.events import (
     size_of,
 )
 from irls.analysis.usage.formulas import retained_by
-from irls.analysis.usage.references import last_release
+from irls.analysis.usage.references import References, new_results
 from irls.analysis.usage.report import Pool
+from irls.analysis.usage.unseen import unseen_in
 from irls.dialects import calls
 from irls.dialects.callees import pick, pick_one
 from irls.ir.attributes import UNIT, AffineMap, Strided
@@ -43,31 +45,71 @@ class _Gathering:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self._values = memory.values
+        self._references = References(memory)
         self._slots: dict[Value, Allocate] = {}
 
     def events(self) -> list[Event]:
         ops = [op for node in self._values.cfg.nodes for op in node.operations]
-        events: list[Event] = []
+        function = self._values.graph.function
+        events: list[Event] = [*self._attributions(function)] if function else []
         for op in ops:
             model = self._values.callees.model_of(op)
             details = model.memory or NO_DETAILS
-            if op.results and (allocation := self._allocation(op, model)):
-                events.append(allocation)
-                release = last_release(self._memory, allocation) if details.counted else None
-                events += [release] if release else []
-            if details.copy and details.structured in (None, "elementwise"):
-                events += self._copy(op, model, details)
+            found = [*self._allocations(op, model), *self._transfers(op, model, details)]
             name = calls.callee(op) if model.calls is not None else None
             symbol = self._values.context.symbol(name, op) if name else None
             if name and symbol and symbol.has_body:
-                events.append(Call(op, name))
-            elif _may_allocate(self._memory, op, model):
-                events.append(Uncounted(op, f"{name or op.name} may allocate, and is not counted"))
+                found.append(Call(op, name))
+            elif not found and (gap := unseen_in(self._memory, op, model)):
+                found.append(gap)
+            events += found
+            if model.parallel and model.parallel.role == "grid":
+                slots = tuple(self._attributions(op))
+                events += [*slots, Unwind(op, slots, is_after=True)] if slots else []
             if details.indices is not None and (details.loads or details.stores is not None):
                 events += self._cell(op, model, details)
         for op in ops:
             events += self._releases(op)
         return events
+
+    def _attributions(self, kernel: Operation) -> Iterator[Allocate]:
+        """The memrefs that its body gets and that nobody passes: a group's or a thread's own."""
+        for block in kernel.regions[0].blocks[:1] if kernel.regions else ():
+            signature = kernel.signature
+            if not block.operations or (kernel.model.function and signature is None):
+                return
+            for value in block.arguments[len(signature.parameters) if signature else 0 :]:
+                if isinstance(value.type, Shaped) and value.type.is_pointer:
+                    size = size_of(value, self._values.layout)
+                    pool = Pool("stack", memory_space(value))
+                    yield Allocate(block.operations[0], value, size, pool, type=value.spelling)
+
+    def _allocations(self, op: Operation, model: OpModel) -> Iterator[Event]:
+        own = self._allocation(op, model) if op.results else None
+        for allocation in [own] if own else _launched(op):
+            yield allocation
+            if allocation.is_counted and (end := self._references.release(allocation)):
+                yield end
+
+    def _transfers(self, op: Operation, model: OpModel, details: MemoryModel) -> Iterator[Event]:
+        if details.descriptors:
+            yield self._described_copy(op, details)
+        elif details.copy and details.structured in (None, "elementwise"):
+            yield from self._copy(op, model, details)
+
+    def _described_copy(self, op: Operation, details: MemoryModel) -> Event:
+        memory, unit = self._memory, pick_one(op, details.length)
+        given = (pick_one(op, one) for one in details.descriptors)
+        found = [descriptors.ranked_descriptor(memory, use.value) for use in given if use]
+        known = [one for one in found if one]
+        best = max(known, key=lambda one: descriptors.static_sizes(memory, one), default=None)
+        sizes = descriptors.sizes_of(best) if best else None
+        if sizes is None or unit is None or len(found) != 2:
+            return Uncounted(op, "how much this copies is not known, so it is not counted", True)
+        source, target = (
+            self._named(descriptors.buffer_of(memory, one)) if one else None for one in found
+        )
+        return Transfer(op, Size(1, (unit.value, *sizes)), source, target)
 
     def _allocation(self, op: Operation, model: OpModel) -> Allocate | None:
         value, details = op.results[0], model.memory or NO_DETAILS
@@ -89,6 +131,7 @@ class _Gathering:
             Pool(storage, memory_space(value)),
             type=None if spelling in ("ptr", "!llvm.ptr") and storage == "heap" else spelling,
             is_dormant=any(one.kind == "start" for one in accesses),
+            is_counted=details.counted,
         )
         if storage == "stack":
             self._slots[value] = event
@@ -183,15 +226,25 @@ class _Gathering:
                 yield Revive(access.op, slot) if access.kind == "start" else Free(access.op, slot)
 
 
-def _may_allocate(memory: Memory, op: Operation, model: OpModel) -> bool:
-    """It makes a memref, or a resource of a stated size, in a way that nothing explains."""
-    if model.allocates or model.flow or model.addresses:
-        return False
-    if any(one.type.is_pointer and isinstance(one.type, Shaped) for one in op.results):
-        return not model.states_effects
-    made = (one for one in op.results if not one.type.is_plain and not one.type.is_tensor)
-    is_new = any(memory.origins.address(one).base is one for one in made)
-    return is_new and bool(op.group("result_sizes"))
+def _launched(op: Operation) -> list[Allocate]:
+    """The results of a launch, if it states their sizes."""
+    made = new_results(op)
+    sized = [one for one in op.results if not one.type.is_plain and not one.type.is_tensor]
+    sizes = op.group("result_sizes") if made else []
+    if len(sizes) != len(sized):
+        return []
+    return [
+        Allocate(
+            op,
+            value,
+            Size(1, (size.value,)),
+            Pool("heap", memory_space(value)),
+            type=value.spelling,
+            is_counted=True,
+        )
+        for value, size in zip(sized, sizes, strict=True)
+        if value in made
+    ]
 
 
 def holds_cells(memory: Memory, buffer: Value) -> bool:

@@ -42,6 +42,10 @@ class Outcome:
         for target, accesses in script.memory.aliasing.by_object.items():
             if any(one.kind == "return" for one in accesses):
                 self._returned.update(self._accounts.sites_of(target))
+        for value, site in script.allocations.items():
+            uses = script.references.uses(value) if site.is_counted else ()
+            if any(kind == "return" for kind, _ in uses):
+                self._returned.add(site)
         aborted = [path for node, path in rehearsal.ended if node is None]
         (self._end,) = rehearsal.merged([*results] or aborted or [Ledger()], 1)
         self._results = results.get(self._end, {})
@@ -53,7 +57,8 @@ class Outcome:
         for path in aborted if results else ():
             self._totals.absorb(path, keeps_owners=True)
             if not self._totals.costs_like(self._end):
-                rehearsal.doubt(path.fork, "a way on which the function does not return costs more")
+                why = "a way on which the function does not return costs more"
+                rehearsal.doubt(path.fork, why, is_bounded=True)
                 self._end.sums, self._end.high = dict(self._totals.sums), self._totals.high
 
     def cost(self) -> Cost:
@@ -63,7 +68,7 @@ class Outcome:
         for slot, result in self._results.items():
             if isinstance(result, Pointer) and isinstance(site := result.object, Allocate):
                 size, first = end.held(site, result.holder).bytes, firsts.setdefault(result, slot)
-                results[slot] = Returned(site.pool, size, first)
+                results[slot] = Returned(site.pool, size, first, site.is_counted)
                 if first == slot:
                     kept[site.pool] = kept.get(site.pool, NOTHING).minus(size)
             elif isinstance(result, Linear) and not result.terms:
@@ -104,6 +109,8 @@ class Outcome:
             tuple(results.items()),
             tuple(cells),
             not (accounts.doubts or accounts.frees_early) and len(accounts.summits) < 2,
+            bool(self._script.gaps) or not (accounts.is_bounded or accounts.largest),
+            accounts.is_bounded,
             accounts.has_freed_outside or accounts.has_skipped or bool(accounts.doubts),
             self._cycles,
         )
@@ -132,7 +139,10 @@ class Outcome:
             ordered = sorted(held, key=lambda one: (-one.size.weight, one.buffer))
             peaks.append(Peak(summit.size, summit.op.span, tuple(ordered)))
         pools = self._pools()
-        doubts = sorted(accounts.doubts.items(), key=lambda one: one[0].index)
+        # Of the gaps that are worded alike, the first stands for all.
+        gaps = sorted(self._script.gaps, key=lambda one: -one.op.index)
+        doubts = [(op, why) for why, op in {one.why: one.op for one in gaps}.items()]
+        doubts = sorted({*doubts, *accounts.doubts.items()}, key=lambda one: (one[0].index, one[1]))
         levels = {_last_line(op) + 1: level for op, level in accounts.after.items()}
         levels |= {op.span.line: level for op, level in accounts.levels.items()}
         return empty._replace(
@@ -144,6 +154,7 @@ class Outcome:
             pools=tuple(pools),
             levels=tuple(sorted(levels.items())),
             doubts=tuple(Doubt(op.span, message) for op, message in doubts),
+            is_bounded=accounts.is_bounded and not any(one.size.terms for one in peaks),
         )
 
     def _copy(self, site: Transfer) -> Copy:
@@ -201,12 +212,12 @@ class Outcome:
             return max(self._end_of_loop(op, site.op) for op in site.users)
         if site.value is None or site.value.type.is_tensor:
             return None
-        accesses = self._script.memory.aliasing.by_object.get(site.value, [])
+        accesses = self._script.references.uses(site.value)
         if site.value in self._script.values.mem2reg.promoted:
             return None
-        if any(one.kind in ("capture", "unknown", "return") for one in accesses):
+        if any(kind in ("capture", "unknown", "return") for kind, _ in accesses):
             return None
-        uses = (one.op for one in accesses if one.kind in ("read", "write"))
+        uses = (op for kind, op in accesses if kind in ("read", "write"))
         return max((self._end_of_loop(op, site.op) for op in uses), default=site.op.span.line)
 
 

@@ -41,6 +41,11 @@ Playing = Generator["Playing", list[Arrival], list[Arrival]]
 """It yields each inner loop's, and is sent the paths that leave that loop."""
 
 
+def _holds_more(path: Ledger, frame: Frame) -> bool:
+    """Than before the loop."""
+    return any(path.standing(site).live != old.live for site, old in frame.touched.items())
+
+
 class Rehearsal:
     def __init__(self, script: Script, cost_of: CostOf, function: Operation, steps: int) -> None:
         """Past so many `steps`, and more for each operation, loops are estimated."""
@@ -119,17 +124,18 @@ class Rehearsal:
             is_dropped = twin is None and len(kept) >= most
             if kept and (is_dropped or not path.costs_like(kept[0])):
                 fork = path.fork or kept[0].fork
-                self.doubt(fork, "only a run decides this branch, so its costlier way is counted")
+                why = "only a run decides this branch, so its costlier way is counted"
+                self.doubt(fork, why, is_bounded=not is_dropped)
             if twin is not None or is_dropped:
                 (twin or kept[0]).absorb(path, keeps_owners=is_dropped)
             else:
                 kept.append(path)
         return kept
 
-    def doubt(self, node: Node | None, message: str) -> None:
+    def doubt(self, node: Node | None, message: str, is_bounded: bool = False) -> None:
         while node is not None and not node.operations:
             node = self._routes.cfg.dominator(node)
-        self.accounts.doubt(node.operations[-1] if node else self._function, message)
+        self.accounts.doubt(node.operations[-1] if node else self._function, message, is_bounded)
 
     def _step(self, node: Node, path: Ledger) -> list[Arrival]:
         self._effort.spend(_STEPS_OF_A_NODE)
@@ -247,6 +253,7 @@ class Rehearsal:
         answers.frames.append(frame)
         self._loops.append((count, repeating))
         muted, is_known = self._muted, count.last is not None or not count.is_counted
+        grows = False
         while True:
             if count.last is not None and not frame.is_leaving:
                 repeating.advance(path)
@@ -258,6 +265,7 @@ class Rehearsal:
             for _, one in left:
                 one.bound.update(counters)
             exits += left
+            grows = grows or any(_holds_more(one, frame) for _, one in arrivals)
             if not back or frame.is_leaving:
                 self.ended += [(None, one) for one in back if not exits]
                 break
@@ -281,10 +289,12 @@ class Rehearsal:
             message = "the trip count of this loop is not known, so it is counted once"
             if repeating.has_guessed or frame.number:
                 message = "this loop is too long to go through, so its figures are estimates"
+            # Then each iteration starts as the first did, and has the same peak.
+            is_level = not (carried or frame.probes or grows or repeating.has_guessed)
             if loop.op is not None:
-                self.accounts.doubt(loop.op, message)
+                self.accounts.doubt(loop.op, message, is_level)
             else:
-                self.doubt(count.test or loop.header, message)
+                self.doubt(count.test or loop.header, message, is_level)
         return exits
 
     def _is_endless(self, frame: Frame, path: Ledger, carried: list[Question]) -> bool:

@@ -96,6 +96,8 @@ class Report(NamedTuple):
     levels: tuple[tuple[int, Amount], ...] = ()
     """How much is live from each of these lines on, in the order of the text."""
     doubts: tuple[Doubt, ...] = ()
+    is_bounded: bool = True
+    """No run has a higher peak than `peak_bytes`, even if the report is not exact."""
     failure: str | None = None
     """Why it may be wrong altogether. That is among the doubts too."""
 

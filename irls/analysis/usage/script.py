@@ -26,9 +26,11 @@ from irls.analysis.usage.events import (
     Prediction,
     Question,
     Transfer,
+    Uncounted,
 )
 from irls.analysis.usage.formulas import Formulas, is_buffer, is_flag, position_of
 from irls.analysis.usage.gathering import holds_cells
+from irls.analysis.usage.references import References
 from irls.analysis.usage.routes import Loop, Routes
 from irls.analysis.walk import closure
 from irls.dialects import calls
@@ -49,10 +51,12 @@ class Script:
     ) -> None:
         """`lists` are the parameters whose cells a caller wants to know."""
         self.memory, self.routes, self.values = memory, routes, memory.values
+        self.references = References(memory)
         events, self._copies = [*events, *prediction.events], prediction.copies
         self.allocations = {e.value: e for e in events if isinstance(e, Allocate) and e.value}
         self.formulas = Formulas(memory, self.allocations, prediction.homes)
         self.costs = {e: cost_of(e.op, e.callee, Given()) for e in events if isinstance(e, Call)}
+        self.gaps = [one for one in map(self._gap, events) if one and self._node_of(one)]
         self.phis: dict[Node, list[Question]] = defaultdict(list)
         self.branches: set[Node] = set()
         """Any other branch decides nothing that matters."""
@@ -81,7 +85,14 @@ class Script:
         if isinstance(event, Call):
             cost = self.costs[event]
             return cost is None or not cost.is_free
-        return not isinstance(event, Cell)
+        return not isinstance(event, Cell | Uncounted)
+
+    def _gap(self, event: Event) -> Uncounted | None:
+        cost = self.costs[event] if isinstance(event, Call) else None
+        if isinstance(event, Call) and cost is not None and cost.has_gaps:
+            why = f"the figures of {event.callee} are not exact"
+            return Uncounted(event.op, why, cost.is_bounded)
+        return event if isinstance(event, Uncounted) else None
 
     def _node_of(self, event: Event) -> Node | None:
         cfg = self.values.cfg

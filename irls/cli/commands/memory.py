@@ -30,7 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--max-peak",
         type=_byte_count,
         metavar="SIZE",
-        help="exit with 1 if a function's peak is above this, such as 4096, 64KiB or 1.5GB",
+        help="exit with 1 if a function's peak may be above this, such as 4096, 64KiB or 1.5GB",
+    )
+    parser.add_argument(
+        "--allow-inexact",
+        action="store_true",
+        help="let --max-peak pass a function whose peak may be higher in a run",
     )
     add_language_argument(parser)
 
@@ -62,9 +67,9 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print("\n".join(map(printable, listings(eventful))))
     sys.stdout.flush()
-    statuses = [_status(path, one, arguments.max_peak) for one in found]
-    if problem := next(unread(source.snapshot), None):
-        complain(f"{path}:{problem.span.line + 1}: functions may be missing: {problem.message}")
+    statuses = [_status(path, one, arguments.max_peak, arguments.allow_inexact) for one in found]
+    for line, why in unread(source.snapshot):
+        complain(f"{path}:{line + 1}: functions may be missing: {why}")
         return FAILED
     return max(statuses, default=CLEAN)
 
@@ -73,7 +78,7 @@ def _plain(name: str) -> str:
     return plain_name("@" + name.removeprefix("@"))
 
 
-def _status(path: str, placed: Placed, limit: int | None) -> int:
+def _status(path: str, placed: Placed, limit: int | None, allows_inexact: bool) -> int:
     report = placed.report
     named = f"{path}:{report.span.line + 1}: {report.function}"
     if report.failure:
@@ -87,8 +92,10 @@ def _status(path: str, placed: Placed, limit: int | None) -> int:
             f"above the limit of {limit:,} ({spell_size(limit)})"
         )
         return FOUND
-    if report.doubts or any(one.size.terms for one in report.peaks):
-        complain(
-            f"{named} may exceed the limit in a run: its peak, {spell_peak(report)}, is not exact"
-        )
-    return CLEAN
+    if report.is_bounded:
+        return CLEAN
+    complain(
+        f"{named} may exceed the limit in a run: its peak, {spell_peak(report)}, is not exact"
+        + " (--allow-inexact lets it pass)" * (not allows_inexact)
+    )
+    return CLEAN if allows_inexact else FOUND

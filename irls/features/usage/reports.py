@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from irls.analysis.usage.profile import report_of
 from irls.analysis.usage.report import Report
-from irls.syntax.problem import Problem
 from irls.workspace.dumps import dump_of
 from irls.workspace.module import SKELETON
 from irls.workspace.snapshot import Snapshot, View
@@ -30,14 +29,17 @@ def reports(snapshot: Snapshot, is_wanted: Callable[[str], bool]) -> Iterator[Pl
                 yield placed
 
 
-def unread(snapshot: Snapshot) -> Iterator[Problem]:
-    """The syntax errors outside all functions, where one may lie that was not recognized."""
+def unread(snapshot: Snapshot) -> Iterator[tuple[int, str]]:
+    """The lines outside all functions at which one may lie that was not recognized, and why."""
     for view in snapshot.views():
         # Between a dump's functions there may be any log.
         is_read = view.index == SKELETON and not dump_of(snapshot, view.section)
         for problem in view.graph.problems if is_read else ():
             if problem.rule == "syntax":
-                yield problem._replace(span=view.absolute(problem.span))
+                yield view.line(problem.span.line), problem.message
+        for op in view.graph.operations if view.index == SKELETON else ():
+            if op.model.function and op.regions and any(b.operations for b in op.regions[0].blocks):
+                yield view.line(op.span.line), f"{op.symbol} needs to start a line of its own"
 
 
 def report_in(view: View) -> Placed | None:

@@ -119,6 +119,11 @@ class MemoryModel:
     copy: Literal["disjoint", "overlapping"] | None = key(
         None, "It copies what it reads to what it writes; whether the two may overlap."
     )
+    descriptors: tuple[Operand, ...] = key(
+        (),
+        "It copies a memref to another, `length` bytes an element; the two operands that point to "
+        "their unranked descriptors.",
+    )
     structured: Literal["elementwise", "permuting", "accumulating", "generic"] | None = key(
         None, "How a structured operation's output depends on its inputs."
     )
