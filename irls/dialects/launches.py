@@ -14,7 +14,7 @@ from irls.ir.terms import Aliases
 from irls.ir.types import Shaped, Type, as_type
 from irls.syntax.language import Language
 from irls.syntax.names import global_names_in
-from irls.syntax.templates import Node
+from irls.syntax.templates import Node, split_list
 
 Sort = Literal["number", "pointer", "buffer"]
 
@@ -182,19 +182,32 @@ def _tokens(nodes: list[Node]) -> Iterator[Node]:
 
 
 def _untied(op: Operation) -> list[Value]:
+    ties = _ties(op)
+    return [one for one in op.results if one.index not in ties]
+
+
+def tied_operand(op: Operation, result: Value) -> Value | None:
+    """The buffer that a result of a launch is. A tensor is a value, and a tied one a new value."""
+    return _ties(op).get(result.index) if not result.type.is_tensor else None
+
+
+def _ties(op: Operation) -> dict[int, Value | None]:
     """A custom form writes a tied result as its operand, and the generic form as its number."""
-    nodes, tied = op.form.nodes, list[bool]()
-    arrows = [n for n, node in enumerate(nodes[:-1]) if node.text == "->"]
+    arguments = [use.value for use in _arguments(op)]
     if op.form.generic:
-        tied = [(one.integer or 0) >= 0 for one in (op.attribute("tied_operands") or UNIT).listed]
-    elif arrows:
-        first = nodes[arrows[-1] + 1]
-        items: list[list[Node]] = [[]]
-        for node in first.children if first.text == "(" else nodes[arrows[-1] + 1 :]:
-            if node.text == ",":
-                items.append([])
-            else:
-                items[-1].append(node)
-        slots = op.statement.slots
-        tied = [any(one.slot >= 0 and slots[one.slot][0] == "%" for one in item) for item in items]
-    return [one for one in op.results if not any(tied[one.index : one.index + 1])]
+        places = (one.integer or 0 for one in (op.attribute("tied_operands") or UNIT).listed)
+        numbered = dict(enumerate(arguments))
+        return {n: numbered.get(place) for n, place in enumerate(places) if place >= 0}
+    nodes, slots = op.form.nodes, op.statement.slots
+    arrows = [n for n, node in enumerate(nodes[:-1]) if node.text == "->"]
+    if not arrows:
+        return {}
+    first = nodes[arrows[-1] + 1]
+    items = split_list(first.children if first.text == "(" else nodes[arrows[-1] + 1 :])
+    named = {slots[use.where]: use.value for use in op.operands if isinstance(use.where, int)}
+    return {
+        n: named.get(slots[one.slot])
+        for n, item in enumerate(items)
+        for one in item
+        if one.slot >= 0 and slots[one.slot][0] == "%"
+    }

@@ -228,3 +228,93 @@ def test_the_models_are_what_the_ods_gives():
     program("llvm-tblgen-22")
     for dialect, text in model_files(PROJECTS["iree"], shared("ods/iree")).items():
         assert (packaged.PROJECTS / f"{dialect}.toml").read_text(encoding="utf-8") == text
+
+
+TIED = {
+    "custom": "%d:2 = stream.async.dispatch @e::@k(%n, %a[%n to %n for %n], %b[%n to %n for %n])"
+    f" : (index, {R}{{%n}}, {R}{{%n}}) -> ({R}{{%n}}, %b{{%n}})",
+    "encoded": "%d:2 = stream.tensor.dispatch @e::@k(%a, %b) : "
+    f"(tensor<f32> in {R}{{%n}}, {T}{{%m}} in {R}{{%n}}) -> "
+    f"({T}{{%m}} in {R}{{%n}}, {T}{{%m}} in %b{{%n}})",
+    "generic": '%d:2 = "stream.async.dispatch"(%m, %n, %a, %b, '
+    + ", ".join(["%n"] * 10)
+    + ") <{entry_points = [@e::@k], operandSegmentSizes = array<i32: 1, 3, 2, 2, 2, 2, 2>, "
+    f"tied_operands = [-1 : index, 2 : index]}}> : (index, index, {R}, {R}, "
+    + ", ".join(["index"] * 10)
+    + f") -> ({R}, {R})",
+}
+
+
+@pytest.mark.parametrize("form", TIED)
+@pytest.mark.parametrize(("result", "rules"), [("%d#0", []), ("%d#1", ["out-of-bounds"])])
+def test_a_dispatchs_tied_result_is_its_operands_buffer(form, result, rules):
+    source = function(f"""
+        %c8 = arith.constant 8 : index
+        %c64 = arith.constant 64 : index
+        %a = stream.async.alloca : {R}{{%c64}}
+        %b = stream.async.alloca : {R}{{%c8}}
+        {TIED[form]}
+        %f = stream.async.fill %m, {result}[%c8 to %n for %c8] : index -> {result} as {R}{{%n}}""")
+    assert [one.rule for one in findings(source, "out-of-bounds", *ERROR_RULES)] == rules
+
+
+def on_device(statements):
+    return f"""
+        util.func @f(%d: !hal.device, %q: i64, %f0: !hal.fence, %f1: !hal.fence, %f2: !hal.fence,
+            %cmd: !hal.command_buffer, %b: !hal.buffer, %v: i32) {{
+          %c0 = arith.constant 0 : index
+          %c8 = arith.constant 8 : index
+          %pool = arith.constant 0 : i64
+          %a = hal.device.queue.alloca<%d : !hal.device> affinity(%q) wait(%f0) signal(%f0)
+              pool(%pool) type(%v) usage(%v) flags("None") : !hal.buffer{{%c8}}
+          {statements}
+          util.return
+        }}"""
+
+
+def test_work_that_a_dealloca_waits_for_may_be_queued_after_it():
+    source = on_device("""
+        hal.device.queue.dealloca<%d : !hal.device> affinity(%q) wait(%f1) signal(%f2)
+            buffer(%a : !hal.buffer) flags("None")
+        hal.device.queue.copy<%d : !hal.device> affinity(%q) wait(%f0) signal(%f1)
+            source(%a : !hal.buffer)[%c0] target(%b : !hal.buffer)[%c0] length(%c8)
+            flags("None")""")
+    assert findings(source, "use-after-free") == []
+    loaded = source.replace("util.return", "%x = hal.buffer.load<%a : !hal.buffer>[%c0] : i32")
+    assert [one.severity for one in findings(loaded, "use-after-free")] == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("target", "start", "rules"),
+    [
+        ("%a : !hal.buffer", "%c0", []),
+        ("%a : !hal.buffer", "%c8", ["out-of-bounds"]),
+        ("%c0 : index", "%c8", []),
+    ],
+)
+def test_a_recorded_transfer_stays_in_its_buffer(target, start, rules):
+    for rest in (
+        f"fill_buffer<%cmd : !hal.command_buffer> target({target})[{start}, %c8] pattern(%v : i32)",
+        "copy_buffer<%cmd : !hal.command_buffer> source(%b : !hal.buffer)[%c8] "
+        f"target({target})[{start}] length(%c8)",
+    ):
+        source = on_device(f'hal.command_buffer.{rest} flags("None")')
+        found = findings(source, "out-of-bounds", "null-dereference", *ERROR_RULES)
+        assert [one.rule for one in found] == rules
+
+
+@pytest.mark.parametrize(
+    ("before", "rules"), [("", []), ("memref.dealloc %out : memref<8xf32>", ["use-after-free"])]
+)
+def test_linalg_ext_may_write_its_destination(before, rules):
+    source = f"""
+        func.func @f(%in: memref<8xf32>, %i: index, %at: memref<8xi32>) -> f32 {{
+          %out = memref.alloc() : memref<8xf32>
+          {before}
+          iree_linalg_ext.gather dimension_map = [0]
+              ins(%in, %at : memref<8xf32>, memref<8xi32>) outs(%out : memref<8xf32>)
+          %x = memref.load %out[%i] : memref<8xf32>
+          return %x : f32
+        }}"""
+    found = findings(source, "use-after-free", "uninitialized-read", *ERROR_RULES)
+    assert [one.rule for one in found if "written" in one.message or not before] == rules

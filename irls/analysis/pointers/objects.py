@@ -16,7 +16,7 @@ from irls.analysis.scalar.mem2reg import Merge, Term
 from irls.analysis.scalar.offsets import ANY, START, Offsets
 from irls.analysis.solver import components, settle
 from irls.analysis.walk import walk
-from irls.dialects import calls, flow
+from irls.dialects import calls, flow, launches
 from irls.dialects.callees import pick_one
 from irls.dialects.promises import is_replaceable
 from irls.ir.graph import Operation, Value, ValueKind
@@ -175,6 +175,9 @@ class Objects:
         op = value.op
         if op is None:
             return self._global(value) if value.kind is ValueKind.GLOBAL else None
+        if op.model.launch is not None and op.model.launch.results:
+            tied = launches.tied_operand(op, value)
+            return None if tied is None else (tied, ZERO, False)
         if value.index and not (op.model.memory and op.model.memory.all_results):
             return None
         model = op.model if op.model.calls is None else self.values.callees.model_of(op)

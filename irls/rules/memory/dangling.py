@@ -156,6 +156,8 @@ def _is_excused(memory: Memory, release: Access, access: Access) -> bool:
     detours, details = memory.values.detours, release.op.model.memory
     if release.op is access.op and release.use is not access.use and details and details.frees_if:
         return True  # It compares its buffers, and frees each allocation once.
+    if _is_queued(release) and _is_queued(access) and access.kind != "free":
+        return True  # Their fences put them in order, and their places do not.
     if detours.launch_around(release.op) and detours.may_overtake(access.op, release.op):
         return True
     if _may_be_moved_from(memory, access) and not _comes_first(memory, release, access):
@@ -163,6 +165,11 @@ def _is_excused(memory: Memory, release: Access, access: Access) -> bool:
     if _may_be_replaced(memory, release, access):
         return True
     return memory.branches.is_under_own_state(access.op, release.op)
+
+
+def _is_queued(access: Access) -> bool:
+    timeline = access.op.model.timeline
+    return timeline is not None and timeline.adds_to is not None
 
 
 def _may_be_replaced(memory: Memory, release: Access, access: Access) -> bool:
