@@ -318,3 +318,27 @@ def test_linalg_ext_may_write_its_destination(before, rules):
         }}"""
     found = findings(source, "use-after-free", "uninitialized-read", *ERROR_RULES)
     assert [one.rule for one in found if "written" in one.message or not before] == rules
+
+
+@pytest.mark.parametrize(
+    ("allocation", "mapping", "races"),
+    [
+        ("alloca", "{mapping = [#iree_codegen.workgroup_mapping<x>]}", 0),
+        ("alloc", "{mapping = [#iree_codegen.workgroup_mapping<x>]}", 0),
+        ("alloca", "{mapping = [#gpu.thread<x>]}", 0),
+        ("alloc", "{mapping = [#gpu.thread<x>]}", 1),
+        ("alloca", "", 1),
+    ],
+)
+def test_each_workgroup_has_its_own_copy_of_what_a_kernel_allocates(allocation, mapping, races):
+    source = f"""
+        func.func @kernel(%out: memref<8xindex>) {{
+          %sum = memref.{allocation}() : memref<index>
+          scf.forall (%i) in (8) {{
+            memref.store %i, %sum[] : memref<index>
+            %x = memref.load %sum[] : memref<index>
+            memref.store %x, %out[%i] : memref<8xindex>
+          }} {mapping}
+          return
+        }}"""
+    assert len(findings(source, "parallel-race")) == races

@@ -57,15 +57,28 @@ class Sharing:
                 return False
             if space == "workgroup" and base.op is None and owner_of(base) is self._level.op:
                 return True
+            if space is None and self._is_made_by_each(base):
+                return False
         return self.is_uniform(base)
+
+    def _is_made_by_each(self, base: Value) -> bool:
+        """A mapped loop may be distributed in place: each member then runs the code around it."""
+        if not is_mapped(self._level.op) or base.op is None or not base.op.model.allocates:
+            return False
+        is_launched = all(name.startswith("#gpu.") for name in self._mapping)
+        return base.op.model.allocates == "stack" or not is_launched
+
+    @property
+    def _mapping(self) -> list[str]:
+        found = self._level.op.attribute("mapping", self._memory.values.context.alias) or UNIT
+        return [one.name if isinstance(one, Opaque) else "" for one in found.listed]
 
     @property
     def _is_one_group(self) -> bool:
-        op, context = self._level.op, self._memory.values.context
+        op = self._level.op
         if not is_mapped(op):
             return self._level.members == "threads" and role_of(op) == "grid"
-        mapping = (op.attribute("mapping", context.alias) or UNIT).listed
-        return all(isinstance(one, Opaque) and one.name in _WITHIN_A_GROUP for one in mapping)
+        return all(name in _WITHIN_A_GROUP for name in self._mapping)
 
     def is_uniform(self, term: Hashable) -> bool:
         if term in self._agreed:
