@@ -179,6 +179,11 @@ def test_the_chart_draws_each_range_over_its_lines():
     assert bars["7"] == pytest.approx([left + 2 * line, 2 * line])
 
 
+def test_a_chart_says_why_it_is_empty():
+    text = 'func.func @f() {\n  %t = "acme.make"() : () -> memref<4xf32>\n  return\n}\n'
+    assert "acme.make may allocate" in memory(text, "--format", "svg").out
+
+
 def test_names_stay_text():
     name = '<script>&"\x1b[2J##[error]é'
     quoted = name.replace('"', "\\22")

@@ -32,6 +32,7 @@ from irls.ir.graph import Operation, Value
 from irls.ir.layouts import may_be_a_layout, shape_of_opaque
 from irls.ir.models.memory import NO_DETAILS, MemoryModel
 from irls.ir.models.operation import OpModel
+from irls.ir.terms import Term
 from irls.ir.types import INDEX, Opaque, Pointer, Shaped
 
 _MOST_CELLS = 256
@@ -297,6 +298,10 @@ def memory_space(value: Value) -> str | None:
     space = type_.extras[-1]
     if isinstance(space, Strided | AffineMap) or (not type_.extras[1:] and may_be_a_layout(space)):
         return None
+    return spell_space(space)
+
+
+def spell_space(space: Term) -> str | None:
     if space.integer is not None:
         return str(space.integer)
     return space.word or (space.name if isinstance(space, Opaque) else None)

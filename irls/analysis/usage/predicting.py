@@ -23,6 +23,8 @@ from irls.analysis.usage.events import (
     Uncounted,
     size_of,
 )
+from irls.analysis.usage.gathering import spell_space
+from irls.analysis.usage.report import Pool
 from irls.dialects.constants import constant_integer
 from irls.dialects.flow import exits
 from irls.dialects.tensors.pipelines import may_be_bufferized
@@ -59,6 +61,7 @@ def _spending(body: Body, placement: Placement) -> Iterator[Event]:
             op,
             root,
             size_of(shaped, layout),
+            Pool("heap", _space_of(op)),
             type=root.spelling,
             is_predicted=True,
             users=tuple(users) if is_followed else (),
@@ -67,6 +70,11 @@ def _spending(body: Body, placement: Placement) -> Iterator[Event]:
         yield Transfer(
             op, size_of(shaped, layout), source.name, target.name if target else None, why
         )
+
+
+def _space_of(maker: Operation) -> str | None:
+    space = maker.attribute("memory_space")
+    return None if space is None or space.integer == 0 else spell_space(space)
 
 
 def _gaps(body: Body, placement: Placement) -> Iterator[Uncounted]:

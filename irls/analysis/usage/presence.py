@@ -5,6 +5,7 @@ from __future__ import annotations
 from irls.analysis.body import Body, Summarizer
 from irls.analysis.bufferization import has_tensors
 from irls.analysis.pointers.values import Values
+from irls.analysis.usage.references import new_results
 from irls.dialects import calls
 from irls.dialects.callees import pick
 from irls.dialects.tensors.pipelines import may_be_bufferized
@@ -40,7 +41,11 @@ def uses_memory(body: Body) -> bool:
 def _allocates_or_copies(op: Operation, model: OpModel) -> bool:
     if model.allocates:
         return any(not one.type.is_tensor for one in op.results[:1])
+    if model.launch and model.launch.results:
+        return any(not one.type.is_tensor for one in new_results(op))
     details = model.memory or NO_DETAILS
+    if details.descriptors:
+        return True
     if not details.copy or details.structured not in (None, "elementwise"):
         return False
     return any(not use.value.type.is_tensor for use in pick(op, *model.writes))

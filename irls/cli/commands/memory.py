@@ -62,8 +62,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "json":
         sys.stdout.write(to_json(list(map(record, found))))
     elif arguments.format == "svg":
-        drawn = (one for one in eventful if wanted or one.report.buffers or one.report.copies)
-        sys.stdout.write(chart(list(drawn)))
+        drawn = [one for one in eventful if wanted or one.report.buffers or one.report.copies]
+        # An empty chart would hide why nothing was counted.
+        sys.stdout.write(chart(drawn or eventful[:1]))
     else:
         print("\n".join(map(printable, listings(eventful))))
     sys.stdout.flush()

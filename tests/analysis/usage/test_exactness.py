@@ -93,6 +93,15 @@ def test_a_kernel_has_its_workgroup_and_private_memory():
     assert figures(mlir(launch * 2)) == (1040, 2080, 0, False)
 
 
+def test_a_predicted_buffer_is_in_the_space_that_its_tensor_asks_for():
+    body = """
+      %t = bufferization.alloc_tensor() {memory_space = 3 : i64} : tensor<4xf32>
+      %r = tensor.insert %x into %t[%c0] : tensor<4xf32>
+      %v = tensor.extract %r[%c1] : tensor<4xf32>
+      memref.store %v, %out[%c0] : !k"""
+    assert [one.pool.space for one in mlir(body, "%x: f32, %out: !k").buffers] == ["3"]
+
+
 RESOURCE = "!stream.resource<transient>"
 SIZED = RESOURCE + "{%c10}"
 
