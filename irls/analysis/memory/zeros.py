@@ -8,6 +8,7 @@ from irls.analysis.body import Body
 from irls.analysis.budget import Answer
 from irls.analysis.cfg.graph import Node
 from irls.analysis.memory.summaries import memory_of
+from irls.analysis.memory.unrolling import may_be_unswitched
 from irls.analysis.pointers.addresses import fixed_address
 from irls.analysis.scalar.linear import ZERO, Linear, integer_bits, signed, unknown
 from irls.analysis.scalar.mem2reg import Merge, Term
@@ -107,7 +108,8 @@ class Zeros:
         for test, arm in self._values.budget.some(self._tested.get(term, ())):
             if node is None or not cfg.dominates(arm, node):
                 continue
-            if self._values.budget.any(branches.guards(at, since=arm)) is Answer.NO:
+            is_guarded = self._values.budget.any(branches.guards(at, since=arm)) is not Answer.NO
+            if not (is_guarded or may_be_unswitched(self._memory, test, at)):
                 return Zero(test=test)
         return None
 
