@@ -103,3 +103,12 @@ def test_a_stored_table_finds_what_it_found(case, tmp_path, monkeypatch):
     found = irls("check", "--format", "json", "a.mlir").findings
     serious = [(one["rule"], one["line"]) for one in found if one["severity"] != "hint"]
     assert serious == [("use-after-free", 2 + body.count("\n"))]
+
+
+def test_a_correction_changes_no_error_in_an_upstream_operation(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.mlir").write_text("func.func @f(%a: index) {\n  memref.dma_start %a\n  return\n}\n")
+    without = irls("check", "--format", "json", "a.mlir").findings
+    Path("irls.toml").write_text('[ops."memref.dma_start"]\nloop = false\n')
+    assert without
+    assert irls("check", "--format", "json", "a.mlir").findings == without

@@ -88,7 +88,7 @@ def form_of(shape: str, dialect: str | None, in_table: bool, models: Models) -> 
     head = template.nodes[0].text if template.nodes else ""
     model = models.op(head.strip('"')) if head.startswith('"') else _model(head, dialect, models)
     form = _operation_form(model, template, shape, dialect, in_table, models)
-    if model.former and not _is_understood(form):
+    if model.former and not (model.has_exact_formats or _is_understood(form)):
         return _operation_form(model.former, template, shape, dialect, in_table, models)
     return form
 
