@@ -54,7 +54,9 @@ def _why_call_is_unseen(memory: Memory, call: Operation) -> str | None:
     if not effects.writes or {"noreturn", "nounwind"} <= effects.returning:
         return None
     if name := calls.callee(call):
-        return f"{name} has no body or model here, and is not counted"
+        # What it allocates for itself is no buffer of this program, but what it returns may be.
+        gives_memory = any(not one.type.is_plain for one in call.results)
+        return f"{name} has no body or model here, and is not counted" if gives_memory else None
     return "an indirect call is not counted"
 
 

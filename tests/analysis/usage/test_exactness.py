@@ -5,12 +5,13 @@ import pytest
 from tests.analysis.usage.test_figures import figures, llvm, mlir, report_of
 
 UNSEEN = """
-declare void @work(ptr)
+declare ptr @work(ptr)
+declare void @consume(ptr)
 declare i32 @look(ptr) memory(read)
 declare void @abort() noreturn nounwind
 declare void @llvm.nvvm.barrier0()
 define void @wrapper(ptr %p) {
-  call void @work(ptr %p)
+  call ptr @work(ptr %p)
   ret void
 }
 """
@@ -19,9 +20,10 @@ define void @wrapper(ptr %p) {
 @pytest.mark.parametrize(
     ("call", "is_exact"),
     [
-        ("call void @work(ptr %a)", False),
+        ("call ptr @work(ptr %a)", False),
         ("call void @wrapper(ptr %a)", False),
         ("call void %callback()", False),
+        ("call void @consume(ptr %a)", True),
         ("call i32 @look(ptr %a)", True),
         ("call void @abort()", True),
         ("call void @llvm.nvvm.barrier0()", True),
@@ -34,7 +36,7 @@ def test_a_call_that_is_not_seen_into_is_not_exact(call, is_exact):
 
 
 def test_each_unseen_callee_is_named_once():
-    (doubt,) = llvm("call void @work(ptr null)\n" * 3 + "ret void", "", UNSEEN).doubts
+    (doubt,) = llvm("call ptr @work(ptr null)\n" * 3 + "ret void", "", UNSEEN).doubts
     assert (doubt.span.line, doubt.message[:5]) == (1, "@work")
 
 
