@@ -123,16 +123,22 @@ class Evaluator:
 
     def _conjuncts(self, value: Value, holds: bool) -> list[tuple[Value, bool]]:
         kind, operands = self.arithmetic(value)
-        if integer_bits(value.type) != 1 or (op := value.op) is None:
-            return []
-        if kind == ("and" if holds else "or"):
-            return [(one, holds) for one in operands]
-        if op.model.selects and len(op.operands) == 3:
+        if kind == "or" and not holds:
+            return [(one, False) for one in operands]
+        if kind == "and" and holds and all(map(self._is_one_bit, operands)):
+            return [(one, True) for one in operands]
+        op = value.op
+        if op and op.model.selects and len(op.operands) == 3 and integer_bits(value.type) == 1:
             condition, yes, no = (use.value for use in op.operands)
             for taken, arm, other in ((True, yes, no), (False, no, yes)):
                 if self.of(other).known == (0 if holds else -1):
                     return [(condition, taken), (arm, holds)]
         return []
+
+    def _is_one_bit(self, value: Value) -> bool:
+        """C widens conditions before it joins them with `&`."""
+        kind, operands = self.arithmetic(value)
+        return integer_bits((operands[0] if kind == "zero-extend" else value).type) == 1
 
     def _core(self, condition: Value) -> tuple[Value, bool]:
         """The value that is other than zero when a condition is, or is not if it is negated."""
