@@ -93,7 +93,92 @@ REBUILDING = (
 
 def test_a_pass_that_rebuilds_identical_operations_is_not_called_idle():
     text = mlir_dump(CALLS, REBUILDING, "--mlir-print-ir-after-all")
-    check(text, Language.MLIR, mlir_truth(CALLS, REBUILDING), unknown_share=0.8)
+    check(text, Language.MLIR, mlir_truth(CALLS, REBUILDING), unknown_share=0.5)
+
+
+CALLED = """
+func.func private @same(%a: i32) -> i32 {
+  return %a : i32
+}
+func.func @f(%a: i32) -> i32 {
+  %0 = call @same(%a) : (i32) -> i32
+  return %0 : i32
+}
+"""
+CONSTANT = """
+func.func @f() -> i32 {
+  %0 = arith.constant 1 : i32
+  return %0 : i32
+}
+"""
+BUFFER = """
+func.func @f(%n: index) -> memref<?xf32> {
+  %0 = memref.alloc(%n) : memref<?xf32>
+  return %0 : memref<?xf32>
+}
+"""
+IN_LLVM = """
+llvm.func @f() -> i64 {
+  %0 = llvm.mlir.constant(1 : i64) : i64
+  llvm.return %0 : i64
+}
+"""
+NESTED = "module @inner {" + CALLED + "}" + CONSTANT
+POISON = CONSTANT.replace("arith.constant 1", "ub.poison")
+
+
+@pytest.mark.parametrize(
+    ("source", "step", "is_known"),
+    [
+        (CONSTANT, "sccp", True),
+        (CONSTANT.replace("@f", "private @f"), "sccp", False),
+        (
+            CONSTANT.replace("@f", "private @f") + BUFFER.replace("@f", "@g"),
+            "func.func(sccp)",
+            True,
+        ),
+        (CALLED, "sccp", True),
+        (POISON, "sccp", False),
+        (IN_LLVM, "sccp", True),
+        (IN_LLVM.replace("1 : i64", "1 : index"), "sccp", False),
+        (BUFFER, "remove-dead-values", True),
+        (CALLED, "remove-dead-values", False),
+        (BUFFER, "normalize-memrefs", True),
+        (CALLED, "normalize-memrefs", False),
+        (BUFFER, "drop-equivalent-buffer-results", True),
+        (CALLED, "drop-equivalent-buffer-results", True),
+        (NESTED, "drop-equivalent-buffer-results", False),
+        (BUFFER, "buffer-results-to-out-params", True),
+        (CALLED, "buffer-results-to-out-params", True),
+        (
+            NESTED.replace("call @same(%a) : (i32) ->", "arith.addi %a, %a :"),
+            "buffer-results-to-out-params",
+            False,
+        ),
+        (CONSTANT, "buffer-results-to-out-params{modify-public-functions}", False),
+    ],
+)
+def test_a_rebuilding_pass_is_judged_by_what_it_had_to_rebuild(source, step, is_known):
+    pipeline = f"builtin.module(reconcile-unrealized-casts,{step})"
+    truth = mlir_truth(source, pipeline)
+    for flags in ([], ["--mlir-print-op-generic"], ["--mlir-print-ir-module-scope"]):
+        text = mlir_dump(source, pipeline, "--mlir-print-ir-after-all", *flags)
+        _, unknown, wrong = compare(text, Language.MLIR, truth)
+        assert (len(unknown), wrong) == (1 if is_known else 2, []), flags
+
+
+def test_printed_locations_show_that_none_was_stripped():
+    pipeline = "builtin.module(cse,strip-debuginfo,strip-debuginfo)"
+    text = mlir_dump(CALLS, pipeline, "--mlir-print-ir-after-all", "--mlir-print-debuginfo")
+    assert compare(text, Language.MLIR, mlir_truth(CALLS, pipeline)) == (3, ["CSE"], [])
+
+
+@pytest.mark.parametrize("flags", ["", "--mlir-print-op-generic"])
+def test_the_first_pass_has_nothing_to_simplify_in_a_declaration(flags):
+    source, pipeline = "func.func private @g()" + CONSTANT, "builtin.module(func.func(cse))"
+    text = mlir_dump(source, pipeline, "--mlir-print-ir-after-all", *flags.split())
+    _, unknown, wrong = compare(text, Language.MLIR, mlir_truth(source, pipeline))
+    assert (unknown, wrong) == (["CSE"], [])
 
 
 def test_a_dump_after_only_some_runs_of_a_pass_proves_their_change():

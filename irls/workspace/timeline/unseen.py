@@ -2,19 +2,12 @@
 
 from __future__ import annotations
 
+from irls.text.cancellation import checkpoint
 from irls.workspace.timeline.passes import Pass
+from irls.workspace.timeline.rebuilding import changed_in_place, has_body
 from irls.workspace.timeline.timeline import Timeline
 
-# Parts of the names of passes that rebuild or relocate operations whether or not they need to.
-_REBUILDING = (
-    "BufferResultsToOutParams",
-    "DropEquivalentBufferResults",
-    "LocationSnapshot",
-    "NormalizeMemRefs",
-    "RemoveDeadValues",
-    "SCCP",
-    "StripDebug",
-)
+_WITHIN_BODIES = ("CSE", "Canonicalizer")
 # In a dump of every pass, a third or more of them change nothing.
 _RUNS_THAT_TELL, _PASSES_THAT_TELL, _RUNS_FOR_EACH_IDLE = 50, 20, 50
 
@@ -27,8 +20,21 @@ def allow_for_unseen_changes(timeline: Timeline, changed: _Changed) -> None:
         changed.update(dict.fromkeys(printed, True))
         return
     for run in timeline.passes:
-        if changed[run] is False and any(part in run.name for part in _REBUILDING):
-            changed[run] = None
+        if changed[run] is False:
+            checkpoint()
+            changed[run] = changed_in_place(run, timeline.snapshot.outline)
+        elif changed[run] is None and _simplified_declaration(timeline, run):
+            changed[run] = False
+
+
+def _simplified_declaration(timeline: Timeline, run: Pass) -> bool:
+    """That changes nothing, even if no dump shows the declaration before it."""
+    if run.name.removesuffix("Pass") not in _WITHIN_BODIES:
+        return False
+    layout = timeline.snapshot.outline.layout(run.section)
+    if any(line.rstrip().endswith("{") for line in layout.frame.skeleton.lines):
+        return False
+    return len(layout.functions) == 1 and not has_body(layout.functions[0])
 
 
 def _omits_idle_runs(timeline: Timeline, changed: _Changed, printed: list[Pass]) -> bool:
