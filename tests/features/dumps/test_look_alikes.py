@@ -94,6 +94,13 @@ def test_swapped_operands_are_told_as_that():
     assert told(snapshot, "%s = ") == ["Swap: changed in the order of its operands"]
 
 
+def test_a_swap_is_told_apart_from_a_new_operand():
+    before = "define i32 @f(i32 %a, i32 %b, i32 %c) {\n  %s = add i32 %a, %b\n  ret i32 %s\n}\n"
+    expected = ["Swap: changed in the order of its operands, and to use `%c` for `%b`"]
+    snapshot = llvm(Start=before, Swap=before.replace("add i32 %a, %b", "add i32 %c, %a"))
+    assert told(snapshot, "%s = ") == expected
+
+
 def loads(used):
     return f"""
         define void @f(ptr %0, ptr %1, i32 %2) {{

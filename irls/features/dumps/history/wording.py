@@ -34,8 +34,15 @@ def difference(change: Change, one: Node, other: Node) -> str:
     if operands := list(dict.fromkeys(change.edits.changed_operands(one, other))):
         if Counter(_kept(change, a) for a, _ in operands) == Counter(b for _, b in operands):
             return "in the order of its operands"
+        is_swapped = False
+        if len(operands) == 2:
+            for (stays, gained), (lost, arrived) in (operands, operands[::-1]):
+                if _kept(change, stays) == arrived:
+                    operands, is_swapped = [(lost, gained)], True
         titles = [(title(change.old, a), title(change.new, b)) for a, b in operands]
         uses = [f"another `{b}`" if a == b else f"`{b}` for `{a}`" for a, b in titles]
+        if is_swapped:
+            return f"in the order of its operands, and to use {uses[0]}"
         return f"to use {' and '.join(uses)}" if len(uses) <= _MOST_NAMED else "in its operands"
     before, after = (_words(node) for node in (one, other))
     verbs = {"gain": after - before, "lose": before - after}
