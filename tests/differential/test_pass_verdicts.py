@@ -29,6 +29,16 @@ TO_KERNELS = (
     "gpu.module(canonicalize,cse,lower-affine,gpu.func(cse,canonicalize),convert-scf-to-cf,cse),"
     "symbol-dce,cse,lower-affine,func.func(canonicalize,cse),canonicalize)"
 )
+TO_LLVM = (
+    "builtin.module(canonicalize,cse,inline,sccp,canonicalize,cse,symbol-dce,"
+    "one-shot-bufferize{bufferize-function-boundaries},canonicalize,cse,"
+    "drop-equivalent-buffer-results,buffer-results-to-out-params,remove-dead-values,"
+    "func.func(buffer-hoisting,buffer-loop-hoisting),buffer-deallocation-pipeline,canonicalize,cse,"
+    "func.func(convert-linalg-to-loops,canonicalize,cse,loop-invariant-code-motion),"
+    "normalize-memrefs,sccp,remove-dead-values,expand-strided-metadata,lower-affine,"
+    "convert-scf-to-cf,canonicalize,cse,convert-to-llvm,reconcile-unrealized-casts,canonicalize,"
+    "cse,sccp,strip-debuginfo)"
+)
 
 
 def check(text, language, truth, unknown_share=0.05):
@@ -72,6 +82,12 @@ def test_mlir_agrees_with_print_ir_after_change(flags):
     source = (HERE / "dump_programs/kernels.mlir").read_text()
     text = mlir_dump(source, TO_KERNELS, "--mlir-print-ir-after-all", *flags.split())
     check(text, Language.MLIR, mlir_truth(source, TO_KERNELS))
+
+
+def test_a_lowering_with_every_rebuilding_pass_has_few_nulls():
+    source = (HERE / "dump_programs/kernels.mlir").read_text()
+    text = mlir_dump(source, TO_LLVM, "--mlir-print-ir-after-all")
+    check(text, Language.MLIR, mlir_truth(source, TO_LLVM), unknown_share=0.09)
 
 
 CALLS = """

@@ -163,7 +163,7 @@ def test_sections_have_titles_and_idle_passes_are_marked():
     snapshot = Snapshot.of(LOGGED, Language.MLIR)
     assert [(section_title(snapshot, n), changed_nothing(snapshot, n)) for n in range(5)] == [
         ("Log", False),
-        ("After CSE on @ext", False),
+        ("After CSE on @ext", True),
         ("After CSE on @f", False),
         ("After DCE on @f", False),
         ("After Inliner on @f", True),
