@@ -53,6 +53,27 @@ def test_only_the_pass_that_touches_it_is_matched(edited, expected, monkeypatch)
     assert told(snapshot, "store ", -1) == [event]
 
 
+@pytest.mark.parametrize(
+    ("edited", "expected"),
+    [
+        (LOOP.replace("%v = mul", "%v = mul nsw"), []),
+        (LOOP.replace("%v = mul", "%v = sub"), ["Edit: changed to use `%v = sub` for `%v = mul`"]),
+    ],
+)
+def test_an_operand_that_only_gains_a_flag_needs_no_matching(edited, expected, monkeypatch):
+    matched, match = [], changes.match
+    monkeypatch.setattr(changes, "match", lambda *sides: matched.append(1) or match(*sides))
+    assert told(llvm(Start=padded(LOOP, 0), Edit=padded(edited, 0)), "store ") == expected
+    assert len(matched) == len(expected)
+
+
+def test_an_operand_that_is_merged_with_its_twin_is_a_change():
+    twins = LOOP.replace("  %b = add i32 %n, 2\n", "  %w = mul i32 %a, %a\n")
+    merged = twins.replace("  %v = mul i32 %a, %a\n", "").replace("i32 %v", "i32 %w")
+    snapshot = llvm(Start=padded(twins, 0), CSE=padded(merged, 0))
+    assert told(snapshot, "store ") == ["CSE: changed to use `%w = mul` for `%v = mul`"]
+
+
 def nest(number, used, is_hoisted):
     product = f"%{number + 2} = arith.muli %{number + used}, %arg1 : index\n"
     return (

@@ -54,7 +54,15 @@ class Changes:
 
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
-        self._nodes = lru_cache(_LISTINGS_KEPT)(_read)
+        self._recent = lru_cache(_LISTINGS_KEPT)(_read)
+        self._held: dict[Version, list[Node]] = {}
+
+    def hold(self, version: Version) -> None:
+        """Keeps its nodes for good, because the request will come back to it."""
+        self._held[first_of_run(version)] = self.nodes(version)
+
+    def _nodes(self, version: Version) -> list[Node]:
+        return self._held.get(version) or self._recent(version)
 
     def nodes(self, version: Version) -> list[Node]:
         """Versions that are the same have the same nodes, but perhaps on other lines."""

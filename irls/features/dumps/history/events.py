@@ -12,6 +12,7 @@ from irls.features.dumps.history.places import Cause, header_span, node_at, span
 from irls.features.dumps.history.skipping import skip_unrelated
 from irls.features.dumps.history.wording import destination, difference, short, text_of
 from irls.syntax.language import Language
+from irls.text.garbage import collecting_seldom
 from irls.text.span import Position, Span
 from irls.workspace.snapshot import Snapshot
 from irls.workspace.timeline.timeline import timeline_of
@@ -59,6 +60,7 @@ class _At(NamedTuple):
     node: int
 
 
+@collecting_seldom()
 def history(snapshot: Snapshot, position: Position) -> History | None:
     """Of the value that is named at a position, or else of the operation on its line."""
     timeline = timeline_of(snapshot)
@@ -71,6 +73,7 @@ def history(snapshot: Snapshot, position: Position) -> History | None:
     index = node_at(nodes, Position(line, position.column), operands=True)
     if index is None:
         return None
+    changes.hold(version)
     backward, forward = (
         _Backward(changes, _At(version, index)),
         _Forward(changes, _At(version, index)),

@@ -15,7 +15,7 @@ from irls.features.dumps.matching.landmarks import Landmarks, outlines_of
 from irls.features.dumps.matching.nodes import Kind, Node
 from irls.features.dumps.matching.spelling import Speller
 from irls.syntax.language import Language
-from irls.syntax.masking import ALIAS
+from irls.syntax.masking import ALIAS, SYMBOL
 from irls.syntax.names import without_member
 from irls.syntax.tokens import LOCAL
 from irls.text.cancellation import checkpoint
@@ -23,6 +23,7 @@ from irls.workspace.timeline.versions import Version
 
 LINES_WORTH_SKIPPING = 500
 _LINES_TO_A_USER = 8
+_LINES_TO_A_LANDMARK = 3
 
 
 class _Mention(NamedTuple):
@@ -49,6 +50,17 @@ class _Text:
         names = self._language.lexer.texts(self._lines[line], LOCAL)
         # LLVM's labels have no sigil where they are defined.
         return [name if name[0] in "%^" else f"%{name}" for name in names]
+
+    def definition_of(self, use: _Mention) -> int | None:
+        """The line that starts by defining an operand, if only one does."""
+        starts = tuple(f"{name} = " for name in self.names(use.line)[use.rank : use.rank + 1])
+        found = [n for n, line in enumerate(self._lines) if line.lstrip().startswith(starts)]
+        return found[0] if len(found) == 1 else None
+
+    def operation(self, line: int) -> list[str]:
+        """The name of the one that defines a value on a line, and its symbols."""
+        text = self.outlines[line]
+        return [*text.split()[:3], *self._language.lexer.texts(text, SYMBOL)]
 
     def content(self, line: int) -> str:
         lexer, is_llvm = self._language.lexer, self._language is Language.LLVM
@@ -142,30 +154,62 @@ def _uses(
 def _found_again(footprint: _Footprint, old: _Text, new: _Text) -> _Footprint | None:
     landmarks = Landmarks(old.outlines, new.outlines)
     moved: dict[int, int] = {}
-    for line in (*footprint.lines, *(source.line for source in footprint.uses.values())):
-        # A function's first line is found whatever attributes it has gained.
-        if (found := landmarks.find(line) if line else 0) is None:
+    for line in footprint.lines:
+        if (found := _find(line, landmarks)) is None:
             return None
         moved[line] = found
     if any(old.content(line) != new.content(moved[line]) for line in footprint.lines):
         return None
+    is_plain = True
+    for use, source in footprint.uses.items():
+        if (found := _find(source.line, landmarks)) is None:
+            is_plain = False
+            found = new.definition_of(use._replace(line=moved[use.line]))
+            if found is None or not _is_edited(source.line, found, old, new, landmarks):
+                return None
+        moved[source.line] = found
     first = footprint.lines[0]
     if first and not landmarks.keeps_neighbours(first, moved[first]):
         return None
     ends = zip(old.block_ends(first), new.block_ends(moved[first]), strict=True)
-    if first and not any((landmarks.find(end) if end > 0 else end) == now for end, now in ends):
+    kept = ((landmarks.find(end) if end > 0 else end) == now for end, now in ends)
+    # If a definition seems to have moved, it may be the operation that has.
+    if first and not (any(kept) if is_plain else all(kept)):
         return None
     names = {line: new.names(found) for line, found in moved.items()}
-    if any(len(old.names(line)) != len(theirs) for line, theirs in names.items()):
+    ranked = (*footprint.lines, *(one.line for one in footprint.uses.values() if one.rank))
+    if any(len(old.names(line)) != len(names[line]) for line in ranked):
         return None
     if not _keeps_user(first, moved[first], old, new, landmarks):
         return None
     uses = {}
     for use, source in footprint.uses.items():
-        if names[use.line][use.rank] != names[source.line][source.rank]:
+        if names[use.line][use.rank] not in names[source.line][source.rank : source.rank + 1]:
             return None
         uses[use._replace(line=moved[use.line])] = source._replace(line=moved[source.line])
     return _Footprint([moved[line] for line in footprint.lines], uses)
+
+
+def _find(line: int, landmarks: Landmarks) -> int | None:
+    """A function's first line is found whatever attributes it has gained."""
+    return landmarks.find(line) if line else 0
+
+
+def _is_edited(line: int, found: int, old: _Text, new: _Text, landmarks: Landmarks) -> bool:
+    """Whether a definition that no landmark finds was only rewritten in place, or only moved."""
+    before, after = old.outlines[line], new.outlines[found]
+    if before != after:
+        sides = (range(-1, -1 - _LINES_TO_A_LANDMARK, -1), range(1, 1 + _LINES_TO_A_LANDMARK))
+        is_in_place = all(
+            any(landmarks.find(line + step) == found + step for step in side if line + step >= 0)
+            for side in sides
+        )
+        return is_in_place and old.operation(line) == new.operation(found)
+    # Had it been merged with a look-alike, there would be fewer.
+    if old.outlines.count(before) != new.outlines.count(after):
+        return False
+    is_own = old.names(line)[1:] == new.names(found)[1:] and old.content(line) == new.content(found)
+    return is_own and Landmarks(new.outlines, old.outlines).find(found) is None
 
 
 def _keeps_user(line: int, found: int, old: _Text, new: _Text, landmarks: Landmarks) -> bool:

@@ -87,7 +87,8 @@ def dialect(name: str) -> str:
 def _operands(pairing: Pairing, one: Node, other: Node) -> float:
     old, new, weight = pairing.old, pairing.new, 0.0
     theirs = other.operands[:_OPERANDS_WEIGHED]
-    for mine, facing in zip(one.operands, theirs, strict=False):
+    # A keyword makes `zip` much slower to call, and this is the matcher's hottest line.
+    for mine, facing in zip(one.operands, theirs):  # noqa: B905
         if isinstance(mine, str):
             weight += _SIMILAR_NEIGHBOUR * (mine == facing)
         elif (partner := old.partners[mine]) == facing:
@@ -100,16 +101,20 @@ def _operands(pairing: Pairing, one: Node, other: Node) -> float:
             weight += _COMMON_OPERAND if partner in theirs else conflict
         elif isinstance(facing, int) and new.partners[facing] < 0:
             weight += _SIMILAR_NEIGHBOUR * (old.nodes[mine].content == new.nodes[facing].content)
-    return min(weight, _MOST_FOR_OPERANDS)
+    return weight if weight < _MOST_FOR_OPERANDS else _MOST_FOR_OPERANDS
 
 
 def _users(pairing: Pairing, one: Node, other: Node, new: int) -> float:
     if not (one.users and other.users):
         return 0.0
     partners, nodes = pairing.old.partners, pairing.new.nodes
-    known = [partners[user] for user in one.users[:_USERS_WEIGHED] if partners[user] >= 0]
-    shared = sum([new in nodes[user].operands[: 8 * _OPERANDS_WEIGHED] for user in known])
-    weight = _SHARED_USER * min(shared, 1.5) if shared else _LOST_USERS * bool(known)
+    weight, shared = 0.0, 0
+    for user in one.users[:_USERS_WEIGHED]:
+        if (partner := partners[user]) >= 0:
+            weight = _LOST_USERS
+            shared += new in nodes[partner].operands[: 8 * _OPERANDS_WEIGHED]
+    if shared:
+        weight = _SHARED_USER * min(shared, 1.5)
     # Of equal operations, a pass keeps the first, and it takes over the users of the others.
     first, facing = one.users[0], other.users[0]
     if partners[first] == facing:

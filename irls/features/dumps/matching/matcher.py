@@ -137,11 +137,10 @@ class _Growth:
 
     def _weigh(self, old: int, new: int) -> float:
         self._count_step()
-        pair = old, new
-        rarity = _ONLY_OF_ITS_KIND * (pair in self._only) + _ONLY_IN_FUNCTION * (
-            pair in self._unique
-        )
-        return weigh(self._pairing, old, new) + rarity
+        weight, pair = weigh(self._pairing, old, new), (old, new)
+        if pair in self._only:
+            weight += _ONLY_OF_ITS_KIND
+        return weight + _ONLY_IN_FUNCTION if pair in self._unique else weight
 
     def _offer(self, pairs: Iterable[Pair]) -> None:
         for old, new in pairs:
@@ -165,6 +164,10 @@ class _Growth:
     def _alike(self, olds: Sequence[int], news: Sequence[int]) -> Iterator[Pair]:
         """Pairs that may be the same operation: all of them, or of many only those of a rank."""
         if not news:
+            return
+        if len(olds) == len(news) == 1:
+            if family(self._old.nodes[olds[0]].name) == family(self._new.nodes[news[0]].name):
+                yield olds[0], news[0]
             return
         families = _by_family(self._new.nodes, news)
         for key, ones in _by_family(self._old.nodes, olds).items():

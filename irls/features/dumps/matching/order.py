@@ -14,10 +14,14 @@ def in_order(pairs: Sequence[Pair]) -> list[Pair]:
     enders: list[int] = []
     previous: list[int] = []
     for index, (_, second) in enumerate(pairs):
-        length = len(ends) if not ends or second > ends[-1] else bisect_left(ends, second)
-        previous.append(enders[length - 1] if length else -1)
-        ends[length : length + 1] = [second]
-        enders[length : length + 1] = [index]
+        if not ends or second > ends[-1]:
+            previous.append(enders[-1] if ends else -1)
+            ends.append(second)
+            enders.append(index)
+        else:
+            length = bisect_left(ends, second)
+            previous.append(enders[length - 1] if length else -1)
+            ends[length], enders[length] = second, index
     chain, index = [], enders[-1] if enders else -1
     while index >= 0:
         chain.append(pairs[index])
@@ -30,7 +34,7 @@ def unique_pairs(
 ) -> list[Pair]:
     """The indices of each key that both sides have once, in the order of the first side."""
     ones, others = _only_index(first), _only_index(second)
-    return [(one, others[key]) for key, one in ones.items() if min(one, others.get(key, -1)) >= 0]
+    return [(one, others[key]) for key, one in ones.items() if one >= 0 <= others.get(key, -1)]
 
 
 def unique_runs(
