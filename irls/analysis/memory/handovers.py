@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from irls.analysis.budget import Answer
 from irls.analysis.memory.access import Access
-from irls.analysis.memory.aliasing import READS, STEPS_TO_COMPARE
+from irls.analysis.memory.aliasing import ESCAPES, STEPS_TO_COMPARE
+from irls.analysis.memory.formats import takes_format
 from irls.analysis.memory.memory import Memory
+from irls.analysis.memory.ownership import HANDING
 from irls.analysis.scalar.linear import integer_bits
 from irls.analysis.scalar.mem2reg import Term
 from irls.analysis.walk import Stop, walk
@@ -16,13 +18,11 @@ from irls.dialects import calls, flow
 from irls.dialects.promises import joint_promises
 from irls.ir.graph import Operation, Use, Value
 
-_HANDING = frozenset({"free", "capture", "unknown", "return"})
-
 
 class Handover(NamedTuple):
     op: Operation
-    base: Term
-    """Of the pointer that is handed over."""
+    base: Term | None
+    """Of the pointer that is handed over. None for whatever a local variable holds."""
     unless_null: Value | None = None
     """The result of a reallocation, which has freed nothing if that is null."""
 
@@ -37,12 +37,15 @@ class Handovers:
     def of(self, target: Value) -> list[Handover]:
         found = list(self._unseen.get(target, ()))
         for access in self._aliasing.by_object.get(target, ()):
-            if self._hands_on(access, target) and not self._is_only_rounded(access, target):
+            if (takers := self._takers(access)) is not None:
+                self.stored.add(target)
+                found += (Handover(op, None) for op in takers)
+            elif self._hands_on(access, target) and not self._is_only_rounded(access, target):
                 found.append(Handover(access.op, access.address.base, self._new_pointer(access)))
         return found
 
     def _hands_on(self, access: Access, target: Value) -> bool:
-        return access.kind in _HANDING and not self._is_followed(access, target)
+        return access.kind in HANDING and not self._is_followed(access, target)
 
     def _is_only_rounded(self, access: Access, target: Value) -> bool:
         """Whether its address is taken only to make pointers that are read and written through, as
@@ -77,10 +80,11 @@ class Handovers:
     @cached_property
     def _unseen(self) -> dict[Value, list[Handover]]:
         memory, found = self._memory, dict[Value, list[Handover]]()
-        for use in (*memory.ownership.unseen_frees(), *self._not_passed_on()):
-            base = memory.origins.address(use.value).base
+        entering = ((use.op, use.value) for use in self._not_passed_on())
+        for op, pointer in (*memory.ownership.unseen_frees(), *entering):
+            base = memory.origins.address(pointer).base
             for target in memory.origins.of_base(base).objects:
-                found.setdefault(target, []).append(Handover(use.op, base))
+                found.setdefault(target, []).append(Handover(op, base))
         return found
 
     def _not_passed_on(self) -> list[Use]:
@@ -89,9 +93,7 @@ class Handovers:
         return [use for use in uses if not use.value.type.is_plain and not flow.outgoing(use)]
 
     def _new_pointer(self, access: Access) -> Value | None:
-        summary = self._memory.accesses.calls.get(access.op)
-        if access.kind != "free" or (summary and summary.from_body):
-            return None
+        """A wrapper that may free it in another way is also among the unseen frees."""
         return access.op.results[0] if self._memory.lifetimes.reallocates(access) else None
 
     def _is_followed(self, access: Access, target: Value) -> bool:
@@ -106,17 +108,18 @@ class Handovers:
         if details.member == "insert" and access.op.results:
             is_managed = self._memory.ownership.is_managed(target)
             return is_managed and self._is_only_taken_apart(access.op.results[0])
-        writes = (one for one in self._aliasing.by_op[access.op] if one.kind == "write")
-        write = next((one for one in writes if one.value is access.use.value), None)
-        if write is None or not self._is_only_loaded(write):
+        if self._takers(access) != []:
             return False
         self.stored.add(target)
         return True
 
     def _can_keep_nothing(self, call: Operation) -> bool:
-        """Whether it is declared only to read, and its result is too narrow for an address."""
+        """Whether it prints, or is declared only to read and returns too little for an address."""
         memory = self._memory
-        if call not in memory.accesses.calls or memory.accesses.calls[call].from_body:
+        if call not in memory.accesses.calls:
+            model = memory.values.callees.model_of(call)
+            return call.model.calls is not None and takes_format(memory.values, call, model)
+        if memory.accesses.calls[call].from_body:
             return False
         stating = [op for op in (call, memory.values.callees.header(call)) if op]
         return not joint_promises(stating, memory.values.context)[1].writes and all(
@@ -154,17 +157,43 @@ class Handovers:
 
         return walk([aggregate], visit, self._memory.values.budget) is Answer.NO
 
-    def _is_only_loaded(self, write: Access) -> bool:
-        """Whether it is to a local variable, and the origins of each load from there are known."""
-        aliasing, (base, offset, _) = self._aliasing, write.address
-        if not isinstance(base, Value) or offset.terms or not aliasing.is_private(base):
-            return False
+    def _takers(self, capture: Access) -> list[Operation] | None:
+        """Of a pointer that is stored in a local variable: where it may leave that unseen.
+
+        None if it is stored elsewhere, or if other code may already know the variable.
+        """
+        if capture.kind != "capture" or capture.op.model.calls is not None:
+            return None
+        aliasing, values = self._aliasing, self._memory.values
+        writes = (one for one in aliasing.by_op[capture.op] if one.kind == "write")
+        write = next((one for one in writes if one.value is capture.use.value), None)
+        if write is None or aliasing.origins.exhausted:
+            return None
+        base, offset, _ = write.address
+        if not isinstance(base, Value) or base.op is None or base.type.is_plain or offset.terms:
+            return None
         if aliasing.allocations.storage(base) != "stack":
+            return None
+        accesses, found = aliasing.by_object[base], []
+        if not values.budget.affords(len(accesses), STEPS_TO_COMPARE):
+            return None
+        for access in accesses:
+            if access.kind in ESCAPES:
+                comes_first = values.cfg.reaches(access.op, write.op) is not Answer.NO
+                if comes_first or access.op is write.op:
+                    return None
+                found.append(access.op)
+            elif self._reads_unseen(access) and aliasing.may_alias(access, write):
+                found.append(access.op)
+        return found
+
+    def _reads_unseen(self, read: Access) -> bool:
+        accesses = self._aliasing.accesses
+        if read.kind != "read":
             return False
-        unknown = (
-            read.kind in READS
-            and (read.op.model.calls is not None or read.value not in aliasing.accesses.stored)
-            and aliasing.may_alias(read, write)
-            for read in aliasing.by_object[base]
-        )
-        return aliasing.values.budget.any(unknown, STEPS_TO_COMPARE) is Answer.NO
+        if read.value not in accesses.stored:
+            return True
+        if read.op.model.calls is None:
+            return False
+        summary, size = accesses.calls.get(read.op), read.extent and read.extent.size.known
+        return not (summary and summary.from_body and size == self._memory.forwarding.word)

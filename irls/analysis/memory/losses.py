@@ -79,7 +79,7 @@ class Losses:
             made[home] |= bits[op.results[0]]
             for one in handovers[op]:
                 node = cfg.node_of[one.op.index]
-                if node and one.base is op.results[0] and one.unless_null is None:
+                if node and one.base in (op.results[0], None) and one.unless_null is None:
                     handed[node] |= bits[op.results[0]]
         losing: dict[Node, int] = {}
 
@@ -196,6 +196,8 @@ class _Search:
         for op, base, unless_null in self._handovers.get(state.node, ()):
             if state.is_start and op.index <= index:
                 continue
+            if base is None:
+                return None
             if self._may_hold(base, older if renews and op.index > index else state.holders):
                 if unless_null is None or state.pending is not None or base not in state.holders:
                     return None
@@ -325,9 +327,20 @@ class _Search:
         others = [one for one in self._onward[state] if one is not to]
         if not others or not any(one in self._safe or self._may_end(state, one) for one in others):
             return True
+        if self._may_be_last(state, to):
+            return True
         if (state.node, to.node) not in self._open:
             self._open[state.node, to.node] = self._is_open(state.node, to.node)
         return self._open[state.node, to.node] and not self._tests_pointer(state)
+
+    def _may_be_last(self, state: _State, to: _State) -> bool:
+        """Whether it leaves a counting loop with a buffer that the loop only reallocates."""
+        loops = self._losses.independence.loops
+        loop = loops.tested_at(state.node) if self._target in to.holders else None
+        if loop is None or to.node in loop.members or self._home not in loop.members:
+            return False
+        inside = (one.op for node in loop.members for one in self._handovers.get(node, ()))
+        return loops.is_counting(state.node) and set(inside) == {self._op}
 
     def _may_end(self, state: _State, other: _State) -> bool:
         """Whether it goes on with a loop that may well run until it hands the allocation over."""

@@ -12,7 +12,9 @@ from irls.analysis.pointers.inner import Inner
 from irls.dialects import calls
 from irls.dialects.families import MANUAL_DEALLOCATION, is_nofree, stated_family
 from irls.dialects.promises import joint_promises
-from irls.ir.graph import Operation, Use, Value
+from irls.ir.graph import Operation, Value
+
+HANDING = frozenset({"free", "capture", "unknown", "return"})
 
 
 class Ownership:
@@ -102,8 +104,10 @@ class Ownership:
         frees = (one for one in self.frees if not one.op.has(MANUAL_DEALLOCATION))
         return {self.family_of_free(one) for one in frees if not self._allocates(one.op)}
 
-    def unseen_frees(self) -> Iterator[Use]:
-        """The arguments that a callee may free, though no access says so."""
+    def unseen_frees(self) -> Iterator[tuple[Operation, Value]]:
+        """The arguments that a callee may free, and what it loads and may free or keep, though no
+        access says so.
+        """
         for call, summary in self._calls.items():
             if summary.from_body:
                 numbers = summary.heap.may_free
@@ -113,7 +117,12 @@ class Ownership:
                 numbers = frozenset(one.parameter for one in summary.effects if one.kind == "write")
                 numbers = numbers and numbers - self._not_freed(call, numbers)
             if numbers:
-                yield from (use for n, use in enumerate(calls.arguments(call)) if n in numbers)
+                passed = enumerate(calls.arguments(call))
+                yield from ((call, use.value) for number, use in passed if number in numbers)
+            if min(numbers, default=0) < 0:
+                for read in self._aliasing.by_op.get(call, ()):
+                    if isinstance(read.value, Inner) and read.value.root in numbers:
+                        yield call, read.value
 
     def _not_freed(self, call: Operation, numbers: frozenset[int]) -> frozenset[int]:
         stating = self._stating(call)
@@ -130,9 +139,14 @@ class Ownership:
                 if target in roots:
                     family = None if self.may_be_inlined(free.op) else self.family_of_free(free)
                     freed.setdefault(roots[target], set()).add(family)
-        unseen = (aliasing.origins.of(use.value).objects for use in self.unseen_frees())
+        unseen = (aliasing.origins.of(pointer).objects for _, pointer in self.unseen_frees())
         handed = {one for objects in unseen for one in objects}
-        may_free = {*freed, *(roots[one] for one in handed if one in roots)}
+        may_free = set() if self._only_reallocates(returned) else set(freed)
+        may_free.update(
+            number
+            for one, number in roots.items()
+            if one in handed or (number < 0 and self._is_handed_on(one))
+        )
         made = ((number, self._told_family(one)) for one, number in roots.items() if number < 0)
         is_private = bool(returned) and all(
             aliasing.is_private(one) and one not in handed and self._is_private_in_callee(one)
@@ -145,8 +159,19 @@ class Ownership:
             is_private and self._may_skip(returned),
             tuple((number, family) for number, family in made if family),
             tuple((number, one) for number in sorted(freed) if (one := _only(freed[number]))),
-            frozenset(number for number in may_free if number >= 0),
+            frozenset(may_free),
         )
+
+    def _is_handed_on(self, target: Value) -> bool:
+        return any(one.kind in HANDING for one in self._aliasing.by_object.get(target, ()))
+
+    def _only_reallocates(self, returned: list[Value]) -> bool:
+        """Whether it passes a failure of `realloc` on, and does not free or exit instead."""
+        if len(returned) != 1 or [one.op for one in self.frees] != [returned[0].op]:
+            return False
+        nodes = self._values.cfg.nodes
+        ops = (op for node in nodes for op in node.operations if op.model.calls is not None)
+        return all(len(node.targets) < 2 for node in nodes) and list(ops) == [returned[0].op]
 
     def _told_family(self, target: Value) -> str | None:
         family = self.family_of_object(target)
