@@ -27,6 +27,7 @@ KEYS = {
 }
 DELIBERATE = {
     "loop": {"transform.foreach"},  # It loops without the interface.
+    "returns": {"gpu.return"},  # It ends a kernel, without the trait.
     "destinations": {"vector.transfer_read"},  # It has the interface, and no destination.
 }
 

@@ -60,7 +60,7 @@ def ask(wire, method, params):
 
 def ask_everything(wire, chance, uri, text):
     for method in HANDLERS.requests:
-        if method in TAKING_AN_ITEM:
+        if method in (*TAKING_AN_ITEM, lsp.CODE_LENS_RESOLVE):
             continue
         start, end = anywhere(chance, text), anywhere(chance, text)
         params = {
@@ -78,7 +78,10 @@ def ask_everything(wire, chance, uri, text):
             if method == lsp.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY:
                 for follower in TAKING_AN_ITEM:
                     ask(wire, follower, {"item": item})
-            elif isinstance(command := item.get("command"), dict):
+                continue
+            if method == lsp.TEXT_DOCUMENT_CODE_LENS:
+                item = ask(wire, lsp.CODE_LENS_RESOLVE, item) or {}
+            if isinstance(command := item.get("command"), dict):
                 ask(wire, lsp.WORKSPACE_EXECUTE_COMMAND, command)
 
 

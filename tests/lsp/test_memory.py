@@ -37,6 +37,9 @@ def checked(text):
 def test_the_server_gives_a_closed_document_back_to_the_system():
     with Wire() as wire:
         wire.initialize()
+        # The rules are imported on first use, and stay.
+        wire.open("untitled:first.ll", module(3))
+        wire.settle()
         empty = wire.megabytes()
         wire.open(URI, module(1000, padding=60_000))
         # What is allocated later, and stays, must not hold it either.

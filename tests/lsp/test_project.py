@@ -18,6 +18,8 @@ WATCHES = {
 CALL = (5, 14)
 DEFINITION = (1, 14)
 FAULT = ["use-after-free"]
+LEAK = ["memory-leak"]
+"""What the caller gets once it is known that its callee frees nothing."""
 
 
 class Workspace:
@@ -286,7 +288,7 @@ def test_diagnostics_follow_the_files_that_they_depend_on(watched):
     assert watched.codes("a.ll") == FAULT
     watched.open("c.ll")
     watched.edit("c.ll", keeps)
-    assert watched.codes("a.ll") == []
+    assert watched.codes("a.ll") == LEAK
     watched.close("c.ll")
     assert watched.codes("a.ll") == FAULT
     watched.write({"d.ll": keeps})
@@ -321,9 +323,11 @@ def test_a_new_call_leads_to_a_file_as_it_now_is(blind):
 def test_a_change_that_nobody_reports_is_noticed(blind):
     blind.write({"irls.toml": LINK_ALL, "a.ll": CALLER, "b.ll": KEEPS})
     blind.open("a.ll")
-    assert blind.codes("a.ll") == []
+    assert blind.codes("a.ll") == LEAK
     blind.write({"b.ll": FREES})
-    refreshed = blind.wire.wait(lambda one: blind.is_list_for("a.ll", one) and codes_in(one))
+    refreshed = blind.wire.wait(
+        lambda one: blind.is_list_for("a.ll", one) and codes_in(one) not in ([], LEAK)
+    )
     assert codes_in(refreshed) == FAULT
 
 
@@ -376,7 +380,7 @@ def test_an_edit_reaches_the_linked_files_that_call_back(blind):
     frees, keeps = (text.replace("release", "back") for text in (FREES, KEEPS))
     blind.write({"irls.toml": LINK_ALL, "b.ll": forwarding("release", "back")})
     blind.open("a.ll", CALLER)
-    for callback, codes in (("", []), (frees, FAULT), (keeps, []), (frees, FAULT), ("", [])):
+    for callback, codes in (("", []), (frees, FAULT), (keeps, LEAK), (frees, FAULT), ("", [])):
         blind.wire.settle()
         blind.edit("a.ll", CALLER + callback)
         assert blind.codes("a.ll") == codes
