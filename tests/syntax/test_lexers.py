@@ -53,6 +53,8 @@ _MAY_SPELL = {
     "workspace/toml_lines.py": "reads TOML",
     "dialects/ods/attributes.py": "reads the C++ in ODS",
     "ir/models/conditions.py": "reads the conditions of a model",
+    "ir/mlir/result_types.py": "reads the type templates of a model",
+    "workspace/discovery.py": "reads FIRRTL, to tell it from flang's IR",
     "workspace/external/messages.py": "reads a compiler's diagnostics",
     "workspace/mentions.py": "reads the words of assembly code",
 }

@@ -9,12 +9,14 @@ from irls.features.dumps.matching.heirs import Heirs
 from irls.features.dumps.matching.nodes import Kind, Node
 from irls.features.dumps.matching.pairing import Pairing
 from irls.syntax.language import Language
+from irls.syntax.llvm import lexer as llvm_lexer
+from irls.syntax.mlir import lexer as mlir_lexer
 from irls.syntax.names import without_member
 from irls.text.cancellation import checkpoint
 
 _NUMBERED = {
-    Language.LLVM: re.compile(r"%\d+"),
-    Language.MLIR: re.compile(r"(?:%|%arg|\^bb)\d+"),
+    Language.LLVM: re.compile(llvm_lexer.NUMBERED_LOCAL),
+    Language.MLIR: re.compile(mlir_lexer.NUMBERED_LOCAL),
 }
 _PRINTER_SUFFIX = re.compile(r"_\d+\Z")
 

@@ -6,7 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from irls.syntax.extents import Extent, Known, Outliner, Scan
-from irls.syntax.mlir.lexer import ALIAS_NAME, BLOCK, COMMENT, NAME_CHARACTER, QUOTED, SYMBOL, WORD
+from irls.syntax.mlir.lexer import (
+    ALIAS_NAME,
+    BLOCK,
+    COMMENT,
+    NAME_CHARACTER,
+    QUOTED,
+    SYMBOL,
+    VALUE_OR_TYPE_START,
+    WORD,
+)
 from irls.syntax.names import canonical
 
 _FUNCTION = re.compile(
@@ -27,7 +36,7 @@ _SIGN = re.compile(r"[-+>]\s*+(?=[#!%]|func\b|module\s*+[{@])")
 _BODY_LINE = re.compile(r"\s*+(?:[%^]|(?:func\.)?return\b|[\w.]++\s++[%^]|[\w.]*(?:yield|return))")
 _CLAUSE = re.compile(r"->|[{(:,]|[a-z_]++\s*+(?:[({]|$)")
 _PRINTED = re.compile(r"\s*+(?:[}^]|#-\}|return\b|\w++: (?:\{$|\"0x))")
-_LATER_LINE = re.compile(r"[%!]\w|\{\s*$")
+_LATER_LINE = re.compile(rf"{VALUE_OR_TYPE_START}|\{{\s*$")
 _ENTRY = re.compile(rf"[-+>\s\ufeff]*+([#!]{ALIAS_NAME})\s*+=(?!=)", re.ASCII)
 _LABEL = re.compile(rf"\s*+{BLOCK}\s*+(?::|\(.*\)\s*:\s*(?://|$))")
 DIALECT = re.compile(r'\s*+(?:%[^=]*+=\s*+)?"?(\w++)\.')

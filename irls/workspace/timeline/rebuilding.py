@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 from irls.syntax.language import Language
 from irls.syntax.masking import SYMBOL
+from irls.syntax.mlir.lexer import WORD_CHARACTER
 from irls.syntax.outline import Outline
 from irls.syntax.tokens import LOCAL
 from irls.syntax.unit import Unit
 from irls.workspace.timeline.passes import Pass
 
-_OPERATION = re.compile(r'\s*(%[^="]*= )?"?([\w.$]+)"?(.*)')
+_OPERATION = re.compile(rf'\s*(%[^="]*= )?"?({WORD_CHARACTER}+)"?(.*)')
 _HIDDEN = re.compile(r'\b(?:private|nested)(?: [\w ]*@|")')
 # The `llvm` dialect cannot make a constant anew if its attribute has another type than its result.
 _WELL_TYPED = re.compile(r"(?:\(|.*value = )[^:]+ : (\w+)(?:\) :|}> : \(\) ->) \1(?!\w)")

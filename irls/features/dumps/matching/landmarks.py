@@ -7,11 +7,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from irls.features.dumps.matching.order import Pair, unique_runs
+from irls.syntax.mlir.lexer import UP_TO_NUMBER
 from irls.syntax.unit import Unit
 
 # Runs of this many lines that both sides have once cut the text, and shorter ones cut what is left.
 _RUN_LENGTHS = (12, 6, 3, 2, 1, 1)
-_PRINTED_NUMBER = re.compile(r"[%^!#]\w*\d")
+_PRINTED_NUMBER = re.compile(UP_TO_NUMBER)
 
 
 def outlines_of(unit: Unit) -> list[str]:
