@@ -68,6 +68,28 @@ function scenarios.a_lens_lists_the_memory_of_its_function()
   user.is_told("there is no function here")
 end
 
+function scenarios.a_lens_is_resolved_when_the_answers_come_slowly()
+  local due = 0
+  vim.lsp.config("irls", {
+    on_init = function(client)
+      local request = client.request
+      function client:request(method, params, handler, buffer)
+        local function late(failure, result, context)
+          due = math.max(due, vim.uv.now()) + 300
+          vim.defer_fn(function()
+            handler(failure, result, context)
+          end, due - vim.uv.now())
+        end
+        return request(self, method, params, method:find("codeLens") and late or handler, buffer)
+      end
+    end,
+    -- A refresh would hide a lens that was left unresolved.
+    capabilities = { workspace = { codeLens = { refreshSupport = false } } },
+  })
+  user.open("decode.mlir")
+  user.sees("peak 256%.5 KiB, 32 MiB allocated")
+end
+
 function scenarios.aliases_are_marked_and_follow_edits()
   user.open("overlap.ll")
   user.keys("4G^")

@@ -11,9 +11,27 @@ local function refresh(client, buffer)
   client:request("textDocument/codeLens", params, vim.lsp.codelens.on_codelens, buffer)
 end
 
+-- Neovim 0.12 lists the lenses again just after `LspAttach`, if they are on. A second list of one
+-- version is not drawn, yet it voids the `resolve` of the first, whose lens would then stay blank.
+-- So they are off for that moment. They go on at once, so that the user's `on_attach` can opt out.
+local function enable_with_one_list(buffer)
+  local filter = { bufnr = buffer }
+  vim.lsp.codelens.enable(true, filter)
+  vim.schedule(function()
+    if vim.api.nvim_buf_is_valid(buffer) and vim.lsp.codelens.is_enabled(filter) then
+      vim.lsp.codelens.enable(false, filter)
+      vim.schedule(function()
+        if vim.api.nvim_buf_is_valid(buffer) then
+          vim.lsp.codelens.enable(true, filter)
+        end
+      end)
+    end
+  end)
+end
+
 function M.enable(client, buffer)
   if is_automatic then
-    return vim.lsp.codelens.enable(true, { bufnr = buffer })
+    return enable_with_one_list(buffer)
   end
   vim.api.nvim_create_autocmd({ "TextChanged", "InsertLeave" }, {
     group = vim.api.nvim_create_augroup("irls.lenses." .. buffer, {}),
