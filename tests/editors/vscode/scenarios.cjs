@@ -297,6 +297,8 @@ scenario("dumps: a history is a list to jump through", async () => {
   await openPipeline(11, 3);
   await code.command("irls: History of This Operation");
   const rows = code.page.locator(".panel .monaco-list-row");
+  // The rows show before the current one is selected, which would take the focus from a click.
+  await rows.and(code.page.locator(".selected.focused")).waitFor();
   await rows.filter({ hasText: "LICMPass: moved" }).click();
   await code.cursorIs(60, 3);
   await code.screenshot("history");
