@@ -58,13 +58,13 @@ class Foregone:
     def _is_fixed(self, guard: Operation) -> bool:
         if guard not in self._fixed:
             tested = (holds.null_tested for holds in self._tested(guard))
+            inputs = self._branches.inputs(guard)
+            if any(map(self._hides_sizes, inputs)):
+                inputs = {one for one in inputs if not self._values.inductions.of(one)}
             self._fixed[guard] = (
                 bool(guard.operands)
                 and not guard.model.returns
-                and all(
-                    self._is_object(one) or self._is_constant(one)
-                    for one in self._branches.inputs(guard)
-                )
+                and all(self._is_object(one) or self._is_constant(one) for one in inputs)
                 # Any allocation may fail.
                 and not any(map(self._is_allocated, tested))
             )
@@ -96,8 +96,18 @@ class Foregone:
     def _is_object(self, term: Term) -> bool:
         if not isinstance(term, Value) or term.type.is_plain:
             return False
-        is_sized = None not in (term.type.dimensions or ())
-        return is_sized and self._aliasing.allocations.storage(term) in ("stack", "heap", "global")
+        return self._is_sized_object(term) or self._hides_sizes(term)
+
+    def _hides_sizes(self, term: Term) -> bool:
+        """Whether it is a choice between buffers of static sizes, with a dynamic type."""
+        if not isinstance(term, Value) or None not in (term.type.dimensions or ()):
+            return False
+        targets = self._aliasing.origins.of(term)
+        return targets.complete and all(map(self._is_sized_object, targets.objects))
+
+    def _is_sized_object(self, value: Value) -> bool:
+        is_sized = None not in (value.type.dimensions or ())
+        return is_sized and self._aliasing.allocations.storage(value) in ("stack", "heap", "global")
 
     def _is_constant(self, term: Term) -> bool:
         """Whether it is a load or a call that is given only constants, and reads only constants."""

@@ -75,3 +75,54 @@ func.func @triangle(%v: f32) {
   }
   return
 }
+
+func.func @unrolled_over_either_buffer(%flag: i1, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %one = memref.alloca() : memref<1xf32>
+  %other = memref.alloca() : memref<1xf32>
+  %sums = memref.alloca() : memref<1xf32>
+  %either = scf.if %flag -> memref<?xf32> {
+    %a = memref.cast %one : memref<1xf32> to memref<?xf32>
+    scf.yield %a : memref<?xf32>
+  } else {
+    %b = memref.cast %other : memref<1xf32> to memref<?xf32>
+    scf.yield %b : memref<?xf32>
+  }
+  %size = memref.dim %either, %c0 : memref<?xf32>
+  %odd = arith.remsi %size, %c2 : index
+  %even = arith.subi %size, %odd : index
+  scf.for %i = %c0 to %even step %c2 {
+    %next = arith.addi %i, %c1 : index
+    memref.store %x, %sums[%next] : memref<1xf32>
+  }
+  return
+}
+
+func.func @lowered_over_either_buffer(%flag: i1, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %one = memref.alloca() : memref<1xf32>
+  %other = memref.alloca() : memref<1xf32>
+  %sums = memref.alloca() : memref<1xf32>
+  %a = memref.cast %one : memref<1xf32> to memref<?xf32>
+  %b = memref.cast %other : memref<1xf32> to memref<?xf32>
+  cf.cond_br %flag, ^join(%a : memref<?xf32>), ^join(%b : memref<?xf32>)
+^join(%either: memref<?xf32>):
+  %size = memref.dim %either, %c0 : memref<?xf32>
+  %odd = arith.remsi %size, %c2 : index
+  %even = arith.subi %size, %odd : index
+  cf.br ^test(%c0 : index)
+^test(%i: index):
+  %more = arith.cmpi slt, %i, %even : index
+  cf.cond_br %more, ^body, ^end
+^body:
+  %next = arith.addi %i, %c1 : index
+  memref.store %x, %sums[%next] : memref<1xf32>
+  %after = arith.addi %i, %c2 : index
+  cf.br ^test(%after : index)
+^end:
+  return
+}
