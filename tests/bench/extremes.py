@@ -11,6 +11,8 @@ from pathlib import Path
 
 from irls.rules.registry import RULE_NAMES
 
+RULES = [name for name in RULE_NAMES if name != "external-verifier"]
+
 CAP = 2 << 30
 
 
@@ -96,7 +98,7 @@ def main():
         for name in sys.argv[1:] or INPUTS:
             path = Path(folder, name)
             path.write_text(INPUTS[name]())
-            check = ["check", "--no-cache", "--format", "json", "--select", ",".join(RULE_NAMES)]
+            check = ["check", "--no-cache", "--format", "json", "--select", ",".join(RULES)]
             for words in (check, ["facts"]):
                 seconds, megabytes, status, output = run(*words, path)
                 findings = json.loads(output or "[]") if words is check else []
